@@ -1,0 +1,5 @@
+//! What a cell becomes.
+
+mod table;
+
+pub(crate) use table::Table;
