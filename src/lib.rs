@@ -4,3 +4,4 @@ mod error;
 mod rule;
 
 pub use error::{Error, ErrorKind, Result};
+pub use rule::{Grid, Rule, Symmetry};

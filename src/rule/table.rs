@@ -10,6 +10,9 @@ impl Table {
     /// The bit of a neighbourhood that holds the cell itself.
     pub const CENTRE: usize = 1 << 4;
 
+    /// The neighbourhood in which all nine cells are alive.
+    pub const FULL: usize = 511;
+
     /// B3/S23.
     pub const LIFE: Self = Self::life_like(1 << 3, 1 << 2 | 1 << 3);
 
@@ -40,6 +43,16 @@ impl Table {
 
     pub const fn get(&self, cells: usize) -> bool {
         self.0[cells / 64] >> (cells % 64) & 1 == 1
+    }
+
+    /// The table that answers as this one does when all nine cells are inverted.
+    pub fn with_inverted_input(&self) -> Self {
+        Self(std::array::from_fn(|word| self.0[7 - word].reverse_bits()))
+    }
+
+    /// The table that always gives the other answer.
+    pub fn with_inverted_output(&self) -> Self {
+        Self(self.0.map(|word| !word))
     }
 
     /// The `birth` and `survival` masks, if only the number of live neighbours matters.

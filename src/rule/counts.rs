@@ -1,0 +1,155 @@
+//! B/S notation: the neighbour counts for birth and survival, with or without Hensel's letters.
+
+use super::neighbourhood::{C, Neighbourhood};
+use super::{Notation, Rule, Table, hensel};
+
+/// Reads a rule in lower case and without blanks, or says what is wrong with it.
+pub(super) fn parse(text: &str) -> Result<Rule, String> {
+    let (text, neighbourhood) = if let Some(rest) = text.strip_suffix('h') {
+        (rest, Neighbourhood::Hexagonal)
+    } else if let Some(rest) = text.strip_suffix('v') {
+        (rest, Neighbourhood::VonNeumann)
+    } else {
+        (text, Neighbourhood::Moore)
+    };
+    let (birth, survival) = halves(without_state_count(text)?)?;
+    let birth = Condition::parse(birth, neighbourhood)?;
+    let survival = Condition::parse(survival, neighbourhood)?;
+    let mask = neighbourhood.mask();
+    let table = Table::from_fn(|cells| {
+        let condition = if cells & C == 0 { &birth } else { &survival };
+        condition.0[cells & mask]
+    });
+    Ok(Rule::new(table, Notation::Counts(neighbourhood)))
+}
+
+/// Drops the third field of a Generations rule, which is an ordinary rule if that field is 2.
+fn without_state_count(text: &str) -> Result<&str, String> {
+    let Some((rule, states)) = text.rsplit_once('/').filter(|(rule, _)| rule.contains('/')) else {
+        return Ok(text);
+    };
+    match states.strip_prefix(['c', 'g']).unwrap_or(states).parse() {
+        Ok(2_u32) => Ok(rule),
+        Ok(3..) => Err(super::parse::GENERATIONS.into()),
+        _ => Err("it has more than one slash".into()),
+    }
+}
+
+/// Splits a rule into its conditions for birth and for survival.
+fn halves(text: &str) -> Result<(&str, &str), String> {
+    let (first, second) = match text.split_once(['/', '_']) {
+        Some(halves) => halves,
+        None => {
+            let rest = text
+                .strip_prefix(['b', 's'])
+                .ok_or("it needs a slash, or to start with B or S, as in B3/S23")?;
+            text.split_at(rest.find(['b', 's']).map_or(text.len(), |at| at + 1))
+        }
+    };
+    // Without B or S, survival comes first.
+    let (birth, survival) = if first.starts_with('b') || second.starts_with('s') {
+        (first, second)
+    } else {
+        (second, first)
+    };
+    Ok((
+        birth.strip_prefix('b').unwrap_or(birth),
+        survival.strip_prefix('s').unwrap_or(survival),
+    ))
+}
+
+/// Whether each arrangement of neighbours meets one half of a rule.
+struct Condition([bool; 512]);
+
+/// How the letters after a count are meant.
+#[derive(Clone, Copy, PartialEq)]
+enum Choice {
+    All,
+    Only,
+    Except,
+}
+
+impl Condition {
+    fn parse(text: &str, neighbourhood: Neighbourhood) -> Result<Self, String> {
+        let neighbours = neighbourhood.mask().count_ones() as usize;
+        let mut choices = [None; 9];
+        let mut lettered = [false; 512];
+        let mut chars = text.chars().peekable();
+        while let Some(digit) = chars.next() {
+            let count = digit.to_digit(10).ok_or_else(|| misplaced(digit))? as usize;
+            if count > neighbours {
+                return Err(format!(
+                    "it counts {count} of a cell's {neighbours} neighbours"
+                ));
+            }
+            let except = chars.next_if_eq(&'-').is_some();
+            let mut choice = Choice::All;
+            while let Some(letter) = chars.next_if(|&c| "aceijknqrtwyz".contains(c)) {
+                if neighbourhood != Neighbourhood::Moore {
+                    return Err("hexagonal and von Neumann rules take no Hensel letters".into());
+                }
+                let (_, example) = hensel::letters(count)
+                    .find(|&(known, _)| known == letter)
+                    .ok_or_else(|| format!("the count {count} has no Hensel letter {letter:?}"))?;
+                for cells in hensel::arrangements(example) {
+                    lettered[cells] = true;
+                }
+                choice = if except { Choice::Except } else { Choice::Only };
+            }
+            if *choices[count].get_or_insert(choice) != choice {
+                return Err(format!(
+                    "it gives the count {count} in two conflicting ways"
+                ));
+            }
+        }
+        Ok(Self(std::array::from_fn(|cells| {
+            match choices[(cells & !C).count_ones() as usize] {
+                None => false,
+                Some(Choice::All) => true,
+                Some(Choice::Only) => lettered[cells],
+                Some(Choice::Except) => !lettered[cells],
+            }
+        })))
+    }
+}
+
+fn misplaced(character: char) -> String {
+    match character {
+        'b' | 's' => "B and S may each appear once, before their counts".into(),
+        'h' | 'v' => "H or V may appear once, at the end".into(),
+        _ => format!("{character:?} stands where a neighbour count should"),
+    }
+}
+
+/// The canonical spelling of a table that [`parse`] gave for `neighbourhood`.
+pub(super) fn spell(table: &Table, neighbourhood: Neighbourhood) -> String {
+    let half = |centre| spell_condition(|cells| table.get(cells | centre), neighbourhood);
+    format!("B{}/S{}{}", half(0), half(C), neighbourhood.suffix())
+}
+
+fn spell_condition(holds: impl Fn(usize) -> bool, neighbourhood: Neighbourhood) -> String {
+    let mut text = String::new();
+    let neighbours = neighbourhood.cells().iter().filter(|&&cell| cell != C);
+    let growing = neighbours.scan(0, |cells, cell| {
+        *cells |= cell;
+        Some(*cells)
+    });
+    for (count, example) in [0].into_iter().chain(growing).enumerate() {
+        let (mut only, mut except) = (String::new(), String::new());
+        if neighbourhood == Neighbourhood::Moore {
+            for (letter, cells) in hensel::letters(count) {
+                if holds(cells) { &mut only } else { &mut except }.push(letter);
+            }
+        }
+        if only.is_empty() || except.is_empty() {
+            if holds(example) {
+                text += &count.to_string();
+            }
+        } else if only.len() <= except.len() + 1 {
+            text += &format!("{count}{only}");
+        } else {
+            text += &format!("{count}-{except}");
+        }
+    }
+    text
+}

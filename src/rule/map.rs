@@ -1,0 +1,64 @@
+//! MAP notation: a whole truth table in base64.
+
+use super::neighbourhood::Neighbourhood;
+use super::{Notation, Rule, Table};
+
+const BASE64: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+
+/// Reads what follows `MAP`, or says what is wrong with it.
+pub(super) fn parse(text: &str) -> Result<Rule, String> {
+    let Some((digits, neighbourhood)) = unpadded(text) else {
+        let generations = text
+            .rsplit_once('/')
+            .is_some_and(|(map, states)| unpadded(map).is_some() && states.parse::<u32>().is_ok());
+        return Err(if generations {
+            super::parse::GENERATIONS.into()
+        } else {
+            "MAP takes 86, 22 or 6 base64 characters".into()
+        });
+    };
+    let digits = digits
+        .chars()
+        .map(|c| {
+            BASE64
+                .find(c)
+                .ok_or_else(|| format!("{c:?} is not a base64 character"))
+        })
+        .collect::<Result<Vec<_>, _>>()?;
+    let table = Table::from_fn(|cells| {
+        let bit = position(cells, neighbourhood);
+        digits[bit / 6] >> (5 - bit % 6) & 1 == 1
+    });
+    Ok(Rule::new(table, Notation::Map(neighbourhood)))
+}
+
+/// The canonical spelling of a table that [`parse`] gave for `neighbourhood`.
+pub(super) fn spell(table: &Table, neighbourhood: Neighbourhood) -> String {
+    let mut digits = vec![0; length(neighbourhood)];
+    for cells in (0..=Table::FULL).filter(|&cells| table.get(cells)) {
+        let bit = position(cells, neighbourhood);
+        digits[bit / 6] |= 1 << (5 - bit % 6);
+    }
+    let digits = digits.into_iter().map(|digit| &BASE64[digit..=digit]);
+    ["MAP"].into_iter().chain(digits).collect()
+}
+
+/// The digits without their padding, and the neighbourhood that takes so many.
+fn unpadded(text: &str) -> Option<(&str, Neighbourhood)> {
+    let digits = text.strip_suffix("==").unwrap_or(text);
+    let count = digits.chars().count();
+    let neighbourhood = Neighbourhood::ALL
+        .into_iter()
+        .find(|&n| length(n) == count)?;
+    Some((digits, neighbourhood))
+}
+
+fn length(neighbourhood: Neighbourhood) -> usize {
+    (1_usize << neighbourhood.cells().len()).div_ceil(6)
+}
+
+/// Which bit of the string answers for these nine cells.
+fn position(cells: usize, neighbourhood: Neighbourhood) -> usize {
+    let order = neighbourhood.cells().iter();
+    order.fold(0, |bit, cell| bit << 1 | usize::from(cells & cell != 0))
+}
