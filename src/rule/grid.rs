@@ -174,3 +174,37 @@ impl fmt::Debug for Grid {
         write!(f, "Grid({self})")
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::Rule;
+
+    #[test]
+    fn edges_and_corners_show_the_joined_cells() {
+        // Above, below, left, right, the top-left corner and the top-right one.
+        let places = [(1, -1), (1, 6), (-1, 1), (6, 1), (-1, -1), (6, -1)];
+        for (suffix, expected) in [
+            ("T6", [(1, 5), (1, 0), (5, 1), (0, 1), (5, 5), (0, 5)]),
+            ("T6+2,6", [(5, 5), (3, 0), (5, 1), (0, 1), (3, 5), (4, 5)]),
+            ("T6,6-2", [(1, 5), (1, 0), (5, 3), (0, 5), (5, 1), (0, 3)]),
+            ("T6,0", [(1, -1), (1, 6), (5, 1), (0, 1), (5, -1), (0, -1)]),
+            ("K6*,6", [(4, 5), (4, 0), (5, 1), (0, 1), (0, 5), (5, 5)]),
+            ("K6,6*+1", [(1, 5), (1, 0), (5, 3), (0, 3), (5, 5), (0, 5)]),
+            ("C6", [(4, 5), (4, 0), (5, 4), (0, 4), (0, 0), (5, 0)]),
+            ("S6", [(0, 1), (5, 1), (1, 0), (1, 5), (0, 0), (5, 0)]),
+        ] {
+            let rule: Rule = format!("Life:{suffix}").parse().unwrap();
+            let seen = places.map(|(u, v)| rule.grid().unwrap().beyond(u, v));
+            assert_eq!(seen, expected.map(Some), "{suffix}");
+        }
+        let plane = super::Grid::plane(6, 6);
+        assert_eq!(places.map(|(u, v)| plane.beyond(u, v)), [None; 6]);
+    }
+
+    #[test]
+    fn the_largest_grid_does_not_overflow() {
+        let side = 1_i64 << 62;
+        let rule: Rule = format!("Life:T{side}+{}", side - 1).parse().unwrap();
+        assert_eq!(rule.grid().unwrap().beyond(side, side), Some((side - 1, 0)));
+    }
+}

@@ -160,3 +160,54 @@ impl fmt::Debug for Rule {
         write!(f, "Rule({self})")
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn rule(text: &str) -> Rule {
+        text.parse().unwrap()
+    }
+
+    #[test]
+    fn stored_tables_leave_the_background_out() {
+        for (text, even, odd) in [
+            ("B36/S23", "B36/S23", "B36/S23"),
+            ("B0123478/S01234678", "B3/S23", "B3/S23"),
+            ("B03/S23", "B1245678/S0145678", "B56/S58"),
+            ("B01/S4V", "B1234/S012V", "B1234/S012V"),
+        ] {
+            let expected = [rule(even).table, rule(odd).table];
+            assert_eq!(rule(text).stored_tables(), expected, "{text}");
+        }
+    }
+
+    #[test]
+    fn invariance_follows_the_table() {
+        use Symmetry::*;
+        for (text, expected) in [
+            ("B2-a/S12", &Symmetry::ALL[..]),
+            ("B2/S34H", &[Identity, Rotate180, Transpose, AntiTranspose]),
+            ("W90", &[Identity, FlipX]),
+            ("W110", &[Identity]),
+        ] {
+            let mut symmetries = Symmetry::ALL.to_vec();
+            symmetries.retain(|&symmetry| rule(text).is_invariant(symmetry));
+            assert_eq!(symmetries, expected, "{text}");
+        }
+    }
+
+    #[test]
+    fn history_rules_give_the_rule_beneath() {
+        let beneath = |text| Rule::parse_history(text).map(Result::ok);
+        assert_eq!(beneath("LifeHistory"), Some(Some(Rule::LIFE)));
+        assert_eq!(
+            beneath(" b36/s23HISTORY :t9"),
+            Some(Some(rule("B36/S23:T9")))
+        );
+        assert_eq!(beneath("B9History"), Some(None));
+        for text in ["B3/S23", "LifeSuper", "", "\u{e9}\u{e9}\u{e9}\u{e9}"] {
+            assert_eq!(beneath(text), None);
+        }
+    }
+}
