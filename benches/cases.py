@@ -1,0 +1,195 @@
+"""The patterns that the benchmark runs, and their right results.
+
+The results are those of Golly 3.3 or lifelib 2.5.6, which are checked against them again
+in every run, except where a comment says otherwise.
+"""
+
+from dataclasses import dataclass
+
+from checksum import Summary
+from inputs import Collected, Large, Soup, Source, Typed
+
+HASHLIFE_PEERS = ("lifelib", "gol_engines ×1", "gol_engines ×2", "Golly")
+GOLLY_FIRST = ("Golly", "lifelib")
+ALONE = ()
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    source: Source
+    generations: int
+    expected: Summary
+    #: The peers to run, the likely winner first so that the others can be stopped early.
+    peers: tuple[str, ...] = HASHLIFE_PEERS
+
+
+#: Richard Guy's glider.
+GLIDER = "bo$2bo$3o!"
+#: Bill Gosper's gun, whose gliders reach the wall after two million generations.
+WALLED_GUN = Typed(
+    "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$"
+    "2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!",
+    "B3/S23:P1000000,1000000",
+)
+
+# fmt: off
+WORKLOADS = [
+    Case(
+        "soup", Soup(2048, 2048), 2**15,
+        Summary(130697, (-8192, -8187, 18431, 18426), 0x09D92379CAC114D8),
+        ("QuickLife", *HASHLIFE_PEERS),
+    ),
+    Case(
+        "line-puffer", Collected("Life/Puffers/line-puffer-unstable.rle"), 2**17,
+        Summary(227962, (-32567, -32628, 98120, 65211), 0x025CE379982439EC),
+    ),
+    Case(
+        "novelty", Collected("HashLife/unlimited-novelty.mc"), 500_000,
+        Summary(2032368, (-124932, -124932, 374994, 375001), 0x07B39872B4AEA462),
+    ),
+    Case(
+        "fermat", Collected("Life/Miscellaneous/fermat-primes.rle"), 1_000_000,
+        Summary(5235805, (-83335, -500000, 584173, 584062), 0x199BAAF3584DCE21),
+    ),
+    Case(
+        "metacatacryst", Collected("HashLife/metacatacryst.mc"), 2**32,
+        Summary(96610819553, (-1073741512, -1073741689, 2147543062, 2147497966), 0x1C2B46D5131F13F3),
+    ),
+    Case(
+        "gotts-dots", Collected("HashLife/gotts-dots.mc"), 10_000_000_000,
+        Summary(15708923227, (-2499999550, -2499999913, 7499999737, 4999999840), 0x0CAEA97183BFDE42),
+    ),
+    Case(
+        "metapixel", Collected("HashLife/metapixel-p216-gun.mc.gz"), 2**22,
+        Summary(120809723, (-262144, -262143, 290816, 243712), 0x15C164A1737C7480),
+    ),
+    Case(
+        "hexadecimal", Collected("HashLife/hexadecimal.mc.gz"), 2**19,
+        Summary(2053550, (0, 0, 32768, 20480), 0x157067D9A8FCE780),
+    ),
+    Case(
+        "propagator", Collected("HashLife/linear-propagator-p237228340.mc.gz"), 2**23,
+        Summary(290209, (-297, -359, 14826990, 14827022), 0x1D25B38D0FB65C49),
+    ),
+    Case(
+        "gemini", Large("gemini.mc.gz"), 2**16,
+        Summary(847373, (-71, 0, 4217884, 4220191), 0x15440ADB86900FE4),
+    ),
+    Case(
+        "pi", Large("pi.mc.gz"), 2**28,
+        Summary(1189443, (-57972, -12820, 117573, 155887), 0x025653F593EA19D2),
+    ),
+    Case(
+        "caterpillar", Large("caterpillar.mc.gz"), 270,
+        Summary(11967399, (0, -102, 4195, 330721), 0x06C0231F74F61766),
+    ),
+]
+
+GENERAL = [
+    Case(
+        "twinprimes", Collected("Life/Miscellaneous/twinprimes.rle"), 400_009,
+        Summary(1668463, (-199407, -200001, 399851, 200294), 0x14464CEB0102AF1C),
+        GOLLY_FIRST,
+    ),
+    Case(
+        "primers", Collected("Life/Miscellaneous/four-primers.rle.gz"), 50_021,
+        Summary(651754, (-25647, -25471, 51515, 51042), 0x1E2E3F8F26995929),
+        GOLLY_FIRST,
+    ),
+    Case(
+        "ark", Collected("Life/Methuselahs/ark2.rle"), 300_007,
+        Summary(128148, (-74932, -74825, 149373, 141045), 0x093A1E1181FE2955),
+        GOLLY_FIRST,
+    ),
+    Case(
+        "turing", Collected("Life/Signal-Circuitry/Turing-Machine-3-state.rle"), 1_000_003,
+        Summary(37322, (-247756, 0, 249470, 249349), 0x071ACFB561CAFB17),
+        GOLLY_FIRST,
+    ),
+    Case(
+        "telegraph", Collected("Life/Signal-Circuitry/high-bandwidth-telegraph.rle.gz"), 1_001,
+        Summary(133042, (0, 0, 10433, 2413), 0x0869F140AE5CEAF5),
+    ),
+    Case(
+        "catacryst", Collected("HashLife/catacryst.mc"), 100_000_007,
+        Summary(5105557061, (-24999820, -24999867, 50002341, 50001451), 0x0C5F87E7BA1B1214),
+        GOLLY_FIRST,
+    ),
+    Case(
+        "cambrian", Collected("Life/Miscellaneous/Cambrian-Explosion.rle"), 100_003,
+        Summary(1253083298, (-50674, -50552, 100741, 100670), 0x18E83AC2C384173A),
+        GOLLY_FIRST,
+    ),
+    Case(
+        "galaxy", Collected("HashLife/metapixel-galaxy.mc.gz"), 100_003,
+        Summary(7038136, (-16384, -16383, 30720, 30720), 0x094A2455E7860EC5),
+        GOLLY_FIRST,
+    ),
+    Case(
+        "oscillators", Collected("Life/Oscillators/DRH-oscillators.rle"), 30_011,
+        Summary(68881, (0, -3, 3146, 400), 0x01C20B89240EF1FA),
+        GOLLY_FIRST,
+    ),
+]
+
+RULES = [
+    Case(
+        "highlife", Soup(2048, 2048, "B36/S23"), 2**15,
+        Summary(95456, (-8186, -8193, 18423, 18432), 0x13F77E7303D4694C),
+        ("lifelib",),
+    ),
+    Case(
+        "hensel", Soup(2048, 2048, "B3/S2-i34q"), 2**12,
+        Summary(87122, (-1015, -1020, 4085, 4091), 0x163BF0BA4500B753),
+        ("QuickLife", "lifelib", "Golly"),
+    ),
+]
+
+# No peer can run the first five. The gliders' results follow from their speed; the board
+# is still from generation 14; `gun-plane` is Golly's result without the wall. `gun-wall`
+# comes from a cell-by-cell run with the wall 499,845 cells nearer, which repeats every 60
+# generations, and the stream of gliders then lengthened to fit.
+GRIDS = [
+    Case(
+        "glider-small-torus", Typed(GLIDER, "B3/S23:T5,7", -1, -1), 10**18,
+        Summary(5, (-1, 1, 3, 3), 0x1105FBF0479CB607),
+        ALONE,
+    ),
+    Case(
+        "glider-large-torus", Typed(GLIDER, "B3/S23:T1000,999", -1, -1), 10**18,
+        Summary(5, (-1, 249, 3, 3), 0x000385F7ADCBEB81),
+        ALONE,
+    ),
+    Case(
+        "board", Typed("6bo$4bob2o$4bobo$4bo$2bo$obo!", "B3/S23:P8,6", -4, -3), 10**18,
+        Summary(4, (-2, 1, 2, 2), 0x1E8E0108266975A1),
+        ALONE,
+    ),
+    Case(
+        "gun-plane", WALLED_GUN, 10**6,
+        Summary(166713, (0, 0, 250018, 250005), 0x18CD940116FF7173),
+        ALONE,
+    ),
+    Case(
+        "gun-wall", WALLED_GUN, 10**7,
+        Summary(333363, (0, 0, 499993, 499980), 0x06ACEB787C8A5175),
+        ALONE,
+    ),
+    Case(
+        "torus-soup", Soup(1000, 999, "B3/S23:T1000,999"), 10_000,
+        Summary(29372, (-500, -499, 1000, 999), 0x1B25849B831517C2),
+        ("QuickLife",),
+    ),
+]
+
+COPY = Case(
+    "caterpillar-copy", Large("caterpillar.mc.gz"), 0,
+    Summary(11967399, (0, 0, 4195, 330721), 0x0EB373C5B82E6C9E),
+    ("Golly",),
+)
+# fmt: on
+
+TIGHT = [case for case in WORKLOADS if case.name in ("fermat", "metacatacryst", "gemini")]
+LARGE = [case for case in WORKLOADS if isinstance(case.source, Large)]
+ALL = [*WORKLOADS, *GENERAL, *RULES, *GRIDS, COPY]

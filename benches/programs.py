@@ -1,0 +1,139 @@
+"""How to give each program the same job: load a file, step it, and save the result."""
+
+import json
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from process import Failed, Limit, execute
+
+HERE = Path(__file__).resolve().parent
+GOLLY_MIB = 8000
+
+
+@dataclass(frozen=True)
+class Job:
+    #: The pattern as it came.
+    original: Path
+    #: The pattern as Golly's macrocell, which all programs place alike.
+    start: Path
+    rule: str
+    generations: int
+    #: A macrocell file.
+    output: Path
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    mib: float | None = None
+
+
+@dataclass(frozen=True)
+class Program:
+    name: str
+    run: Callable[[Job, Limit | None], Cost]
+    ours: bool = False
+    accepts: Callable[[Job], bool] = lambda job: True
+    keeps_position: bool = True
+    #: Seconds of start-up that its time leaves out, which a limit must allow for.
+    start_up: float = 0
+    #: Seconds after which it is stopped even if no other peer has finished.
+    patience: float | None = None
+
+
+def hashlife(
+    binary: Path, name: str, *options: str, env: Mapping[str, str] | None = None
+) -> Program:
+    def run(job: Job, limit: Limit | None) -> Cost:
+        command = [binary, "run", job.start, "-n", job.generations, "-o", job.output, *options]
+        done = execute(command, limit=limit, env=env)
+        return Cost(done.seconds, done.mib)
+
+    return Program(name, run, ours=True)
+
+
+def module(python: Path) -> Program:
+    def run(job: Job, limit: Limit | None) -> Cost:
+        arguments = ("run", job.start, job.generations, job.output)
+        return Cost(script(python, "module_jobs.py", *arguments, limit=limit)["seconds"])
+
+    return Program("module", run, ours=True)
+
+
+def golly(bgolly: Path, mib: int = GOLLY_MIB, patience: float | None = None) -> Program:
+    def run(job: Job, limit: Limit | None) -> Cost:
+        return _bgolly(bgolly, "HashLife", job.start, job.generations, job.output, mib, limit)
+
+    return Program("Golly", run, patience=patience)
+
+
+def quicklife(bgolly: Path) -> Program:
+    """QuickLife has no macrocell, and the RLE that it writes has no position."""
+
+    def run(job: Job, limit: Limit | None) -> Cost:
+        rle = job.output.with_suffix(".rle")
+        cost = _bgolly(bgolly, "QuickLife", job.original, job.generations, rle, GOLLY_MIB, limit)
+        convert(bgolly, rle, job.output)
+        return cost
+
+    return Program("QuickLife", run, keeps_position=False)
+
+
+def lifelib(python: Path) -> Program:
+    def run(job: Job, limit: Limit | None) -> Cost:
+        rule = job.rule.lower().replace("/", "")
+        script(python, "lifelib_jobs.py", "compile", rule)
+        arguments = ("run", rule, job.start, job.generations, job.output)
+        result = script(python, "lifelib_jobs.py", *arguments, limit=limit)
+        return Cost(result["seconds"], result["mib"])
+
+    return Program("lifelib", run, start_up=1)
+
+
+def gol_engines(binary: Path, threads: int) -> Program:
+    def run(job: Job, limit: Limit | None) -> Cost:
+        engine = ["-e", "hashlife-st"] if threads == 1 else ["-w", str(threads)]
+        log2 = job.generations.bit_length() - 1
+        # It is fastest with the smallest table that it offers, 1 GiB.
+        command = [binary, "update", job.start, "-o", job.output, "-m", 1, "-g", log2, *engine]
+        done = execute(command, limit=limit)
+        # Its own figures have one decimal, so time the arrival of its lines instead.
+        times = {line.partition(" ")[0]: seconds for seconds, line in done.lines}
+        if not {"Initialized", "Updated"} <= times.keys():
+            raise Failed("gol_engines did not report its progress as version 0.2 does")
+        return Cost(times["Updated"] - times["Initialized"], done.mib)
+
+    def accepts(job: Job) -> bool:
+        return job.generations.bit_count() == 1
+
+    return Program(f"gol_engines ×{threads}", run, accepts=accepts, start_up=3)
+
+
+def script(python: Path, name: str, *arguments: object, limit: Limit | None = None) -> Any:
+    """Run one of the scripts beside this file and return the JSON that it ends with."""
+    return json.loads(execute([python, HERE / name, *arguments], limit=limit).lines[-1][1])
+
+
+def convert(bgolly: Path, source: Path, output: Path) -> None:
+    _bgolly(bgolly, "HashLife", source, 0, output, GOLLY_MIB, None)
+
+
+def _bgolly(
+    bgolly: Path,
+    algorithm: str,
+    source: Path,
+    generation: int,
+    output: Path,
+    mib: int,
+    limit: Limit | None,
+) -> Cost:
+    output.unlink(missing_ok=True)
+    options = ["-q", "-q", "-a", algorithm, "-M", mib, "-m", generation, "-o", output]
+    done = execute([bgolly, *options, source], limit=limit)
+    if not output.exists():  # Its exit status is 0 after most errors.
+        said = re.sub(r"\s+", " ", done.output)[-100:]
+        raise Failed(f"bgolly wrote nothing for {source.name}: {said}")
+    return Cost(done.seconds, done.mib)

@@ -1,0 +1,109 @@
+"""The sections that load a pattern, step it and save it."""
+
+from collections.abc import Iterable, Sequence
+
+import cases
+import programs
+import report
+from programs import Program
+from race import Bench, Row, show
+
+ONE, TWO, AVX2 = "1 thread", "2 threads", "1 thread, AVX2"
+
+
+def threads(bench: Bench, *options: str) -> list[Program]:
+    """Our command on one thread and on two."""
+    return [
+        programs.hashlife(bench.binary, ONE, "--threads", "1", *options),
+        programs.hashlife(bench.binary, TWO, "--threads", "2", *options),
+    ]
+
+
+def peers(bench: Bench) -> list[Program]:
+    """The peers at hand."""
+    found = []
+    if bench.bgolly:
+        found.append(programs.quicklife(bench.bgolly))
+        found.append(programs.golly(bench.bgolly))
+        # The others read the files that Golly has converted.
+        if bench.lifelib:
+            found.append(programs.lifelib(bench.lifelib))
+        if bench.gol_engines:
+            found += [programs.gol_engines(bench.gol_engines, count) for count in (1, 2)]
+    return found
+
+
+def compare(
+    bench: Bench,
+    chosen: Iterable[cases.Case],
+    entrants: Sequence[Program],
+    weighed: Sequence[str] = (),
+) -> dict[str, Row]:
+    rows = bench.race(chosen, entrants, weighed)
+    show(rows, entrants)
+    return {row.name: row for row in rows}
+
+
+def speed_up(rows: dict[str, Row], name: str) -> float | None:
+    """One thread against the fastest peer, if the case was run."""
+    return rows[name].speed_up(ONE) if name in rows else None
+
+
+def workloads(bench: Bench) -> None:
+    """Twelve long runs of well-known patterns."""
+    env = {"HASHLIFE_KERNEL": "avx2"}
+    avx2 = programs.hashlife(bench.binary, AVX2, "--threads", "1", env=env)
+    weighed = ("Golly", "lifelib")
+    named = compare(bench, cases.WORKLOADS, [*threads(bench), avx2, *peers(bench)], weighed)
+    rows = named.values()
+    gains = {row.name: report.ratio(row.seconds(ONE), row.seconds(TWO)) for row in rows}
+    goal = bench.targets
+
+    over = f"mean of {len(rows)} workloads"
+    for name, least in ((ONE, 3), (TWO, 4), (AVX2, 2.5)):
+        goal.at_least(f"{name}, {over}", least, report.mean(row.speed_up(name) for row in rows))
+    goal.at_least(f"{ONE}, worst workload", 1.5, report.least(row.speed_up(ONE) for row in rows))
+    for name in ("caterpillar", "soup"):
+        goal.at_least(f"{TWO} against {ONE}, {name}", 1.5, gains.get(name))
+    slowest = report.ratio(1, report.least(gains.values()))
+    goal.at_most(f"Time of {TWO} over that of {ONE}, worst workload", 1.05, slowest)
+    for name in (ONE, TWO):
+        shares = (report.ratio(row.mib(name), report.least(map(row.mib, weighed))) for row in rows)
+        goal.at_most(f"Memory over the leaner of Golly and lifelib, {name}", 1, report.mean(shares))
+
+
+def tight(bench: Bench) -> None:
+    """Three of the workloads in 64 MiB."""
+    golly = [programs.golly(bench.bgolly, mib=64, patience=30)] if bench.bgolly else []
+    rows = compare(bench, cases.TIGHT, [*threads(bench, "--memory", "64M"), *golly])
+    for case in cases.TIGHT:
+        bench.targets.at_least(f"{case.name} in 64 MiB, {ONE}", 2, speed_up(rows, case.name))
+    peaks = [peak for row in rows.values() for peak in map(row.mib, (ONE, TWO)) if peak]
+    bench.targets.within_mib("Peak memory, limit 64 MiB", 64 * 1.1 + 16, max(peaks, default=None))
+
+
+def general(bench: Bench) -> None:
+    """Other patterns of Golly's collection, for odd numbers of generations."""
+    rows = compare(bench, cases.GENERAL, [*threads(bench), *peers(bench)]).values()
+    speed_ups = [row.speed_up(ONE) for row in rows]
+    bench.targets.at_least(f"{ONE}, mean of {len(rows)} other patterns", 3, report.mean(speed_ups))
+    bench.targets.at_least(f"{ONE}, worst other pattern", 1.5, report.least(speed_ups))
+
+
+def rules(bench: Bench) -> None:
+    """Soups under a Life-like rule and under a Hensel rule."""
+    rows = compare(bench, cases.RULES, [*threads(bench), *peers(bench)])
+    bench.targets.at_least(f"B36/S23 soup against lifelib, {ONE}", 2, speed_up(rows, "highlife"))
+    bench.targets.at_least(f"Hensel soup, {ONE}", 2, speed_up(rows, "hensel"))
+
+
+def grids(bench: Bench) -> None:
+    """Bounded grids, which Golly steps one generation at a time."""
+    rows = compare(bench, cases.GRIDS, [*threads(bench), *peers(bench)])
+    for case in cases.GRIDS:
+        if case.peers:
+            name = f"{case.name} against QuickLife, {ONE}"
+            bench.targets.at_least(name, 3, speed_up(rows, case.name))
+        else:
+            seconds = rows[case.name].seconds(ONE) if case.name in rows else None
+            bench.targets.within(f"{case.name}, {ONE}", 2, seconds)
