@@ -1,7 +1,22 @@
 //! A HashLife engine.
 
+mod engine;
 mod error;
+mod integer;
+mod leaf;
+mod life;
+mod pattern;
 mod rule;
+mod step;
+mod store;
+mod tree;
 
+pub use engine::{Engine, EngineBuilder};
 pub use error::{Error, ErrorKind, Result};
+pub use integer::{Coordinate, Integer};
+pub use life::{alive_in_next_step, life};
+pub use num_bigint::{BigInt, BigUint};
+pub use pattern::{Cells, Notes, Pattern};
 pub use rule::{Grid, Rule, Symmetry};
+pub use step::{Cancel, Control, Progress};
+pub use tree::Rect;

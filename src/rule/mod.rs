@@ -1,5 +1,6 @@
 //! What a cell becomes.
 
+mod circuit;
 mod counts;
 mod grid;
 mod hensel;
@@ -13,6 +14,7 @@ mod wolfram;
 
 use std::fmt;
 
+pub(crate) use circuit::{Circuit, Gate, MAX_VALUES};
 pub use grid::Grid;
 pub(crate) use grid::{Sides, Topology};
 use neighbourhood::Neighbourhood;

@@ -1,0 +1,215 @@
+//! The engine: a store, its memo and its limits.
+
+use std::fmt;
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+
+use crate::error::Result;
+use crate::integer::Integer;
+use crate::pattern::Pattern;
+use crate::step::Machine;
+use crate::store::Store;
+use crate::tree::{Builder, Tree, with_stack};
+
+/// More threads than this are of no use on any machine.
+const MAX_THREADS: usize = 1024;
+
+/// Holds patterns and all that has been worked out about them.
+///
+/// Patterns of one engine share work: what one has computed, the others find ready. Short forms
+/// such as [`Pattern::load`] make an engine of their own, so you need this type only to share work
+/// or to set limits. A clone is the same engine, and any number of threads may use it.
+///
+/// ```
+/// use hashlife::Engine;
+///
+/// let engine = Engine::builder().memory_limit(64 << 20).threads(1).build();
+/// let blinker = engine.pattern([(0, -1), (0, 0), (0, 1)])?;
+/// assert_eq!(blinker.advance(1_000_000)?, blinker);
+/// # Ok::<(), hashlife::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Engine {
+    pub(crate) machine: Arc<Machine>,
+}
+
+impl Engine {
+    /// An engine with the default limits.
+    ///
+    /// ```
+    /// assert!(hashlife::Engine::new().threads() >= 1);
+    /// ```
+    pub fn new() -> Self {
+        Self::builder().build()
+    }
+
+    /// Starts to make an engine with limits of your choice.
+    ///
+    /// ```
+    /// let engine = hashlife::Engine::builder().memory_limit(2 << 30).build();
+    /// ```
+    pub fn builder() -> EngineBuilder {
+        EngineBuilder::default()
+    }
+
+    /// A Life pattern at generation 0 with these live cells.
+    ///
+    /// ```
+    /// let domino = hashlife::Engine::new().pattern([(0, 0), (1, 0), (1, 0)])?;
+    /// assert_eq!(domino.population(), 2_u32.into());
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails if a coordinate is beyond 2<sup>16384</sup>, or the cells do not fit in memory.
+    pub fn pattern<C: Integer>(&self, cells: impl IntoIterator<Item = (C, C)>) -> Result<Pattern> {
+        // The iterator may use this engine, so it runs with the lock released.
+        let mut builder = self
+            .machine
+            .write(|store| store.leave_room().map(|()| Builder::new(store)))?;
+        for (x, y) in cells {
+            match (x.small(), y.small()) {
+                (Some(x), Some(y)) => builder.add_run(x, y, 1)?,
+                _ => builder.add_cell(&x.into_big(), &y.into_big())?,
+            }
+        }
+        Ok(Pattern::new(
+            self.clone(),
+            self.machine.make(|store| builder.finish(store))?,
+        ))
+    }
+
+    /// The most bytes that the engine takes.
+    ///
+    /// ```
+    /// assert_eq!(hashlife::Engine::builder().memory_limit(1 << 30).build().memory_limit(), 1 << 30);
+    /// ```
+    pub fn memory_limit(&self) -> usize {
+        self.machine.read().memory_limit()
+    }
+
+    /// The bytes that the engine's store has now.
+    ///
+    /// ```
+    /// let engine = hashlife::Engine::new();
+    /// assert!(engine.memory_used() < 1 << 20);
+    /// ```
+    pub fn memory_used(&self) -> usize {
+        self.machine.read().memory_used()
+    }
+
+    /// The most threads that one step uses.
+    ///
+    /// ```
+    /// assert_eq!(hashlife::Engine::builder().threads(3).build().threads(), 3);
+    /// ```
+    pub fn threads(&self) -> usize {
+        self.machine.threads()
+    }
+
+    /// Forgets all that no pattern needs, and gives the memory back. No result changes.
+    ///
+    /// The engine collects by itself when it has to, so this is only for freeing memory early.
+    ///
+    /// ```
+    /// let engine = hashlife::Engine::new();
+    /// engine.parse("bo$3bo$2o2b3o!")?.advance(5206)?;
+    /// let before = engine.memory_used();
+    /// engine.collect_garbage()?;
+    /// assert!(engine.memory_used() < before);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails if the system refuses the little memory that collecting takes.
+    pub fn collect_garbage(&self) -> Result<()> {
+        self.machine.write(Store::shrink)
+    }
+
+    /// Makes a Life pattern at generation 0 from the tree that `work` builds, on a stack fit for
+    /// `depth` levels. `work` runs again, after a collection, if it runs out of memory.
+    pub(crate) fn build<T: Send>(
+        &self,
+        depth: u32,
+        mut work: impl FnMut(&mut Store) -> Result<(Tree, T)> + Send,
+    ) -> Result<(Pattern, T)> {
+        self.machine.write(|store| {
+            let (tree, extra) = with_stack(depth, || work(store))?;
+            Ok((Pattern::new(self.clone(), tree.hold(store)), extra))
+        })
+    }
+
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.machine, &other.machine)
+    }
+}
+
+impl Default for Engine {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Engine")
+            .field("memory_used", &self.memory_used())
+            .finish_non_exhaustive()
+    }
+}
+
+/// The limits of an [`Engine`] that is yet to be made.
+///
+/// ```
+/// let engine = hashlife::Engine::builder().memory_limit(2 << 30).threads(4).build();
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct EngineBuilder {
+    memory_limit: Option<usize>,
+    threads: Option<NonZeroUsize>,
+}
+
+impl EngineBuilder {
+    /// The most bytes to take. The default is half of what the machine or the container has.
+    ///
+    /// Memory is taken as it is needed. At the limit the engine forgets results to make room, and
+    /// work that still does not fit fails with [`OutOfMemory`](crate::ErrorKind::OutOfMemory).
+    ///
+    /// ```
+    /// let engine = hashlife::Engine::builder().memory_limit(64 << 20).build();
+    /// ```
+    pub fn memory_limit(self, bytes: usize) -> Self {
+        Self {
+            memory_limit: Some(bytes),
+            ..self
+        }
+    }
+
+    /// The most threads for one step, up to 1024. The default, also given by 0, is one for each core.
+    ///
+    /// Short steps start none. Results do not depend on the number.
+    ///
+    /// ```
+    /// let engine = hashlife::Engine::builder().threads(1).build();
+    /// ```
+    pub fn threads(self, count: usize) -> Self {
+        Self {
+            threads: NonZeroUsize::new(count.min(MAX_THREADS)),
+            ..self
+        }
+    }
+
+    /// Makes the engine.
+    ///
+    /// ```
+    /// let engine = hashlife::Engine::builder().build();
+    /// ```
+    pub fn build(self) -> Engine {
+        Engine {
+            machine: Arc::new(Machine::new(self.memory_limit, self.threads)),
+        }
+    }
+}

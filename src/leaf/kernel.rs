@@ -1,0 +1,304 @@
+//! The base case of HashLife: the middle of a 64×64 square, up to 16 generations later.
+//!
+//! A vector lane holds one row of 64 cells, and a row's vertical neighbours are in the same lane
+//! of the vectors before and after it. There are two ways to fill the lanes. *Side by side*, each
+//! lane has its own square, and rows that can no longer reach the middle are skipped. *In strips*,
+//! one square is cut into a strip for each lane: a third more work, but no lane idles.
+
+use super::lanes::{Lanes, Portable};
+use super::logic::{Adders, Counting, Diagram, Life, Logic};
+#[cfg(target_arch = "x86_64")]
+use super::x86;
+use super::{Leaf, Square};
+use crate::rule::{Circuit, Table};
+
+/// How far the middle of a 64×64 square is determined by the square.
+pub(crate) const MAX_GENERATIONS: u32 = 16;
+
+/// A form of the kernel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum InstructionSet {
+    #[cfg(target_arch = "x86_64")]
+    Avx512,
+    #[cfg(target_arch = "x86_64")]
+    Avx2,
+    Portable,
+}
+
+impl InstructionSet {
+    /// The forms that this processor can run, fastest first, with their names.
+    fn available() -> impl Iterator<Item = (Self, &'static str)> {
+        let forms = [
+            #[cfg(target_arch = "x86_64")]
+            x86::has_avx512().then_some((Self::Avx512, "avx512")),
+            #[cfg(target_arch = "x86_64")]
+            x86::has_avx2().then_some((Self::Avx2, "avx2")),
+            Some((Self::Portable, "portable")),
+        ];
+        forms.into_iter().flatten()
+    }
+
+    /// The form that `HASHLIFE_KERNEL` names if the processor has it, or else the fastest.
+    pub fn detect() -> Self {
+        let wanted = std::env::var_os("HASHLIFE_KERNEL").unwrap_or_default();
+        let named = Self::available().find(|(_, name)| wanted.eq_ignore_ascii_case(name));
+        named
+            .or_else(|| Self::available().next())
+            .map_or(Self::Portable, |(set, _)| set)
+    }
+}
+
+/// A rule, compiled for an instruction set.
+#[derive(Debug)]
+pub(crate) struct Kernel {
+    /// The rule of the first generation and that of the second, and so on by turns.
+    circuits: [Circuit; 2],
+    set: InstructionSet,
+}
+
+impl Kernel {
+    /// Both tables must leave an empty neighbourhood dead.
+    pub fn new(tables: &[Table; 2], set: InstructionSet) -> Self {
+        Self {
+            circuits: Circuit::pair(tables),
+            set,
+        }
+    }
+
+    /// Writes the middle of each square, `generations` later, to `results`.
+    ///
+    /// `walls`, if given, has for each square the cells that stay dead whatever the rule says.
+    pub fn advance(
+        &self,
+        generations: u32,
+        squares: &[Square<'_>],
+        walls: Option<&[Square<'_>]>,
+        results: &mut [Leaf],
+    ) {
+        debug_assert!(generations <= MAX_GENERATIONS && squares.len() == results.len());
+        let job = Job {
+            circuits: &self.circuits,
+            generations: generations as usize,
+            squares,
+            walls,
+            results,
+        };
+        match self.set {
+            #[cfg(target_arch = "x86_64")]
+            InstructionSet::Avx512 => x86::run_avx512(job),
+            #[cfg(target_arch = "x86_64")]
+            InstructionSet::Avx2 => x86::run_avx2(job),
+            InstructionSet::Portable => job.run::<Portable, { 64 / Portable::COUNT + 2 }>(),
+        }
+    }
+}
+
+/// The arguments of [`Kernel::advance`], on their way to an instruction set.
+pub(super) struct Job<'a> {
+    circuits: &'a [Circuit; 2],
+    generations: usize,
+    squares: &'a [Square<'a>],
+    walls: Option<&'a [Square<'a>]>,
+    results: &'a mut [Leaf],
+}
+
+impl Job<'_> {
+    /// `STRIP` is the height of a strip with a row above and below it: `64 / V::COUNT + 2`.
+    #[inline(always)]
+    pub(super) fn run<V: Lanes, const STRIP: usize>(self) {
+        match self.circuits {
+            [Circuit::Life, Circuit::Life] => {
+                self.run_with::<V, _, STRIP>([Adders(Life), Adders(Life)])
+            }
+            [
+                Circuit::Counting {
+                    birth: b0,
+                    survival: s0,
+                },
+                Circuit::Counting {
+                    birth: b1,
+                    survival: s1,
+                },
+            ] => {
+                self.run_with::<V, _, STRIP>([
+                    Adders(Counting::new(*b0, *s0)),
+                    Adders(Counting::new(*b1, *s1)),
+                ]);
+            }
+            [Circuit::Diagram(first), Circuit::Diagram(second)] => {
+                self.run_with::<V, _, STRIP>([Diagram::new(first), Diagram::new(second)]);
+            }
+            _ => unreachable!("a pair of circuits is of one kind"),
+        }
+    }
+
+    #[inline(always)]
+    fn run_with<V: Lanes, L: Logic<V>, const STRIP: usize>(self, mut logic: [L; 2]) {
+        let mut done = 0;
+        while self.walls.is_none() && 4 * (self.squares.len() - done) >= 3 * V::COUNT {
+            let group = done..self.squares.len().min(done + V::COUNT);
+            done = group.end;
+            side_by_side(
+                &mut logic,
+                self.generations,
+                &self.squares[group.clone()],
+                &mut self.results[group],
+            );
+        }
+        for index in done..self.squares.len() {
+            let walls = self.walls.map(|walls| &walls[index]);
+            in_strips::<V, L, STRIP>(
+                &mut logic,
+                self.generations,
+                &self.squares[index],
+                walls,
+                &mut self.results[index],
+            );
+        }
+    }
+}
+
+/// `V::COUNT` rows of a square, from row `y` down.
+#[inline(always)]
+fn load<V: Lanes>(square: &Square<'_>, y: usize) -> V {
+    let half = y / 32 % 2 * 2;
+    V::load(&square[half].0[y % 32..], &square[half + 1].0[y % 32..])
+}
+
+#[inline(always)]
+fn side_by_side<V: Lanes>(
+    logic: &mut [impl Logic<V>; 2],
+    generations: usize,
+    squares: &[Square<'_>],
+    results: &mut [Leaf],
+) {
+    let mut rows = [V::splat(0); 64];
+    for (block, vectors) in rows.chunks_exact_mut(V::COUNT).enumerate() {
+        for (lane, vector) in vectors.iter_mut().enumerate() {
+            *vector = load(&squares[lane.min(squares.len() - 1)], block * V::COUNT);
+        }
+        V::transpose(vectors);
+    }
+    for generation in 0..generations {
+        let reach = (generations - generation).min(16);
+        logic[generation % 2].generation(&mut rows[16 - reach..48 + reach]);
+    }
+    for (block, vectors) in rows[16..48].chunks_exact_mut(V::COUNT).enumerate() {
+        V::transpose(vectors);
+        for (vector, result) in vectors.iter().zip(&mut *results) {
+            vector.store_middle(&mut result.0[block * V::COUNT..]);
+        }
+    }
+}
+
+/// A square cut into strips, with a spare row above and below.
+#[inline(always)]
+fn load_strips<V: Lanes, const STRIP: usize>(square: &Square<'_>) -> [V; STRIP] {
+    let mut rows = [V::splat(0); STRIP];
+    for (block, vectors) in rows[1..STRIP - 1].chunks_exact_mut(V::COUNT).enumerate() {
+        for (lane, vector) in vectors.iter_mut().enumerate() {
+            *vector = load(square, lane * (STRIP - 2) + block * V::COUNT);
+        }
+        V::transpose(vectors);
+    }
+    rows
+}
+
+#[inline(always)]
+fn in_strips<V: Lanes, L: Logic<V>, const STRIP: usize>(
+    logic: &mut [L; 2],
+    generations: usize,
+    square: &Square<'_>,
+    walls: Option<&Square<'_>>,
+    result: &mut Leaf,
+) {
+    let mut rows = load_strips::<V, STRIP>(square);
+    let mut wall_rows = None;
+    if let Some(walls) = walls {
+        wall_rows = Some(load_strips::<V, STRIP>(walls));
+    }
+    for generation in 0..generations {
+        rows[0] = rows[STRIP - 2].previous_lane();
+        rows[STRIP - 1] = rows[1].next_lane();
+        logic[generation % 2].generation(&mut rows);
+        if let Some(wall_rows) = &wall_rows {
+            for y in 1..STRIP - 1 {
+                rows[y] = rows[y].and_not(wall_rows[y]);
+            }
+        }
+    }
+    for (block, vectors) in rows[1..STRIP - 1].chunks_exact_mut(V::COUNT).enumerate() {
+        V::transpose(vectors);
+        for (lane, vector) in vectors.iter().enumerate() {
+            let y = lane * (STRIP - 2) + block * V::COUNT;
+            if (16..48).contains(&y) {
+                vector.store_middle(&mut result.0[y - 16..]);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::array;
+
+    use super::*;
+
+    /// The kernel's job, one cell at a time.
+    fn naive(tables: &[Table; 2], generations: u32, square: Square<'_>, walls: Square<'_>) -> Leaf {
+        let cell = |square: Square<'_>, x: usize, y: usize| {
+            square[y / 32 * 2 + x / 32].0[y % 32] >> (x % 32) & 1 == 1
+        };
+        let mut cells: [[bool; 64]; 64] =
+            array::from_fn(|y| array::from_fn(|x| cell(square, x, y)));
+        for generation in 0..generations as usize {
+            let old = cells;
+            for (x, y) in (1..63).flat_map(|x| (1..63).map(move |y| (x, y))) {
+                let block = (0..9).fold(0, |bits, i| {
+                    bits << 1 | usize::from(old[y + i / 3 - 1][x + i % 3 - 1])
+                });
+                cells[y][x] = tables[generation % 2].get(block) && !cell(walls, x, y);
+            }
+        }
+        Leaf(array::from_fn(|y| {
+            (0..32).fold(0, |row, x| row | u32::from(cells[y + 16][x + 16]) << x)
+        }))
+    }
+
+    #[test]
+    fn every_instruction_set_matches_a_naive_kernel() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for round in 0..120 {
+            let mut table = |kind| match kind {
+                0 => Table::LIFE,
+                1 => Table::life_like(rng.u16(..512) & !1, rng.u16(..512)),
+                _ => Table::from_fn(|cells| cells != 0 && rng.bool()),
+            };
+            let kinds = [(0, 0), (0, 0), (1, 1), (2, 2), (0, 1), (1, 2)][round % 6];
+            let tables = [table(kinds.0), table(kinds.1)];
+            let generations = rng.u32(1..=MAX_GENERATIONS);
+            let count = rng.usize(1..=15);
+            let mut leaves = |mask: u32| -> Vec<[Leaf; 4]> {
+                let mut leaf = |_| Leaf(array::from_fn(|_| rng.u32(..) & rng.u32(..) & mask));
+                (0..count).map(|_| array::from_fn(&mut leaf)).collect()
+            };
+            let walled = round % 5 == 0;
+            let (squares, walls) = (leaves(!0), leaves(if walled { 0x0101_0101 } else { 0 }));
+            let squares: Vec<_> = squares.iter().map(<[Leaf; 4]>::each_ref).collect();
+            let walls: Vec<_> = walls.iter().map(<[Leaf; 4]>::each_ref).collect();
+            let expected: Vec<_> = (0..count)
+                .map(|i| naive(&tables, generations, squares[i], walls[i]))
+                .collect();
+            for (set, name) in InstructionSet::available() {
+                let mut results = vec![Leaf::EMPTY; count];
+                Kernel::new(&tables, set).advance(
+                    generations,
+                    &squares,
+                    walled.then_some(&walls),
+                    &mut results,
+                );
+                assert_eq!(results, expected, "{name}, round {round}");
+            }
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! The vector operations that the kernel is written in, and their portable form.
+
+use std::ops::{BitAnd, BitOr, BitXor};
+
+/// A vector whose lanes each hold a row of 64 cells, the westmost in the lowest bit.
+///
+/// The provided methods use two-input gates; AVX-512 replaces them with three-input ones.
+pub(super) trait Lanes:
+    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
+{
+    /// The number of lanes: a power of two up to 8.
+    const COUNT: usize;
+
+    fn splat(row: u64) -> Self;
+
+    /// Makes `COUNT` rows from their western and eastern halves.
+    fn load(west: &[u32], east: &[u32]) -> Self;
+
+    /// Writes the middle 32 cells of each row.
+    fn store_middle(self, rows: &mut [u32]);
+
+    /// Transposes `COUNT` vectors.
+    fn transpose(vectors: &mut [Self]);
+
+    /// Gives each lane the row of the lane before it, and the first lane anything.
+    fn previous_lane(self) -> Self;
+
+    /// Gives each lane the row of the lane after it, and the last lane anything.
+    fn next_lane(self) -> Self;
+
+    /// Each cell's western neighbour.
+    fn west(self) -> Self;
+
+    /// Each cell's eastern neighbour.
+    fn east(self) -> Self;
+
+    /// `self & !other`.
+    fn and_not(self, other: Self) -> Self;
+
+    /// The low and high bit of the sum of three bits.
+    #[inline(always)]
+    fn add(a: Self, b: Self, c: Self) -> (Self, Self) {
+        let odd = a ^ b;
+        (odd ^ c, (a & b) | (odd & c))
+    }
+
+    #[inline(always)]
+    fn select(self, if_clear: Self, if_set: Self) -> Self {
+        if_clear ^ (self & (if_clear ^ if_set))
+    }
+
+    /// Life's rule, for a 3×3 block with `ones.0 + 2 * (ones.1 + twos.0) + 4 * twos.1` live cells.
+    #[inline(always)]
+    fn life(centre: Self, ones: (Self, Self), twos: (Self, Self)) -> Self {
+        let three_or_four = ((ones.0 | ones.1) ^ twos.1).and_not(ones.0 ^ ones.1 ^ twos.0);
+        three_or_four & (centre | ones.0)
+    }
+}
+
+/// Implements `&`, `|` and `^` for a one-field struct, given each as a function of the fields.
+macro_rules! bit_operators {
+    ($type:ty, |$a:ident, $b:ident| $and:expr, $or:expr, $xor:expr) => {
+        bit_operators!(@ $type, BitAnd, bitand, $a, $b, $and);
+        bit_operators!(@ $type, BitOr, bitor, $a, $b, $or);
+        bit_operators!(@ $type, BitXor, bitxor, $a, $b, $xor);
+    };
+    (@ $type:ty, $trait:ident, $method:ident, $a:ident, $b:ident, $body:expr) => {
+        impl std::ops::$trait for $type {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                let ($a, $b) = (self.0, other.0);
+                Self($body)
+            }
+        }
+    };
+}
+#[cfg(target_arch = "x86_64")]
+pub(super) use bit_operators;
+
+/// Two lanes in plain integers, which compilers turn into SSE2 or NEON.
+#[derive(Clone, Copy)]
+#[repr(align(16))]
+pub(super) struct Portable([u64; 2]);
+
+bit_operators!(
+    Portable,
+    |a, b| [a[0] & b[0], a[1] & b[1]],
+    [a[0] | b[0], a[1] | b[1]],
+    [a[0] ^ b[0], a[1] ^ b[1]]
+);
+
+impl Lanes for Portable {
+    const COUNT: usize = 2;
+
+    #[inline(always)]
+    fn splat(row: u64) -> Self {
+        Self([row; 2])
+    }
+
+    #[inline(always)]
+    fn load(west: &[u32], east: &[u32]) -> Self {
+        Self([0, 1].map(|lane| u64::from(east[lane]) << 32 | u64::from(west[lane])))
+    }
+
+    #[inline(always)]
+    fn store_middle(self, rows: &mut [u32]) {
+        rows[..2].copy_from_slice(&self.0.map(|row| (row >> 16) as u32));
+    }
+
+    #[inline(always)]
+    fn transpose(vectors: &mut [Self]) {
+        (vectors[0].0[1], vectors[1].0[0]) = (vectors[1].0[0], vectors[0].0[1]);
+    }
+
+    #[inline(always)]
+    fn previous_lane(self) -> Self {
+        Self([self.0[0]; 2])
+    }
+
+    #[inline(always)]
+    fn next_lane(self) -> Self {
+        Self([self.0[1]; 2])
+    }
+
+    #[inline(always)]
+    fn west(self) -> Self {
+        Self([self.0[0] << 1, self.0[1] << 1])
+    }
+
+    #[inline(always)]
+    fn east(self) -> Self {
+        Self([self.0[0] >> 1, self.0[1] >> 1])
+    }
+
+    #[inline(always)]
+    fn and_not(self, other: Self) -> Self {
+        self & Self([!other.0[0], !other.0[1]])
+    }
+}

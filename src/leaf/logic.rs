@@ -1,0 +1,145 @@
+//! One generation of a strip of rows, for each kind of [`Circuit`](crate::rule::Circuit).
+//!
+//! Everything here is inlined into a function compiled for one instruction set. A closure
+//! would not be, so there are none.
+
+use super::lanes::Lanes;
+use crate::rule::{Gate, MAX_VALUES};
+
+/// A rule in a form that works on vectors of rows.
+pub(super) trait Logic<V: Lanes> {
+    /// Advances all rows but the first and the last, which serve as neighbours.
+    ///
+    /// The number of rows is even, and at least 10.
+    fn generation(&mut self, rows: &mut [V]);
+}
+
+/// A rule that needs only a cell and the number of live cells in its 3×3 block.
+pub(super) trait Totalistic<V: Lanes> {
+    /// The next state, where the number is `ones.0 + 2 * (ones.1 + twos.0) + 4 * twos.1`.
+    fn next(&self, centre: V, ones: (V, V), twos: (V, V)) -> V;
+}
+
+/// Sums each cell with its western and eastern neighbours.
+#[inline(always)]
+fn row_sums<V: Lanes>(row: V) -> (V, V) {
+    V::add(row.west(), row.east(), row)
+}
+
+/// Evaluates a [`Totalistic`] rule with adders.
+pub(super) struct Adders<T>(pub T);
+
+impl<V: Lanes, T: Totalistic<V>> Logic<V> for Adders<T> {
+    #[inline(always)]
+    fn generation(&mut self, rows: &mut [V]) {
+        let (mut above, mut upper) = (row_sums(rows[0]), row_sums(rows[1]));
+        // Two rows at a time, so that two-input adders share the sum of that pair.
+        for pair in 0..rows.len() / 2 - 1 {
+            let y = 2 * pair + 1;
+            let (lower, below) = (row_sums(rows[y + 1]), row_sums(rows[y + 2]));
+            for (y, third) in [(y, above), (y + 1, below)] {
+                let ones = V::add(upper.0, lower.0, third.0);
+                let twos = V::add(upper.1, lower.1, third.1);
+                rows[y] = self.0.next(rows[y], ones, twos);
+            }
+            (above, upper) = (lower, below);
+        }
+    }
+}
+
+/// B3/S23.
+pub(super) struct Life;
+
+impl<V: Lanes> Totalistic<V> for Life {
+    #[inline(always)]
+    fn next(&self, centre: V, ones: (V, V), twos: (V, V)) -> V {
+        V::life(centre, ones, twos)
+    }
+}
+
+/// Any Life-like rule: the next state of a dead and of a live cell, for each total.
+pub(super) struct Counting<V>([(V, V); 10]);
+
+impl<V: Lanes> Counting<V> {
+    #[inline(always)]
+    pub fn new(birth: u16, survival: u16) -> Self {
+        let mut answers = [(V::splat(0), V::splat(0)); 10];
+        for (total, answer) in answers.iter_mut().enumerate() {
+            answer.0 = V::splat(u64::from(birth >> total & 1).wrapping_neg());
+            answer.1 = V::splat(u64::from(survival << 1 >> total & 1).wrapping_neg());
+        }
+        Self(answers)
+    }
+
+    /// The next state if the total is `even + odd`.
+    #[inline(always)]
+    fn answer(&self, centre: V, even: usize, odd: V) -> V {
+        let (low, high) = (self.0[even], self.0[even + 1]);
+        odd.select(centre.select(low.0, low.1), centre.select(high.0, high.1))
+    }
+}
+
+impl<V: Lanes> Totalistic<V> for Counting<V> {
+    #[inline(always)]
+    fn next(&self, centre: V, ones: (V, V), twos: (V, V)) -> V {
+        let (two, four) = (ones.1 ^ twos.0, ones.1 & twos.0);
+        let under_four = two.select(
+            self.answer(centre, 0, ones.0),
+            self.answer(centre, 2, ones.0),
+        );
+        let under_eight = two.select(
+            self.answer(centre, 4, ones.0),
+            self.answer(centre, 6, ones.0),
+        );
+        let with_four = four.select(under_eight, self.answer(centre, 8, ones.0));
+        twos.1
+            .select(four.select(under_four, under_eight), with_four)
+    }
+}
+
+/// The rows that a [`Diagram`] evaluates at once, to share the cost of reading a gate.
+const BLOCK: usize = 8;
+
+/// Any rule at all, as a list of gates.
+pub(super) struct Diagram<'a, V> {
+    gates: &'a [Gate],
+    values: [[V; BLOCK]; MAX_VALUES],
+}
+
+impl<'a, V: Lanes> Diagram<'a, V> {
+    #[inline(always)]
+    pub fn new(gates: &'a [Gate]) -> Self {
+        let mut values = [[V::splat(0); BLOCK]; MAX_VALUES];
+        values[1] = [V::splat(!0); BLOCK];
+        Self { gates, values }
+    }
+}
+
+impl<V: Lanes> Logic<V> for Diagram<'_, V> {
+    #[inline(always)]
+    fn generation(&mut self, rows: &mut [V]) {
+        let mut above = rows[0];
+        for top in (0..rows.len() - 2).step_by(BLOCK) {
+            let height = BLOCK.min(rows.len() - 2 - top);
+            let mut columns = [[above; BLOCK + 2]; 3];
+            for y in 0..BLOCK + 2 {
+                let row = if y == 0 {
+                    above
+                } else {
+                    rows[top + y.min(height + 1)]
+                };
+                (columns[0][y], columns[1][y], columns[2][y]) = (row.east(), row, row.west());
+            }
+            above = rows[top + height];
+            for (index, gate) in self.gates.iter().enumerate() {
+                let cells = &columns[usize::from(gate.cell % 3)][2 - usize::from(gate.cell / 3)..];
+                let (if_dead, if_alive) = (usize::from(gate.if_dead), usize::from(gate.if_alive));
+                for (y, cell) in cells[..BLOCK].iter().enumerate() {
+                    self.values[index + 2][y] =
+                        cell.select(self.values[if_dead][y], self.values[if_alive][y]);
+                }
+            }
+            rows[top + 1..][..height].copy_from_slice(&self.values[self.gates.len() + 1][..height]);
+        }
+    }
+}

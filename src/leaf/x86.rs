@@ -1,0 +1,231 @@
+//! The kernel's vectors in AVX2 and AVX-512.
+#![allow(unsafe_code)]
+
+use std::arch::x86_64::*;
+
+use super::kernel::Job;
+use super::lanes::{Lanes, bit_operators};
+
+/// Evaluates intrinsics that work on registers alone.
+macro_rules! simd {
+    ($body:expr) => {
+        // SAFETY: the two vector types are private, and are used only under `Job::run` as called
+        // below, once the processor is known to have their instructions.
+        unsafe { $body }
+    };
+}
+
+pub(super) fn has_avx2() -> bool {
+    is_x86_feature_detected!("avx2")
+}
+
+pub(super) fn has_avx512() -> bool {
+    is_x86_feature_detected!("avx512f")
+}
+
+pub(super) fn run_avx2(job: Job<'_>) {
+    #[target_feature(enable = "avx2")]
+    fn run(job: Job<'_>) {
+        job.run::<Avx2, { 64 / Avx2::COUNT + 2 }>();
+    }
+    assert!(has_avx2());
+    // SAFETY: the processor has AVX2.
+    unsafe { run(job) }
+}
+
+pub(super) fn run_avx512(job: Job<'_>) {
+    #[target_feature(enable = "avx512f")]
+    fn run(job: Job<'_>) {
+        job.run::<Avx512, { 64 / Avx512::COUNT + 2 }>();
+    }
+    assert!(has_avx512());
+    // SAFETY: the processor has AVX-512F.
+    unsafe { run(job) }
+}
+
+#[inline(always)]
+fn read<V: bytemuck::Pod>(rows: &[u32]) -> V {
+    bytemuck::pod_read_unaligned(bytemuck::cast_slice(&rows[..size_of::<V>() / 4]))
+}
+
+#[derive(Clone, Copy)]
+struct Avx2(__m256i);
+
+bit_operators!(
+    Avx2,
+    |a, b| simd!(_mm256_and_si256(a, b)),
+    simd!(_mm256_or_si256(a, b)),
+    simd!(_mm256_xor_si256(a, b))
+);
+
+impl Lanes for Avx2 {
+    const COUNT: usize = 4;
+
+    #[inline(always)]
+    fn splat(row: u64) -> Self {
+        Self(simd!(_mm256_set1_epi64x(row as i64)))
+    }
+
+    #[inline(always)]
+    fn load(west: &[u32], east: &[u32]) -> Self {
+        let east = Self(simd!(_mm256_slli_epi64::<32>(_mm256_cvtepu32_epi64(read(
+            east
+        )))));
+        east | Self(simd!(_mm256_cvtepu32_epi64(read(west))))
+    }
+
+    #[inline(always)]
+    fn store_middle(self, rows: &mut [u32]) {
+        let packed: [u32; 8] = bytemuck::cast(simd!(_mm256_permutevar8x32_epi32(
+            _mm256_srli_epi64::<16>(self.0),
+            _mm256_setr_epi32(0, 2, 4, 6, 0, 2, 4, 6)
+        )));
+        rows[..4].copy_from_slice(&packed[..4]);
+    }
+
+    #[inline(always)]
+    fn transpose(vectors: &mut [Self]) {
+        let (a, b, c, d) = (vectors[0].0, vectors[1].0, vectors[2].0, vectors[3].0);
+        let even = simd!((_mm256_unpacklo_epi64(a, b), _mm256_unpacklo_epi64(c, d)));
+        let odd = simd!((_mm256_unpackhi_epi64(a, b), _mm256_unpackhi_epi64(c, d)));
+        for (lane, (first, second)) in [even, odd].into_iter().enumerate() {
+            vectors[lane].0 = simd!(_mm256_permute2x128_si256::<0x20>(first, second));
+            vectors[lane + 2].0 = simd!(_mm256_permute2x128_si256::<0x31>(first, second));
+        }
+    }
+
+    #[inline(always)]
+    fn previous_lane(self) -> Self {
+        Self(simd!(_mm256_permute4x64_epi64::<0b10_01_00_11>(self.0)))
+    }
+
+    #[inline(always)]
+    fn next_lane(self) -> Self {
+        Self(simd!(_mm256_permute4x64_epi64::<0b00_11_10_01>(self.0)))
+    }
+
+    #[inline(always)]
+    fn west(self) -> Self {
+        Self(simd!(_mm256_slli_epi64::<1>(self.0)))
+    }
+
+    #[inline(always)]
+    fn east(self) -> Self {
+        Self(simd!(_mm256_srli_epi64::<1>(self.0)))
+    }
+
+    #[inline(always)]
+    fn and_not(self, other: Self) -> Self {
+        Self(simd!(_mm256_andnot_si256(other.0, self.0)))
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Avx512(__m512i);
+
+bit_operators!(
+    Avx512,
+    |a, b| simd!(_mm512_and_si512(a, b)),
+    simd!(_mm512_or_si512(a, b)),
+    simd!(_mm512_xor_si512(a, b))
+);
+
+impl Avx512 {
+    /// Bit `4a + 2b + c` of `TABLE` is the output for inputs `a`, `b` and `c`.
+    #[inline(always)]
+    fn gate<const TABLE: i32>(a: Self, b: Self, c: Self) -> Self {
+        Self(simd!(_mm512_ternarylogic_epi64::<TABLE>(a.0, b.0, c.0)))
+    }
+}
+
+impl Lanes for Avx512 {
+    const COUNT: usize = 8;
+
+    #[inline(always)]
+    fn splat(row: u64) -> Self {
+        Self(simd!(_mm512_set1_epi64(row as i64)))
+    }
+
+    #[inline(always)]
+    fn load(west: &[u32], east: &[u32]) -> Self {
+        Self(simd!(_mm512_permutex2var_epi32(
+            _mm512_castsi256_si512(read(west)),
+            _mm512_setr_epi32(0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23),
+            _mm512_castsi256_si512(read(east)),
+        )))
+    }
+
+    #[inline(always)]
+    fn store_middle(self, rows: &mut [u32]) {
+        let packed: [u32; 8] = bytemuck::cast(simd!(_mm512_cvtepi64_epi32(
+            _mm512_srli_epi64::<16>(self.0)
+        )));
+        rows[..8].copy_from_slice(&packed);
+    }
+
+    #[inline(always)]
+    fn transpose(vectors: &mut [Self]) {
+        for first in [0, 2, 4, 6] {
+            let (a, b) = (vectors[first].0, vectors[first + 1].0);
+            vectors[first].0 = simd!(_mm512_unpacklo_epi64(a, b));
+            vectors[first + 1].0 = simd!(_mm512_unpackhi_epi64(a, b));
+        }
+        for (first, second) in [
+            (0, 2),
+            (1, 3),
+            (4, 6),
+            (5, 7),
+            (0, 4),
+            (1, 5),
+            (2, 6),
+            (3, 7),
+        ] {
+            let (a, b) = (vectors[first].0, vectors[second].0);
+            vectors[first].0 = simd!(_mm512_shuffle_i64x2::<0b10_00_10_00>(a, b));
+            vectors[second].0 = simd!(_mm512_shuffle_i64x2::<0b11_01_11_01>(a, b));
+        }
+    }
+
+    #[inline(always)]
+    fn previous_lane(self) -> Self {
+        Self(simd!(_mm512_alignr_epi64::<7>(self.0, self.0)))
+    }
+
+    #[inline(always)]
+    fn next_lane(self) -> Self {
+        Self(simd!(_mm512_alignr_epi64::<1>(self.0, self.0)))
+    }
+
+    #[inline(always)]
+    fn west(self) -> Self {
+        Self(simd!(_mm512_slli_epi64::<1>(self.0)))
+    }
+
+    #[inline(always)]
+    fn east(self) -> Self {
+        Self(simd!(_mm512_srli_epi64::<1>(self.0)))
+    }
+
+    #[inline(always)]
+    fn and_not(self, other: Self) -> Self {
+        Self(simd!(_mm512_andnot_si512(other.0, self.0)))
+    }
+
+    #[inline(always)]
+    fn add(a: Self, b: Self, c: Self) -> (Self, Self) {
+        (Self::gate::<0x96>(a, b, c), Self::gate::<0xe8>(a, b, c))
+    }
+
+    #[inline(always)]
+    fn select(self, if_clear: Self, if_set: Self) -> Self {
+        Self::gate::<0xca>(self, if_set, if_clear)
+    }
+
+    /// An exhaustive search finds these three gates, and no way to do it in two.
+    #[inline(always)]
+    fn life(centre: Self, ones: (Self, Self), twos: (Self, Self)) -> Self {
+        let exactly_one = Self::gate::<0x16>(twos.1, ones.1, ones.0);
+        let wrong_total = Self::gate::<0x9e>(exactly_one, twos.1, twos.0);
+        Self::gate::<0x0e>(wrong_total, centre, ones.0)
+    }
+}

@@ -1,0 +1,369 @@
+//! Patterns as values.
+
+mod algebra;
+mod cells;
+
+use std::fmt;
+use std::sync::Arc;
+
+use num_bigint::{BigInt, BigUint};
+
+pub use cells::Cells;
+
+use crate::engine::Engine;
+use crate::error::{Error, Result};
+use crate::integer::Integer;
+use crate::rule::Rule;
+use crate::step::{self, Control};
+use crate::store::Store;
+use crate::tree::{Held, MAX_BITS, Rect, Tree};
+
+/// Live cells, with the rule that they follow and the generation that they are at.
+///
+/// A pattern never changes: each operation gives a new one. It clones in constant time, can be
+/// shared between threads, and keeps its [`Engine`] alive. x grows right and y grows down.
+///
+/// Two patterns are equal when they have the same cells and the same rule, whatever their
+/// generations, notes and engines.
+///
+/// ```
+/// use hashlife::Pattern;
+///
+/// let glider: Pattern = "bo$2bo$3o!".parse()?;
+/// let later = glider.advance(4_000_000_000_u64)?;
+/// assert_eq!(later, glider.translate(1_000_000_000, 1_000_000_000)?);
+/// # Ok::<(), hashlife::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Pattern {
+    engine: Engine,
+    /// All within the rule's grid, if it has one.
+    cells: Held,
+    rule: Rule,
+    generation: Arc<BigUint>,
+    notes: Option<Arc<Notes>>,
+}
+
+/// What a file says about its pattern. Notes pass on to all that is made from the pattern.
+///
+/// ```
+/// let glider: hashlife::Pattern = "#N Glider\n#O Richard K. Guy\nbo$2bo$3o!".parse()?;
+/// assert_eq!(glider.notes().name.as_deref(), Some("Glider"));
+/// # Ok::<(), hashlife::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Notes {
+    /// What the pattern is called.
+    pub name: Option<String>,
+    /// Who found or built it.
+    pub author: Option<String>,
+    /// Any other text, a line each.
+    pub comments: Vec<String>,
+}
+
+impl Pattern {
+    pub(crate) fn new(engine: Engine, cells: Held) -> Self {
+        Self {
+            engine,
+            cells,
+            rule: Rule::LIFE,
+            generation: Arc::default(),
+            notes: None,
+        }
+    }
+
+    /// A Life pattern at generation 0 with these live cells, on an engine of its own.
+    ///
+    /// ```
+    /// let blinker = hashlife::Pattern::from_cells([(0, -1), (0, 0), (0, 1)])?;
+    /// assert!(blinker.advance(1)?.contains(-1, 0));
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`Engine::pattern`].
+    pub fn from_cells<C: Integer>(cells: impl IntoIterator<Item = (C, C)>) -> Result<Self> {
+        Engine::new().pattern(cells)
+    }
+
+    /// The pattern `generations` later.
+    ///
+    /// ```
+    /// let r_pentomino: hashlife::Pattern = "b2o$2o$bo!".parse()?;
+    /// assert_eq!(r_pentomino.advance(1_000_000_000)?.population(), 116_u32.into());
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails if `generations` is negative, if the generation or a coordinate would reach
+    /// 2<sup>16384</sup>, or if the work does not fit in the engine's memory.
+    pub fn advance(&self, generations: impl Integer) -> Result<Self> {
+        self.advance_with(generations, &mut Control::new())
+    }
+
+    /// Like [`advance`](Self::advance), with progress reports and a way to cancel.
+    ///
+    /// A cancelled step is not wasted: the engine remembers its work, as far as memory allows.
+    ///
+    /// ```
+    /// use hashlife::{Control, Pattern};
+    ///
+    /// let acorn: Pattern = "bo$3bo$2o2b3o!".parse()?;
+    /// let mut control = Control::new().on_progress(|progress| eprintln!("{progress:?}"));
+    /// assert_eq!(acorn.advance_with(5206, &mut control)?, acorn.advance(5206)?);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails as [`advance`](Self::advance) does, and when it is cancelled.
+    pub fn advance_with(
+        &self,
+        generations: impl Integer,
+        control: &mut Control<'_>,
+    ) -> Result<Self> {
+        let generations = generation_count(generations.into_big())?;
+        let generation = generation_count((&*self.generation + &generations).into())?;
+        let from_odd = self.generation.bit(0);
+        let cells = step::advance(
+            &self.engine.machine,
+            &self.cells,
+            &self.rule,
+            from_odd,
+            &generations,
+            control,
+        )?;
+        Ok(Self {
+            cells,
+            generation: generation.into(),
+            ..self.clone()
+        })
+    }
+
+    /// The number of live cells. Under a B0 rule, of cells that differ from the background.
+    ///
+    /// ```
+    /// assert_eq!("3o!".parse::<hashlife::Pattern>()?.population(), 3_u32.into());
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn population(&self) -> BigUint {
+        self.read(|store, tree| tree.population(store))
+    }
+
+    /// Whether no cell is alive.
+    ///
+    /// ```
+    /// assert!("o!".parse::<hashlife::Pattern>()?.advance(1)?.is_empty());
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn is_empty(&self) -> bool {
+        self.read(|_, tree| tree.is_empty())
+    }
+
+    /// The smallest rectangle around the live cells, or `None` if there are none.
+    ///
+    /// ```
+    /// use hashlife::{Pattern, Rect};
+    ///
+    /// let blinker = Pattern::from_cells([(0, -1), (0, 0), (0, 1)])?;
+    /// assert_eq!(blinker.bounding_box(), Some(Rect::new(0, -1, 1, 3)));
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn bounding_box(&self) -> Option<Rect> {
+        self.read(|store, tree| tree.bounding_box(store))
+    }
+
+    /// Whether the cell at (`x`, `y`) is alive.
+    ///
+    /// ```
+    /// let glider: hashlife::Pattern = "bo$2bo$3o!".parse()?;
+    /// assert!(glider.contains(1, 0) && !glider.contains(0, 0));
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn contains(&self, x: impl Integer, y: impl Integer) -> bool {
+        self.read(|store, tree| tree.contains(store, &x.into_big(), &y.into_big()))
+    }
+
+    /// The generation that the pattern is at.
+    ///
+    /// ```
+    /// assert_eq!("3o!".parse::<hashlife::Pattern>()?.advance(7)?.generation(), 7_u32.into());
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn generation(&self) -> BigUint {
+        BigUint::clone(&self.generation)
+    }
+
+    /// The same cells, counted as another generation.
+    ///
+    /// ```
+    /// let blinker = "3o!".parse::<hashlife::Pattern>()?.with_generation(100)?;
+    /// assert_eq!(blinker.advance(1)?.generation(), 101_u32.into());
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails if `generation` is negative, or not below 2<sup>16384</sup>.
+    pub fn with_generation(&self, generation: impl Integer) -> Result<Self> {
+        Ok(Self {
+            generation: generation_count(generation.into_big())?.into(),
+            ..self.clone()
+        })
+    }
+
+    /// The rule that the cells follow.
+    ///
+    /// ```
+    /// assert_eq!(*"3o!".parse::<hashlife::Pattern>()?.rule(), hashlife::Rule::LIFE);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
+    /// The same cells under another rule, less any that are outside the rule's grid.
+    ///
+    /// ```
+    /// let seeds = "2o!".parse::<hashlife::Pattern>()?.with_rule("B2/S".parse()?)?;
+    /// assert_eq!(seeds.advance(1)?.population(), 4_u32.into());
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails if cutting the pattern to the grid does not fit in memory.
+    pub fn with_rule(&self, rule: Rule) -> Result<Self> {
+        let pattern = Self {
+            rule,
+            ..self.clone()
+        };
+        if pattern.rule.grid().is_some() {
+            pattern.derive(|_, tree| Ok(tree))
+        } else {
+            Ok(pattern)
+        }
+    }
+
+    /// The pattern's name, author and comments.
+    ///
+    /// ```
+    /// let blinker: hashlife::Pattern = "#C The smallest oscillator.\n3o!".parse()?;
+    /// assert_eq!(blinker.notes().comments, ["The smallest oscillator."]);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn notes(&self) -> &Notes {
+        const NONE: &Notes = &Notes {
+            name: None,
+            author: None,
+            comments: Vec::new(),
+        };
+        self.notes.as_deref().unwrap_or(NONE)
+    }
+
+    /// The same pattern with other notes.
+    ///
+    /// ```
+    /// let mut notes = hashlife::Notes::default();
+    /// notes.name = Some("Blinker".into());
+    /// let blinker = "3o!".parse::<hashlife::Pattern>()?.with_notes(notes);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_notes(&self, notes: Notes) -> Self {
+        Self {
+            notes: Some(notes.into()),
+            ..self.clone()
+        }
+    }
+
+    /// The engine that holds the pattern.
+    ///
+    /// ```
+    /// let blinker: hashlife::Pattern = "3o!".parse()?;
+    /// let block = blinker.engine().parse("2o$2o!")?;
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn engine(&self) -> &Engine {
+        &self.engine
+    }
+
+    /// The same pattern, held by `engine`.
+    ///
+    /// ```
+    /// let engine = hashlife::Engine::builder().threads(1).build();
+    /// let blinker = "3o!".parse::<hashlife::Pattern>()?.with_engine(&engine)?;
+    /// assert_eq!(blinker.engine().threads(), 1);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails if the pattern does not fit in that engine's memory.
+    pub fn with_engine(&self, engine: &Engine) -> Result<Self> {
+        if engine.is(&self.engine) {
+            return Ok(self.clone());
+        }
+        let cells = engine.machine.import(&self.engine.machine, &self.cells)?;
+        Ok(Self {
+            engine: engine.clone(),
+            cells,
+            ..self.clone()
+        })
+    }
+
+    /// Looks at the tree. `look` must not use the engine in any other way.
+    pub(crate) fn read<T>(&self, look: impl FnOnce(&Store, Tree) -> T) -> T {
+        let store = self.engine.machine.read();
+        look(&store, self.cells.tree(&store))
+    }
+
+    /// The tree, given the store of this pattern's engine.
+    pub(crate) fn tree(&self, store: &Store) -> Tree {
+        self.cells.tree(store)
+    }
+
+    /// This pattern with the cells that `work` makes from its own, cut to the grid.
+    ///
+    /// `work` runs again, after a collection, if it runs out of memory.
+    pub(crate) fn derive(
+        &self,
+        mut work: impl FnMut(&mut Store, Tree) -> Result<Tree>,
+    ) -> Result<Self> {
+        let cells = self.engine.machine.make(|store| {
+            let tree = work(store, self.tree(store))?;
+            self.rule
+                .grid()
+                .map_or(Ok(tree), |grid| tree.crop_to_grid(store, grid))
+        })?;
+        Ok(Self {
+            cells,
+            ..self.clone()
+        })
+    }
+}
+
+fn generation_count(count: BigInt) -> Result<BigUint> {
+    let count = BigUint::try_from(count)
+        .map_err(|_| Error::invalid("a number of generations cannot be negative"))?;
+    if count.bits() > MAX_BITS.into() {
+        return Err(Error::limit(format!(
+            "the generation is beyond the limit of 2^{MAX_BITS}"
+        )));
+    }
+    Ok(count)
+}
+
+impl fmt::Debug for Pattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Pattern")
+            .field("rule", &self.rule)
+            .field("generation", &self.generation)
+            .field("population", &self.population())
+            .field("bounding_box", &self.bounding_box())
+            .finish()
+    }
+}

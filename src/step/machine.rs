@@ -1,0 +1,111 @@
+//! A store behind a lock, with the rules that its results are tagged by.
+
+use std::num::NonZeroUsize;
+use std::sync::OnceLock;
+
+use parking_lot::{MappedRwLockReadGuard, RwLock, RwLockReadGuard, RwLockWriteGuard};
+
+use crate::error::Result;
+use crate::leaf::{InstructionSet, Kernel};
+use crate::rule::Table;
+use crate::store::{Store, Tag};
+use crate::tree::{Held, Tree};
+
+/// The most rules that a machine keeps compiled. One more makes it start afresh.
+const MAX_RULES: usize = 1024;
+
+/// What an [`Engine`](crate::Engine) is inside.
+///
+/// Queries share the lock. Whatever adds to the store has it alone, a step for one slice at a time.
+pub(crate) struct Machine {
+    state: RwLock<State>,
+    threads: OnceLock<NonZeroUsize>,
+}
+
+pub(super) struct State {
+    pub store: Store,
+    rules: Vec<([Table; 2], Kernel)>,
+    /// Counts slices, so that a step can tell whether another has run in between.
+    pub slices: u64,
+}
+
+impl Machine {
+    /// Asking the system for its defaults is slow beside a small job, so that is put off.
+    pub fn new(memory_limit: Option<usize>, threads: Option<NonZeroUsize>) -> Self {
+        Self {
+            state: RwLock::new(State {
+                store: Store::new(memory_limit),
+                rules: Vec::new(),
+                slices: 0,
+            }),
+            threads: threads.map(OnceLock::from).unwrap_or_default(),
+        }
+    }
+
+    pub fn threads(&self) -> usize {
+        self.threads
+            .get_or_init(|| std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN))
+            .get()
+    }
+
+    pub fn read(&self) -> MappedRwLockReadGuard<'_, Store> {
+        RwLockReadGuard::map(self.state.read(), |state| &state.store)
+    }
+
+    pub(super) fn lock(&self) -> RwLockWriteGuard<'_, State> {
+        self.state.write()
+    }
+
+    /// Runs `work` on the store. See [`Store::attempt`].
+    pub fn write<T>(&self, work: impl FnMut(&mut Store) -> Result<T>) -> Result<T> {
+        self.lock().store.attempt(work)
+    }
+
+    /// Makes a tree and holds it.
+    pub fn make(&self, mut work: impl FnMut(&mut Store) -> Result<Tree>) -> Result<Held> {
+        self.write(|store| Ok(work(store)?.hold(store)))
+    }
+
+    /// Copies a tree of another machine into this one.
+    pub fn import(&self, from: &Self, held: &Held) -> Result<Held> {
+        let (mut state, source) = self.lock_both(from, Self::lock, Self::read);
+        state
+            .store
+            .attempt(|store| Ok(held.tree(&source).copy(&source, store)?.hold(store)))
+    }
+
+    /// Locks two different machines, in an order that all threads agree on.
+    pub fn lock_both<'a, A, B>(
+        &'a self,
+        other: &'a Self,
+        own: fn(&'a Self) -> A,
+        others: fn(&'a Self) -> B,
+    ) -> (A, B) {
+        if std::ptr::from_ref(self) < std::ptr::from_ref(other) {
+            (own(self), others(other))
+        } else {
+            let second = others(other);
+            (own(self), second)
+        }
+    }
+}
+
+impl State {
+    /// The store, the kernel for a rule, and the part of a tag that stands for the rule.
+    pub fn with_rule(&mut self, tables: &[Table; 2]) -> (&Store, &Kernel, Tag) {
+        let index = self
+            .rules
+            .iter()
+            .rposition(|(known, _)| known == tables)
+            .unwrap_or_else(|| {
+                if self.rules.len() == MAX_RULES {
+                    self.rules.clear();
+                    self.store.forget_results();
+                }
+                self.rules
+                    .push((*tables, Kernel::new(tables, InstructionSet::detect())));
+                self.rules.len() - 1
+            });
+        (&self.store, &self.rules[index].1, (index as Tag) << 16)
+    }
+}

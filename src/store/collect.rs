@@ -1,0 +1,150 @@
+//! Garbage collection: mark what the roots reach, then slide it to the front of its table.
+//!
+//! Sliding keeps squares that were made together close together, and lets either table shrink.
+
+use super::budget::refused;
+use super::{Id, Store};
+use crate::error::Result;
+
+/// Which results a collection keeps, besides the squares that the roots hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Keep {
+    /// The result of every node that is kept.
+    AllResults,
+    /// The results of the roots themselves, which a suspended step needs to go on.
+    RootResults,
+    /// No result that is not held anyway.
+    NoResults,
+}
+
+/// A bit for each slot of a table.
+struct Marks {
+    words: Vec<u64>,
+    /// The number of marks before each word, once marking is over.
+    before: Vec<u32>,
+}
+
+impl Marks {
+    fn new(slots: usize) -> Result<Self> {
+        let len = slots.div_ceil(64).max(1);
+        let mut words = bytemuck::try_zeroed_vec(len).map_err(|()| refused())?;
+        words[0] = 1;
+        Ok(Self {
+            words,
+            before: bytemuck::try_zeroed_vec(len).map_err(|()| refused())?,
+        })
+    }
+
+    #[inline(always)]
+    fn contains(&self, slot: usize) -> bool {
+        self.words[slot / 64] >> (slot % 64) & 1 == 1
+    }
+
+    /// Marks a slot and tells whether that is news.
+    #[inline(always)]
+    fn insert(&mut self, slot: usize) -> bool {
+        let news = !self.contains(slot);
+        self.words[slot / 64] |= 1 << (slot % 64);
+        news
+    }
+
+    fn count(&mut self) {
+        let mut count = 0;
+        for (word, before) in self.words.iter().zip(&mut self.before) {
+            *before = count;
+            count += word.count_ones();
+        }
+    }
+
+    /// Where a marked slot moves to.
+    #[inline(always)]
+    fn rank(&self, slot: usize) -> u32 {
+        self.before[slot / 64] + (self.words[slot / 64] & !(u64::MAX << (slot % 64))).count_ones()
+    }
+
+    fn iter(&self) -> impl Iterator<Item = usize> {
+        self.words.iter().enumerate().flat_map(|(index, &word)| {
+            let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
+            rests
+                .take_while(|&rest| rest != 0)
+                .map(move |rest| 64 * index + rest.trailing_zeros() as usize)
+        })
+    }
+}
+
+/// The marks of the nodes, then those of the leaves.
+struct Live([Marks; 2]);
+
+impl Live {
+    #[inline(always)]
+    fn of(&self, id: Id) -> &Marks {
+        &self.0[usize::from(id.is_leaf())]
+    }
+
+    #[inline(always)]
+    fn forward(&self, id: Id) -> Id {
+        id.moved_to(self.of(id).rank(id.slot()))
+    }
+}
+
+impl Store {
+    /// Drops what the roots do not reach. The tables must be reindexed before their next use.
+    pub(super) fn compact(&mut self, keep: Keep) -> Result<()> {
+        let live = self.mark(keep)?;
+        self.roots.update(|id| live.forward(id));
+        self.roots.dropped = 0;
+        self.leaves.compact(live.0[1].iter(), |_| {});
+        self.nodes.compact(live.0[0].iter(), |slot| {
+            let (children, memo) = slot.parts_mut();
+            *children = children.map(|child| live.forward(child));
+            let memo = memo.get_mut();
+            let result = Id(*memo as u32);
+            *memo = match live.of(result).contains(result.slot()) {
+                true => *memo >> 32 << 32 | u64::from(live.forward(result).0),
+                false => 0,
+            };
+        });
+        Ok(())
+    }
+
+    fn mark(&mut self, keep: Keep) -> Result<Live> {
+        /// How many nodes are fetched together.
+        const BATCH: usize = 32;
+        let mut live = Live([
+            Marks::new(self.nodes.len())?,
+            Marks::new(self.leaves.len())?,
+        ]);
+        let mut found = Vec::new();
+        let mut pending = Vec::new();
+        let nodes = &self.nodes;
+        let result = |node: Id| {
+            Id(nodes
+                .slot(node)
+                .memo
+                .load(std::sync::atomic::Ordering::Relaxed) as u32)
+        };
+        self.roots.update(|root| {
+            found.push(root);
+            if keep != Keep::NoResults && root.is_node() {
+                found.push(result(root));
+            }
+            while !found.is_empty() {
+                for id in found.drain(..) {
+                    if live.0[usize::from(id.is_leaf())].insert(id.slot()) && !id.is_leaf() {
+                        nodes.prefetch(id);
+                        pending.push(id);
+                    }
+                }
+                for node in pending.drain(pending.len().saturating_sub(BATCH)..) {
+                    found.extend(nodes.slot(node).key());
+                    if keep == Keep::AllResults {
+                        found.push(result(node));
+                    }
+                }
+            }
+            root
+        });
+        live.0.iter_mut().for_each(Marks::count);
+        Ok(live)
+    }
+}

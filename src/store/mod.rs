@@ -1,0 +1,187 @@
+//! The hash-consed store: each distinct square of cells exists once, and is known by its id.
+//!
+//! A square of level 5 is a [`Leaf`]. A larger one is a node: the ids of its four quarters, and
+//! one remembered result. Since equal squares share an id, comparing them is comparing ids, and a
+//! result computed in one place serves everywhere and at every time that the square occurs.
+
+mod budget;
+mod buffer;
+mod collect;
+mod index;
+mod key;
+mod room;
+mod roots;
+mod table;
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::{Acquire, Release};
+
+use budget::Budget;
+pub(crate) use budget::{Allowance, Map, Set};
+pub(crate) use key::{Id, Quad};
+pub(crate) use roots::Root;
+use roots::Roots;
+use table::Table;
+pub(crate) use table::{Cursor, Full, Scratch};
+
+use crate::error::{ErrorKind, Result};
+use crate::leaf::{Leaf, Square};
+
+/// Says what a remembered result is the result of: which rule, and how many generations.
+///
+/// Never 0. A node remembers one result, so changing the rule or the step sweeps nothing.
+pub(crate) type Tag = u32;
+
+pub(crate) struct Store {
+    nodes: Table<Quad>,
+    leaves: Table<Leaf>,
+    roots: Roots,
+    budget: Arc<Budget>,
+    /// The most slots that a table can have.
+    max_slots: usize,
+    /// What survived the last collection.
+    live_bytes: usize,
+}
+
+impl Store {
+    /// A store that takes at most `limit` bytes, by default half of what the machine has.
+    ///
+    /// Its first use must be through [`Self::attempt`].
+    pub fn new(limit: Option<usize>) -> Self {
+        Self {
+            nodes: Table::new(),
+            leaves: Table::new(),
+            roots: Roots::default(),
+            budget: Budget::new(limit),
+            max_slots: room::MAX_SLOTS,
+            live_bytes: 0,
+        }
+    }
+
+    /// Runs `work`, and if that runs out of memory, once more after a collection.
+    ///
+    /// Collections come only before `work`, so ids are valid throughout one run of it.
+    pub fn attempt<T>(&mut self, mut work: impl FnMut(&mut Self) -> Result<T>) -> Result<T> {
+        if self.leaves.capacity() == 0 {
+            self.grow()?;
+        }
+        self.tidy()?;
+        match work(self) {
+            Err(error) if error.kind() == ErrorKind::OutOfMemory => {
+                self.shrink().and_then(|()| work(self))
+            }
+            outcome => outcome,
+        }
+    }
+
+    #[cfg(test)]
+    pub fn restrict_ids(&mut self, count: usize) {
+        self.max_slots = count;
+    }
+
+    #[inline(always)]
+    pub fn leaf(&self, id: Id) -> &Leaf {
+        debug_assert!(!id.is_node());
+        self.leaves.slot(id).key()
+    }
+
+    /// The cells of four leaves.
+    #[inline(always)]
+    pub fn square(&self, [nw, ne, sw, se]: Quad) -> Square<'_> {
+        [self.leaf(nw), self.leaf(ne), self.leaf(sw), self.leaf(se)]
+    }
+
+    #[inline(always)]
+    pub fn children(&self, id: Id) -> Quad {
+        debug_assert!(!id.is_leaf());
+        *self.nodes.slot(id).key()
+    }
+
+    /// The four quarters of the middle of four nodes.
+    #[inline(always)]
+    pub fn middle(&self, [nw, ne, sw, se]: Quad) -> Quad {
+        [
+            self.children(nw)[3],
+            self.children(ne)[2],
+            self.children(sw)[1],
+            self.children(se)[0],
+        ]
+    }
+
+    /// The id of a leaf with these cells. This may grow the store, but never collects.
+    #[inline]
+    pub fn make_leaf(&mut self, leaf: &Leaf) -> Result<Id> {
+        loop {
+            match self.leaves.intern(leaf) {
+                Ok(id) => return Ok(id),
+                Err(Full) => self.grow()?,
+            }
+        }
+    }
+
+    /// The id of the node with these quarters. This may grow the store, but never collects.
+    #[inline]
+    pub fn join(&mut self, children: Quad) -> Result<Id> {
+        loop {
+            match self.nodes.intern(&children) {
+                Ok(id) => return Ok(id),
+                Err(Full) => self.grow()?,
+            }
+        }
+    }
+
+    /// The means to add nodes and leaves through a shared reference, from one thread.
+    ///
+    /// `shared` tells whether other threads may be doing the same.
+    pub fn cursors(&self, shared: bool) -> (Cursor<'_, Quad>, Cursor<'_, Leaf>) {
+        (self.nodes.cursor(shared), self.leaves.cursor(shared))
+    }
+
+    #[inline(always)]
+    pub fn prefetch_node(&self, id: Id) {
+        self.nodes.prefetch(id);
+    }
+
+    #[inline(always)]
+    pub fn prefetch_leaf(&self, id: Id) {
+        self.leaves.prefetch(id);
+    }
+
+    /// What a node remembers. The empty square's result is always empty, whatever its tag.
+    #[inline(always)]
+    pub fn result(&self, node: Id) -> (Tag, Id) {
+        let memo = self.nodes.slot(node).memo.load(Acquire);
+        ((memo >> 32) as Tag, Id(memo as u32))
+    }
+
+    #[inline(always)]
+    pub fn set_result(&self, node: Id, tag: Tag, result: Id) {
+        self.nodes
+            .slot(node)
+            .memo
+            .store(u64::from(tag) << 32 | u64::from(result.0), Release);
+    }
+
+    /// Forgets every result, so that tags can be given new meanings.
+    pub fn forget_results(&mut self) {
+        (1..self.nodes.len()).for_each(|slot| self.set_result(Id(slot as u32), 0, Id::EMPTY));
+    }
+
+    /// Protects squares from collection for as long as the root, or a clone of it, lives.
+    pub fn root(&mut self, ids: &[Id]) -> Root {
+        self.roots.add(ids)
+    }
+
+    /// A share of the memory limit for an operation's side tables.
+    pub fn allowance(&self) -> Allowance {
+        Allowance::new(&self.budget)
+    }
+
+    pub fn memory_limit(&self) -> usize {
+        self.budget.limit()
+    }
+
+    pub fn memory_used(&self) -> usize {
+        self.nodes.bytes() + self.leaves.bytes()
+    }
+}

@@ -1,0 +1,228 @@
+//! When to grow and when to collect.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::Store;
+use super::budget::refused;
+use super::buffer::Refused;
+use super::collect::Keep;
+use super::key::Key;
+use super::table::Table;
+use crate::error::{Error, Result};
+use crate::leaf::Leaf;
+
+type Nodes = Table<super::Quad>;
+type Leaves = Table<Leaf>;
+
+/// The number of ids of each kind.
+pub(super) const MAX_SLOTS: usize = (1 << 31) - 1;
+
+/// The least that each table has, whatever the limit.
+pub(super) const MIN_SLOTS: usize = 32;
+
+/// An index is never fuller than this many eighths.
+const MAX_LOAD_EIGHTHS: usize = 5;
+
+/// Bytes of index for each slot, at the highest load.
+const INDEX_BYTES: usize = (4 * 8_usize).div_ceil(MAX_LOAD_EIGHTHS);
+
+/// A store smaller than this is not worth collecting between operations.
+const TIDY_FROM_BYTES: usize = 8 << 20;
+
+/// How many patterns have to be dropped before it is.
+const TIDY_AFTER_DROPS: usize = 1024;
+
+fn shortest_index(capacity: usize) -> usize {
+    capacity * 8 / MAX_LOAD_EIGHTHS + 1
+}
+
+impl<K: Key> Table<K> {
+    fn is_crowded(&self) -> bool {
+        self.len() >= self.capacity() - self.capacity() / 32
+    }
+
+    /// The capacity and index length to grow to. Slots are cheap to add and an index is dear to
+    /// rebuild, so the index grows in larger strides.
+    fn next_size(&self) -> (usize, usize) {
+        let small = self.bytes() < 2 << 20;
+        let wanted = (if small {
+            4 * self.capacity()
+        } else {
+            self.capacity() * 5 / 4
+        })
+        .max(MIN_SLOTS);
+        match self.index_len() / 2 {
+            fits if fits > self.capacity() + self.capacity() / 16 => {
+                (wanted.min(fits), self.index_len())
+            }
+            _ => (
+                wanted,
+                (4 * self.index_len())
+                    .max(4 * wanted)
+                    .min(u32::MAX as usize),
+            ),
+        }
+    }
+
+    /// Grows into at most `bytes`, and tells whether that gained anything.
+    fn grow(&mut self, bytes: impl Fn(usize) -> usize, max_slots: usize) -> Result<bool, Refused> {
+        let (mut capacity, mut index_len) = self.next_size();
+        let wanted = capacity * Self::SLOT_BYTES + 4 * index_len;
+        let granted = bytes(wanted);
+        if granted < wanted {
+            capacity = capacity
+                .min(granted / (Self::SLOT_BYTES + INDEX_BYTES))
+                .max(MIN_SLOTS);
+            index_len = shortest_index(capacity).max(self.index_len());
+            capacity = capacity
+                .min(granted.saturating_sub(4 * index_len) / Self::SLOT_BYTES)
+                .max(MIN_SLOTS);
+        }
+        capacity = capacity.min(max_slots);
+        if capacity <= self.capacity() + self.capacity() / 16 {
+            return Ok(false);
+        }
+        if index_len != self.index_len() {
+            self.reindex(index_len)?;
+        }
+        self.set_capacity(capacity)?;
+        Ok(true)
+    }
+
+    /// Takes a new size after compaction, or as much of it as the system allows.
+    fn refit(&mut self, capacity: usize) {
+        let index_len = shortest_index(capacity);
+        if capacity < self.capacity() {
+            let _ = self.set_capacity(capacity);
+        }
+        let _ = self.reindex(index_len.max(shortest_index(self.capacity())));
+        let _ = self.set_capacity(
+            capacity
+                .min(self.index_len() * MAX_LOAD_EIGHTHS / 8)
+                .max(self.capacity()),
+        );
+    }
+}
+
+impl Store {
+    fn bytes(&self) -> usize {
+        self.nodes.bytes() + self.leaves.bytes()
+    }
+
+    /// The bytes that the squares in the store need.
+    fn used_bytes(&self) -> usize {
+        bytes_for([self.nodes.len(), self.leaves.len()])
+    }
+
+    /// Grows whichever table is nearly full. Ids stay valid.
+    pub(super) fn grow(&mut self) -> Result<()> {
+        let budget = &self.budget;
+        let beside =
+            |other: usize| move |own: usize| budget.cap_tables(own + other).saturating_sub(other);
+        let mut grown = Ok(true);
+        if self.nodes.is_crowded() {
+            grown = self.nodes.grow(beside(self.leaves.bytes()), self.max_slots);
+        }
+        if self.leaves.is_crowded() && matches!(grown, Ok(true)) {
+            grown = self.leaves.grow(beside(self.nodes.bytes()), self.max_slots);
+        }
+        self.budget.tables.store(self.bytes(), Relaxed);
+        match grown {
+            Ok(true) => Ok(()),
+            Ok(false) if self.nodes.len().max(self.leaves.len()) >= self.max_slots / 8 * 7 => {
+                Err(Error::out_of_memory(format_args!(
+                    "the work needs more than the {} node ids that an engine has",
+                    self.max_slots
+                )))
+            }
+            Ok(false) => Err(self.budget.exceeded()),
+            Err(Refused) => Err(refused()),
+        }
+    }
+
+    /// Makes room for a step that found a table full: grows if it may, and otherwise collects.
+    ///
+    /// Returns the error to give if collecting turns out not to help, when it came to that.
+    pub fn make_room(&mut self) -> Result<Option<Error>> {
+        let Err(shortage) = self.grow() else {
+            return Ok(None);
+        };
+        let (total, filled) = (self.bytes(), [self.nodes.len(), self.leaves.len()]);
+        let load = |store: &Self| {
+            let ids = store.nodes.len().max(store.leaves.len()) as f64 / store.max_slots as f64;
+            ids.max(store.used_bytes() as f64 / total as f64)
+        };
+        self.compact(Keep::AllResults)?;
+        let mut outcome = Ok(());
+        if load(self) > 0.6 {
+            outcome = self.compact(Keep::RootResults);
+        }
+        let fits = load(self) < 0.9;
+        // What is free is shared out in the proportion in which it was last used up.
+        let live = [self.nodes.len(), self.leaves.len()];
+        let demand = [0, 1].map(|kind| filled[kind] - live[kind] + filled[kind] / 16 + 1);
+        let share = total.saturating_sub(bytes_for(live)) as f64 / bytes_for(demand) as f64;
+        self.refit([0, 1].map(|kind| live[kind] + (demand[kind] as f64 * share) as usize));
+        outcome?;
+        if fits {
+            Ok(Some(shortage))
+        } else {
+            Err(shortage)
+        }
+    }
+
+    /// Drops all that no root holds, and returns the memory.
+    pub fn shrink(&mut self) -> Result<()> {
+        self.collect(Keep::NoResults)
+    }
+
+    /// Shrinks if the store leaves less than half of the limit for side tables, and that may help.
+    pub fn leave_room(&mut self) -> Result<()> {
+        let cramped = self.budget.cap(2 * self.bytes()) < 2 * self.bytes();
+        if cramped && self.bytes() > 2 * self.live_bytes {
+            self.shrink()
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Collects if many patterns were dropped and the store has grown well past its last live
+    /// size, so that a long-lived engine does not creep up to its limit.
+    pub(super) fn tidy(&mut self) -> Result<()> {
+        if self.roots.dropped >= TIDY_AFTER_DROPS
+            && self.used_bytes() > TIDY_FROM_BYTES.max(4 * self.live_bytes)
+        {
+            let capacities = [self.nodes.capacity(), self.leaves.capacity()];
+            self.compact(Keep::AllResults)?;
+            self.refit(capacities);
+        }
+        Ok(())
+    }
+
+    fn collect(&mut self, keep: Keep) -> Result<()> {
+        if self.nodes.capacity().min(self.leaves.capacity()) > 0 {
+            self.compact(keep)?;
+            self.refit([self.nodes.len(), self.leaves.len()].map(|len| len + len / 16));
+        }
+        Ok(())
+    }
+
+    /// Resizes and reindexes both tables after compaction, the one that shrinks first.
+    fn refit(&mut self, capacities: [usize; 2]) {
+        let [nodes, leaves] = capacities.map(|capacity| capacity.clamp(MIN_SLOTS, self.max_slots));
+        if nodes < self.nodes.capacity() {
+            self.nodes.refit(nodes);
+            self.leaves.refit(leaves);
+        } else {
+            self.leaves.refit(leaves);
+            self.nodes.refit(nodes);
+        }
+        self.live_bytes = self.used_bytes();
+        self.budget.tables.store(self.bytes(), Relaxed);
+    }
+}
+
+/// The bytes that so many nodes and leaves take.
+fn bytes_for([nodes, leaves]: [usize; 2]) -> usize {
+    nodes * (Nodes::SLOT_BYTES + INDEX_BYTES) + leaves * (Leaves::SLOT_BYTES + INDEX_BYTES)
+}

@@ -1,0 +1,54 @@
+//! Ids that outlive a collection.
+
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::{Arc, Weak};
+
+use super::{Id, Store};
+
+/// Keeps squares alive, and follows them when a collection moves them.
+///
+/// Dropping one takes no lock: the store notices later.
+#[derive(Clone, Debug)]
+pub(crate) struct Root(Arc<[AtomicU32]>);
+
+impl Root {
+    /// The id of the first square, valid for as long as the store is borrowed.
+    pub fn id(&self, _store: &Store) -> Id {
+        Id(self.0[0].load(Relaxed))
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Roots {
+    all: Vec<Weak<[AtomicU32]>>,
+    /// How many roots were found dropped since the last collection.
+    pub dropped: usize,
+}
+
+impl Roots {
+    pub fn add(&mut self, ids: &[Id]) -> Root {
+        if self.all.len() == self.all.capacity() {
+            let before = self.all.len();
+            self.all.retain(|root| root.strong_count() > 0);
+            self.dropped += before - self.all.len();
+            self.all.shrink_to(2 * self.all.len() + 16);
+            self.all.reserve(self.all.len().max(16));
+        }
+        let root = Root(ids.iter().map(|id| AtomicU32::new(id.0)).collect());
+        self.all.push(Arc::downgrade(&root.0));
+        root
+    }
+
+    /// Replaces every id that is held.
+    pub fn update(&mut self, mut update: impl FnMut(Id) -> Id) {
+        self.all.retain(|root| {
+            let Some(ids) = root.upgrade() else {
+                return false;
+            };
+            for id in &*ids {
+                id.store(update(Id(id.load(Relaxed))).0, Relaxed);
+            }
+            true
+        });
+    }
+}

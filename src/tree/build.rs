@@ -1,0 +1,184 @@
+//! Builds a tree from cells that come in any order, in linear time.
+
+use std::hash::Hash;
+use std::ops::Shr;
+
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_traits::{Signed, ToPrimitive};
+
+use super::{MAX_BITS, MIN_LEVEL, Tree, too_far, within_leaf};
+use crate::error::Result;
+use crate::leaf::Leaf;
+use crate::store::{Allowance, Id, Map, Quad, Store};
+
+/// Gathers cells leaf by leaf, then joins the leaves level by level.
+pub(crate) struct Builder {
+    /// Leaves by column and row. Leaf (0, 0) starts at cell (0, 1).
+    near: Map<(i64, i64), Draft>,
+    /// Those whose cells are beyond 64 bits.
+    far: Map<(BigInt, BigInt), Draft>,
+    leaves: Vec<Leaf>,
+    /// The part of one leaf's row that the last cells were in, which is not yet in `near`.
+    open: ((i64, i64), Row),
+    allowance: Allowance,
+}
+
+/// One row of a leaf.
+#[derive(Clone, Copy, Default)]
+struct Row {
+    y: u8,
+    cells: u32,
+}
+
+/// A leaf in the making. Scattered cells would waste a whole leaf each.
+#[derive(Clone, Copy)]
+enum Draft {
+    Row(Row),
+    Leaf(usize),
+}
+
+impl Builder {
+    pub fn new(store: &Store) -> Self {
+        Self {
+            near: Map::default(),
+            far: Map::default(),
+            leaves: Vec::new(),
+            open: Default::default(),
+            allowance: store.allowance(),
+        }
+    }
+
+    /// Adds `length` cells from (`x`, `y`) eastwards.
+    #[inline]
+    pub fn add_run(&mut self, x: i64, y: i64, length: u64) -> Result<()> {
+        let (mut x, y) = (i128::from(x), i128::from(y) - 1);
+        let end = x + i128::from(length);
+        while x < end {
+            let (place, row) = (((x >> 5) as i64, (y >> 5) as i64), (y & 31) as u8);
+            if (place, row) != (self.open.0, self.open.1.y) {
+                self.close_row()?;
+                self.open = (place, Row { y: row, cells: 0 });
+            }
+            let count = (end - x).min(32 - (x & 31));
+            self.open.1.cells |= u32::MAX >> (32 - count) << (x & 31);
+            x += count;
+        }
+        Ok(())
+    }
+
+    pub fn add_cell(&mut self, x: &BigInt, y: &BigInt) -> Result<()> {
+        if let (Some(x), Some(y)) = (x.to_i64(), y.to_i64()) {
+            return self.add_run(x, y, 1);
+        }
+        if x.bits().max(y.bits()) > MAX_BITS.into() {
+            return Err(too_far());
+        }
+        let split = |value: &BigInt| {
+            let (leaf, rest) = value.div_mod_floor(&32.into());
+            (leaf, within_leaf(rest.magnitude()))
+        };
+        let ((column, x), (row, y)) = (split(x), split(&(y - 1)));
+        // The digits of this key, and of its parent's while both are held.
+        self.allowance
+            .take(64 + (column.bits() + row.bits()) as usize / 4)?;
+        let cells = Row {
+            y: y as u8,
+            cells: 1 << x,
+        };
+        draft(
+            &mut self.far,
+            (column, row),
+            cells,
+            &mut self.leaves,
+            &mut self.allowance,
+        )
+    }
+
+    fn close_row(&mut self) -> Result<()> {
+        match self.open {
+            (_, Row { cells: 0, .. }) => Ok(()),
+            (place, row) => draft(
+                &mut self.near,
+                place,
+                row,
+                &mut self.leaves,
+                &mut self.allowance,
+            ),
+        }
+    }
+
+    pub fn finish(&mut self, store: &mut Store) -> Result<Tree> {
+        self.close_row()?;
+        let near = assemble(store, &self.near, &self.leaves)?;
+        if self.far.is_empty() {
+            return Ok(near);
+        }
+        assemble(store, &self.far, &self.leaves)?.union(store, near)
+    }
+}
+
+fn draft<C: Eq + Hash>(
+    drafts: &mut Map<(C, C), Draft>,
+    place: (C, C),
+    row: Row,
+    leaves: &mut Vec<Leaf>,
+    allowance: &mut Allowance,
+) -> Result<()> {
+    allowance.reserve(drafts)?;
+    let draft = drafts.entry(place).or_insert(Draft::Row(row));
+    match draft {
+        Draft::Row(only) if only.y == row.y => only.cells |= row.cells,
+        Draft::Row(only) => {
+            allowance.push(leaves, leaf_of(&[*only, row]))?;
+            *draft = Draft::Leaf(leaves.len() - 1);
+        }
+        Draft::Leaf(index) => leaves[*index].0[usize::from(row.y)] |= row.cells,
+    }
+    Ok(())
+}
+
+fn leaf_of(rows: &[Row]) -> Leaf {
+    let mut leaf = Leaf::EMPTY;
+    rows.iter()
+        .for_each(|row| leaf.0[usize::from(row.y)] = row.cells);
+    leaf
+}
+
+fn assemble<C>(store: &mut Store, drafts: &Map<(C, C), Draft>, leaves: &[Leaf]) -> Result<Tree>
+where
+    C: Integer + Signed + Hash + Shr<u32, Output = C> + Clone,
+{
+    let mut squares = Vec::new();
+    let mut allowance = store.allowance();
+    for (place, draft) in drafts {
+        let id = match *draft {
+            Draft::Row(row) => store.make_leaf(&leaf_of(&[row]))?,
+            Draft::Leaf(index) => store.make_leaf(&leaves[index])?,
+        };
+        allowance.push(&mut squares, (place.clone(), id))?;
+    }
+    let by_origin = |value: &C| value.is_zero() || *value == -C::one();
+    let mut level = MIN_LEVEL;
+    while !squares
+        .iter()
+        .all(|((x, y), _)| by_origin(x) && by_origin(y))
+    {
+        let (mut parents, mut allowance) = (Map::<(C, C), Quad>::default(), store.allowance());
+        for ((x, y), id) in squares.drain(..) {
+            let quarter = 2 * usize::from(y.is_odd()) + usize::from(x.is_odd());
+            allowance.reserve(&mut parents)?;
+            parents.entry((x >> 1, y >> 1)).or_default()[quarter] = id;
+        }
+        for (place, children) in parents {
+            squares.push((place, store.join(children)?));
+        }
+        level += 1;
+    }
+    let mut children = [Id::EMPTY; 4];
+    for ((x, y), id) in squares {
+        children[2 * usize::from(y.is_zero()) + usize::from(x.is_zero())] = id;
+    }
+    let id = store.join(children)?;
+    Tree::new(store, id, level)
+}

@@ -1,0 +1,210 @@
+//! Sets of cells as quadtrees: build, count, bound, iterate, shift, transform and combine them.
+//!
+//! Every operation visits each distinct square once, so its cost follows the size of the tree and
+//! not the number of cells.
+
+mod build;
+mod combine;
+mod copy;
+mod crop;
+mod leaves;
+mod measure;
+mod rect;
+mod shift;
+mod transform;
+
+use num_bigint::{BigInt, BigUint};
+use num_traits::One;
+
+pub(crate) use build::Builder;
+pub(crate) use combine::SetOperation;
+pub(crate) use leaves::Leaves;
+pub use rect::Rect;
+
+use crate::error::{Error, Result};
+use crate::leaf::{LEAF_LEVEL, Leaf};
+use crate::store::{Id, Quad, Root, Store};
+
+/// Generations and coordinates are below 2 to this power in magnitude.
+pub(crate) const MAX_BITS: u32 = 16_384;
+
+/// The level of the largest tree.
+pub(crate) const MAX_LEVEL: u32 = MAX_BITS + 1;
+
+/// The level of the smallest tree: four leaves.
+pub(crate) const MIN_LEVEL: u32 = LEAF_LEVEL + 1;
+
+/// A square of side 2^`level` around the origin, outside which all is dead.
+///
+/// Its south-east quarter starts at (0, 1), as that of a macrocell file does, so such a file
+/// loads without a shift. The level is the lowest that holds the cells; two trees in one store
+/// therefore have the same cells exactly when they are equal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Tree {
+    pub id: Id,
+    pub level: u32,
+}
+
+/// A tree that outlives collections.
+#[derive(Clone, Debug)]
+pub(crate) struct Held {
+    root: Root,
+    level: u32,
+}
+
+impl Held {
+    pub fn tree(&self, store: &Store) -> Tree {
+        Tree {
+            id: self.root.id(store),
+            level: self.level,
+        }
+    }
+
+    pub fn level(&self) -> u32 {
+        self.level
+    }
+}
+
+impl Tree {
+    pub const EMPTY: Self = Self {
+        id: Id::EMPTY,
+        level: MIN_LEVEL,
+    };
+
+    /// The cells of any square, a leaf included, placed around the origin.
+    pub fn new(store: &mut Store, id: Id, level: u32) -> Result<Self> {
+        if id.is_empty() {
+            return Ok(Self::EMPTY);
+        }
+        if level == LEAF_LEVEL {
+            let leaf = *store.leaf(id);
+            let children = try_quad(|quarter| {
+                let mut square = [&Leaf::EMPTY; 4];
+                square[3 - quarter] = &leaf;
+                store.make_leaf(&Leaf::centre(square))
+            })?;
+            return Ok(Self {
+                id: store.join(children)?,
+                level: MIN_LEVEL,
+            });
+        }
+        let mut tree = Self { id, level };
+        while tree.level > MIN_LEVEL {
+            let children = store.children(tree.id);
+            let middle = store.middle(children);
+            if (0..4).any(|quarter| {
+                store.children(children[quarter]) != alone(3 - quarter, middle[quarter])
+            }) {
+                break;
+            }
+            tree = Self {
+                id: store.join(middle)?,
+                level: tree.level - 1,
+            };
+        }
+        if tree.level > MAX_LEVEL {
+            Err(too_far())
+        } else {
+            Ok(tree)
+        }
+    }
+
+    pub fn hold(self, store: &mut Store) -> Held {
+        Held {
+            root: store.root(&[self.id]),
+            level: self.level,
+        }
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.id.is_empty()
+    }
+
+    /// The square of `level`, at least the tree's own, that has the tree in its middle.
+    pub fn padded(self, store: &mut Store, level: u32) -> Result<Id> {
+        let mut children = store.children(self.id);
+        for _ in self.level..level {
+            children = try_quad(|quarter| store.join(alone(3 - quarter, children[quarter])))?;
+        }
+        store.join(children)
+    }
+
+    /// The coordinates of the square's north-west cell.
+    pub fn corner(self) -> (BigInt, BigInt) {
+        let x = -(BigInt::one() << (self.level - 1));
+        let y = &x + 1;
+        (x, y)
+    }
+
+    /// Whether the cell at (`x`, `y`) is alive.
+    pub fn contains(self, store: &Store, x: &BigInt, y: &BigInt) -> bool {
+        let (left, top) = self.corner();
+        let (Ok(x), Ok(y)) = (BigUint::try_from(x - left), BigUint::try_from(y - top)) else {
+            return false;
+        };
+        if x.bits().max(y.bits()) > self.level.into() {
+            return false;
+        }
+        let quarter =
+            |bit: u32| 2 * usize::from(y.bit(bit.into())) + usize::from(x.bit(bit.into()));
+        let leaf = (LEAF_LEVEL..self.level)
+            .rev()
+            .fold(self.id, |id, bit| store.children(id)[quarter(bit)]);
+        store.leaf(leaf).0[within_leaf(&y)] >> within_leaf(&x) & 1 == 1
+    }
+}
+
+/// The row or column of a leaf that an offset from a square's corner falls in.
+fn within_leaf(offset: &BigUint) -> usize {
+    offset.iter_u32_digits().next().unwrap_or(0) as usize % 32
+}
+
+/// A quad that is empty but for one quarter.
+fn alone(quarter: usize, id: Id) -> Quad {
+    let mut quad = [Id::EMPTY; 4];
+    quad[quarter] = id;
+    quad
+}
+
+/// Makes a quad, one quarter at a time.
+#[inline]
+pub(crate) fn try_quad(mut quarter: impl FnMut(usize) -> Result<Id>) -> Result<Quad> {
+    Ok([quarter(0)?, quarter(1)?, quarter(2)?, quarter(3)?])
+}
+
+/// The 2×2 block, at column `x` and row `y`, of the 4×4 grandchildren of a square.
+#[inline(always)]
+pub(crate) fn block(grandchildren: &[Quad; 4], x: usize, y: usize) -> Quad {
+    let at = |x: usize, y: usize| grandchildren[y / 2 * 2 + x / 2][y % 2 * 2 + x % 2];
+    [at(x, y), at(x + 1, y), at(x, y + 1), at(x + 1, y + 1)]
+}
+
+pub(crate) fn too_far() -> Error {
+    Error::limit(format!("a coordinate is beyond the limit of 2^{MAX_BITS}"))
+}
+
+/// The stack that a recursion over `depth` levels needs, even when not optimised.
+pub(crate) fn stack_bytes(depth: u32) -> usize {
+    (1 << 20) + depth as usize * (4 << 10)
+}
+
+/// Runs `work`, which recurses over `depth` levels, on a thread of its own if that is deep.
+pub(crate) fn with_stack<T: Send>(
+    depth: u32,
+    work: impl FnOnce() -> Result<T> + Send,
+) -> Result<T> {
+    if depth <= 128 {
+        return work();
+    }
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new()
+            .stack_size(stack_bytes(depth))
+            .spawn_scoped(scope, work);
+        let thread = thread.map_err(|cause| {
+            Error::out_of_memory(format_args!("no stack for a deep tree: {cause}"))
+        })?;
+        thread
+            .join()
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
