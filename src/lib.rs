@@ -2,6 +2,7 @@
 
 mod engine;
 mod error;
+mod format;
 mod integer;
 mod leaf;
 mod life;
@@ -13,6 +14,7 @@ mod tree;
 
 pub use engine::{Engine, EngineBuilder};
 pub use error::{Error, ErrorKind, Result};
+pub use format::{Format, Loaded, Loader, check_writable};
 pub use integer::{Coordinate, Integer};
 pub use life::{alive_in_next_step, life};
 pub use num_bigint::{BigInt, BigUint};

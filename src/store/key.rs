@@ -11,7 +11,7 @@ use crate::leaf::Leaf;
 /// Equal squares of one level have equal ids. The top bit marks a leaf; the rest is a slot.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
 #[repr(transparent)]
-pub(crate) struct Id(pub(super) u32);
+pub(crate) struct Id(pub u32);
 
 /// The north-west, north-east, south-west and south-east quarters of a square.
 pub(crate) type Quad = [Id; 4];

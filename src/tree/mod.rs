@@ -7,9 +7,11 @@ mod build;
 mod combine;
 mod copy;
 mod crop;
+mod int;
 mod leaves;
 mod measure;
 mod rect;
+mod rows;
 mod shift;
 mod transform;
 
@@ -18,6 +20,7 @@ use num_traits::One;
 
 pub(crate) use build::Builder;
 pub(crate) use combine::SetOperation;
+pub(crate) use int::Int;
 pub(crate) use leaves::Leaves;
 pub use rect::Rect;
 

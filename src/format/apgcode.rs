@@ -1,0 +1,100 @@
+//! Reading apgcodes, Catagolue's names for objects, such as `xq4_153` for the glider.
+
+use super::facts::{Facts, Placement};
+use super::lines::Lines;
+use super::pen::Pen;
+use super::text::{integer, quote, split_while, unexpected};
+use crate::tree::Int;
+use crate::{Error, Result};
+
+/// Splits `xq4_153` into `xq`, `4` and `153`.
+fn split(text: &[u8]) -> Option<([u8; 2], &[u8], &[u8])> {
+    let (kind, rest) = text.split_first_chunk::<2>()?;
+    let (number, rest) = split_while(rest, |byte| byte.is_ascii_digit());
+    let kind = kind.map(|byte| byte.to_ascii_lowercase());
+    let is_known = match &kind {
+        b"xs" | b"xp" | b"xq" | b"yl" => !number.is_empty(),
+        kind => kind == b"ov" || kind == b"zz",
+    };
+    rest.strip_prefix(b"_")
+        .filter(|_| is_known)
+        .map(|cells| (kind, number, cells))
+}
+
+pub(super) fn is_apgcode(text: &[u8]) -> bool {
+    split(text).is_some() && !text.contains(&b' ')
+}
+
+pub(super) fn read(lines: &mut Lines<'_>, pen: &mut Pen, facts: &mut Facts<'_>) -> Result<()> {
+    facts.placement = Placement::Loose;
+    let mut found = false;
+    while let Some(line) = lines.next()? {
+        let text = line.text();
+        if text.starts_with(b"#") {
+            facts.hash_comment(text);
+        } else if !text.is_empty() && !facts.take_title(line) {
+            // Catagolue's addresses put the rule after a slash.
+            let (code, rule) = split_while(text, |byte| byte != b'/');
+            let Some((kind, number, cells)) = split(code).filter(|_| !found) else {
+                return Err(Error::invalid(format!(
+                    "expected nothing after the apgcode, found {}",
+                    quote(text)
+                )));
+            };
+            if kind[0] != b'x' {
+                return Err(Error::invalid(format!(
+                    "the apgcode {} is only a name and holds no cells",
+                    quote(code)
+                )));
+            }
+            let population = draw(&cells.to_ascii_lowercase(), pen)?;
+            if kind == *b"xs" && integer(number)? != Int::Small(population) {
+                return Err(Error::invalid(format!(
+                    "the apgcode {} has {population} cells, not the number it begins with",
+                    quote(code)
+                )));
+            }
+            facts.set_rule(rule.get(1..).unwrap_or_default(), line.number);
+            found = true;
+        }
+    }
+    Ok(())
+}
+
+/// Draws strips five cells high, a column for each character. Returns the number of cells.
+fn draw(mut text: &[u8], pen: &mut Pen) -> Result<i64> {
+    let digit = |byte: u8| char::from(byte).to_digit(36).map(i64::from);
+    if text.is_empty() {
+        return Err(Error::invalid("the apgcode has no cells after its `_`"));
+    }
+    let (mut x, mut top, mut population) = (0, 0, 0);
+    while let [byte, rest @ ..] = text {
+        let mut rest = rest;
+        match (byte, digit(*byte)) {
+            (b'w', _) => x += 2,
+            (b'x', _) => x += 3,
+            (b'y', _) => {
+                let gap = rest.first().and_then(|&byte| digit(byte));
+                x += 4 + gap
+                    .ok_or_else(|| Error::invalid("a `y` in the apgcode has no digit after it"))?;
+                rest = &rest[1..];
+            }
+            (b'z', _) => (x, top) = (0, top + 5),
+            (_, Some(column)) => {
+                for y in (0..5).filter(|y| (column >> y) & 1 == 1) {
+                    pen.dot((Int::Small(x), Int::Small(top + y)))?;
+                    population += 1;
+                }
+                x += 1;
+            }
+            (b'_', _) => {
+                return Err(Error::invalid(
+                    "the apgcode has several layers, so more than two states",
+                ));
+            }
+            _ => return Err(unexpected(text, "an apgcode")),
+        }
+        text = rest;
+    }
+    Ok(population)
+}

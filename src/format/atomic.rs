@@ -1,0 +1,121 @@
+//! Replacing a file so that a failure or a crash leaves the old one whole.
+
+use std::fs::{self, File, OpenOptions, Permissions};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use crate::{Error, Result};
+
+/// Checks that a file can be saved at `path`, so that long work need not find out at its end.
+///
+/// It creates and removes a temporary file in the same folder, and leaves `path` alone.
+///
+/// # Errors
+///
+/// [`Io`](crate::ErrorKind::Io) if the folder is missing or unwritable, or if `path` is a folder
+/// or a read-only file.
+///
+/// ```
+/// assert!(hashlife::check_writable(std::env::temp_dir().join("out.rle")).is_ok());
+/// assert!(hashlife::check_writable("no/such/folder/out.rle").is_err());
+/// ```
+pub fn check_writable(path: impl AsRef<Path>) -> Result<()> {
+    let path = path.as_ref();
+    let check = || match Target::find(path)? {
+        Target::Stream => Ok(()),
+        Target::File { path, .. } => temporary_beside(&path).map(drop),
+    };
+    check().map_err(|error| cannot_write(error.into(), path))
+}
+
+/// Gives `fill` an unbuffered temporary file, and moves that to `path` once it is on the disk.
+///
+/// A symbolic link is followed, and a pipe or a device is written directly.
+pub(crate) fn write_atomically(
+    path: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> Result<()>,
+) -> Result<()> {
+    let write = || match Target::find(path)? {
+        Target::Stream => fill(&mut OpenOptions::new().append(true).open(path)?),
+        Target::File { path, permissions } => {
+            let mut temporary = temporary_beside(&path)?;
+            if let Some(permissions) = permissions {
+                // Some file systems have no permissions to set.
+                let _ = temporary.as_file().set_permissions(permissions);
+            }
+            fill(temporary.as_file_mut())?;
+            temporary.as_file().sync_all()?;
+            temporary.persist(&path).map_err(|failure| failure.error)?;
+            // This makes the new name survive a power cut. Not every system can sync a folder.
+            let _ = File::open(folder(&path)).and_then(|folder| folder.sync_all());
+            Ok(())
+        }
+    };
+    write().map_err(|error| cannot_write(error, path))
+}
+
+pub(super) fn cannot_write(error: Error, path: &Path) -> Error {
+    error.context(format_args!("cannot write {}", path.display()))
+}
+
+enum Target {
+    /// Something that cannot be replaced, only written to.
+    Stream,
+    /// A regular file at the end of any links, with its permissions if it exists.
+    File {
+        path: PathBuf,
+        permissions: Option<Permissions>,
+    },
+}
+
+impl Target {
+    fn find(path: &Path) -> io::Result<Self> {
+        let names_folder = path
+            .as_os_str()
+            .to_string_lossy()
+            .ends_with(std::path::is_separator);
+        let permissions = match fs::metadata(path) {
+            Ok(metadata) if metadata.is_dir() => return Err(io::ErrorKind::IsADirectory.into()),
+            Ok(metadata) if !metadata.is_file() => return Ok(Self::Stream),
+            Ok(metadata) => Some(metadata.permissions()),
+            Err(error)
+                if error.kind() != io::ErrorKind::NotFound
+                    || names_folder
+                    || path.file_name().is_none() =>
+            {
+                return Err(error);
+            }
+            Err(_) => None,
+        };
+        // A loop of links has already failed above.
+        let mut path = path.to_owned();
+        while let Ok(target) = fs::read_link(&path) {
+            // `/dev/stdout` leads through here when the shell has redirected it to a file.
+            if fs::canonicalize(folder(&path))?.starts_with("/proc") {
+                return Ok(Self::Stream);
+            }
+            path = folder(&path).join(target);
+        }
+        if permissions.is_some() {
+            // Renaming would replace a read-only file without complaint.
+            OpenOptions::new().write(true).open(&path)?;
+        }
+        Ok(Self::File { path, permissions })
+    }
+}
+
+fn folder(path: &Path) -> &Path {
+    path.parent()
+        .filter(|parent| !parent.as_os_str().is_empty())
+        .unwrap_or(Path::new("."))
+}
+
+/// Opened by hand so that it gets the permissions of any new file, not those of a secret.
+fn temporary_beside(path: &Path) -> io::Result<NamedTempFile> {
+    tempfile::Builder::new()
+        .prefix(".hashlife-")
+        .suffix(".tmp")
+        .make_in(folder(path), |name| File::create_new(name))
+}

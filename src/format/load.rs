@@ -1,0 +1,298 @@
+//! The public ways to read a pattern, and the steps that all formats share.
+
+use std::io::Read;
+use std::path::Path;
+use std::str::FromStr;
+
+use num_bigint::BigInt;
+use num_traits::ToPrimitive;
+
+use super::facts::{Facts, Placement};
+use super::lines::Lines;
+use super::pen::Pen;
+use super::recognise::{Kind, recognise};
+use super::source::Source;
+use super::{apgcode, life, macrocell, mcell, picture, rle, table};
+use crate::store::Store;
+use crate::tree::Tree;
+use crate::{Engine, Error, Grid, Pattern, Result, Rule};
+
+/// The full way to read a pattern: from any source, into a chosen engine, under another rule, and
+/// with the warnings that [`Pattern::load`] drops.
+///
+/// The format is told from the content: RLE, macrocell, `.cells` and other pictures, Life 1.05
+/// and 1.06, MCell, an apgcode, a grid of 0 and 1, or a list of coordinates, gzipped or not.
+///
+/// ```
+/// let loaded = hashlife::Loader::new().parse("x = 3, y = 1, rule = LifeHistory\n3A2B!")?;
+/// assert_eq!(loaded.pattern.population(), 3_u8.into());
+/// assert!(loaded.warnings[0].contains("LifeHistory"));
+/// # Ok::<(), hashlife::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Loader {
+    engine: Option<Engine>,
+    rule: Option<Rule>,
+}
+
+/// What a [`Loader`] has read.
+///
+/// ```
+/// let loaded = hashlife::Loader::new().parse("x = 9, y = 1, rule = B3/S23:P5,5\n9o!")?;
+/// assert_eq!(loaded.warnings, ["4 cells outside the grid P5,5 are dropped"]);
+/// # Ok::<(), hashlife::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Loaded {
+    /// The pattern, with its rule, generation and notes.
+    pub pattern: Pattern,
+    /// What the user should be told about how the input was read, one line each.
+    pub warnings: Vec<String>,
+}
+
+impl Loader {
+    /// A loader that keeps each file's rule and gives each pattern a default engine.
+    ///
+    /// ```
+    /// assert!(hashlife::Loader::new().parse("3o!").is_ok());
+    /// ```
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Reads into this engine, within its memory limit.
+    ///
+    /// ```
+    /// # use hashlife::{Engine, Loader};
+    /// let engine = Engine::new();
+    /// let blinker = Loader::new().engine(&engine).parse("3o!")?.pattern;
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn engine(mut self, engine: &Engine) -> Self {
+        self.engine = Some(engine.clone());
+        self
+    }
+
+    /// Uses this rule and its grid in place of the file's, which then need not be a known one.
+    ///
+    /// ```
+    /// let loader = hashlife::Loader::new().rule("B36/S23".parse()?);
+    /// let pattern = loader.parse("x = 3, y = 1, rule = MyRule\n3o!")?.pattern;
+    /// assert_eq!(pattern.rule().to_string(), "B36/S23");
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn rule(mut self, rule: Rule) -> Self {
+        self.rule = Some(rule);
+        self
+    }
+
+    /// Reads a file.
+    ///
+    /// # Errors
+    ///
+    /// As [`Pattern::load`].
+    ///
+    /// ```no_run
+    /// let loaded = hashlife::Loader::new().load("gun.rle")?;
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn load(&self, path: impl AsRef<Path>) -> Result<Loaded> {
+        let path = path.as_ref();
+        Source::open(path)
+            .and_then(|source| self.finish(&source))
+            .map_err(|error| error.context(path.display()))
+    }
+
+    /// Reads text or the bytes of a file.
+    ///
+    /// # Errors
+    ///
+    /// As [`Pattern::load`], except that there is no I/O to fail.
+    ///
+    /// ```
+    /// let glider = hashlife::Loader::new().parse(b"xq4_153")?.pattern;
+    /// assert_eq!(glider.population(), 5_u8.into());
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn parse(&self, content: impl AsRef<[u8]>) -> Result<Loaded> {
+        self.finish(&Source::Borrowed(content.as_ref()))
+    }
+
+    /// Reads a stream to its end. One longer than 8 MiB is copied to a temporary file first.
+    ///
+    /// # Errors
+    ///
+    /// As [`Pattern::load`].
+    ///
+    /// ```no_run
+    /// let loaded = hashlife::Loader::new().read(std::io::stdin())?;
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn read(&self, stream: impl Read) -> Result<Loaded> {
+        self.finish(&Source::copy(stream)?)
+    }
+
+    fn finish(&self, source: &Source<'_>) -> Result<Loaded> {
+        let Some((kind, first_line)) = Lines::scan(source, recognise)? else {
+            return Err(Error::invalid(
+                "the input is empty or has only comments; an empty pattern is written `!`",
+            ));
+        };
+        let engine = self.engine.clone().unwrap_or_default();
+        let (cells, (rule, mut facts)) = engine.build(0, |store| {
+            let mut facts = Facts::new(self.rule.as_ref(), first_line);
+            let tree = read(source, kind, first_line, store, &mut facts)?;
+            let (rule, _) = facts.rule()?;
+            Ok((
+                place(store, tree, &facts.placement, rule.grid())?,
+                (rule, facts),
+            ))
+        })?;
+        let pattern = cells.with_rule(rule)?;
+        if let Some(grid) = pattern.rule().grid() {
+            match cells.population() - pattern.population() {
+                dropped if dropped.bits() == 0 => {}
+                dropped if dropped.bits() == 1 => {
+                    facts.warn(format!("1 cell outside the grid {grid} is dropped"))
+                }
+                dropped => facts.warn(format!(
+                    "{dropped} cells outside the grid {grid} are dropped"
+                )),
+            }
+        }
+        let pattern = pattern
+            .with_generation(facts.generation)?
+            .with_notes(facts.notes);
+        Ok(Loaded {
+            pattern,
+            warnings: facts.warnings,
+        })
+    }
+}
+
+fn read(
+    source: &Source<'_>,
+    kind: Kind,
+    first_line: u64,
+    store: &mut Store,
+    facts: &mut Facts<'_>,
+) -> Result<Tree> {
+    facts.warn_of_title = matches!(kind, Kind::Picture | Kind::Table);
+    let mut draw = |reader: &dyn Fn(&mut Lines<'_>, &mut Pen, &mut Facts<'_>) -> Result<()>| {
+        let mut pen = Pen::new(store);
+        Lines::scan(source, |lines| reader(lines, &mut pen, facts))?;
+        pen.finish(store)
+    };
+    match kind {
+        Kind::Rle => draw(&rle::read),
+        Kind::Life => draw(&life::read),
+        Kind::Apgcode => draw(&apgcode::read),
+        Kind::Table => draw(&table::read),
+        Kind::Picture => {
+            let style = Lines::scan(source, |lines| picture::Style::survey(lines, first_line))?;
+            draw(&|lines, pen, facts| picture::read(lines, &style, pen, facts))
+        }
+        Kind::Macrocell => Lines::scan(source, |lines| macrocell::read(lines, store, facts)),
+        Kind::MCell => Lines::scan(source, |lines| mcell::read(lines, store, facts)),
+    }
+}
+
+/// Moves the cells to where the file puts them. On a bounded grid, as in Golly, a box without a
+/// position is centred if it fits, and otherwise starts at the grid's corner.
+fn place(
+    store: &mut Store,
+    tree: Tree,
+    placement: &Placement,
+    grid: Option<&Grid>,
+) -> Result<Tree> {
+    let (grid, width, height) = match (placement, grid) {
+        (Placement::Shifted((x, y)), _) => return tree.translate(store, &x.to_big(), &y.to_big()),
+        (Placement::Exact, _) | (_, None) => return Ok(tree),
+        (&Placement::Boxed { width, height }, Some(grid)) => (grid, width, height),
+        (Placement::Loose, Some(grid)) => {
+            let Some(rect) = tree.bounding_box(store) else {
+                return Ok(tree);
+            };
+            let size = |end: BigInt| end.to_u64().unwrap_or(u64::MAX);
+            (
+                grid,
+                size(rect.x() + rect.width()),
+                size(rect.y() + rect.height()),
+            )
+        }
+    };
+    let fits = |size: u64, side: Option<u64>| size > 0 && side.is_none_or(|side| size <= side);
+    let (x, y) = if fits(width, grid.width()) && fits(height, grid.height()) {
+        (-BigInt::from(width / 2), -BigInt::from(height / 2))
+    } else {
+        (grid.left().into(), grid.top().into())
+    };
+    tree.translate(store, &x, &y)
+}
+
+impl Pattern {
+    /// Reads a file in any of the formats that [`Loader`] lists, whatever its name.
+    ///
+    /// # Errors
+    ///
+    /// [`Io`](crate::ErrorKind::Io) if the file cannot be read;
+    /// [`InvalidInput`](crate::ErrorKind::InvalidInput), with the line, if it is broken or
+    /// ambiguous or its rule is not supported; [`Limit`](crate::ErrorKind::Limit) or
+    /// [`OutOfMemory`](crate::ErrorKind::OutOfMemory) if it is too large.
+    ///
+    /// ```no_run
+    /// let gun = hashlife::Pattern::load("gun.rle")?;
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Ok(Loader::new().load(path)?.pattern)
+    }
+}
+
+/// Reads text in any of the formats that [`Loader`] lists. It fails as [`Loader::parse`] does.
+///
+/// ```
+/// let glider: hashlife::Pattern = "bo$2bo$3o!".parse()?;
+/// assert_eq!(glider, ".O.\n..O\nOOO".parse()?);
+/// # Ok::<(), hashlife::Error>(())
+/// ```
+impl FromStr for Pattern {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Ok(Loader::new().parse(text)?.pattern)
+    }
+}
+
+impl Engine {
+    /// Reads a file into this engine.
+    ///
+    /// # Errors
+    ///
+    /// As [`Pattern::load`].
+    ///
+    /// ```no_run
+    /// let gun = hashlife::Engine::new().load("gun.rle")?;
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn load(&self, path: impl AsRef<Path>) -> Result<Pattern> {
+        Ok(Loader::new().engine(self).load(path)?.pattern)
+    }
+
+    /// Reads text into this engine.
+    ///
+    /// # Errors
+    ///
+    /// As [`Loader::parse`].
+    ///
+    /// ```
+    /// let glider = hashlife::Engine::new().parse("bo$2bo$3o!")?;
+    /// assert_eq!(glider.population(), 5_u8.into());
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn parse(&self, text: &str) -> Result<Pattern> {
+        Ok(Loader::new().engine(self).parse(text)?.pattern)
+    }
+}

@@ -1,0 +1,284 @@
+//! Reading macrocell files.
+
+use super::{Square8, Square16, join_16, join_32};
+use crate::format::facts::{Facts, States};
+use crate::format::lines::{Line, Lines};
+use crate::format::text::{after, directive, leading_blank, quote, unexpected};
+use crate::leaf::{LEAF_LEVEL, Leaf};
+use crate::store::{Allowance, Id, Store};
+use crate::tree::{MAX_LEVEL, Tree};
+use crate::{Error, Result};
+
+pub(in crate::format) fn read(
+    lines: &mut Lines<'_>,
+    store: &mut Store,
+    facts: &mut Facts<'_>,
+) -> Result<Tree> {
+    let mut nodes = Nodes::new(store);
+    let mut states = None;
+    let mut has_frames = false;
+    while let Some(line) = lines.next()? {
+        let text = line.text();
+        if matches!(text, [] | [b'#' | b'[', ..]) {
+            has_frames |= after(text, "#FRAME").is_some();
+            read_header(line, nodes.list.len() > 1, facts)?;
+        } else if !facts.take_title(line) {
+            let states = match states {
+                Some(states) => states,
+                None => *states.insert(facts.rule()?.1),
+            };
+            match text[0] {
+                b'.' | b'*' | b'$' => nodes.add_square(square(text)?)?,
+                _ => nodes.add(numbers(text)?, states)?,
+            }
+        }
+    }
+    if has_frames {
+        facts.warn("the file holds a timeline; only its last node is read");
+    } else if nodes.unused > 1 {
+        // The format has no end mark, so this is the only sign of a missing end.
+        facts.warn(
+            "some macrocell nodes are not part of the last one, so the file may be truncated",
+        );
+    }
+    nodes.finish()
+}
+
+fn read_header(line: Line<'_>, after_nodes: bool, facts: &mut Facts<'_>) -> Result<()> {
+    let text = line.text();
+    match directive(text) {
+        Some((tag, rest)) => match &tag[..] {
+            b"R" => facts.set_rule(rest, line.number),
+            b"G" => facts.set_generation(rest)?,
+            b"FRAME" | b"FRAMES" => {}
+            _ => facts.hash_comment(text),
+        },
+        None if after_nodes && after(text, "[M").is_some() => {
+            return Err(Error::invalid(
+                "a second macrocell header: the file holds more than one pattern",
+            ));
+        }
+        None => {}
+    }
+    Ok(())
+}
+
+/// An 8×8 leaf such as `.*$..*$***$`.
+#[inline]
+fn square(text: &[u8]) -> Result<Square8> {
+    let (mut bits, mut x, mut y) = (0, 0_u32, 0_u32);
+    // Noted and checked afterwards, which leaves the loop without a branch that depends on a cell.
+    let (mut outside, mut foreign) = (false, false);
+    for &byte in text {
+        let (alive, ends_row) = (byte == b'*', byte == b'$');
+        foreign |= !(alive | ends_row | (byte == b'.'));
+        outside |= alive & ((x | y) >= 8);
+        bits |= u64::from(alive).wrapping_shl(8 * y + x);
+        x = (x + 1) * u32::from(!ends_row);
+        y += u32::from(ends_row);
+    }
+    if foreign {
+        let at = text
+            .iter()
+            .position(|byte| !b".*$".contains(byte))
+            .unwrap_or(0);
+        return Err(unexpected(&text[at..], "a macrocell leaf"));
+    }
+    if outside {
+        return Err(Error::invalid(
+            "a macrocell leaf has a live cell outside its 8x8 square",
+        ));
+    }
+    Ok(bits)
+}
+
+/// The level and the four children on a node's line.
+#[inline]
+fn numbers(text: &[u8]) -> Result<[u32; 5]> {
+    let malformed = || {
+        Error::invalid(format!(
+            "expected a macrocell node (a level and four children), found {}",
+            quote(text)
+        ))
+    };
+    let mut numbers = [0; 5];
+    let mut rest = text;
+    for number in &mut numbers {
+        while !matches!(rest, [b'0'..=b'9', ..]) {
+            match leading_blank(rest) {
+                0 => return Err(malformed()),
+                length => rest = &rest[length..],
+            }
+        }
+        let mut value = 0;
+        while let [digit @ b'0'..=b'9', tail @ ..] = rest {
+            value = value * 10 + u64::from(digit - b'0');
+            if value > u64::from(u32::MAX) {
+                return Err(Error::limit(format!(
+                    "a number in the macrocell node {} is too large",
+                    quote(text)
+                )));
+            }
+            rest = tail;
+        }
+        *number = value as u32;
+        rest = rest.strip_prefix(b" ").unwrap_or(rest);
+    }
+    if rest.is_empty() {
+        Ok(numbers)
+    } else {
+        Err(malformed())
+    }
+}
+
+/// What a line of the file became, in eight bytes.
+#[derive(Clone, Copy)]
+struct Node {
+    /// Up to level 2 the top half of a `Square8`; at levels 3 and 4 an index into the table of
+    /// that level; above, the bits of an `Id`. Zero is empty at every level.
+    value: u32,
+    level: u16,
+    is_used: bool,
+}
+
+impl Node {
+    fn level(&self) -> u32 {
+        self.level.into()
+    }
+}
+
+struct Nodes<'a> {
+    store: &'a mut Store,
+    allowance: Allowance,
+    /// By number in the file; 0 is the empty node.
+    list: Vec<Node>,
+    squares_8: Vec<Square8>,
+    squares_16: Vec<Square16>,
+    /// How many nodes have no parent so far.
+    unused: u32,
+}
+
+impl<'a> Nodes<'a> {
+    fn new(store: &'a mut Store) -> Self {
+        Self {
+            allowance: store.allowance(),
+            store,
+            list: vec![Node {
+                value: 0,
+                level: 0,
+                is_used: true,
+            }],
+            squares_8: vec![0],
+            squares_16: vec![[0; 16]],
+            unused: 0,
+        }
+    }
+
+    #[inline]
+    fn push(&mut self, level: u32, value: u32) -> Result<()> {
+        if self.list.len() == u32::MAX as usize {
+            return Err(Error::limit(format!(
+                "too many macrocell nodes: the limit is {}",
+                u32::MAX - 1
+            )));
+        }
+        self.unused += 1;
+        self.allowance.push(
+            &mut self.list,
+            Node {
+                value,
+                level: level as u16,
+                is_used: false,
+            },
+        )
+    }
+
+    fn add_square(&mut self, square: Square8) -> Result<()> {
+        self.push(3, self.squares_8.len() as u32)?;
+        self.allowance.push(&mut self.squares_8, square)
+    }
+
+    #[inline]
+    fn add(&mut self, [level, mut children @ ..]: [u32; 5], states: States) -> Result<()> {
+        match level {
+            0 => return Err(Error::invalid("a macrocell node has level 0")),
+            1 => {
+                for child in &mut children {
+                    *child = states.is_alive((*child).into())?.into();
+                }
+            }
+            2..=MAX_LEVEL => {
+                for child in &mut children {
+                    *child = self.child(*child, level)?;
+                }
+            }
+            _ => {
+                return Err(Error::limit(format!(
+                    "level {level} is too deep: the limit is {MAX_LEVEL}"
+                )));
+            }
+        }
+        match level {
+            1 | 2 => self.push(level, join_small(children, level) as u32),
+            3 => self.add_square(join_small(children, level)),
+            4 => {
+                let square = join_16(children.map(|child| self.squares_8[child as usize]));
+                self.push(level, self.squares_16.len() as u32)?;
+                self.allowance.push(&mut self.squares_16, square)
+            }
+            LEAF_LEVEL => {
+                let leaf = join_32(children.map(|child| &self.squares_16[child as usize]));
+                let id = self.store.make_leaf(&leaf)?;
+                self.push(level, id.0)
+            }
+            _ => {
+                let id = self.store.join(children.map(Id))?;
+                self.push(level, id.0)
+            }
+        }
+    }
+
+    /// The value of the node with this number, as a child of a node at `level`.
+    #[inline]
+    fn child(&mut self, number: u32, level: u32) -> Result<u32> {
+        let Some(child) = self.list.get_mut(number as usize) else {
+            return Err(Error::invalid(format!(
+                "refers to node {number}, which is not yet defined"
+            )));
+        };
+        if (child.level() != level - 1) & (number != 0) {
+            return Err(Error::invalid(format!(
+                "this node is level {level}, but its child, node {number}, is level {} and not {}",
+                child.level,
+                level - 1
+            )));
+        }
+        self.unused -= u32::from(!std::mem::replace(&mut child.is_used, true));
+        Ok(child.value)
+    }
+
+    /// The last node as a tree. A root smaller than a leaf goes in the middle of one.
+    fn finish(self) -> Result<Tree> {
+        let root = self.list[self.list.len() - 1];
+        let square = match root.level() {
+            LEAF_LEVEL.. => return Tree::new(self.store, Id(root.value), root.level()),
+            4 => self.squares_16[root.value as usize],
+            3 => join_16([self.squares_8[root.value as usize], 0, 0, 0]),
+            _ => join_16([root.value.into(), 0, 0, 0]),
+        };
+        let margin = 16 - (1 << root.level) / 2;
+        let mut leaf = Leaf::EMPTY;
+        for (y, row) in square.into_iter().enumerate() {
+            leaf.0[margin + y] = u32::from(row) << margin;
+        }
+        let id = self.store.make_leaf(&leaf)?;
+        Tree::new(self.store, id, LEAF_LEVEL)
+    }
+}
+
+/// Joins four squares of at most 4×4 cells into one at `level`.
+fn join_small(children: [u32; 4], level: u32) -> Square8 {
+    let [nw, ne, sw, se] = children.map(u64::from);
+    let half = 1 << (level - 1);
+    nw | (ne << half) | ((sw | (se << half)) << (8 * half))
+}

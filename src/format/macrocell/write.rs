@@ -1,0 +1,199 @@
+//! Writing macrocell files.
+//!
+//! Nodes are numbered in depth-first order, so the text depends on the cells alone.
+
+use super::{Square8, Square16, split_16, split_32};
+use crate::format::output::Output;
+use crate::leaf::LEAF_LEVEL;
+use crate::store::{Allowance, Id, Map, Quad, Store};
+use crate::tree::Tree;
+use crate::{Error, Pattern, Result};
+
+/// For each row of an 8×8 leaf, its text with the closing `$`, and the length of that.
+static ROWS: [([u8; 9], u8); 256] = {
+    let mut rows = [([b'$'; 9], 1); 256];
+    let mut bits = 0;
+    while bits < 256 {
+        let mut x = 0;
+        while bits >> x != 0 {
+            rows[bits].0[x] = if (bits >> x) & 1 == 1 { b'*' } else { b'.' };
+            rows[bits].1 += 1;
+            x += 1;
+        }
+        bits += 1;
+    }
+    rows
+};
+
+pub(in crate::format) fn write(
+    pattern: &Pattern,
+    store: &Store,
+    tree: Tree,
+    out: &mut Output<'_>,
+) -> Result<()> {
+    out.line("[M2] (hashlife)")?;
+    out.line(format_args!("#R {}", pattern.rule()))?;
+    if pattern.generation().bits() > 0 {
+        out.line(format_args!("#G {}", pattern.generation()))?;
+    }
+    out.hash_notes(pattern.notes())?;
+    let mut writer = Writer {
+        store,
+        out,
+        allowance: store.allowance(),
+        count: 0,
+        squares_8: Map::default(),
+        squares_16: Map::default(),
+        nodes: Map::default(),
+    };
+    if tree.id == Id::EMPTY {
+        Ok(())
+    } else {
+        writer.tree(tree)
+    }
+}
+
+/// A node whose line waits for the numbers of its children.
+struct Visit {
+    id: Id,
+    children: Quad,
+    numbers: [u32; 4],
+    done: usize,
+}
+
+impl Visit {
+    fn new(store: &Store, id: Id) -> Self {
+        Self {
+            id,
+            children: store.children(id),
+            numbers: [0; 4],
+            done: 0,
+        }
+    }
+
+    fn record(&mut self, number: u32) {
+        self.numbers[self.done] = number;
+        self.done += 1;
+    }
+}
+
+/// The squares written so far, each with its number in the file.
+struct Writer<'a, 'b> {
+    store: &'a Store,
+    out: &'a mut Output<'b>,
+    allowance: Allowance,
+    count: u32,
+    squares_8: Map<Square8, u32>,
+    /// Keyed by the cells and not by the children's numbers, so a repeat takes one look-up, not five.
+    squares_16: Map<[Square8; 4], u32>,
+    nodes: Map<Id, u32>,
+}
+
+impl Writer<'_, '_> {
+    /// Writes a non-empty tree. It may be too deep for recursion.
+    fn tree(&mut self, tree: Tree) -> Result<()> {
+        let mut path = vec![Visit::new(self.store, tree.id)];
+        loop {
+            let level = tree.level + 1 - path.len() as u32;
+            let Some(visit) = path.last_mut() else {
+                return Ok(());
+            };
+            if let Some(&child) = visit.children.get(visit.done) {
+                match self.known(child) {
+                    Some(number) => visit.record(number),
+                    None if level - 1 == LEAF_LEVEL => {
+                        let numbers = self.quarters(child)?;
+                        visit.record(self.node(child, LEAF_LEVEL, numbers)?);
+                    }
+                    None => path.push(Visit::new(self.store, child)),
+                }
+            } else {
+                let number = self.node(visit.id, level, visit.numbers)?;
+                path.pop();
+                if let Some(parent) = path.last_mut() {
+                    parent.record(number);
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn known(&self, id: Id) -> Option<u32> {
+        if id == Id::EMPTY {
+            Some(0)
+        } else {
+            self.nodes.get(&id).copied()
+        }
+    }
+
+    fn node(&mut self, id: Id, level: u32, children: [u32; 4]) -> Result<u32> {
+        let number = self.line(level, children)?;
+        self.allowance.insert(&mut self.nodes, id, number)?;
+        Ok(number)
+    }
+
+    fn quarters(&mut self, leaf: Id) -> Result<[u32; 4]> {
+        let mut numbers = [0; 4];
+        for (number, square) in numbers.iter_mut().zip(&split_32(self.store.leaf(leaf))) {
+            *number = self.square_16(square)?;
+        }
+        Ok(numbers)
+    }
+
+    fn square_16(&mut self, square: &Square16) -> Result<u32> {
+        if *square == [0; 16] {
+            return Ok(0);
+        }
+        let quarters = split_16(square);
+        if let Some(&number) = self.squares_16.get(&quarters) {
+            return Ok(number);
+        }
+        let mut numbers = [0; 4];
+        for (number, quarter) in numbers.iter_mut().zip(quarters) {
+            *number = self.square_8(quarter)?;
+        }
+        let number = self.line(4, numbers)?;
+        self.allowance
+            .insert(&mut self.squares_16, quarters, number)?;
+        Ok(number)
+    }
+
+    fn square_8(&mut self, square: Square8) -> Result<u32> {
+        if square == 0 {
+            return Ok(0);
+        }
+        if let Some(&number) = self.squares_8.get(&square) {
+            return Ok(number);
+        }
+        let mut rows = square;
+        while rows != 0 {
+            let (text, length) = &ROWS[rows as usize & 0xff];
+            self.out.prefix(text, (*length).into());
+            rows >>= 8;
+        }
+        let number = self.end_line()?;
+        self.allowance.insert(&mut self.squares_8, square, number)?;
+        Ok(number)
+    }
+
+    fn line(&mut self, level: u32, children: [u32; 4]) -> Result<u32> {
+        self.out.number(level.into());
+        for child in children {
+            self.out.byte(b' ');
+            self.out.number(child.into());
+        }
+        self.end_line()
+    }
+
+    fn end_line(&mut self) -> Result<u32> {
+        self.out.end_line()?;
+        self.count += 1;
+        if self.count == u32::MAX {
+            return Err(Error::limit(format!(
+                "too many macrocell nodes: the limit is {}",
+                u32::MAX - 1
+            )));
+        }
+        Ok(self.count)
+    }
+}

@@ -1,0 +1,122 @@
+//! Pattern files.
+//!
+//! Reading goes from stored bytes to text (`source`), to lines (`lines`), to a guess at the format
+//! (`recognise`), and then to that format's reader, which draws cells (`pen`) and notes everything
+//! else (`facts`). Writing goes through `output`, and for a path through `atomic`.
+
+mod apgcode;
+mod atomic;
+mod facts;
+mod life;
+mod lines;
+mod load;
+mod macrocell;
+mod mcell;
+mod output;
+mod pen;
+mod picture;
+mod recognise;
+mod rle;
+mod save;
+mod source;
+mod table;
+mod text;
+
+use std::fmt;
+use std::path::Path;
+use std::str::FromStr;
+
+pub use atomic::check_writable;
+pub(crate) use atomic::write_atomically;
+pub use load::{Loaded, Loader};
+
+use crate::{Error, Result};
+
+/// A format that patterns can be written in. Reading needs none: the content decides.
+///
+/// Its name, for [`FromStr`] and [`Display`](fmt::Display), is its usual extension.
+///
+/// ```
+/// use hashlife::Format;
+///
+/// assert_eq!("mc".parse::<Format>()?, Format::Macrocell);
+/// assert_eq!(Format::Cells.to_string(), "cells");
+/// # Ok::<(), hashlife::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Format {
+    /// `rle`: run-length encoding, the usual format for sharing. It keeps everything.
+    Rle,
+    /// `mc`: Golly's macrocell. It keeps everything, and is the only format for huge patterns.
+    Macrocell,
+    /// `cells`: a picture in `.` and `O`. It keeps the position only on a bounded grid.
+    Cells,
+    /// `lif`: Life 1.06, a line for each live cell. It keeps everything.
+    Life106,
+    /// `csv`: the header `x,y` and a row for each live cell. It keeps nothing else.
+    Csv,
+}
+
+impl Format {
+    /// Each format's names, the usual one first.
+    const NAMES: [(Self, &[&str]); 5] = [
+        (Self::Rle, &["rle"]),
+        (Self::Macrocell, &["mc", "macrocell"]),
+        (Self::Cells, &["cells", "plaintext"]),
+        (Self::Life106, &["lif", "life", "life106"]),
+        (Self::Csv, &["csv"]),
+    ];
+
+    /// The format that a path's extension names, in any letter case and before any `.gz`.
+    ///
+    /// # Errors
+    ///
+    /// [`InvalidInput`](crate::ErrorKind::InvalidInput) if the extension is missing or unknown.
+    ///
+    /// ```
+    /// use hashlife::Format;
+    ///
+    /// assert_eq!(Format::from_path("gun.mc.gz")?, Format::Macrocell);
+    /// assert!(Format::from_path("gun.docx").is_err());
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn from_path(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let name = if is_gzip(path) {
+            path.file_stem()
+        } else {
+            path.file_name()
+        };
+        let extension = name.and_then(|name| Path::new(name).extension()?.to_str());
+        extension.and_then(|extension| extension.parse().ok()).ok_or_else(|| {
+            Error::invalid("the extension names no format: use .rle, .mc, .cells, .lif or .csv, with or without .gz")
+                .context(path.display())
+        })
+    }
+}
+
+fn is_gzip(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
+}
+
+impl FromStr for Format {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        let is_named = |names: &[&str]| names.iter().any(|known| known.eq_ignore_ascii_case(name));
+        match Self::NAMES.iter().find(|(_, names)| is_named(names)) {
+            Some(&(format, _)) => Ok(format),
+            None => Err(Error::invalid(format!(
+                "unknown format {name:?}: use rle, mc, cells, lif or csv"
+            ))),
+        }
+    }
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(Self::NAMES[*self as usize].1[0])
+    }
+}

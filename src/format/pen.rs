@@ -1,0 +1,100 @@
+//! Drawing the cells of a file, row by row or by coordinates.
+
+use crate::store::Store;
+use crate::tree::{Builder, Int, Tree};
+use crate::{Error, Result};
+
+/// The longest run of live cells that one count may give.
+pub(super) const MAX_RUN: i64 = 100_000_000;
+/// The most live cells in a file that spells them out, as all formats but macrocell do.
+pub(super) const MAX_CELLS: u64 = 1 << 32;
+
+/// A position that moves like a typewriter's, and the cells drawn so far.
+pub(super) struct Pen {
+    builder: Builder,
+    /// Where each row begins.
+    left: Int,
+    x: Int,
+    y: Int,
+    cells: u64,
+}
+
+impl Pen {
+    pub fn new(store: &Store) -> Self {
+        let builder = Builder::new(store);
+        Self {
+            builder,
+            left: Int::ZERO,
+            x: Int::ZERO,
+            y: Int::ZERO,
+            cells: 0,
+        }
+    }
+
+    /// Starts a block of rows with its top-left cell here.
+    pub fn move_to(&mut self, (x, y): (Int, Int)) {
+        (self.left, self.x, self.y) = (x.clone(), x, y);
+    }
+
+    /// Passes over dead cells.
+    #[inline]
+    pub fn skip(&mut self, count: &Int) {
+        self.x = &self.x + count;
+    }
+
+    /// Goes to the start of a later row.
+    pub fn down(&mut self, count: &Int) {
+        self.x = self.left.clone();
+        self.y = &self.y + count;
+    }
+
+    /// Draws or passes over a run of cells.
+    #[inline]
+    pub fn run(&mut self, alive: bool, count: &Int) -> Result<()> {
+        if alive {
+            let &Int::Small(length @ ..=MAX_RUN) = count else {
+                return Err(Error::limit(format!(
+                    "the run count of live cells is too large: the limit is {MAX_RUN}"
+                )));
+            };
+            self.draw(length)?;
+        }
+        self.skip(count);
+        Ok(())
+    }
+
+    /// Draws or passes over one cell.
+    pub fn cell(&mut self, alive: bool) -> Result<()> {
+        self.run(alive, &Int::Small(1))
+    }
+
+    /// Draws one cell anywhere.
+    pub fn dot(&mut self, position: (Int, Int)) -> Result<()> {
+        self.move_to(position);
+        self.draw(1)
+    }
+
+    #[inline]
+    fn draw(&mut self, length: i64) -> Result<()> {
+        self.cells += length as u64;
+        if self.cells > MAX_CELLS {
+            return Err(Error::limit(format!(
+                "too many live cells: the limit is {MAX_CELLS} in any format but macrocell"
+            )));
+        }
+        match (&self.x, &self.y) {
+            (&Int::Small(x), &Int::Small(y)) => self.builder.add_run(x, y, length as u64),
+            _ => self.draw_far(length),
+        }
+    }
+
+    #[cold]
+    fn draw_far(&mut self, length: i64) -> Result<()> {
+        let (x, y) = (self.x.to_big(), self.y.to_big());
+        (0..length).try_for_each(|dx| self.builder.add_cell(&(&x + dx), &y))
+    }
+
+    pub fn finish(mut self, store: &mut Store) -> Result<Tree> {
+        self.builder.finish(store)
+    }
+}

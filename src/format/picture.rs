@@ -1,0 +1,227 @@
+//! Pictures: `.cells` files, and any other text with a character for each cell.
+
+use num_traits::ToPrimitive;
+
+use super::facts::{Facts, Placement};
+use super::lines::{Line, Lines};
+use super::output::Output;
+use super::pen::{MAX_CELLS, Pen};
+use super::text::{characters, leading_blank, unexpected};
+use crate::store::Store;
+use crate::tree::{Int, Tree};
+use crate::{Error, Pattern, Result, Rule};
+
+/// Whether the character stands for a live cell, a dead one, or neither.
+pub(super) fn mark(character: char) -> Option<bool> {
+    match character {
+        'O' | 'o' | '*' | 'X' | 'x' | '#' | '@' | '█' | '■' | '●' | '⬛' => Some(true),
+        '.' | '-' | '_' | '·' | '□' | '○' | '░' | '⬜' => Some(false),
+        _ => None,
+    }
+}
+
+fn is_gap(character: char) -> bool {
+    matches!(character, ' ' | '\t' | '\u{a0}')
+}
+
+pub(super) fn is_row(text: &[u8]) -> bool {
+    characters(text).all(|character| mark(character).is_some() || is_gap(character))
+}
+
+/// How a picture is drawn, which only the whole of it can tell.
+#[derive(Default)]
+pub(super) struct Style {
+    /// If there are no marks for dead cells, spaces stand for them.
+    has_dead_marks: bool,
+    /// The marks for live cells other than `#`. If there are none, `#` is one, else a comment.
+    live_marks: Vec<char>,
+    /// The first row with a blank between marks, and the first with two marks side by side.
+    spaced_row: Option<u64>,
+    tight_row: Option<u64>,
+    indents: Option<(usize, usize)>,
+}
+
+impl Style {
+    pub fn survey(lines: &mut Lines<'_>, first_line: u64) -> Result<Self> {
+        let (mut plain, mut with_hashes) = (Self::default(), Self::default());
+        while let Some(line) = lines.next()? {
+            let text = line.text();
+            let is_hash_row = text.starts_with(b"#") && is_row(text);
+            if is_hash_row || (line.number >= first_line && !matches!(text, [] | [b'!' | b'#', ..]))
+            {
+                with_hashes.add(line);
+                if !is_hash_row {
+                    plain.add(line);
+                }
+            }
+        }
+        Ok(if plain.live_marks.is_empty() {
+            with_hashes
+        } else {
+            plain
+        })
+    }
+
+    fn add(&mut self, line: Line<'_>) {
+        let indent = line
+            .raw
+            .iter()
+            .take_while(|byte| b" \t".contains(byte))
+            .count();
+        let (least, most) = self.indents.unwrap_or((indent, indent));
+        self.indents = Some((least.min(indent), most.max(indent)));
+        let mut after_mark = false;
+        for character in characters(line.text()) {
+            let mark = mark(character);
+            match mark {
+                Some(false) => self.has_dead_marks = true,
+                Some(true)
+                    if character != '#'
+                        && !self.live_marks.contains(&character.to_ascii_lowercase()) =>
+                {
+                    self.live_marks.push(character.to_ascii_lowercase());
+                }
+                None if is_gap(character) => drop(self.spaced_row.get_or_insert(line.number)),
+                _ => {}
+            }
+            if std::mem::replace(&mut after_mark, mark.is_some()) && after_mark {
+                self.tight_row.get_or_insert(line.number);
+            }
+        }
+    }
+
+    fn check(&self, facts: &mut Facts<'_>) -> Result<()> {
+        match (
+            self.has_dead_marks,
+            &self.live_marks[..],
+            self.spaced_row.zip(self.tight_row),
+        ) {
+            (false, [first, second, ..], _) => Err(Error::invalid(format!(
+                "the picture has only {first:?} and {second:?}, and either could be dead: use `.` for dead cells"
+            ))),
+            (true, _, Some((spaced, _))) => Err(Error::invalid(
+                "a blank among the cells may or may not be a dead cell: use `.`",
+            )
+            .at_line(spaced)),
+            (true, ..) if self.indents.is_some_and(|(least, most)| least < most) => {
+                facts.warn("the rows are indented differently; the indentation is ignored");
+                Ok(())
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+pub(super) fn read(
+    lines: &mut Lines<'_>,
+    style: &Style,
+    pen: &mut Pen,
+    facts: &mut Facts<'_>,
+) -> Result<()> {
+    style.check(facts)?;
+    facts.placement = Placement::Loose;
+    let mut started = false;
+    while let Some(line) = lines.next()? {
+        let text = line.text();
+        let is_hash_row = style.live_marks.is_empty() && text.starts_with(b"#") && is_row(text);
+        match text {
+            _ if is_hash_row => {}
+            [b'!', comment @ ..] => {
+                facts.labelled_comment(comment, line.number);
+                continue;
+            }
+            [b'#', ..] if started && is_row(text) => {
+                return Err(Error::invalid(
+                    "`#` could begin a comment or be a live cell: use one mark for live cells",
+                ));
+            }
+            [b'#', ..] => {
+                facts.hash_comment(text);
+                continue;
+            }
+            _ if !started && (text.is_empty() || facts.take_title(line)) => continue,
+            _ => {}
+        }
+        started = true;
+        if !style.has_dead_marks && !text.is_empty() {
+            indent(line.raw, pen);
+        }
+        row(text, !style.has_dead_marks, pen)?;
+    }
+    Ok(())
+}
+
+/// Passes over the dead cells that blanks at the start of a row stand for.
+fn indent(mut raw: &[u8], pen: &mut Pen) {
+    raw = raw.strip_prefix("\u{feff}".as_bytes()).unwrap_or(raw);
+    while let length @ 1.. = leading_blank(raw) {
+        pen.skip(&Int::Small(1));
+        raw = &raw[length..];
+    }
+}
+
+/// Draws a row and moves to the next.
+pub(super) fn row(text: &[u8], gaps_are_cells: bool, pen: &mut Pen) -> Result<()> {
+    for character in characters(text) {
+        match mark(character) {
+            Some(alive) => pen.cell(alive)?,
+            None if is_gap(character) => pen.skip(&Int::Small(gaps_are_cells.into())),
+            None => {
+                return Err(unexpected(
+                    character.to_string().as_bytes(),
+                    "a picture of cells",
+                ));
+            }
+        }
+    }
+    pen.down(&Int::Small(1));
+    Ok(())
+}
+
+/// The most columns, which keeps a row within the readers' longest line.
+const MAX_WIDTH: i64 = 16_000_000;
+
+pub(super) fn write(
+    pattern: &Pattern,
+    store: &Store,
+    tree: Tree,
+    out: &mut Output<'_>,
+) -> Result<()> {
+    // Golly tells this format by the `!` on its first line.
+    if pattern.notes().name.is_none() {
+        out.line("!Name:")?;
+    }
+    out.labelled_notes("!", pattern)?;
+    if *pattern.rule() != Rule::LIFE {
+        out.line(format_args!("!Rule: {}", pattern.rule()))?;
+    }
+    let Some(rect) = tree.bounding_box(store) else {
+        return Ok(());
+    };
+    let width = rect.width().to_i64().filter(|&width| width <= MAX_WIDTH);
+    let Some(width) = width.filter(|_| rect.width() * rect.height() <= MAX_CELLS.into()) else {
+        return Err(Error::limit(format!(
+            "the pattern is too large for a picture, where the limits are {MAX_WIDTH} columns and \
+             {MAX_CELLS} cells: save it as RLE (.rle) or macrocell (.mc)"
+        )));
+    };
+    if pattern.rule().grid().is_some() {
+        out.line(format_args!("!Position: {},{}", rect.x(), rect.y()))?;
+    }
+    let (mut column, mut row) = (0, 0);
+    tree.for_each_run(store, (rect.x(), rect.y()), |run| {
+        let (&Int::Small(x), &Int::Small(y)) = (run.x, run.y) else {
+            unreachable!("the box is small");
+        };
+        for _ in row..y {
+            out.repeat(b'.', (width - column) as usize)?;
+            out.end_line()?;
+            column = 0;
+        }
+        out.repeat(b'.', (x - column) as usize)?;
+        (column, row) = (x + run.length, y);
+        out.repeat(b'O', run.length as usize)
+    })?;
+    out.repeat(b'.', (width - column) as usize)?;
+    out.end_line()
+}

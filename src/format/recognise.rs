@@ -1,0 +1,157 @@
+//! Telling a file's format from its content.
+//!
+//! A signature or an RLE header near the top settles it. Otherwise the first line that is neither
+//! a comment nor prose does. This only chooses a reader; the reader then accounts for every line.
+
+use super::lines::Lines;
+use super::text::{after, directive, pair, quote};
+use super::{apgcode, picture, rle, table};
+use crate::{Error, Result};
+
+/// How many lines, apart from comments and blank ones, are searched for a header.
+const MAX_TITLE_LINES: usize = 1000;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Kind {
+    Rle,
+    Macrocell,
+    Life,
+    MCell,
+    Apgcode,
+    Table,
+    Picture,
+}
+
+/// The format, and the line where the pattern starts after any title.
+pub(super) fn recognise(lines: &mut Lines<'_>) -> Result<Option<(Kind, u64)>> {
+    let mut guess: Option<(Kind, u64)> = None;
+    // What the file is if it has no other content: `!` is an empty picture, and `###` a blinker.
+    let mut fallback = None;
+    let mut prose = None;
+    let mut life_mark = None;
+    let mut has_heading = false;
+    let mut count = 0;
+    while count < MAX_TITLE_LINES
+        && let Some(line) = lines.next_piece()?
+    {
+        let (text, number) = (line.text(), line.number);
+        if text.is_empty() || line.is_continuation {
+            count += usize::from(line.is_continuation && guess.is_some());
+            continue;
+        }
+        if let Some(kind) = signature(text)? {
+            return Ok(Some((kind, number)));
+        }
+        if let Some((tag, rest)) = directive(text).filter(|_| !table::starts_with_error(text)) {
+            if (tag == b"LIFE" && rest.starts_with(b"1.0"))
+                || (tag == b"P" && (rest.is_empty() || pair(rest).is_ok()))
+            {
+                life_mark.get_or_insert(number);
+            } else if picture::is_row(text) {
+                fallback.get_or_insert((Kind::Picture, number));
+            }
+            continue;
+        }
+        if text[0] == b'!' {
+            fallback.get_or_insert((Kind::Picture, number));
+            continue;
+        }
+        count += 1;
+        match guess {
+            // What stood just above the column names was a title, such as a year or a row of dashes.
+            _ if !has_heading
+                && guess.is_none_or(|guess| number <= guess.1 + 4)
+                && table::is_heading(text) =>
+            {
+                (guess, has_heading) = (Some((Kind::Table, number)), true);
+            }
+            None => match first_content(text) {
+                Some(kind) => guess = Some((kind, number)),
+                None => drop(prose.get_or_insert_with(|| (quote(text), number))),
+            },
+            // Wrapped RLE may begin with a line that has only `o` and `.`.
+            Some((Kind::Picture, start)) if is_rle(text) => guess = Some((Kind::Rle, start)),
+            Some(_) => {}
+        }
+        if matches!(guess, Some((Kind::Rle, _))) && text.ends_with(b"!") {
+            break;
+        }
+    }
+    match (life_mark, guess, prose) {
+        (Some(_), Some((Kind::Rle, _)), _) => Ok(guess),
+        (Some(mark), ..) => Ok(Some((
+            Kind::Life,
+            guess.map_or(mark, |guess| guess.1.min(mark)),
+        ))),
+        (None, Some(_), _) => Ok(guess),
+        (None, None, Some((text, number))) if !matches!(fallback, Some((_, row)) if row > number) => {
+            Err(
+                Error::invalid(format!("not a pattern in any known format: {text}"))
+                    .at_line(number),
+            )
+        }
+        (None, None, _) => Ok(fallback),
+    }
+}
+
+fn signature(text: &[u8]) -> Result<Option<Kind>> {
+    if after(text, "<!doctype").or(after(text, "<html")).is_some() {
+        return Err(Error::invalid(
+            "a web page, not a pattern: download the raw file",
+        ));
+    }
+    Ok(if after(text, "[M2]").is_some() {
+        Some(Kind::Macrocell)
+    } else if after(text, "#MCell").is_some() {
+        Some(Kind::MCell)
+    } else {
+        rle::is_header(text).then_some(Kind::Rle)
+    })
+}
+
+/// The format that starts with this line, or none for prose.
+fn first_content(text: &[u8]) -> Option<Kind> {
+    if apgcode::is_apgcode(text) {
+        Some(Kind::Apgcode)
+    } else if picture::is_row(text) {
+        Some(Kind::Picture)
+    } else if is_rle(text) {
+        Some(Kind::Rle)
+    } else if table::is_row(text) {
+        Some(Kind::Table)
+    } else if is_prose(text) {
+        None
+    } else if text.iter().any(u8::is_ascii_digit) {
+        // A damaged first row is for its reader to report.
+        Some(if text.iter().any(|byte| b"bo$".contains(byte)) {
+            Kind::Rle
+        } else {
+            Kind::Table
+        })
+    } else {
+        Some(Kind::Picture)
+    }
+}
+
+fn is_rle(text: &[u8]) -> bool {
+    let cells = text.split(|&byte| byte == b'!').next().unwrap_or(text);
+    let has = |bytes: &[u8]| cells.iter().any(|byte| bytes.contains(byte));
+    let has_end = cells.len() < text.len();
+    let is_plain = cells
+        .iter()
+        .all(|byte| b"0123456789boxyzBOA.*$ \t".contains(byte));
+    let has_runs = has(b"bB") || (has(b"oOA") && has(b"0123456789"));
+    (is_plain && (has_end || has_runs))
+        || (has(b"$") && !is_prose(cells))
+        || (has(b"$") && !has(b" "))
+}
+
+/// Whether the line has a word that no row of cells or numbers would have, or underlines a title.
+fn is_prose(text: &[u8]) -> bool {
+    let is_letter =
+        |byte: &u8| byte.is_ascii_alphabetic() || (0xc3..0xe2).contains(byte) || *byte > 0xe2;
+    let unusual = text
+        .iter()
+        .filter(|byte| is_letter(byte) && !b"boxBOX".contains(byte));
+    unusual.count() >= 2 || text.iter().all(|byte| b"=~ ".contains(byte))
+}

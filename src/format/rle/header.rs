@@ -1,0 +1,107 @@
+//! The `x = 3, y = 3, rule = B3/S23` line and the `#CXRLE` line.
+
+use crate::format::facts::Facts;
+use crate::format::text::{integer, pair, quote, split_while, trim};
+use crate::tree::Int;
+use crate::{Error, Result};
+
+/// What the lines above the cells say about where they go.
+#[derive(Default)]
+pub(super) struct Header {
+    pub width: u64,
+    pub height: u64,
+    pub position: Option<(Int, Int)>,
+}
+
+pub(in crate::format) fn is_header(text: &[u8]) -> bool {
+    key(text).is_some_and(|(key, _)| matches!(&key[..], b"x" | b"y" | b"rule"))
+}
+
+impl Header {
+    /// Reads a header line. Returns the cells on it, for a pasted text may have lost its line breaks.
+    pub fn read<'a>(
+        &mut self,
+        text: &'a [u8],
+        line: u64,
+        facts: &mut Facts<'_>,
+    ) -> Result<&'a [u8]> {
+        let (text, cells) = text.split_at(start_of_cells(text));
+        for (key, value) in fields(text) {
+            match &key[..] {
+                b"x" => self.width = size(value)?,
+                b"y" => self.height = size(value)?,
+                b"rule" => facts.set_rule(value, line),
+                _ => {}
+            }
+        }
+        Ok(cells)
+    }
+
+    /// Reads what follows `#CXRLE`.
+    pub fn read_extension(&mut self, text: &[u8], facts: &mut Facts<'_>) -> Result<()> {
+        for (key, value) in fields(trim(text)) {
+            match &key[..] {
+                b"pos" => self.position = Some(pair(value)?),
+                b"gen" => facts.set_generation(value)?,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Where the first word after the last `=` and its value begins that can only be cells.
+fn start_of_cells(text: &[u8]) -> usize {
+    let is_blank = |byte: &u8| byte.is_ascii_whitespace();
+    let Some(mark) = text.iter().position(|byte| b"$!".contains(byte)) else {
+        return text.len();
+    };
+    match text[..mark].iter().rposition(is_blank) {
+        Some(blank)
+            if !text[blank..mark].contains(&b'=') && !trim(&text[..blank]).ends_with(b"=") =>
+        {
+            blank
+        }
+        _ => text.len(),
+    }
+}
+
+/// A size only places the pattern on a bounded grid, so one beyond 64 bits need not be exact.
+fn size(text: &[u8]) -> Result<u64> {
+    match integer(text) {
+        Ok(Int::Small(size)) => Ok(size.max(0) as u64),
+        Ok(Int::Big(_)) => Ok(u64::MAX),
+        Err(_) => Err(Error::invalid(format!(
+            "the RLE header gives {} as a size",
+            quote(text)
+        ))),
+    }
+}
+
+/// Splits `Key = rest` into `key` and the rest.
+fn key(text: &[u8]) -> Option<(Vec<u8>, &[u8])> {
+    let (key, rest) = split_while(text, |byte| byte.is_ascii_alphabetic());
+    let rest = trim(rest).strip_prefix(b"=")?;
+    (!key.is_empty()).then(|| (key.to_ascii_lowercase(), rest))
+}
+
+/// The `key = value` fields. A value reaches to the next key, because rules contain commas.
+fn fields(mut text: &[u8]) -> impl Iterator<Item = (Vec<u8>, &[u8])> {
+    let is_separator = |byte: &u8| b" \t,;\xa0".contains(byte);
+    std::iter::from_fn(move || {
+        let (name, rest) = key(text)?;
+        let end = (1..rest.len())
+            .find(|&at| {
+                is_separator(&rest[at - 1])
+                    && rest[at].is_ascii_alphabetic()
+                    && key(&rest[at..]).is_some()
+            })
+            .unwrap_or(rest.len());
+        let mut value = trim(&rest[..end]);
+        while let [start @ .., b',' | b';'] = value {
+            value = trim(start);
+        }
+        text = &rest[end..];
+        Some((name, value))
+    })
+}

@@ -1,0 +1,11 @@
+//! Run-length encoding, with Golly's `#CXRLE` line for the position and the generation.
+
+mod body;
+mod header;
+mod read;
+mod write;
+
+pub(super) use body::{Count, state};
+pub(super) use header::is_header;
+pub(super) use read::read;
+pub(super) use write::write;

@@ -1,0 +1,116 @@
+//! Reading an RLE file: the lines above the cells, the cells, and the text below them.
+
+use super::body::Body;
+use super::header::{Header, is_header};
+use crate::format::facts::{Facts, Placement};
+use crate::format::lines::{Line, Lines};
+use crate::format::pen::Pen;
+use crate::format::text::{after, directive, pair, trim};
+use crate::tree::Int;
+use crate::{Error, Result};
+
+pub(in crate::format) fn read(
+    lines: &mut Lines<'_>,
+    pen: &mut Pen,
+    facts: &mut Facts<'_>,
+) -> Result<()> {
+    let mut header = Header::default();
+    let mut body = None;
+    let mut in_comment = false;
+    while let Some(line) = lines.next_piece()? {
+        let mut text = line.text();
+        if line.is_continuation {
+            if in_comment {
+                facts.comment(text);
+                continue;
+            }
+        } else {
+            in_comment = take_comment(line, body.is_none().then_some(&mut header), facts)?;
+            if in_comment {
+                continue;
+            }
+            if is_header(text) {
+                if body.is_some() {
+                    return Err(Error::invalid("an RLE header in the middle of the cells"));
+                }
+                text = header.read(text, line.number, facts)?;
+            }
+        }
+        if text.is_empty() {
+            continue;
+        }
+        let body = match &mut body {
+            Some(body) => body,
+            None => body.insert(start(&header, pen, facts)?),
+        };
+        if let Some(rest) = body.read(text, line.number, pen)? {
+            body.finish()?;
+            if !rest.is_empty() {
+                facts.comment(trim(rest));
+            }
+            return read_trailer(lines, facts);
+        }
+    }
+    match body {
+        Some(body) => {
+            facts.warn("the RLE has no closing `!`, so it may be truncated");
+            body.finish()
+        }
+        None if header.width == 0 || header.height == 0 => Ok(()),
+        None => Err(Error::invalid(
+            "the RLE has a header but no cells: it is truncated",
+        )),
+    }
+}
+
+/// Takes the line if it is a `#` line or a title. `header` is absent once the cells have begun.
+fn take_comment(
+    line: Line<'_>,
+    header: Option<&mut Header>,
+    facts: &mut Facts<'_>,
+) -> Result<bool> {
+    let text = line.text();
+    let Some((tag, rest)) = directive(text) else {
+        return Ok(facts.take_title(line));
+    };
+    match (&tag[..], header) {
+        (b"CXRLE", Some(header)) => header.read_extension(rest, facts)?,
+        // Programs disagree on what these offsets mean, and Golly ignores them.
+        (b"P" | b"R", _) if pair(rest).is_ok() => {}
+        (b"R", Some(_)) if !trim(rest).contains(&b' ') => facts.set_rule(rest, line.number),
+        _ => facts.hash_comment(text),
+    }
+    Ok(true)
+}
+
+/// Settles the rule and the position before the first run.
+fn start(header: &Header, pen: &mut Pen, facts: &mut Facts<'_>) -> Result<Body> {
+    let (width, height) = (header.width, header.height);
+    match header.position.clone() {
+        Some(corner @ (Int::Small(_), Int::Small(_))) => pen.move_to(corner),
+        // Drawing is slow out there, so the finished tree is moved instead.
+        Some(corner) => facts.placement = Placement::Shifted(corner),
+        None if width == 0 && height == 0 => facts.placement = Placement::Loose,
+        None => facts.placement = Placement::Boxed { width, height },
+    }
+    Ok(Body::new(facts.rule()?.1))
+}
+
+/// Keeps the text after the `!` as comments.
+fn read_trailer(lines: &mut Lines<'_>, facts: &mut Facts<'_>) -> Result<()> {
+    let mut in_rule_table = false;
+    while let Some(line) = lines.next_piece()? {
+        let text = line.text();
+        in_rule_table |= after(text, "@RULE").is_some();
+        if is_header(text) {
+            facts.warn("the file holds more than one pattern; only the first is read");
+        }
+        match text {
+            _ if in_rule_table => {}
+            [] => {}
+            [b'#', ..] => facts.hash_comment(text),
+            _ => facts.comment(text),
+        }
+    }
+    Ok(())
+}

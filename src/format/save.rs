@@ -1,0 +1,104 @@
+//! The public ways to write a pattern.
+
+use std::io::Write;
+use std::path::Path;
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
+
+use super::output::Output;
+use super::pen::MAX_CELLS;
+use super::{Format, is_gzip, life, macrocell, picture, rle, table, write_atomically};
+use crate::{Error, Pattern, Result};
+
+/// On macrocell text, the higher levels take much longer and save little.
+const GZIP_LEVEL: u32 = 3;
+
+impl Pattern {
+    /// Saves the pattern in the [`Format`] that the extension names, gzipped if `.gz` follows.
+    ///
+    /// The file is replaced in one step, once the new one is on the disk, and keeps its
+    /// permissions. Its bytes depend only on the pattern.
+    ///
+    /// # Errors
+    ///
+    /// [`InvalidInput`](crate::ErrorKind::InvalidInput) if the extension names no format, and
+    /// otherwise as [`write`](Self::write). After any failure the old file is as it was.
+    ///
+    /// ```
+    /// # use hashlife::Pattern;
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("glider.mc.gz");
+    /// let glider: Pattern = "bo$2bo$3o!".parse()?;
+    /// glider.save(&path)?;
+    /// assert_eq!(Pattern::load(&path)?, glider);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        self.save_as(&path, Format::from_path(&path)?)
+    }
+
+    /// Saves as [`save`](Self::save) does, but in this format whatever the extension. A path that
+    /// ends in `.gz` is still gzipped.
+    ///
+    /// # Errors
+    ///
+    /// As [`write`](Self::write).
+    ///
+    /// ```no_run
+    /// # use hashlife::{Format, Pattern};
+    /// "3o!".parse::<Pattern>()?.save_as("blinker.txt", Format::Cells)?;
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn save_as(&self, path: impl AsRef<Path>, format: Format) -> Result<()> {
+        let path = path.as_ref();
+        write_atomically(path, |file| {
+            if !is_gzip(path) {
+                return self.write(file, format);
+            }
+            let mut packer = GzEncoder::new(file, Compression::new(GZIP_LEVEL));
+            self.write_unflushed(&mut packer, format)?;
+            Ok(packer.try_finish()?)
+        })
+    }
+
+    /// Writes the pattern as text, in large blocks, and flushes. `sink` must not call on this
+    /// pattern's engine.
+    ///
+    /// # Errors
+    ///
+    /// [`Limit`](crate::ErrorKind::Limit), before anything is written, if the pattern has more
+    /// than 2³² cells and the format is not macrocell; [`Io`](crate::ErrorKind::Io) if `sink`
+    /// fails; [`OutOfMemory`](crate::ErrorKind::OutOfMemory) if the writer's tables do not fit.
+    ///
+    /// ```
+    /// # use hashlife::{Format, Pattern};
+    /// let mut text = Vec::new();
+    /// "OOO".parse::<Pattern>()?.write(&mut text, Format::Rle)?;
+    /// assert_eq!(text, b"x = 3, y = 1, rule = B3/S23\n3o!\n");
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn write(&self, mut sink: impl Write, format: Format) -> Result<()> {
+        self.write_unflushed(&mut sink, format)?;
+        Ok(sink.flush()?)
+    }
+
+    fn write_unflushed(&self, sink: &mut dyn Write, format: Format) -> Result<()> {
+        if format != Format::Macrocell && self.population() > MAX_CELLS.into() {
+            return Err(Error::limit(format!(
+                "the pattern has too many cells to list, more than {MAX_CELLS}: save it as macrocell (.mc)"
+            )));
+        }
+        self.read(|store, tree| {
+            let mut out = Output::new(sink);
+            match format {
+                Format::Rle => rle::write(self, store, tree, &mut out),
+                Format::Macrocell => macrocell::write(self, store, tree, &mut out),
+                Format::Cells => picture::write(self, store, tree, &mut out),
+                Format::Life106 => life::write(self, store, tree, &mut out),
+                Format::Csv => table::write(store, tree, &mut out),
+            }?;
+            out.finish()
+        })
+    }
+}

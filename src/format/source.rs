@@ -1,0 +1,214 @@
+//! From stored bytes to text: gzip, UTF-16, and refusing what is not text at all.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Cursor, Read, Seek, Write};
+use std::path::Path;
+
+use flate2::bufread::MultiGzDecoder;
+
+use crate::{Error, Result};
+
+const MAX_FILE_BYTES: u64 = 64 << 30;
+/// A pipe is copied before it is parsed, so it gets a lower limit than a file.
+const MAX_STREAM_BYTES: u64 = 2 << 30;
+/// A longer pipe is copied to a temporary file instead.
+const MAX_STREAM_BYTES_IN_MEMORY: u64 = 8 << 20;
+/// Gzip data may unpack to this much, plus `MAX_GZIP_RATIO` times its own size.
+const GZIP_ALLOWANCE_BYTES: u64 = 256 << 20;
+const MAX_GZIP_RATIO: u64 = 32;
+/// How much of the start is examined to tell the encoding.
+const HEAD_BYTES: u64 = 512;
+
+/// Input that can be read more than once: to recognise it, to parse it, and to parse it again
+/// after a garbage collection. Nothing holds the whole text of a large file in memory.
+pub(super) enum Source<'a> {
+    Borrowed(&'a [u8]),
+    Owned(Vec<u8>),
+    File(File),
+}
+
+impl Source<'_> {
+    pub fn open(path: &Path) -> Result<Self> {
+        let file = File::open(path)?;
+        let metadata = file.metadata()?;
+        if !metadata.is_file() {
+            return Self::copy(file);
+        }
+        if metadata.len() > MAX_FILE_BYTES {
+            let limit = MAX_FILE_BYTES >> 30;
+            return Err(Error::limit(format!(
+                "the file is too large: the limit is {limit} GiB"
+            )));
+        }
+        Ok(Self::File(file))
+    }
+
+    pub fn copy(mut stream: impl Read) -> Result<Self> {
+        let mut start = Vec::new();
+        (&mut stream)
+            .take(MAX_STREAM_BYTES_IN_MEMORY)
+            .read_to_end(&mut start)?;
+        if (start.len() as u64) < MAX_STREAM_BYTES_IN_MEMORY {
+            return Ok(Self::Owned(start));
+        }
+        // Do not copy gigabytes of something that is no text.
+        Source::Borrowed(&start).decode()?;
+        let mut file = tempfile::tempfile()?;
+        file.write_all(&start)?;
+        let room = MAX_STREAM_BYTES - MAX_STREAM_BYTES_IN_MEMORY;
+        if io::copy(&mut stream.take(room + 1), &mut file)? > room {
+            let limit = MAX_STREAM_BYTES >> 30;
+            return Err(Error::limit(format!(
+                "the stream is too large: the limit is {limit} GiB; save it as a file first"
+            )));
+        }
+        Ok(Self::File(file))
+    }
+
+    /// The text from its start, in UTF-8 or some other superset of ASCII.
+    pub fn decode(&self) -> Result<Decoded<'_>> {
+        let (stored, size): (Bytes<'_>, u64) = match self {
+            Self::Borrowed(bytes) => (Box::new(*bytes), bytes.len() as u64),
+            Self::Owned(bytes) => (Box::new(&bytes[..]), bytes.len() as u64),
+            Self::File(file) => {
+                let mut file = file;
+                file.rewind()?;
+                (Box::new(file), file.metadata()?.len())
+            }
+        };
+        let (mut head, mut bytes) = peek(stored)?;
+        let mut room = u64::MAX;
+        if head.starts_with(&[0x1f, 0x8b]) {
+            let packed = BufReader::with_capacity(32 << 10, bytes);
+            (head, bytes) = peek(Box::new(MultiGzDecoder::new(packed)))?;
+            room = GZIP_ALLOWANCE_BYTES + MAX_GZIP_RATIO * size;
+        }
+        match head[..] {
+            [0xff, 0xfe, 1..=0xff, ..] | [0xff, 0xfe] | [1..=0xff, 0, 1..=0xff, 0, ..] => {
+                (head, bytes) = peek(Utf16::decode(bytes, u16::from_le_bytes))?;
+            }
+            [0xfe, 0xff, ..] | [0, 1..=0xff, 0, 1..=0xff, ..] => {
+                (head, bytes) = peek(Utf16::decode(bytes, u16::from_be_bytes))?;
+            }
+            _ => {}
+        }
+        refuse_binary(&head)?;
+        Ok(Decoded { bytes, room })
+    }
+}
+
+type Bytes<'a> = Box<dyn Read + 'a>;
+
+/// One pass over a [`Source`].
+pub(super) struct Decoded<'a> {
+    bytes: Bytes<'a>,
+    /// How many more bytes may be unpacked.
+    room: u64,
+}
+
+impl Decoded<'_> {
+    /// Reads some bytes, or none at the end.
+    pub fn read(&mut self, buffer: &mut [u8]) -> Result<usize> {
+        let count = loop {
+            match self.bytes.read(buffer) {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                other => break other.map_err(explain)?,
+            }
+        };
+        self.room = self.room.checked_sub(count as u64).ok_or_else(|| {
+            Error::limit(format!(
+                "the gzip data is too large: the limit is {} MiB plus {MAX_GZIP_RATIO} times \
+                 its packed size; unpack it first",
+                GZIP_ALLOWANCE_BYTES >> 20
+            ))
+        })?;
+        Ok(count)
+    }
+}
+
+/// Tells the gzip decoder's complaints from the operating system's.
+fn explain(error: io::Error) -> Error {
+    match error.kind() {
+        _ if error.raw_os_error().is_some() => error.into(),
+        io::ErrorKind::UnexpectedEof => {
+            Error::invalid("the gzip data ends early: the file is truncated")
+        }
+        _ => Error::invalid(format!("the gzip data is damaged: {error}")),
+    }
+}
+
+/// The first bytes, and a reader that still begins with them.
+fn peek(mut bytes: Bytes<'_>) -> Result<(Vec<u8>, Bytes<'_>)> {
+    let mut head = Vec::with_capacity(HEAD_BYTES as usize);
+    (&mut bytes)
+        .take(HEAD_BYTES)
+        .read_to_end(&mut head)
+        .map_err(explain)?;
+    Ok((head.clone(), Box::new(Cursor::new(head).chain(bytes))))
+}
+
+fn refuse_binary(head: &[u8]) -> Result<()> {
+    const SIGNATURES: [(&[u8], &str); 9] = [
+        (b"\x89PNG", "a PNG image"),
+        (b"GIF8", "a GIF image"),
+        (b"\xff\xd8\xff", "a JPEG image"),
+        (b"%PDF", "a PDF document"),
+        (
+            b"PK\x03\x04",
+            "a zip archive or a spreadsheet; unpack it or export CSV",
+        ),
+        (b"\x1f\x8b", "gzip inside gzip; unpack it"),
+        (b"BZh9", "bzip2 data; unpack it"),
+        (b"\xfd7zXZ", "xz data; unpack it"),
+        (b"\x28\xb5\x2f\xfd", "zstd data; unpack it"),
+    ];
+    match SIGNATURES.iter().find(|(start, _)| head.starts_with(start)) {
+        Some((_, what)) => Err(Error::invalid(format!(
+            "a binary file, not a pattern: {what}"
+        ))),
+        None if head.contains(&0) => Err(Error::invalid("a binary file, not a pattern")),
+        None => Ok(()),
+    }
+}
+
+/// Turns UTF-16 into UTF-8.
+struct Utf16<'a> {
+    bytes: BufReader<Bytes<'a>>,
+    unit: fn([u8; 2]) -> u16,
+    ready: Cursor<String>,
+}
+
+impl<'a> Utf16<'a> {
+    fn decode(bytes: Bytes<'a>, unit: fn([u8; 2]) -> u16) -> Bytes<'a> {
+        Box::new(Self {
+            bytes: BufReader::new(bytes),
+            unit,
+            ready: Cursor::default(),
+        })
+    }
+
+    /// Decodes a block, which never ends inside a surrogate pair.
+    fn refill(&mut self) -> io::Result<()> {
+        let mut units = Vec::new();
+        while units.len() < 4096 || matches!(units[..], [.., 0..0xd800 | 0xdc00.., 0xd800..0xdc00])
+        {
+            let mut pair = (&mut self.bytes).bytes();
+            match (pair.next().transpose()?, pair.next().transpose()?) {
+                (Some(first), Some(second)) => units.push((self.unit)([first, second])),
+                (Some(_), None) => units.push(char::REPLACEMENT_CHARACTER as u16),
+                (None, _) => break,
+            }
+        }
+        self.ready = Cursor::new(String::from_utf16_lossy(&units));
+        Ok(())
+    }
+}
+
+impl Read for Utf16<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.ready.fill_buf()?.is_empty() {
+            self.refill()?;
+        }
+        self.ready.read(buffer)
+    }
+}

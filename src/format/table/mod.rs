@@ -1,0 +1,35 @@
+//! Tables, as spreadsheets and programs export them: lists of coordinates, and grids of 0 and 1.
+
+mod fields;
+mod read;
+
+pub(super) use read::{is_heading, is_row, read, starts_with_error};
+
+use num_bigint::BigInt;
+
+use super::output::Output;
+use crate::Result;
+use crate::store::Store;
+use crate::tree::Tree;
+
+pub(super) fn write(store: &Store, tree: Tree, out: &mut Output<'_>) -> Result<()> {
+    out.line("x,y")?;
+    write_pairs(store, tree, b',', out)
+}
+
+/// A line for each live cell, in reading order.
+pub(super) fn write_pairs(
+    store: &Store,
+    tree: Tree,
+    separator: u8,
+    out: &mut Output<'_>,
+) -> Result<()> {
+    tree.for_each_run(store, (&BigInt::ZERO, &BigInt::ZERO), |run| {
+        (0..run.length).try_for_each(|dx| {
+            out.integer(&(run.x + dx));
+            out.byte(separator);
+            out.integer(run.y);
+            out.end_line()
+        })
+    })
+}

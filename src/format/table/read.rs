@@ -1,0 +1,255 @@
+//! Reading a table, whose first record tells whether it lists coordinates or is a grid.
+
+use super::fields::{cell, fields, number, records};
+use crate::format::facts::{Facts, Placement};
+use crate::format::lines::Lines;
+use crate::format::pen::Pen;
+use crate::format::text::{after, quote, trim, unexpected};
+use crate::tree::Int;
+use crate::{Error, Result};
+
+/// Whether the line names an `x` and a `y` column.
+pub(in crate::format) fn is_heading(text: &[u8]) -> bool {
+    Columns::named(text).is_some()
+}
+
+/// Whether the line holds only numbers or cells, or is an exported row with a damaged field.
+pub(in crate::format) fn is_row(text: &[u8]) -> bool {
+    let is_value = |field: &[u8]| cell(field).is_some() || number(field).is_ok();
+    let is_exported = text.iter().any(|byte| b",;\t".contains(byte))
+        && !text.windows(2).any(|pair| pair == b", ");
+    if is_exported && fields(text).take(100).any(|field| number(field).is_ok()) {
+        return true;
+    }
+    // A first row of a grid may be too long for a number, and a very long line comes cut short.
+    text.iter().all(|byte| b"01".contains(byte))
+        || records(text)
+            .take(100)
+            .flat_map(fields)
+            .take(100)
+            .all(is_value)
+}
+
+/// Whether the line begins with a spreadsheet's error value, which must not pass for a comment.
+pub(in crate::format) fn starts_with_error(text: &[u8]) -> bool {
+    [
+        "#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!",
+    ]
+    .iter()
+    .any(|error| text.starts_with(error.as_bytes()))
+}
+
+/// Where a list of coordinates has what.
+struct Columns {
+    x: usize,
+    y: usize,
+    state: Option<usize>,
+    count: usize,
+}
+
+impl Columns {
+    const PLAIN: Self = Self {
+        x: 0,
+        y: 1,
+        state: None,
+        count: 2,
+    };
+
+    fn named(record: &[u8]) -> Option<Self> {
+        let find = |names: &[&str]| {
+            fields(record).position(|field| {
+                names
+                    .iter()
+                    .any(|name| field.eq_ignore_ascii_case(name.as_bytes()))
+            })
+        };
+        Some(Self {
+            y: find(&["y", "row"])?,
+            x: find(&["x", "col", "column"])?,
+            state: find(&["state", "alive", "live", "value"]),
+            count: fields(record).count(),
+        })
+    }
+
+    /// The position in a record, and whether the cell there is alive.
+    fn read(&self, record: &[u8]) -> Result<((Int, Int), bool)> {
+        let (mut x, mut y, mut alive) = (None, None, true);
+        for (column, field) in fields(record).enumerate() {
+            match column {
+                _ if Some(column) == self.state => alive = grid_cell(field)?,
+                _ if field.is_empty() => {}
+                _ if column == self.x => x = Some(number(field)?),
+                _ if column == self.y => y = Some(number(field)?),
+                _ if column < self.count => {}
+                _ => {
+                    return Err(Error::invalid(format!(
+                        "{} has more columns than the first row",
+                        quote(trim(record))
+                    )));
+                }
+            }
+        }
+        match x.zip(y) {
+            Some(position) => Ok((position, alive)),
+            None => Err(Error::invalid(format!(
+                "expected two coordinates, found {}",
+                quote(trim(record))
+            ))),
+        }
+    }
+}
+
+enum Layout {
+    Coordinates(Columns),
+    /// A field for each cell.
+    Grid,
+    /// A digit for each cell.
+    Digits,
+}
+
+pub(in crate::format) fn read(
+    lines: &mut Lines<'_>,
+    pen: &mut Pen,
+    facts: &mut Facts<'_>,
+) -> Result<()> {
+    let mut layout = None;
+    // The first line of an unnamed pair of columns that so far hold only 0 and 1.
+    let mut doubtful_line = None;
+    // Rows of empty fields above the first values, which in a grid are dead rows,
+    // unless they set off a title.
+    let mut empty_rows = 0;
+    let mut has_title = false;
+    while let Some(line) = lines.next()? {
+        let text = line.text();
+        match text {
+            [b'!', comment @ ..] => facts.labelled_comment(comment, line.number),
+            [b'#', heading @ ..] if layout.is_none() && is_heading(heading) => {
+                layout = Columns::named(heading).map(Layout::Coordinates);
+            }
+            [b'#', ..] if is_comment(text) => facts.hash_comment(text),
+            [] if !line.raw.contains(&b'\t') => {}
+            _ if after(text, "sep=").is_some() => {}
+            _ if facts.take_title(line) => has_title = true,
+            _ => {
+                for record in records(line.raw) {
+                    let is_empty = || fields(record).all(<[u8]>::is_empty);
+                    let layout = match &mut layout {
+                        Some(layout) => layout,
+                        None if is_empty() => {
+                            empty_rows += i64::from(!has_title);
+                            continue;
+                        }
+                        None if is_heading(record) => {
+                            layout = Some(heading(record, facts));
+                            continue;
+                        }
+                        None => {
+                            let chosen = layout.insert(unnamed(record));
+                            match chosen {
+                                Layout::Coordinates(_) => doubtful_line = Some(line.number),
+                                _ => facts.placement = Placement::Loose,
+                            }
+                            pen.down(&Int::Small(empty_rows));
+                            chosen
+                        }
+                    };
+                    match layout {
+                        Layout::Coordinates(_) if is_empty() => {}
+                        Layout::Coordinates(columns) => {
+                            let (position, alive) = columns.read(record)?;
+                            if !matches!(position, (Int::Small(0 | 1), Int::Small(0 | 1))) {
+                                doubtful_line = None;
+                            }
+                            if alive {
+                                pen.dot(position)?;
+                            }
+                        }
+                        Layout::Grid => grid_row(fields(record).map(grid_cell), pen)?,
+                        Layout::Digits => grid_row(digits(record), pen)?,
+                    }
+                }
+            }
+        }
+    }
+    match doubtful_line {
+        Some(line) => Err(Error::invalid(
+            "two columns of only 0 and 1 could be coordinates or a grid: \
+             add the header `x,y` for coordinates, or a third column for a grid",
+        )
+        .at_line(line)),
+        None => Ok(()),
+    }
+}
+
+/// Tells a `#` line from a row whose first field is a live cell or an error.
+fn is_comment(text: &[u8]) -> bool {
+    !starts_with_error(text) && (text.len() == 1 || fields(text).any(|field| cell(field).is_none()))
+}
+
+fn heading(record: &[u8], facts: &mut Facts<'_>) -> Layout {
+    let columns = Columns::named(record).unwrap_or(Columns::PLAIN);
+    let used = [Some(columns.x), Some(columns.y), columns.state];
+    let unused = fields(record)
+        .enumerate()
+        .filter(|(at, name)| !name.is_empty() && !used.contains(&Some(*at)));
+    for (_, name) in unused.take(10) {
+        facts.warn(format!("the column {} is ignored", quote(name)));
+    }
+    Layout::Coordinates(columns)
+}
+
+/// The layout of a table without column names, from its first record.
+fn unnamed(record: &[u8]) -> Layout {
+    let mut values = fields(record)
+        .enumerate()
+        .filter(|(_, field)| !field.is_empty());
+    let count = fields(record).count();
+    match (values.next(), values.next(), values.next()) {
+        (Some((_, digits)), None, _)
+            if count == 1 || (digits.len() > 1 && cell(digits).is_none()) =>
+        {
+            Layout::Digits
+        }
+        // Empty columns may stand around the coordinates, but then could also be dead cells.
+        (Some((x, first)), Some((y, second)), None)
+            if number(first).is_ok() && (count == 2 || cell(first).and(cell(second)).is_none()) =>
+        {
+            Layout::Coordinates(Columns {
+                x,
+                y,
+                state: None,
+                count: 0,
+            })
+        }
+        _ => Layout::Grid,
+    }
+}
+
+fn grid_cell(field: &[u8]) -> Result<bool> {
+    cell(field).ok_or_else(|| {
+        Error::invalid(format!(
+            "expected a cell, 0 or 1, found {}; a list of coordinates needs two columns or the header `x,y`",
+            quote(field)
+        ))
+    })
+}
+
+fn digits(record: &[u8]) -> impl Iterator<Item = Result<bool>> {
+    let text = match trim(record) {
+        [b'"', inside @ .., b'"'] => inside,
+        text => text,
+    };
+    (0..text.len()).map(|at| match text[at] {
+        b'0' | b'.' => Ok(false),
+        b'1' => Ok(true),
+        _ => Err(unexpected(&text[at..], "a grid of 0 and 1")),
+    })
+}
+
+fn grid_row(cells: impl Iterator<Item = Result<bool>>, pen: &mut Pen) -> Result<()> {
+    for alive in cells {
+        pen.cell(alive?)?;
+    }
+    pen.down(&Int::Small(1));
+    Ok(())
+}

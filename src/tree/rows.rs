@@ -1,0 +1,113 @@
+//! The live cells in reading order, as horizontal runs.
+//!
+//! A *strip* is the list of non-empty nodes of one level that lie side by side. Each strip splits
+//! into an upper and a lower one until it consists of leaves. Empty space is never visited, so the
+//! time is linear in the non-empty squares, however far apart they are.
+
+use num_bigint::BigInt;
+
+use super::{Int, Tree};
+use crate::Result;
+use crate::leaf::LEAF_LEVEL;
+use crate::store::{Id, Store};
+
+/// `length` live cells from (`x`, `y`) rightwards, with a dead cell at either end.
+pub(crate) struct Run<'a> {
+    pub x: &'a Int,
+    pub y: &'a Int,
+    pub length: i64,
+}
+
+struct Strip {
+    level: u32,
+    top: Int,
+    /// Where its nodes begin in the shared stack of nodes. They reach to the next strip's.
+    start: usize,
+}
+
+impl Tree {
+    /// Visits every run, top row first and left to right, in coordinates relative to `origin`.
+    pub(crate) fn for_each_run(
+        self,
+        store: &Store,
+        origin: (&BigInt, &BigInt),
+        mut visit: impl FnMut(Run<'_>) -> Result<()>,
+    ) -> Result<()> {
+        if self.id == Id::EMPTY {
+            return Ok(());
+        }
+        let mut allowance = store.allowance();
+        let (left, top) = self.corner();
+        let mut nodes = vec![(Int::from(left - origin.0), self.id)];
+        let mut strips = vec![Strip {
+            level: self.level,
+            top: (top - origin.1).into(),
+            start: 0,
+        }];
+        while let Some(Strip { level, top, start }) = strips.pop() {
+            let end = nodes.len();
+            if level == LEAF_LEVEL {
+                visit_leaves(store, &nodes[start..], &top, &mut visit)?;
+            } else {
+                let half = Int::power_of_two(level - 1);
+                // The lower half goes on the stack first, to come off last.
+                for (west, top) in [(2, &top + &half), (0, top)] {
+                    let first = nodes.len();
+                    for parent in start..end {
+                        let children = store.children(nodes[parent].1);
+                        for (child, dx) in
+                            [(children[west], &Int::ZERO), (children[west + 1], &half)]
+                        {
+                            if child != Id::EMPTY {
+                                let left = &nodes[parent].0 + dx;
+                                allowance.push(&mut nodes, (left, child))?;
+                            }
+                        }
+                    }
+                    if nodes.len() > first {
+                        strips.push(Strip {
+                            level: level - 1,
+                            top,
+                            start: first - (end - start),
+                        });
+                    }
+                }
+            }
+            nodes.drain(start..end);
+        }
+        Ok(())
+    }
+}
+
+fn visit_leaves(
+    store: &Store,
+    leaves: &[(Int, Id)],
+    top: &Int,
+    visit: &mut impl FnMut(Run<'_>) -> Result<()>,
+) -> Result<()> {
+    for row in 0..1 << LEAF_LEVEL {
+        let y = &(top + row as i64);
+        // A run is held back until the next is known not to continue it in the next leaf.
+        let (mut x, mut length) = (Int::ZERO, 0);
+        for (left, id) in leaves {
+            let mut bits = u64::from(store.leaf(*id).0[row]);
+            while bits != 0 {
+                let column = bits.trailing_zeros();
+                let count = (bits >> column).trailing_ones();
+                bits &= u64::MAX << (column + count);
+                let start = left + i64::from(column);
+                if column > 0 || &x + length != start {
+                    if length > 0 {
+                        visit(Run { x: &x, y, length })?;
+                    }
+                    (x, length) = (start, 0);
+                }
+                length += i64::from(count);
+            }
+        }
+        if length > 0 {
+            visit(Run { x: &x, y, length })?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,95 @@
+//! The sample files in `../shared/cases`, or under `HASHLIFE_SHARED`, against their table.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use hashlife::{BigInt, ErrorKind, Pattern};
+
+/// What the error for each bad file must mention.
+const CAUSES: [(&str, &[&str]); 9] = [
+    ("bad-truncated.rle.gz", &["gzip", "ends early"]),
+    (
+        "bad-forward-reference.mc",
+        &["line 4", "node 3", "not yet defined"],
+    ),
+    ("bad-child-level.mc", &["line 5", "node 2", "level 4"]),
+    ("bad-unknown-rule.rle", &["MyTestRule"]),
+    ("bad-rule-digit.rle", &["B39/S23"]),
+    ("bad-state.rle", &["line 2", "state 2"]),
+    ("bad-binary.rle", &["binary file", "PNG"]),
+    ("bad-run-count.rle", &["line 2", "run count", "too large"]),
+    ("bad-empty.rle", &["is empty"]),
+];
+
+type Cells = BTreeSet<(BigInt, BigInt)>;
+
+fn at_origin(cells: &Cells) -> Cells {
+    let left = cells
+        .iter()
+        .map(|cell| &cell.0)
+        .min()
+        .cloned()
+        .unwrap_or_default();
+    let top = cells
+        .iter()
+        .map(|cell| &cell.1)
+        .min()
+        .cloned()
+        .unwrap_or_default();
+    cells.iter().map(|(x, y)| (x - &left, y - &top)).collect()
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn every_row_of_the_table_holds() {
+    let beside = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared");
+    let folder = std::env::var_os("HASHLIFE_SHARED")
+        .map_or_else(beside, PathBuf::from)
+        .join("cases");
+    let table = std::fs::read_to_string(folder.join("expected.tsv")).unwrap();
+    assert!(table.lines().count() > 1);
+    for row in table.lines().skip(1) {
+        let fields: Vec<&str> = row.split('\t').collect();
+        let [
+            file,
+            expect,
+            rule,
+            generation,
+            population,
+            cells,
+            position,
+            ..,
+        ] = fields[..]
+        else {
+            panic!("short row: {row}");
+        };
+        let result = Pattern::load(folder.join(file));
+        if expect == "error" {
+            let error = result.expect_err(file);
+            assert_ne!(error.kind(), ErrorKind::Io, "{error}");
+            for (_, words) in CAUSES.iter().filter(|cause| cause.0 == file) {
+                assert!(
+                    words.iter().all(|word| error.to_string().contains(word)),
+                    "{error}"
+                );
+            }
+            continue;
+        }
+        let pattern = result.unwrap();
+        assert_eq!(pattern.rule().to_string(), rule, "{file}");
+        assert_eq!(pattern.generation().to_string(), generation, "{file}");
+        assert_eq!(pattern.population().to_string(), population, "{file}");
+        if cells == "*" {
+            continue;
+        }
+        let pairs = cells.split(' ').filter_map(|pair| pair.split_once(','));
+        let expected: Cells = pairs
+            .map(|(x, y)| (x.parse().unwrap(), y.parse().unwrap()))
+            .collect();
+        let actual: Cells = pattern.cells().collect();
+        match position {
+            "exact" => assert_eq!(actual, expected, "{file}"),
+            _ => assert_eq!(at_origin(&actual), at_origin(&expected), "{file}"),
+        }
+    }
+}
