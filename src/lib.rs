@@ -18,7 +18,7 @@ pub use format::{Format, Loaded, Loader, check_writable};
 pub use integer::{Coordinate, Integer};
 pub use life::{alive_in_next_step, life};
 pub use num_bigint::{BigInt, BigUint};
-pub use pattern::{Cells, Notes, Pattern};
+pub use pattern::{Cells, Digest, Notes, Pattern};
 pub use rule::{Grid, Rule, Symmetry};
 pub use step::{Cancel, Control, Progress};
 pub use tree::Rect;

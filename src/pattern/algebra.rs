@@ -211,6 +211,9 @@ impl Eq for Pattern {}
 
 impl Hash for Pattern {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        (&self.rule, self.population(), self.bounding_box()).hash(state);
+        // Equal patterns have the same square, so this needs none of the rest of the digest.
+        let sum =
+            self.read(|store, tree| (tree.level, tree.square_checksum(store, Symmetry::Identity)));
+        (&self.rule, sum).hash(state);
     }
 }

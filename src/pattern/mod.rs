@@ -2,6 +2,7 @@
 
 mod algebra;
 mod cells;
+mod digest;
 
 use std::fmt;
 use std::sync::Arc;
@@ -9,6 +10,7 @@ use std::sync::Arc;
 use num_bigint::{BigInt, BigUint};
 
 pub use cells::Cells;
+pub use digest::Digest;
 
 use crate::engine::Engine;
 use crate::error::{Error, Result};

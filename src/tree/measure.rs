@@ -25,25 +25,39 @@ impl Tree {
         }
     }
 
+    /// Gives each distinct square of `level` a weight, made from those of its parents.
+    ///
+    /// `add` gets a square's weight so far, its parent's, its level and which quarter it is.
+    pub(super) fn weigh<N: Default>(
+        self,
+        store: &Store,
+        level: u32,
+        root: N,
+        add: impl Fn(&mut N, &N, u32, usize),
+    ) -> Map<Id, N> {
+        let mut weights = Map::from_iter([(self.id, root)]);
+        for level in (level..self.level).rev() {
+            let mut below = Map::with_capacity_and_hasher(weights.len(), Default::default());
+            for (id, weight) in weights {
+                for (quarter, child) in store.children(id).into_iter().enumerate() {
+                    if !child.is_empty() {
+                        add(below.entry(child).or_default(), &weight, level, quarter);
+                    }
+                }
+            }
+            weights = below;
+        }
+        weights
+    }
+
     /// Finds how often each square occurs, from how often its parents do.
     fn count<N>(self, store: &Store) -> N
     where
-        N: Zero + One + From<u32> + for<'a> AddAssign<&'a N>,
+        N: Default + Zero + One + From<u32> + for<'a> AddAssign<&'a N>,
     {
-        let mut occurrences = Map::from_iter([(self.id, N::one())]);
-        for _ in COUNT_DIRECTLY..self.level {
-            let mut below = Map::with_capacity_and_hasher(occurrences.len(), Default::default());
-            for (id, times) in occurrences {
-                for child in store
-                    .children(id)
-                    .into_iter()
-                    .filter(|child| !child.is_empty())
-                {
-                    *below.entry(child).or_insert_with(N::zero) += &times;
-                }
-            }
-            occurrences = below;
-        }
+        let occurrences = self.weigh(store, COUNT_DIRECTLY, N::one(), |sum, times, _, _| {
+            *sum += times
+        });
         let cells = |(id, times): (Id, N)| times * count_leaves(store, COUNT_DIRECTLY, id).into();
         occurrences.into_iter().map(cells).fold(N::zero(), N::add)
     }

@@ -4,6 +4,7 @@
 //! not the number of cells.
 
 mod build;
+mod checksum;
 mod combine;
 mod copy;
 mod crop;

@@ -1,6 +1,6 @@
 //! Rotates and reflects a tree.
 
-use super::{Tree, try_quad, with_stack};
+use super::{Tree, with_stack};
 use crate::error::Result;
 use crate::leaf::{LEAF_LEVEL, Leaf};
 use crate::rule::Symmetry;
@@ -41,6 +41,15 @@ impl Leaf {
     }
 }
 
+impl Symmetry {
+    /// Where a quarter of a square goes.
+    pub(super) fn move_quarter(self, quarter: usize) -> usize {
+        let (swap, flip_x, flip_y) = self.parts();
+        let swapped = if swap { [0, 2, 1, 3][quarter] } else { quarter };
+        swapped ^ usize::from(flip_x) ^ (2 * usize::from(flip_y))
+    }
+}
+
 struct Turn<'a> {
     store: &'a mut Store,
     symmetry: Symmetry,
@@ -60,18 +69,10 @@ impl Turn<'_> {
             let leaf = self.store.leaf(id).transformed(self.symmetry);
             self.store.make_leaf(&leaf)?
         } else {
-            let (swap, flip_x, flip_y) = self.symmetry.parts();
-            let children = self.store.children(id);
-            let children = try_quad(|quarter| {
-                let (x, y) = (
-                    (quarter % 2) ^ usize::from(flip_x),
-                    (quarter / 2) ^ usize::from(flip_y),
-                );
-                self.square(
-                    level - 1,
-                    children[if swap { 2 * x + y } else { 2 * y + x }],
-                )
-            })?;
+            let mut children = [Id::EMPTY; 4];
+            for (quarter, child) in self.store.children(id).into_iter().enumerate() {
+                children[self.symmetry.move_quarter(quarter)] = self.square(level - 1, child)?;
+            }
             self.store.join(children)?
         };
         self.allowance.insert(&mut self.known, id, turned)?;

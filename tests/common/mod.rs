@@ -6,6 +6,7 @@
 mod naive;
 mod naive_grid;
 mod random;
+pub mod sets;
 
 pub use naive::{Cells, NaiveRule};
 pub use naive_grid::{Joining, NaiveGrid};
