@@ -7,6 +7,8 @@ mod integer;
 mod leaf;
 mod life;
 mod pattern;
+#[cfg(feature = "render")]
+mod render;
 mod rule;
 mod step;
 mod store;
@@ -19,6 +21,8 @@ pub use integer::{Coordinate, Integer};
 pub use life::{alive_in_next_step, life};
 pub use num_bigint::{BigInt, BigUint};
 pub use pattern::{Cells, Digest, Notes, Pattern};
+#[cfg(feature = "render")]
+pub use render::{Animation, Picture, Raster, Zoom};
 pub use rule::{Grid, Rule, Symmetry};
 pub use step::{Cancel, Control, Progress};
 pub use tree::Rect;

@@ -1,0 +1,306 @@
+//! Animated GIFs.
+
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+use std::time::Duration;
+
+use num_bigint::BigInt;
+use num_traits::Signed;
+
+use super::camera::Camera;
+use super::paint::UNCHANGED;
+use super::picture::Picture;
+use super::raster::Raster;
+use super::track::{Track, Velocity};
+use crate::error::{Error, Result};
+use crate::format::write_atomically;
+use crate::integer::Integer;
+use crate::pattern::Pattern;
+use crate::step::Control;
+
+const MAX_FRAMES: u32 = 100_000;
+
+/// How to film a pattern as a GIF that loops.
+///
+/// The first frame is the pattern itself. Unless the [`Picture`] has a region, the view is the
+/// smallest that holds every frame, with a margin.
+///
+/// ```
+/// use hashlife::{Animation, Pattern, Picture};
+///
+/// let glider: Pattern = "bo$2bo$3o!".parse()?;
+/// let gif = Animation::new(Picture::new(), 4).follow(true).to_gif(&glider)?;
+/// assert!(gif.starts_with(b"GIF89a"));
+/// # Ok::<(), hashlife::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Animation {
+    picture: Picture,
+    frames: u32,
+    step: BigInt,
+    delay: Duration,
+    follow: bool,
+}
+
+impl Animation {
+    /// An animation of 1 to 100,000 `frames`, each drawn as `picture`.
+    ///
+    /// ```
+    /// let animation = hashlife::Animation::new(hashlife::Picture::new().size(320, 240), 30);
+    /// ```
+    pub fn new(picture: Picture, frames: u32) -> Self {
+        Self {
+            picture,
+            frames,
+            step: 1.into(),
+            delay: Duration::from_millis(100),
+            follow: false,
+        }
+    }
+
+    /// The generations from one frame to the next. The default is 1.
+    ///
+    /// ```
+    /// let animation = hashlife::Animation::new(hashlife::Picture::new(), 30).step(1024);
+    /// ```
+    pub fn step(self, generations: impl Integer) -> Self {
+        Self {
+            step: generations.into_big(),
+            ..self
+        }
+    }
+
+    /// How long each frame shows, from 20 ms to 655 s, rounded to 10 ms. The default is 100 ms.
+    ///
+    /// ```
+    /// let delay = std::time::Duration::from_millis(40);
+    /// let animation = hashlife::Animation::new(hashlife::Picture::new(), 30).delay(delay);
+    /// ```
+    pub fn delay(self, delay: Duration) -> Self {
+        Self { delay, ..self }
+    }
+
+    /// Whether the view moves with the pattern, at a steady velocity. By default it stays put.
+    ///
+    /// If the first frame comes again, as a spaceship's does, the velocity is exact. Otherwise it
+    /// is the average one of the middle of the bounding box. A region is that of the first frame.
+    ///
+    /// ```
+    /// let animation = hashlife::Animation::new(hashlife::Picture::new(), 4).follow(true);
+    /// ```
+    pub fn follow(self, follow: bool) -> Self {
+        Self { follow, ..self }
+    }
+
+    /// The bytes of a GIF file.
+    ///
+    /// ```
+    /// let gif = hashlife::Animation::new(hashlife::Picture::new(), 2).to_gif(&"3o!".parse()?)?;
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails if the frames or the delay are out of range or the step is below 1, and as
+    /// [`Picture::draw`] and [`Pattern::advance`] do.
+    pub fn to_gif(&self, pattern: &Pattern) -> Result<Vec<u8>> {
+        self.to_gif_with(pattern, &mut Control::new())
+    }
+
+    /// Like [`to_gif`](Self::to_gif), with progress reports and a way to cancel.
+    ///
+    /// ```
+    /// use hashlife::{Animation, Control, Picture};
+    ///
+    /// let mut control = Control::new().on_progress(|progress| eprintln!("{progress:?}"));
+    /// let gif = Animation::new(Picture::new(), 2).to_gif_with(&"3o!".parse()?, &mut control)?;
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails as [`to_gif`](Self::to_gif) does, and when it is cancelled.
+    pub fn to_gif_with(&self, pattern: &Pattern, control: &mut Control<'_>) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        control.part(0.0..1.0, |control| {
+            let plan = self.plan(pattern, control)?;
+            self.film(pattern, &plan, &mut bytes, control)
+        })?;
+        Ok(bytes)
+    }
+
+    /// Writes a GIF file, a frame at a time.
+    ///
+    /// ```no_run
+    /// use hashlife::{Animation, Picture};
+    ///
+    /// Animation::new(Picture::new(), 2).save_gif(&"3o!".parse()?, "blinker.gif")?;
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails as [`to_gif`](Self::to_gif) does, or if the file cannot be written. Any old file is
+    /// then left as it was.
+    pub fn save_gif(&self, pattern: &Pattern, path: impl AsRef<Path>) -> Result<()> {
+        self.save_gif_with(pattern, path, &mut Control::new())
+    }
+
+    /// Like [`save_gif`](Self::save_gif), with progress reports and a way to cancel.
+    ///
+    /// ```no_run
+    /// use hashlife::{Animation, Cancel, Control, Picture};
+    ///
+    /// let mut control = Control::new().cancel_on(&Cancel::new());
+    /// Animation::new(Picture::new(), 2).save_gif_with(&"3o!".parse()?, "out.gif", &mut control)?;
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails as [`save_gif`](Self::save_gif) does, and when it is cancelled.
+    pub fn save_gif_with(
+        &self,
+        pattern: &Pattern,
+        path: impl AsRef<Path>,
+        control: &mut Control<'_>,
+    ) -> Result<()> {
+        control.part(0.0..1.0, |control| {
+            let plan = self.plan(pattern, control)?;
+            write_atomically(path.as_ref(), |file| {
+                self.film(pattern, &plan, &mut BufWriter::new(file), control)
+            })
+        })
+    }
+
+    /// Checks the options and, if the view depends on it, runs through the frames once.
+    ///
+    /// Only their bounding boxes are kept. The engine's memo makes the second run quick.
+    fn plan(&self, first: &Pattern, control: &mut Control<'_>) -> Result<Plan> {
+        let delay = self.check()?;
+        let (mut track, mut done) = (Track::default(), 0.0);
+        if self.follow || self.picture.region.is_none() {
+            // In a loop of one period, the repeat is the frame after the last.
+            let frames = self.frames + u32::from(self.follow);
+            done = 0.3;
+            control.part(0.0..done, |control| {
+                self.each_frame(first, frames, control, |frame, pattern| {
+                    track.note(frame, pattern, self.follow.then_some(first))
+                })
+            })?;
+        }
+        let velocity = if self.follow {
+            track.velocity()
+        } else {
+            Velocity::STILL
+        };
+        let bounds = || track.bounds(self.frames, &velocity);
+        Ok(Plan {
+            camera: self.picture.camera(bounds)?,
+            velocity,
+            delay,
+            done,
+        })
+    }
+
+    /// Refuses what can be refused before any step. Gives the delay in hundredths of a second.
+    fn check(&self) -> Result<u16> {
+        if self.frames == 0 {
+            return Err(Error::invalid("an animation needs at least one frame"));
+        }
+        if self.frames > MAX_FRAMES {
+            return Err(Error::limit(format!(
+                "an animation can have at most {MAX_FRAMES} frames"
+            )));
+        }
+        if !self.step.is_positive() {
+            return Err(Error::invalid(
+                "the step between frames must be at least 1 generation",
+            ));
+        }
+        self.picture.camera(|| None)?;
+        // Browsers play anything quicker than 20 ms at 100 ms.
+        match self.delay.as_millis() {
+            millis @ 20..=655_000 => Ok(((millis + 5) / 10) as u16),
+            _ => Err(Error::invalid(
+                "the delay between frames must be from 20 ms to 655 s",
+            )),
+        }
+    }
+
+    fn film(
+        &self,
+        first: &Pattern,
+        plan: &Plan,
+        out: &mut dyn Write,
+        control: &mut Control<'_>,
+    ) -> Result<()> {
+        let style = self.picture.style;
+        let [width, height] = plan.camera.size.map(|side| side as u16);
+        let mut encoder =
+            gif::Encoder::new(out, width, height, &style.palette()).map_err(failed)?;
+        encoder.set_repeat(gif::Repeat::Infinite).map_err(failed)?;
+        let mut shown = vec![UNCHANGED; usize::from(width) * usize::from(height)];
+        control.part(plan.done..1.0, |control| {
+            self.each_frame(first, self.frames, control, |frame, pattern| {
+                let offset = plan.velocity.offset(frame, plan.camera.zoom.scale());
+                let mut pixels =
+                    style.paint(&Raster::new(pattern, plan.camera.moved(offset), style)?);
+                for (pixel, shown) in pixels.iter_mut().zip(&mut shown) {
+                    if std::mem::replace(shown, *pixel) == *pixel {
+                        *pixel = UNCHANGED;
+                    }
+                }
+                let frame = gif::Frame {
+                    width,
+                    height,
+                    delay: plan.delay,
+                    dispose: gif::DisposalMethod::Keep,
+                    transparent: (frame > 0).then_some(UNCHANGED),
+                    buffer: pixels.into(),
+                    ..gif::Frame::default()
+                };
+                encoder.write_frame(&frame).map_err(failed)
+            })
+        })?;
+        Ok(encoder.into_inner().map_err(failed)?.flush()?)
+    }
+
+    fn each_frame(
+        &self,
+        first: &Pattern,
+        frames: u32,
+        control: &mut Control<'_>,
+        mut visit: impl FnMut(u32, &Pattern) -> Result<()>,
+    ) -> Result<()> {
+        let share = |frame| f64::from(frame) / f64::from(frames);
+        let mut pattern = first.clone();
+        for frame in 0..frames {
+            if frame > 0 {
+                pattern = control.part(share(frame)..share(frame + 1), |control| {
+                    pattern.advance_with(&self.step, control)
+                })?;
+            }
+            visit(frame, &pattern)?;
+        }
+        control.report(1.0)
+    }
+}
+
+/// What is settled before the first frame is drawn.
+struct Plan {
+    camera: Camera,
+    velocity: Velocity,
+    /// In hundredths of a second.
+    delay: u16,
+    /// The part of the whole work that planning was.
+    done: f64,
+}
+
+fn failed(error: gif::EncodingError) -> Error {
+    match error {
+        gif::EncodingError::Io(cause) => cause.into(),
+        other => io::Error::other(other).into(),
+    }
+}

@@ -1,0 +1,219 @@
+//! The share of live cells in each square of a grid laid anywhere on a tree.
+//!
+//! The grid's squares have side 2^k, and need not line up with the tree's. Its lines still cut
+//! every square of level k at the same place, into four parts that go to four neighbouring
+//! samples. The parts of a square follow from those of its quarters, cut at that place modulo
+//! their own side. So each distinct square is measured once, and the tree is only read. Shifting
+//! the tree to fit the grid would have been shorter, but fills the store and locks out a step.
+
+use num_bigint::BigInt;
+
+use crate::error::{Error, Result};
+use crate::leaf::{LEAF_LEVEL, Leaf};
+use crate::store::{Allowance, Id, Map, Store};
+use crate::tree::{Tree, with_stack};
+
+/// The live cells north-west, north-east, south-west and south-east of a cut, each as a share of
+/// the whole square. A part with any live cell is never rounded to 0.
+type Parts = [f32; 4];
+
+/// Densities, row by row.
+#[derive(Clone)]
+pub(super) struct Samples {
+    pub size: [u32; 2],
+    pub values: Vec<f32>,
+}
+
+impl Samples {
+    /// Measures `size` squares of side 2^`level`, of which the first starts at the cell `first`.
+    pub fn measure(
+        store: &Store,
+        tree: Tree,
+        first: &[BigInt; 2],
+        size: [u32; 2],
+        level: u32,
+    ) -> Result<Self> {
+        let count = size[0] as usize * size[1] as usize;
+        let values = bytemuck::allocation::try_zeroed_vec(count)
+            .map_err(|()| Error::out_of_memory("the system has no room for the picture"))?;
+        let mut samples = Self { size, values };
+        let (left, top) = tree.corner();
+        let axes = [(&first[0] - left, size[0]), (&first[1] - top, size[1])]
+            .map(|(start, count)| Axis::new(start, count, level, tree.level));
+        let mut meter = Meter {
+            store,
+            axes: &axes,
+            known: Map::default(),
+            allowance: store.allowance(),
+        };
+        with_stack(level.min(tree.level), || {
+            meter.fill(&mut samples, tree, level)
+        })?;
+        Ok(samples)
+    }
+
+    /// Adds to a sample, if there is one there.
+    fn add(&mut self, x: i64, y: i64, density: f32) {
+        let [width, height] = self.size.map(i64::from);
+        if (0..width).contains(&x) && (0..height).contains(&y) {
+            self.values[(y * width + x) as usize] += density;
+        }
+    }
+
+    /// Adds a leaf to samples smaller than it. Its corner is (`x`, `y`) cells from theirs.
+    fn add_leaf(&mut self, leaf: &Leaf, [x, y]: [i64; 2], level: u32) {
+        let side = 1_u32 << level;
+        let per_cell = 1.0 / (side * side) as f32;
+        for (y, &row) in (y..).zip(&leaf.0) {
+            let mut row = u64::from(row) << x.rem_euclid(side.into());
+            while row != 0 {
+                let column = row.trailing_zeros() >> level;
+                let cells = row & ((1 << side) - 1) << (column << level);
+                row ^= cells;
+                let density = cells.count_ones() as f32 * per_cell;
+                self.add((x >> level) + i64::from(column), y >> level, density);
+            }
+        }
+    }
+}
+
+/// The columns or the rows in view. At each level, squares are numbered from the first in view,
+/// which keeps the numbers small however far out the view is.
+struct Axis {
+    /// For each level, that bit of the first cell's offset from the tree's corner.
+    bits: Vec<bool>,
+    /// For each level, the number of the last square in view, or of the one after it.
+    last: Vec<i64>,
+    /// The number of the square that has the tree in its corner, if that is in view.
+    root: Option<i64>,
+}
+
+impl Axis {
+    fn new(start: BigInt, count: u32, level: u32, tree_level: u32) -> Self {
+        let top = level.max(tree_level);
+        let bits: Vec<_> = (0..top).map(|bit| start.bit(bit.into())).collect();
+        let mut last = vec![i64::from(count); top as usize + 1];
+        for below in level as usize..top as usize {
+            last[below + 1] = (last[below] + i64::from(bits[below])) >> 1;
+        }
+        let root = i64::try_from(-(start >> top)).ok();
+        Self {
+            root: root.filter(|root| (0..=last[top as usize]).contains(root)),
+            bits,
+            last,
+        }
+    }
+
+    /// The number of one `half` of a square, if it is in view. `level` is that of the half.
+    fn descend(&self, square: i64, half: usize, level: u32) -> Option<i64> {
+        let number = 2 * square + half as i64 - i64::from(self.bits[level as usize]);
+        (0..=self.last[level as usize])
+            .contains(&number)
+            .then_some(number)
+    }
+
+    /// Where the grid cuts a leaf.
+    fn leaf_cut(&self) -> u32 {
+        (0..LEAF_LEVEL).fold(0, |cut, bit| {
+            cut | u32::from(self.bits[bit as usize]) << bit
+        })
+    }
+
+    /// The side of a square's cut that is `side` of the cut in its `half`, which has `level`.
+    fn side(&self, half: usize, side: usize, level: u32) -> usize {
+        if half == usize::from(self.bits[level as usize]) {
+            side
+        } else {
+            half
+        }
+    }
+}
+
+struct Meter<'a> {
+    store: &'a Store,
+    axes: &'a [Axis; 2],
+    known: Map<Id, Parts>,
+    allowance: Allowance,
+}
+
+impl Meter<'_> {
+    /// Goes down to the squares in view that are the size of a sample, or to the leaves.
+    fn fill(&mut self, samples: &mut Samples, tree: Tree, sample_level: u32) -> Result<()> {
+        let [across, down] = self.axes;
+        let (Some(x), Some(y)) = (across.root, down.root) else {
+            return Ok(());
+        };
+        let leaf_cut = [across, down].map(|axis| i64::from(axis.leaf_cut()));
+        let mut pending = vec![(tree.id, tree.level, x, y)];
+        while let Some((id, level, x, y)) = pending.pop() {
+            if level <= sample_level {
+                // Only the whole tree can be smaller than a sample.
+                let parts = (level..sample_level).fold(self.parts(id, level)?, |parts, level| {
+                    self.join([parts, [0.0; 4], [0.0; 4], [0.0; 4]], level)
+                });
+                for (part, density) in (0..).zip(parts) {
+                    samples.add(x - 1 + part % 2, y - 1 + part / 2, density);
+                }
+            } else if level == LEAF_LEVEL {
+                let corner = [(x << level) - leaf_cut[0], (y << level) - leaf_cut[1]];
+                samples.add_leaf(self.store.leaf(id), corner, sample_level);
+            } else {
+                for (quarter, child) in self.store.children(id).into_iter().enumerate() {
+                    if !child.is_empty()
+                        && let Some(x) = across.descend(x, quarter % 2, level - 1)
+                        && let Some(y) = down.descend(y, quarter / 2, level - 1)
+                    {
+                        pending.push((child, level - 1, x, y));
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn parts(&mut self, id: Id, level: u32) -> Result<Parts> {
+        if id.is_empty() {
+            return Ok([0.0; 4]);
+        }
+        if level == LEAF_LEVEL {
+            return Ok(self.leaf_parts(self.store.leaf(id)));
+        }
+        if let Some(&parts) = self.known.get(&id) {
+            return Ok(parts);
+        }
+        let mut quarters = [[0.0; 4]; 4];
+        for (parts, child) in quarters.iter_mut().zip(self.store.children(id)) {
+            *parts = self.parts(child, level - 1)?;
+        }
+        let parts = self.join(quarters, level - 1);
+        self.allowance.insert(&mut self.known, id, parts)?;
+        Ok(parts)
+    }
+
+    fn leaf_parts(&self, leaf: &Leaf) -> Parts {
+        let [x, y] = self.axes.each_ref().map(Axis::leaf_cut);
+        let (north, south) = leaf.0.split_at(y as usize);
+        let west = (1_u32 << x) - 1;
+        [(north, west), (north, !west), (south, west), (south, !west)].map(|(rows, columns)| {
+            let cells: u32 = rows.iter().map(|row| (row & columns).count_ones()).sum();
+            cells as f32 / 1024.0
+        })
+    }
+
+    /// The parts of a square, from those of its quarters, which have `level`.
+    fn join(&self, quarters: [Parts; 4], level: u32) -> Parts {
+        let [across, down] = self.axes;
+        let mut sums = [0.0_f32; 4];
+        for (quarter, parts) in quarters.into_iter().enumerate() {
+            for (part, density) in parts.into_iter().enumerate() {
+                let x = across.side(quarter % 2, part % 2, level);
+                let y = down.side(quarter / 2, part / 2, level);
+                sums[2 * y + x] += density;
+            }
+        }
+        sums.map(|sum| match sum {
+            0.0 => 0.0,
+            _ => sum.max(4.0 * f32::MIN_POSITIVE) / 4.0,
+        })
+    }
+}

@@ -1,0 +1,17 @@
+//! Pictures of patterns.
+//!
+//! A [`Picture`] settles what is in view (`camera`) and measures it (`density`), which gives a
+//! [`Raster`]. That is painted (`paint`) as a PNG, or as a frame of an [`Animation`].
+
+mod animation;
+mod camera;
+mod density;
+mod paint;
+mod picture;
+mod raster;
+mod track;
+
+pub use animation::Animation;
+pub use camera::Zoom;
+pub use picture::Picture;
+pub use raster::Raster;

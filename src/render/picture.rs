@@ -1,0 +1,179 @@
+//! The options for a picture.
+
+use num_bigint::BigInt;
+
+use super::camera::{Camera, Zoom};
+use super::paint::Style;
+use super::raster::Raster;
+use crate::error::{Error, Result};
+use crate::pattern::Pattern;
+use crate::tree::Rect;
+
+/// A picture that is free to be small has cells no wider than this.
+const CLOSEST: u32 = 16;
+
+/// How to draw a pattern: which part, how large, and in what colours.
+///
+/// By default it is the whole pattern with a margin, in at most 800×800 pixels. The time to draw
+/// follows the pixels and the distinct squares in view, not the cells.
+///
+/// ```
+/// use hashlife::{Pattern, Picture};
+///
+/// let acorn: Pattern = "bo$3bo$2o2b3o!".parse()?;
+/// let png = Picture::new().size(640, 480).draw(&acorn.advance(1000)?)?.to_png()?;
+/// # Ok::<(), hashlife::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Picture {
+    pub(super) region: Option<Rect>,
+    size: [u32; 2],
+    /// Whether `size` is the size, or only a bound for choosing the zoom.
+    exact: bool,
+    zoom: Option<Zoom>,
+    pub(super) style: Style,
+}
+
+impl Picture {
+    /// The default options.
+    ///
+    /// ```
+    /// let picture = hashlife::Picture::new();
+    /// ```
+    pub fn new() -> Self {
+        Self {
+            region: None,
+            size: [800; 2],
+            exact: false,
+            zoom: None,
+            style: Style::default(),
+        }
+    }
+
+    /// The cells to show, in place of the bounding box and a margin.
+    ///
+    /// Where a pixel covers many cells, the region grows right and down to whole pixels.
+    ///
+    /// ```
+    /// let picture = hashlife::Picture::new().region(hashlife::Rect::new(-50, -50, 100, 100));
+    /// ```
+    pub fn region(self, region: Rect) -> Self {
+        Self {
+            region: Some(region),
+            ..self
+        }
+    }
+
+    /// Makes the picture exactly this many pixels, with the region in its middle.
+    ///
+    /// Unless a zoom is set, it is the closest at which the region fits. This undoes
+    /// [`max_size`](Self::max_size).
+    ///
+    /// ```
+    /// let picture = hashlife::Picture::new().size(1920, 1080);
+    /// ```
+    pub fn size(self, width: u32, height: u32) -> Self {
+        Self {
+            exact: true,
+            ..self.max_size(width, height)
+        }
+    }
+
+    /// Gives the picture the region's shape, at the closest zoom that fits in this many pixels,
+    /// up to 16 pixels a cell.
+    ///
+    /// A zoom that is set comes first. This undoes [`size`](Self::size).
+    ///
+    /// ```
+    /// let thumbnail = hashlife::Picture::new().max_size(128, 128);
+    /// ```
+    pub fn max_size(self, width: u32, height: u32) -> Self {
+        Self {
+            size: [width, height],
+            exact: false,
+            ..self
+        }
+    }
+
+    /// Sets the scale. The size then follows from the region, unless [`size`](Self::size) is set.
+    ///
+    /// ```
+    /// let picture = hashlife::Picture::new().zoom(hashlife::Zoom::In(4));
+    /// ```
+    pub fn zoom(self, zoom: Zoom) -> Self {
+        Self {
+            zoom: Some(zoom),
+            ..self
+        }
+    }
+
+    /// The red, green and blue of live and of dead cells. The default is pale blue on dark blue.
+    ///
+    /// ```
+    /// let for_print = hashlife::Picture::new().colours([0, 0, 0], [255, 255, 255]);
+    /// ```
+    pub fn colours(mut self, live: [u8; 3], dead: [u8; 3]) -> Self {
+        (self.style.live, self.style.dead) = (live, dead);
+        self
+    }
+
+    /// Whether faint lines part cells that are 5 or more pixels wide. By default they do.
+    ///
+    /// ```
+    /// let plain = hashlife::Picture::new().grid_lines(false);
+    /// ```
+    pub fn grid_lines(mut self, drawn: bool) -> Self {
+        self.style.grid_lines = drawn;
+        self
+    }
+
+    /// Draws `pattern`. An empty one gives a blank picture.
+    ///
+    /// ```
+    /// let raster = hashlife::Picture::new().draw(&"bo$2bo$3o!".parse()?)?;
+    /// assert_eq!(raster.width(), 112);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails if the region, the size or the zoom is 0, if the picture would have more than 65,535
+    /// pixels a side or 2<sup>26</sup> in all, or if memory runs out.
+    pub fn draw(&self, pattern: &Pattern) -> Result<Raster> {
+        Raster::new(pattern, self.camera(|| pattern.bounding_box())?, self.style)
+    }
+
+    /// Aims at the region, or if none is set at the `bounds` of the cells.
+    pub(super) fn camera(&self, bounds: impl FnOnce() -> Option<Rect>) -> Result<Camera> {
+        let region = self.region.clone().unwrap_or_else(|| with_margin(bounds()));
+        if region.is_empty() {
+            return Err(Error::invalid("the region to draw has a side of 0 cells"));
+        }
+        if self.size.contains(&0) {
+            return Err(Error::invalid("a picture cannot have a side of 0 pixels"));
+        }
+        let closest = if self.exact { u32::MAX } else { CLOSEST };
+        let zoom = self
+            .zoom
+            .unwrap_or_else(|| Zoom::fitting(&region, self.size, closest));
+        Camera::new(&region, zoom, self.exact.then_some(self.size))
+    }
+}
+
+impl Default for Picture {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+fn with_margin(bounds: Option<Rect>) -> Rect {
+    let bounds = bounds.unwrap_or_else(|| Rect::new(0, 0, 1, 1));
+    let margin = (bounds.width().max(bounds.height()) / 32_u32).max(BigInt::from(2));
+    Rect::new(
+        bounds.x() - &margin,
+        bounds.y() - &margin,
+        bounds.width() + &margin * 2_u32,
+        bounds.height() + &margin * 2_u32,
+    )
+}

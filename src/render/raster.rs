@@ -1,0 +1,203 @@
+//! What a picture shows at each pixel.
+
+use std::fmt;
+use std::io;
+use std::path::Path;
+
+use num_bigint::BigInt;
+
+use super::camera::{Camera, Zoom};
+use super::density::Samples;
+use super::paint::Style;
+use crate::error::Result;
+use crate::format::write_atomically;
+use crate::pattern::Pattern;
+use crate::tree::Rect;
+
+/// The shade of the faintest pixel that has a live cell.
+const FAINTEST: f32 = 0.22;
+
+/// A pixel has the full shade when it is this much denser than that of the average live cell.
+const HEADROOM: f64 = 1.5;
+
+/// A drawn [`Picture`](crate::Picture): how many of the cells under each pixel are alive.
+///
+/// ```
+/// use hashlife::{Picture, Rect, Zoom};
+///
+/// let picture = Picture::new().region(Rect::new(0, 0, 4, 4)).zoom(Zoom::Out(1));
+/// let raster = picture.draw(&"bo$2bo$3o!".parse()?)?;
+/// assert_eq!((raster.width(), raster.height()), (2, 2));
+/// assert_eq!(raster.density(0, 1), 0.5);
+/// # Ok::<(), hashlife::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Raster {
+    camera: Camera,
+    /// One for each cell or each pixel, whichever are larger.
+    samples: Samples,
+    /// How many pixels of the first column and row of cells are out of view.
+    pub(super) cut: [u32; 2],
+    /// The density that has the full shade.
+    full: f32,
+    style: Style,
+}
+
+impl Raster {
+    pub(super) fn new(pattern: &Pattern, camera: Camera, style: Style) -> Result<Self> {
+        let (first, cut) = camera.first_cell();
+        let (scale, level) = (camera.zoom.scale(), camera.zoom.level());
+        let size = [0, 1].map(|axis| (cut[axis] + camera.size[axis]).div_ceil(scale));
+        let samples =
+            pattern.read(|store, tree| Samples::measure(store, tree, &first, size, level))?;
+        // Scaling to the densest pixel instead would make an animation flicker.
+        let densities = samples.values.iter().map(|&density| f64::from(density));
+        let (sum, squares) = densities.fold((0.0, 0.0), |(sum, squares), density| {
+            (sum + density, squares + density * density)
+        });
+        Ok(Self {
+            full: (HEADROOM * squares / sum).min(1.0) as f32,
+            camera,
+            samples,
+            cut,
+            style,
+        })
+    }
+
+    /// The number of columns of pixels.
+    ///
+    /// ```
+    /// let raster = hashlife::Picture::new().size(40, 30).draw(&"3o!".parse()?)?;
+    /// assert_eq!(raster.width(), 40);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn width(&self) -> u32 {
+        self.camera.size[0]
+    }
+
+    /// The number of rows of pixels.
+    ///
+    /// ```
+    /// let raster = hashlife::Picture::new().size(40, 30).draw(&"3o!".parse()?)?;
+    /// assert_eq!(raster.height(), 30);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn height(&self) -> u32 {
+        self.camera.size[1]
+    }
+
+    /// The zoom that was asked for or chosen. One cell a pixel is `In(1)`.
+    ///
+    /// ```
+    /// let raster = hashlife::Picture::new().draw(&"3o!".parse()?)?;
+    /// assert_eq!(raster.zoom(), hashlife::Zoom::In(16));
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn zoom(&self) -> Zoom {
+        self.camera.zoom
+    }
+
+    /// The cells that are in view, wholly or in part.
+    ///
+    /// ```
+    /// let raster = hashlife::Picture::new().draw(&"3o!".parse()?)?;
+    /// assert_eq!(raster.region(), hashlife::Rect::new(-2, -2, 7, 5));
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn region(&self) -> Rect {
+        let ([x, y], _) = self.camera.first_cell();
+        let cells = |samples| BigInt::from(samples) << self.zoom().level();
+        let [width, height] = self.samples.size.map(cells);
+        Rect::new(x, y, width, height)
+    }
+
+    /// The share of the cells under pixel (`x`, `y`) that are alive, or 0 outside the picture.
+    ///
+    /// It is 0 only if none is: a share too small for an `f32` is rounded up to about 10⁻³⁸.
+    ///
+    /// ```
+    /// use hashlife::{Picture, Zoom};
+    ///
+    /// let raster = Picture::new().zoom(Zoom::Out(1000)).draw(&"o!".parse()?)?;
+    /// assert!(raster.density(0, 0) > 0.0);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn density(&self, x: u32, y: u32) -> f32 {
+        if x >= self.width() || y >= self.height() {
+            return 0.0;
+        }
+        let scale = self.zoom().scale();
+        let (column, row) = ((x + self.cut[0]) / scale, (y + self.cut[1]) / scale);
+        self.samples.values[row as usize * self.samples.size[0] as usize + column as usize]
+    }
+
+    /// How strongly to paint pixel (`x`, `y`), from 0 for no live cell to 1.
+    ///
+    /// The shade rises with the density, on a scale that suits the picture as a whole. One live
+    /// cell is enough to make a pixel plainly visible.
+    ///
+    /// ```
+    /// use hashlife::{Picture, Zoom};
+    ///
+    /// let raster = Picture::new().zoom(Zoom::Out(1000)).draw(&"o!".parse()?)?;
+    /// assert!(raster.shade(0, 0) > 0.2);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn shade(&self, x: u32, y: u32) -> f32 {
+        match self.density(x, y) {
+            0.0 => 0.0,
+            density => 1.0 - (1.0 - FAINTEST) * (1.0 - (density / self.full).min(1.0).sqrt()),
+        }
+    }
+
+    /// The bytes of a PNG file.
+    ///
+    /// ```
+    /// let png = hashlife::Picture::new().draw(&"3o!".parse()?)?.to_png()?;
+    /// assert!(png.starts_with(b"\x89PNG"));
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails if the encoder runs out of memory.
+    pub fn to_png(&self) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        let mut encoder = png::Encoder::new(&mut bytes, self.width(), self.height());
+        encoder.set_color(png::ColorType::Indexed);
+        encoder.set_palette(self.style.palette());
+        // Filters predict from neighbouring values, which only harms indexed colour.
+        encoder.set_filter(png::Filter::NoFilter);
+        let encode = || {
+            let mut writer = encoder.write_header()?;
+            writer.write_image_data(&self.style.paint(self))?;
+            writer.finish()
+        };
+        encode().map_err(io::Error::from)?;
+        Ok(bytes)
+    }
+
+    /// Writes a PNG file.
+    ///
+    /// ```no_run
+    /// hashlife::Picture::new().draw(&"3o!".parse()?)?.save_png("blinker.png")?;
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails if the file cannot be written. Any old file is then left as it was.
+    pub fn save_png(&self, path: impl AsRef<Path>) -> Result<()> {
+        write_atomically(path.as_ref(), |file| Ok(file.write_all(&self.to_png()?)?))
+    }
+}
+
+impl fmt::Debug for Raster {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Raster")
+            .field("size", &self.camera.size)
+            .field("zoom", &self.zoom())
+            .field("region", &self.region())
+            .finish_non_exhaustive()
+    }
+}
