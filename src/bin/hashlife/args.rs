@@ -1,0 +1,169 @@
+//! Groups of arguments that subcommands share, each for `#[command(flatten)]`.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ValueHint};
+use hashlife::{Engine, Format, Loader, Pattern, Rule};
+
+use crate::failure::{Failure, Outcome};
+use crate::{console, numbers};
+
+/// `FILE`, `--rule`, `--memory` and `--threads`.
+#[derive(Args)]
+pub struct Input {
+    /// A pattern file, `-` for standard input, or a pattern typed in place: 'bo$2bo$3o!'
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub file: PathBuf,
+
+    /// Use this rule instead of the file's: B36/S23, or B3/S23:T64,64 for a torus
+    #[arg(short, long)]
+    pub rule: Option<Rule>,
+
+    #[command(flatten)]
+    pub limits: Limits,
+}
+
+impl Input {
+    /// Reads the pattern into a new engine, and shows any warnings.
+    pub fn load(&self) -> Outcome<Pattern> {
+        load(&self.file, self.rule.as_ref(), &self.limits.engine())
+    }
+}
+
+/// `--memory` and `--threads`.
+#[derive(Args)]
+pub struct Limits {
+    /// The most memory to use, such as 512M or 2G [default: half of the machine's]
+    #[arg(long, value_name = "SIZE", help_heading = "Limits")]
+    #[arg(value_parser = numbers::size, allow_hyphen_values = true)]
+    pub memory: Option<usize>,
+
+    /// The most threads to use [default: one for each core]
+    #[arg(long, value_name = "COUNT", help_heading = "Limits")]
+    #[arg(value_parser = numbers::small::<usize>, allow_hyphen_values = true)]
+    pub threads: Option<usize>,
+}
+
+impl Limits {
+    /// An engine that lasts until the process ends, which is the quickest way to free it.
+    pub fn engine(&self) -> Engine {
+        let mut builder = Engine::builder().threads(self.threads.unwrap_or(0));
+        if let Some(bytes) = self.memory {
+            builder = builder.memory_limit(bytes);
+        }
+        let engine = builder.build();
+        std::mem::forget(engine.clone());
+        engine
+    }
+}
+
+/// `--json`.
+#[derive(Args)]
+pub struct Style {
+    /// Print the result as one JSON object
+    #[arg(long)]
+    pub json: bool,
+}
+
+/// `--output` and `--format`, for a subcommand that makes a pattern.
+#[derive(Args)]
+pub struct Output {
+    /// Save the pattern as .rle, .mc, .cells, .lif or .csv, with .gz if wanted; `-` prints it
+    #[arg(short, long, value_name = "OUT", value_hint = ValueHint::FilePath)]
+    output: Option<PathBuf>,
+
+    /// Write rle, mc, cells, lif or csv, whatever the extension; without --output, print it
+    #[arg(short, long)]
+    format: Option<Format>,
+}
+
+impl Output {
+    /// The file to save to, if there is one.
+    pub fn file(&self) -> Option<&Path> {
+        self.output.as_deref().filter(|path| !is_dash(path))
+    }
+
+    /// Whether the pattern goes to standard output, so that nothing else may.
+    pub fn is_printed(&self) -> bool {
+        (self.output.as_deref()).map_or(self.format.is_some(), is_dash)
+    }
+
+    /// Finds out, before the work starts, whether its result can be written.
+    pub fn check(&self, style: &Style) -> Outcome {
+        if self.is_printed() && style.json {
+            return Err(Failure::usage(
+                "--json and the pattern cannot share standard output; name a file with --output",
+            ));
+        }
+        if let Some(path) = self.file() {
+            self.format_of(path)?;
+            hashlife::check_writable(path)?;
+        }
+        Ok(())
+    }
+
+    /// Saves or prints the pattern, if either was asked for.
+    pub fn write(&self, pattern: &Pattern) -> Outcome {
+        if let Some(path) = self.file() {
+            pattern.save_as(path, self.format_of(path)?)?;
+        } else if self.is_printed() {
+            let written = pattern.write(io::stdout().lock(), self.format.unwrap_or(Format::Rle));
+            written.map_err(|error| match error.io_error() {
+                Some(cause) => console::cannot_print(cause),
+                None => error.into(),
+            })?;
+        }
+        Ok(())
+    }
+
+    fn format_of(&self, path: &Path) -> Outcome<Format> {
+        let format = self.format.map_or_else(|| Format::from_path(path), Ok);
+        format.map_err(|error| Failure::usage(format_args!("{error}, or give --format")))
+    }
+}
+
+/// Reads a file, standard input for `-`, or a pattern typed in place, and shows any warnings.
+pub fn load(source: &Path, rule: Option<&Rule>, engine: &Engine) -> Outcome<Pattern> {
+    let mut loader = Loader::new().engine(engine);
+    if let Some(rule) = rule {
+        loader = loader.rule(rule.clone());
+    }
+    let blame = |what: &str, error| Failure::new(format_args!("{what}: {error}"));
+    let loaded = if is_dash(source) {
+        (loader.read(io::stdin().lock())).map_err(|error| blame("standard input", error))?
+    } else if let Some(text) = source.to_str().filter(|text| is_typed_pattern(text))
+        && !source.exists()
+    {
+        (loader.parse(text)).map_err(|error| blame("the typed pattern", error))?
+    } else if let Ok(false) = source.try_exists() {
+        let name = source.display();
+        return Err(Failure::new(format_args!("{name}: no such file exists")));
+    } else {
+        loader.load(source)?
+    };
+    loaded.warnings.iter().for_each(console::warn);
+    Ok(loaded.pattern)
+}
+
+fn is_dash(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// Whether `text` is unlike any file name. Parsing cannot tell: `bob` is valid RLE.
+fn is_typed_pattern(text: &str) -> bool {
+    let text = text.trim();
+    let is_rle = |text: &str| text.chars().all(|c| "bo$ 0123456789".contains(c));
+    let is_apgcode = text.split_once('_').is_some_and(|(prefix, body)| {
+        matches!(
+            prefix.as_bytes(),
+            [b'x', b's' | b'p' | b'q', b'0'..=b'9', ..]
+        ) && body.chars().all(|c| c.is_ascii_alphanumeric())
+    });
+    let is_list = text.starts_with(['(', '[', '{']) && text.ends_with([')', ']', '}']);
+    text.contains('\n')
+        || text.ends_with('!')
+        || (text.contains('$') && is_rle(text))
+        || is_apgcode
+        || (is_list && text.contains(','))
+}

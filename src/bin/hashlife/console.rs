@@ -1,0 +1,65 @@
+//! Standard output and standard error. `println!` panics on a closed pipe, so use these instead.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use serde_json::Value;
+
+use crate::failure::{Failure, Outcome};
+
+/// Writes a result and a newline to standard output.
+pub fn print(text: impl Display) -> Outcome {
+    print_bytes(format!("{text}\n").as_bytes())
+}
+
+pub fn print_bytes(bytes: &[u8]) -> Outcome {
+    let mut stdout = io::stdout().lock();
+    let written = stdout.write_all(bytes).and_then(|()| stdout.flush());
+    written.map_err(cannot_print)
+}
+
+/// Prints one line of JSON. Integers that can be large belong in it as decimal strings.
+pub fn print_json(value: &Value) -> Outcome {
+    print(spaced(value))
+}
+
+/// Prints labels and their values in two columns.
+pub fn print_fields(fields: &[(&str, String)]) -> Outcome {
+    let width = fields.iter().map(|(label, _)| label.len()).max();
+    let width = width.unwrap_or(0);
+    let lines: Vec<_> = (fields.iter())
+        .map(|(label, value)| format!("{label:width$}  {value}"))
+        .collect();
+    print(lines.join("\n"))
+}
+
+pub fn cannot_print(cause: impl Display) -> Failure {
+    Failure::new(format_args!("cannot write to standard output: {cause}"))
+}
+
+pub fn warn(text: impl Display) {
+    note(format_args!("warning: {text}"));
+}
+
+/// Writes one line to standard error. If that fails there is nobody left to tell.
+pub fn note(text: impl Display) {
+    let line = text.to_string().replace(char::is_control, " ") + "\n";
+    let _ = io::stderr().write_all(line.as_bytes());
+}
+
+/// JSON on one line, with a space after each colon and comma.
+fn spaced(value: &Value) -> String {
+    match value {
+        Value::Array(items) => {
+            let items: Vec<_> = items.iter().map(spaced).collect();
+            format!("[{}]", items.join(", "))
+        }
+        Value::Object(fields) => {
+            let fields: Vec<_> = (fields.iter())
+                .map(|(key, value)| format!("{}: {}", Value::from(key.as_str()), spaced(value)))
+                .collect();
+            format!("{{{}}}", fields.join(", "))
+        }
+        _ => value.to_string(),
+    }
+}

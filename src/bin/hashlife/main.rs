@@ -1,0 +1,48 @@
+//! The `hashlife` command: one file for each subcommand, and a few that they share.
+
+mod args;
+mod completions;
+mod console;
+mod failure;
+mod numbers;
+mod run;
+mod signals;
+mod summary;
+mod watch;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use failure::{Failure, Outcome};
+
+/// Conway's Game of Life and its relatives, exactly, at any size and any generation
+#[derive(Parser)]
+#[command(name = "hashlife", version, max_term_width = 100)]
+#[command(after_help = "Exit status: 0 done, 1 failed, 2 wrong usage, 130 interrupted.")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Args),
+    Completions(completions::Args),
+}
+
+fn main() -> ExitCode {
+    signals::listen();
+    let outcome = match Cli::try_parse() {
+        Ok(cli) => dispatch(cli.command),
+        Err(error) => failure::explain_usage(&error),
+    };
+    outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}
+
+fn dispatch(command: Command) -> Outcome {
+    match command {
+        Command::Run(args) => run::main(args),
+        Command::Completions(args) => completions::main(args),
+    }
+}
