@@ -364,6 +364,12 @@ fn limits_are_refused() {
         Some(3),
         "too large",
     );
+    assert_refused(
+        "\n".repeat(11_000_000),
+        ErrorKind::Limit,
+        None,
+        "empty lines",
+    );
     let megabyte = gzip(&[b'.'; 1 << 20]);
     assert_refused(
         megabyte.repeat(20),

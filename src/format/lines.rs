@@ -5,6 +5,8 @@ use super::text::trim;
 use crate::{Error, Result};
 
 const MAX_LINE_BYTES: usize = 16 << 20;
+/// Empty lines are the slowest text per byte, and gzip packs a billion into a megabyte.
+const MAX_EMPTY_LINES: u32 = 10_000_000;
 /// [`Lines::next_piece`] cuts a line once it has this much of it.
 const PIECE_BYTES: usize = 1 << 20;
 /// The buffer starts small, for the sake of tiny patterns, and doubles up to this size.
@@ -41,6 +43,7 @@ pub(super) struct Lines<'a> {
     end: usize,
     exhausted: bool,
     number: u64,
+    empty_lines: u32,
     inside_line: bool,
     /// Whether the caller is at work on line `number`.
     handed_out: bool,
@@ -56,6 +59,7 @@ impl<'a> Lines<'a> {
             end: 0,
             exhausted: false,
             number: 0,
+            empty_lines: 0,
             inside_line: false,
             handed_out: false,
         };
@@ -97,6 +101,12 @@ impl<'a> Lines<'a> {
                 _ => self.fill()?,
             }
         };
+        self.empty_lines += u32::from(length == 0);
+        if self.empty_lines > MAX_EMPTY_LINES {
+            return Err(Error::limit(format!(
+                "too many empty lines: the limit is {MAX_EMPTY_LINES}"
+            )));
+        }
         let raw = &self.buffer[self.start..self.start + length];
         let is_continuation = std::mem::replace(&mut self.inside_line, ending == 0);
         self.start += length + ending;
