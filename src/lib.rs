@@ -1,5 +1,6 @@
 //! A HashLife engine.
 
+mod board;
 mod engine;
 mod error;
 mod format;
@@ -14,6 +15,7 @@ mod step;
 mod store;
 mod tree;
 
+pub use board::{Board, CellState};
 pub use engine::{Engine, EngineBuilder};
 pub use error::{Error, ErrorKind, Result};
 pub use format::{Format, Loaded, Loader, check_writable};

@@ -108,43 +108,15 @@ impl Grid {
         -((self.height / 2) as i64)
     }
 
-    /// The cell that is seen at (`u`, `v`), or `None` where all is dead.
-    ///
-    /// Both count from the top-left cell, and lie at most one step outside the grid. A cell inside
-    /// shows itself.
-    pub(crate) fn beyond(&self, u: i64, v: i64) -> Option<(i64, i64)> {
-        let (width, height) = (self.width as i64, self.height as i64);
-        let (across, down) = (crossing(u, width), crossing(v, height));
-        let (u, v) = match self.topology {
-            _ if (across, down) == (0, 0) => (u, v),
-            Topology::Plane => return None,
-            Topology::Torus { shift_x, shift_y } => (u + down * shift_x, v + across * shift_y),
-            Topology::Klein { twisted, shifted } => match twisted {
-                Sides::TopAndBottom if down != 0 => (width - 1 - u - i64::from(shifted), v),
-                Sides::LeftAndRight if across != 0 => (u, height - 1 - v - i64::from(shifted)),
-                _ => (u, v),
-            },
-            Topology::CrossSurface => (
-                if down == 0 { u } else { width - 1 - u },
-                if across == 0 { v } else { height - 1 - v },
-            ),
-            Topology::Sphere if across != 0 && down != 0 => (u - across, v - down),
-            Topology::Sphere => (v - down, u - across),
-        };
-        Some((wrap(u, width), wrap(v, height)))
+    /// The first column and the first row.
+    pub(crate) fn start(&self) -> [i64; 2] {
+        [self.left(), self.top()]
     }
-}
 
-/// −1 before a side of this length, 1 after it and 0 within it.
-fn crossing(position: i64, length: i64) -> i64 {
-    match length {
-        0 => 0,
-        _ => i64::from(position >= length) - i64::from(position < 0),
+    /// The width and the height.
+    pub(crate) fn sides(&self) -> [Option<u64>; 2] {
+        [self.width(), self.height()]
     }
-}
-
-fn wrap(position: i64, length: i64) -> i64 {
-    position.checked_rem_euclid(length).unwrap_or(position)
 }
 
 impl fmt::Display for Grid {
@@ -172,39 +144,5 @@ impl fmt::Display for Grid {
 impl fmt::Debug for Grid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Grid({self})")
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use crate::Rule;
-
-    #[test]
-    fn edges_and_corners_show_the_joined_cells() {
-        // Above, below, left, right, the top-left corner and the top-right one.
-        let places = [(1, -1), (1, 6), (-1, 1), (6, 1), (-1, -1), (6, -1)];
-        for (suffix, expected) in [
-            ("T6", [(1, 5), (1, 0), (5, 1), (0, 1), (5, 5), (0, 5)]),
-            ("T6+2,6", [(5, 5), (3, 0), (5, 1), (0, 1), (3, 5), (4, 5)]),
-            ("T6,6-2", [(1, 5), (1, 0), (5, 3), (0, 5), (5, 1), (0, 3)]),
-            ("T6,0", [(1, -1), (1, 6), (5, 1), (0, 1), (5, -1), (0, -1)]),
-            ("K6*,6", [(4, 5), (4, 0), (5, 1), (0, 1), (0, 5), (5, 5)]),
-            ("K6,6*+1", [(1, 5), (1, 0), (5, 3), (0, 3), (5, 5), (0, 5)]),
-            ("C6", [(4, 5), (4, 0), (5, 4), (0, 4), (0, 0), (5, 0)]),
-            ("S6", [(0, 1), (5, 1), (1, 0), (1, 5), (0, 0), (5, 0)]),
-        ] {
-            let rule: Rule = format!("Life:{suffix}").parse().unwrap();
-            let seen = places.map(|(u, v)| rule.grid().unwrap().beyond(u, v));
-            assert_eq!(seen, expected.map(Some), "{suffix}");
-        }
-        let plane = super::Grid::plane(6, 6);
-        assert_eq!(places.map(|(u, v)| plane.beyond(u, v)), [None; 6]);
-    }
-
-    #[test]
-    fn the_largest_grid_does_not_overflow() {
-        let side = 1_i64 << 62;
-        let rule: Rule = format!("Life:T{side}+{}", side - 1).parse().unwrap();
-        assert_eq!(rule.grid().unwrap().beyond(side, side), Some((side - 1, 0)));
     }
 }

@@ -2,6 +2,7 @@
 
 mod base;
 mod control;
+mod grid;
 mod machine;
 mod plan;
 mod result;
@@ -16,7 +17,7 @@ pub(crate) use machine::Machine;
 use run::Run;
 
 use crate::error::Result;
-use crate::rule::Rule;
+use crate::rule::{Rule, Table};
 use crate::tree::Held;
 
 /// The cells `generations` later under `rule`, starting from an odd generation or an even one.
@@ -28,10 +29,17 @@ pub(crate) fn advance(
     generations: &BigUint,
     control: &mut Control<'_>,
 ) -> Result<Held> {
+    control.part(0.0..1.0, |control| match rule.grid() {
+        Some(grid) => grid::advance(machine, held, (rule, grid), from_odd, generations, control),
+        None => Run::new(machine, tables_from(rule, from_odd)).advance(held, generations, control),
+    })
+}
+
+/// The rule of an odd generation or an even one, and that of the generation after.
+fn tables_from(rule: &Rule, odd: bool) -> [Table; 2] {
     let mut tables = rule.stored_tables();
-    if from_odd {
+    if odd {
         tables.reverse();
     }
-    let mut run = Run::new(machine, tables);
-    control.part(0.0..1.0, |control| run.advance(held, generations, control))
+    tables
 }

@@ -73,6 +73,17 @@ impl<'a> Run<'a> {
     fn step(&mut self, held: &Held, step: Step, control: &mut Control<'_>) -> Result<Held> {
         // The result is the middle half, and has to hold all that can spread at the speed of light.
         let level = (held.level() + 2).max(step.full_level() + 1);
+        self.middle(held, level, step, control)
+    }
+
+    /// The middle half, one step later, of the square of `level` around the origin.
+    pub fn middle(
+        &mut self,
+        held: &Held,
+        level: u32,
+        step: Step,
+        control: &mut Control<'_>,
+    ) -> Result<Held> {
         let mut state = self.machine.lock();
         // The first id is the square to advance; the others are what the last slice worked on.
         let mut working = state.store.attempt(|store| {

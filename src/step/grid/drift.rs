@@ -1,0 +1,82 @@
+//! Recognises a pattern that has come back at another place on a torus.
+
+use num_bigint::{BigInt, BigUint};
+use num_traits::ToPrimitive;
+
+use super::torus::Torus;
+use crate::error::Result;
+use crate::store::{Set, Store};
+use crate::tree::{Leaves, Tree};
+
+/// The most cells that are matched one by one.
+const MAX_CELLS: usize = 1 << 15;
+
+/// Matching gives up after this many look-ups for each cell.
+const LOOK_UPS_PER_CELL: usize = 16;
+
+type Cell = [i128; 2];
+
+/// An offset that takes `before` to `after`. One may be missed, but none is given in error.
+pub(super) fn find(
+    store: &mut Store,
+    torus: &Torus,
+    before: Tree,
+    after: Tree,
+) -> Result<Option<[BigInt; 2]>> {
+    let population = before.population(store);
+    if population != after.population(store) {
+        return Ok(None);
+    }
+    let guess = by_boxes(store, before, after);
+    if let Some(offset) = guess
+        && torus.translate(store, before, &offset)? == after
+    {
+        return Ok(Some(offset));
+    }
+    Ok(by_cells(store, torus, [before, after], &population))
+}
+
+/// The only offset that is possible if nothing has crossed an edge.
+fn by_boxes(store: &Store, before: Tree, after: Tree) -> Option<[BigInt; 2]> {
+    let (old, new) = (before.bounding_box(store)?, after.bounding_box(store)?);
+    (old.width() == new.width() && old.height() == new.height())
+        .then(|| [new.x() - old.x(), new.y() - old.y()])
+}
+
+/// Tries one old cell in the place of each new one. A wrong offset soon meets a dead cell.
+fn by_cells(
+    store: &Store,
+    torus: &Torus,
+    trees: [Tree; 2],
+    population: &BigUint,
+) -> Option<[BigInt; 2]> {
+    let count = population.to_usize().filter(|&count| count <= MAX_CELLS)?;
+    let mut allowance = store.allowance();
+    allowance.take(5 * count * size_of::<Cell>()).ok()?;
+    let (old, new) = (
+        cells(store, trees[0], count)?,
+        cells(store, trees[1], count)?,
+    );
+    let anchor = old.iter().next()?;
+    let mut look_ups = 0..LOOK_UPS_PER_CELL * count;
+    new.iter()
+        .map(|cell| [cell[0] - anchor[0], cell[1] - anchor[1]])
+        .find(|[dx, dy]| {
+            old.iter().all(|[x, y]| {
+                look_ups.next().is_some() && new.contains(&torus.wrap([x + dx, y + dy]))
+            })
+        })
+        .map(|offset| offset.map(BigInt::from))
+}
+
+/// The `count` cells of a tree, if their coordinates have 64 bits.
+fn cells(store: &Store, tree: Tree, count: usize) -> Option<Set<Cell>> {
+    let mut cells = Set::with_capacity_and_hasher(count, Default::default());
+    Leaves::new(tree, None).visit(store, tree, usize::MAX, |left, top, leaf| {
+        if let (Some(left), Some(top)) = (left.to_i64(), top.to_i64()) {
+            let place = |corner: i64, offset: u32| i128::from(corner) + i128::from(offset);
+            cells.extend(leaf.cells().map(|(x, y)| [place(left, x), place(top, y)]));
+        }
+    });
+    (cells.len() == count).then_some(cells)
+}
