@@ -1,5 +1,6 @@
 //! A HashLife engine.
 
+mod analysis;
 mod board;
 mod engine;
 mod error;
@@ -15,6 +16,7 @@ mod step;
 mod store;
 mod tree;
 
+pub use analysis::{Budget, Census, Fate, Identity, Kind, SoupCensus, SoupSearch};
 pub use board::{Board, CellState};
 pub use engine::{Engine, EngineBuilder};
 pub use error::{Error, ErrorKind, Result};

@@ -1,0 +1,170 @@
+//! A pattern taken apart into periodic bodies, from which its whole future can be foretold.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use num_bigint::BigInt;
+
+use super::budget::Meter;
+use super::chart::Chart;
+use super::contact::{Body, Encounter};
+use super::cycle::MAX_CELLS;
+use super::partition::Partition;
+use super::shape::{Cell, Physics, visit_sites};
+use super::species::Catalogue;
+use crate::error::Result;
+use crate::pattern::Pattern;
+use crate::rule::Table;
+use crate::store::Allowance;
+
+/// Long enough for nearly all the ash of Life.
+const FIRST_WINDOW: u64 = 4;
+
+/// What following a cell takes, with its share of a body.
+const BYTES_PER_CELL: usize = 112;
+
+/// This many cells are stepped for one unit of work.
+const CELLS_PER_WORK: usize = 4;
+
+/// Follows the cells of a pattern, and groups those whose descendants come near each other.
+pub(super) struct Tracker {
+    chart: Chart,
+    start: Vec<Cell>,
+    /// Of the cells of `start`.
+    groups: Partition,
+    /// The generations followed so far.
+    window: u64,
+    cells: Vec<Cell>,
+    /// For each of `cells`, an ancestor in `start`.
+    ancestors: Vec<u32>,
+    memory: Allowance,
+    paid_cells: usize,
+}
+
+impl Tracker {
+    /// The pattern has at most [`MAX_CELLS`], and is at an even generation if that matters.
+    pub fn new(pattern: &Pattern, catalogue: &Catalogue, meter: &mut Meter) -> Result<Self> {
+        let mut memory = catalogue.allowance();
+        let (chart, start) = Chart::of(pattern, &mut memory, meter)?;
+        memory.take(start.len() * BYTES_PER_CELL)?;
+        Ok(Self {
+            chart,
+            groups: Partition::new(start.len()),
+            window: 0,
+            cells: start.clone(),
+            ancestors: (0..start.len() as u32).collect(),
+            memory,
+            paid_cells: start.len(),
+            start,
+        })
+    }
+
+    /// Doubles the window until every group repeats within it, or it reaches `max_window`.
+    pub fn next_ash(
+        &mut self,
+        max_window: u64,
+        catalogue: &mut Catalogue,
+        meter: &mut Meter,
+    ) -> Result<Option<Ash>> {
+        while self.window < max_window {
+            for _ in self.window..(2 * self.window).max(FIRST_WINDOW) {
+                // Periodic cells do not swell like this, and an explosion would fill the memory.
+                if self.cells.len() > (8 * self.start.len() + 1024).min(MAX_CELLS) {
+                    return Ok(None);
+                }
+                self.step(&catalogue.physics, meter)?;
+            }
+            if let Some(ash) = self.ash(catalogue, meter)? {
+                return Ok(Some(ash));
+            }
+        }
+        Ok(None)
+    }
+
+    fn step(&mut self, physics: &Physics, meter: &mut Meter) -> Result<()> {
+        let (table, count) = (physics.table(self.window), self.cells.len());
+        let unpaid = count.saturating_sub(self.paid_cells);
+        self.memory.take(unpaid * BYTES_PER_CELL)?;
+        self.paid_cells += unpaid;
+        let (mut cells, mut ancestors) = (Vec::with_capacity(count), Vec::with_capacity(count));
+        visit_sites(&self.cells, meter, |site| {
+            let live = site.live(Table::FULL);
+            let group = live
+                .map(|(_, index)| self.ancestors[index] as usize)
+                .reduce(|a, b| if a == b { a } else { self.groups.join(a, b) });
+            if let Some(group) = group.filter(|_| table.get(site.block)) {
+                cells.push(site.centre);
+                ancestors.push(group as u32);
+            }
+        })?;
+        meter.charge(count.div_ceil(CELLS_PER_WORK) as u64);
+        (self.cells, self.ancestors) = (cells, ancestors);
+        self.window += 1;
+        Ok(())
+    }
+
+    fn ash(&mut self, catalogue: &mut Catalogue, meter: &mut Meter) -> Result<Option<Ash>> {
+        let mut bodies = Vec::with_capacity(self.groups.parts());
+        for mut cells in self.groups.group(&self.start) {
+            meter.tick(cells.len())?;
+            let first = cells[0];
+            cells.iter_mut().for_each(|cell| *cell = *cell - first);
+            let Some(species) = catalogue.look_up(cells, self.window, meter)? else {
+                return Ok(None);
+            };
+            bodies.push(Body::new(species, self.chart.locate(first)));
+        }
+        bodies.sort_by_key(Body::gait);
+        let window = self.window;
+        Ok(Some(Ash { bodies, window }))
+    }
+}
+
+/// Bodies that make up a pattern at time 0. For as long as none touch, they are its future too.
+pub(super) struct Ash {
+    /// Those of one gait are together.
+    bodies: Vec<Body>,
+    /// No two bodies touch from time 0 until this.
+    window: u64,
+}
+
+impl Ash {
+    /// The times from `from` on at which two bodies, each left to itself, would touch. Of those
+    /// that come round again and again, it has only the first lap's.
+    pub fn contacts(&self, from: &BigInt, meter: &mut Meter) -> Result<BTreeSet<BigInt>> {
+        let gaits: Vec<_> = self.bodies.chunk_by(|a, b| a.gait() == b.gait()).collect();
+        let mut times = BTreeSet::new();
+        for (index, these) in gaits.iter().enumerate() {
+            for those in &gaits[..index] {
+                let encounter = Encounter::new(&these[0], &those[0]);
+                if encounter.drift == Cell::ZERO && encounter.lap <= self.window {
+                    continue;
+                }
+                for a in *these {
+                    for b in *those {
+                        encounter.add_contacts([a, b], from, &mut times, meter)?;
+                    }
+                    meter.tick(those.len())?;
+                }
+                meter.charge((these.len() as u64 * those.len() as u64) / 32);
+            }
+        }
+        Ok(times)
+    }
+
+    /// Whether the bodies, each left to itself until `time`, are the cells of `pattern`.
+    pub fn foretells(&self, pattern: &Pattern, time: &BigInt) -> Result<bool> {
+        let cells = self.bodies.iter().flat_map(|body| body.cells(time));
+        let foretold = pattern.engine().pattern(cells)?;
+        Ok(foretold.with_rule(pattern.rule().clone())? == *pattern)
+    }
+
+    /// How many there are of each object.
+    pub fn objects(&self) -> BTreeMap<String, u64> {
+        let mut counts = BTreeMap::new();
+        for apgcode in self.bodies.iter().flat_map(|body| &body.species.apgcodes) {
+            *counts.entry(apgcode).or_insert(0) += 1;
+        }
+        let owned = |(apgcode, count): (&String, u64)| (apgcode.clone(), count);
+        counts.into_iter().map(owned).collect()
+    }
+}

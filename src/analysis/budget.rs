@@ -1,0 +1,118 @@
+//! How long to look for an answer, and the account of what has been spent.
+
+use num_bigint::BigUint;
+
+use super::survey::Survey;
+use crate::error::Result;
+use crate::leaf::MAX_GENERATIONS;
+use crate::pattern::Pattern;
+use crate::step::Control;
+
+/// The generations in the default budget.
+const DEFAULT_GENERATIONS: u64 = 1 << 20;
+
+/// More generations than this would overflow a displacement.
+const MOST_GENERATIONS: u64 = 1 << 62;
+
+/// The default budget's work for each distinct square of the pattern, and its least and most.
+/// A unit is about one call of the kernel.
+const WORK_PER_SQUARE: u64 = 1 << 13;
+const LEAST_WORK: u64 = 1 << 23;
+const MOST_WORK: u64 = 1 << 26;
+
+/// The cells that are handled between two reports of progress.
+const CELLS_PER_REPORT: usize = 1 << 14;
+
+/// How far [`Pattern::identify_with`] and [`Pattern::census_with`] look before they give up.
+///
+/// The default is 2<sup>20</sup> generations, or fewer for a pattern that is costly to run. Cost
+/// is reckoned from the pattern and not from a clock, so an answer is the same on every machine.
+///
+/// ```
+/// use hashlife::{Budget, Control, Kind, Pattern};
+///
+/// let pentadecathlon: Pattern = "2bo4bo$2ob4ob2o$2bo4bo!".parse()?;
+/// let hasty = pentadecathlon.identify_with(Budget::generations(10), &mut Control::new())?;
+/// assert_eq!(hasty.kind, Kind::Unknown);
+/// # Ok::<(), hashlife::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Budget {
+    generations: Option<u64>,
+}
+
+impl Budget {
+    /// This many generations, up to 2<sup>62</sup>, however long they take.
+    ///
+    /// ```
+    /// let patient = hashlife::Budget::generations(1 << 30);
+    /// ```
+    pub fn generations(count: u64) -> Self {
+        Self {
+            generations: Some(count.min(MOST_GENERATIONS)),
+        }
+    }
+}
+
+/// Counts work against a [`Budget`], and keeps a [`Control`] informed.
+pub(super) struct Meter<'a, 'b> {
+    control: &'a mut Control<'b>,
+    /// The most generations to run.
+    pub horizon: u64,
+    work: u64,
+    work_limit: u64,
+    fraction: f64,
+    unreported_cells: usize,
+}
+
+impl<'a, 'b> Meter<'a, 'b> {
+    /// `start` is the survey of the pattern that is to be examined.
+    pub fn new(budget: Budget, start: &Survey, control: &'a mut Control<'b>) -> Self {
+        let work_limit = match budget.generations {
+            Some(_) => u64::MAX,
+            None => (start.squares * WORK_PER_SQUARE).clamp(LEAST_WORK, MOST_WORK),
+        };
+        Self {
+            control,
+            horizon: budget.generations.unwrap_or(DEFAULT_GENERATIONS),
+            work: 0,
+            work_limit,
+            fraction: 0.0,
+            unreported_cells: 0,
+        }
+    }
+
+    pub fn advance(&mut self, pattern: &Pattern, generations: BigUint) -> Result<Pattern> {
+        self.control.part(self.fraction..self.fraction, |control| {
+            pattern.advance_with(generations, control)
+        })
+    }
+
+    /// Charges for a step of `stride` generations that ended at `reached` with this survey.
+    pub fn charge_step(&mut self, survey: &Survey, stride: u64, reached: u64) {
+        let calls = (stride / u64::from(MAX_GENERATIONS)).saturating_mul(survey.leaves);
+        self.charge(calls.saturating_add(survey.squares));
+        self.fraction = (reached as f64 / self.horizon.max(1) as f64)
+            .max(self.work as f64 / self.work_limit as f64)
+            .min(1.0);
+    }
+
+    /// Whether a cache has an answer must make no difference to what is charged.
+    pub fn charge(&mut self, work: u64) {
+        self.work = self.work.saturating_add(work);
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.work > self.work_limit
+    }
+
+    /// Notes, free of charge, that `cells` were handled. Fails if the work is cancelled.
+    pub fn tick(&mut self, cells: usize) -> Result<()> {
+        self.unreported_cells += cells;
+        if self.unreported_cells < CELLS_PER_REPORT {
+            return Ok(());
+        }
+        self.unreported_cells = 0;
+        self.control.report(self.fraction)
+    }
+}

@@ -1,0 +1,161 @@
+//! What a pattern leaves behind, and when.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use num_bigint::{BigInt, BigUint};
+
+use super::ash::Ash;
+use super::budget::{Budget, Meter};
+use super::cycle::MAX_CELLS;
+use super::settle::{Ending, Run, check_rule, settle};
+use super::species::Catalogue;
+use super::survey::Survey;
+use super::timeline::{Timeline, bisect};
+use crate::error::{Error, Result};
+use crate::pattern::Pattern;
+use crate::step::Control;
+
+/// How a census ended. It prints as `settled`, `growing` or `unsettled`.
+///
+/// ```
+/// let census = "3o!".parse::<hashlife::Pattern>()?.census()?;
+/// assert_eq!(census.fate, hashlife::Fate::Settled);
+/// # Ok::<(), hashlife::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Fate {
+    /// Only still lifes, oscillators and spaceships are left, and they will never interact.
+    Settled,
+    /// The [`Budget`] ran out with the population rising steadily, as that of a gun or a puffer
+    /// does. This is an observation: it does not prove that the growth never ends.
+    Growing,
+    /// The [`Budget`] ran out.
+    Unsettled,
+}
+
+impl fmt::Display for Fate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Settled => "settled",
+            Self::Growing => "growing",
+            Self::Unsettled => "unsettled",
+        })
+    }
+}
+
+/// The objects that a pattern settles into.
+///
+/// ```
+/// let traffic_light = "3o$bo!".parse::<hashlife::Pattern>()?.census()?;
+/// assert_eq!(traffic_light.objects["xp2_7"], 4);
+/// # Ok::<(), hashlife::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Census {
+    /// Whether the pattern settled.
+    pub fate: Fate,
+    /// If it did, the first generation from which it is nothing but the objects, each running as
+    /// it would alone. This is not before the pattern's own generation.
+    pub settled_at: Option<BigUint>,
+    /// How many there are of each object, by apgcode. Empty unless the pattern settled.
+    pub objects: BTreeMap<String, u64>,
+    /// The generation at which the census stopped.
+    pub generation: BigUint,
+    /// The population at that generation.
+    pub population: BigUint,
+}
+
+impl Pattern {
+    /// Runs the pattern until it has settled, within the default [`Budget`], and counts the objects.
+    ///
+    /// Spaceships may escape, but one that will hit something, however far away, is followed
+    /// there. Objects are as small as they can be: a pulsar is one, and a bi-block two.
+    ///
+    /// ```
+    /// let census = "b2o$2o$bo!".parse::<hashlife::Pattern>()?.census()?;
+    /// assert_eq!(census.settled_at, Some(1103_u32.into()));
+    /// assert_eq!((census.objects["xs4_33"], census.objects["xq4_153"]), (8, 6));
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails with [`InvalidInput`](crate::ErrorKind::InvalidInput) on a bounded grid, with
+    /// [`Limit`](crate::ErrorKind::Limit) if the pattern is not growing but keeps more than
+    /// 2<sup>22</sup> cells, and as [`advance`](Self::advance) does. Running out of budget is not
+    /// an error.
+    pub fn census(&self) -> Result<Census> {
+        self.census_with(Budget::default(), &mut Control::new())
+    }
+
+    /// Like [`census`](Self::census), with a budget, progress reports and a way to cancel.
+    ///
+    /// The wait for a spaceship to reach its target, when nothing else happens, is not counted.
+    ///
+    /// ```
+    /// use hashlife::{Budget, Control, Fate, Pattern};
+    ///
+    /// let acorn: Pattern = "bo$3bo$2o2b3o!".parse()?;
+    /// let census = acorn.census_with(Budget::generations(1000), &mut Control::new())?;
+    /// assert_eq!((census.fate, census.settled_at), (Fate::Unsettled, None));
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails as [`census`](Self::census) does, and when it is cancelled.
+    pub fn census_with(&self, budget: Budget, control: &mut Control<'_>) -> Result<Census> {
+        check_rule(self.rule())?;
+        control.part(0.0..1.0, |control| {
+            let meter = &mut Meter::new(budget, &Survey::of(self), control);
+            let mut catalogue = Catalogue::new(self.engine(), self.rule());
+            let Run { ending, pattern } = settle(self, &mut catalogue, meter)?;
+            let mut census = Census {
+                fate: Fate::Unsettled,
+                settled_at: None,
+                objects: BTreeMap::new(),
+                generation: pattern.generation(),
+                population: pattern.population(),
+            };
+            match ending {
+                Ending::Settled(ash) => {
+                    let end = pattern.generation() - self.generation();
+                    census.fate = Fate::Settled;
+                    census.settled_at = Some(self.generation() + onset(self, &ash, end, meter)?);
+                    census.objects = ash.objects();
+                }
+                Ending::Growing => census.fate = Fate::Growing,
+                Ending::Unsettled => {}
+                Ending::TooLarge => {
+                    return Err(Error::limit(format!(
+                        "the pattern has {} cells, and a census separates at most {MAX_CELLS}",
+                        census.population
+                    )));
+                }
+            }
+            Ok(census)
+        })
+    }
+}
+
+/// The first time from which `start` always agrees with `ash`, which was found at `end`.
+fn onset(start: &Pattern, ash: &Ash, end: BigUint, meter: &mut Meter) -> Result<BigUint> {
+    let mut timeline = Timeline::new(start);
+    let ash_time = |time: &BigUint| BigInt::from(time.clone()) - BigInt::from(end.clone());
+    let mut agrees = |time: &BigUint, meter: &mut Meter| {
+        ash.foretells(&timeline.at(time.clone(), meter)?, &ash_time(time))
+    };
+    let mut onset = bisect(BigUint::ZERO, end.clone(), |time| agrees(time, meter))?;
+    // Agreement lasts until two bodies touch. A passing glider may then throw a spark that does
+    // no harm, which the bisection can have stepped over.
+    for contact in ash.contacts(&ash_time(&onset), meter)? {
+        let after = &end + 1_u32 - contact.magnitude();
+        if after > onset && !agrees(&after, meter)? {
+            onset = bisect(after, end.clone(), |time| agrees(time, meter))?;
+        }
+    }
+    Ok(onset)
+}

@@ -1,0 +1,24 @@
+//! What a pattern does over time.
+
+mod apgcode;
+mod ash;
+mod budget;
+mod census;
+mod chart;
+mod contact;
+mod cycle;
+mod identify;
+mod partition;
+mod separate;
+mod settle;
+mod shape;
+mod soup;
+mod soup_search;
+mod species;
+mod survey;
+mod timeline;
+
+pub use budget::Budget;
+pub use census::{Census, Fate};
+pub use identify::{Identity, Kind};
+pub use soup_search::{SoupCensus, SoupSearch};

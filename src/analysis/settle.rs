@@ -1,0 +1,163 @@
+//! Runs a pattern until it is proved to have settled.
+//!
+//! The population only suggests when to try. The proof is an [`Ash`] whose bodies never touch.
+
+use num_bigint::{BigInt, BigUint};
+use num_traits::ToPrimitive;
+
+use super::ash::{Ash, Tracker};
+use super::budget::Meter;
+use super::cycle::MAX_CELLS;
+use super::species::Catalogue;
+use super::survey::Survey;
+use crate::error::{Error, Result};
+use crate::pattern::Pattern;
+use crate::rule::Rule;
+
+/// The generations between two looks at the population, until they are a small part of the age.
+const STRIDE: u64 = 128;
+const LOOKS_PER_DOUBLING: u64 = 32;
+
+/// The population may take this many looks to come round.
+const MAX_LAG: usize = 16;
+
+/// How long cells are followed when the population has come round.
+const SHORT_WINDOW: u64 = 64;
+
+/// From this age on, each doubling brings an attempt with a window of a 64th of the age...
+const PATIENT_AGE: u64 = 1 << 14;
+
+/// ...or as much of that as takes this many steps of a cell.
+const MAX_CELL_STEPS: u64 = 1 << 24;
+
+/// How a run ended, and at what pattern.
+pub(super) struct Run {
+    pub ending: Ending,
+    pub pattern: Pattern,
+}
+
+pub(super) enum Ending {
+    Settled(Ash),
+    Growing,
+    Unsettled,
+    /// It is not growing, but has more than [`MAX_CELLS`].
+    TooLarge,
+}
+
+pub(super) fn check_rule(rule: &Rule) -> Result<()> {
+    match rule.grid() {
+        None => Ok(()),
+        Some(_) => Err(Error::invalid(format!(
+            "a census needs the unbounded plane, and {rule} has a bounded grid"
+        ))),
+    }
+}
+
+pub(super) fn settle(start: &Pattern, catalogue: &mut Catalogue, meter: &mut Meter) -> Result<Run> {
+    let (mut pattern, mut populations) = (start.clone(), Populations::default());
+    // The generations run so far, less those in which the bodies were known only to coast.
+    let mut age: u64 = 0;
+    let ending = loop {
+        let population = pattern.population();
+        let listable = population.to_u64().filter(|&n| n <= MAX_CELLS as u64);
+        populations.note(age, population);
+        let is_last = age >= meter.horizon || meter.is_spent();
+        let is_patient =
+            (is_last || age >= PATIENT_AGE && age.is_power_of_two()) && !populations.is_growing();
+        if let Some(cells) = listable
+            && (is_patient || populations.came_round())
+        {
+            populations.recent.clear();
+            let patience = match is_patient {
+                true => (age / 64).min(MAX_CELL_STEPS / cells.max(1)),
+                false => 0,
+            };
+            if catalogue.physics.blinks() && pattern.generation().bit(0) {
+                pattern = meter.advance(&pattern, 1_u32.into())?;
+            }
+            match attempt(&pattern, patience, catalogue, meter)? {
+                Attempt::Settled(ash) => break Ending::Settled(ash),
+                Attempt::Coasts(time) if !is_last => pattern = meter.advance(&pattern, time)?,
+                _ => {}
+            }
+        }
+        if is_last {
+            break match listable {
+                _ if populations.is_growing() => Ending::Growing,
+                Some(_) => Ending::Unsettled,
+                None => Ending::TooLarge,
+            };
+        }
+        let stride = ((1 << age.max(1).ilog2()) / LOOKS_PER_DOUBLING).max(STRIDE);
+        let stride = stride.min(meter.horizon - age);
+        pattern = meter.advance(&pattern, stride.into())?;
+        age += stride;
+        meter.charge_step(&Survey::of(&pattern), stride, age);
+    };
+    Ok(Run { ending, pattern })
+}
+
+enum Attempt {
+    Settled(Ash),
+    /// Nothing happens for this many generations, and then two bodies touch.
+    Coasts(BigUint),
+    Failed,
+}
+
+/// Bodies that touch within `patience` are followed further, as they may be one oscillator.
+fn attempt(
+    pattern: &Pattern,
+    patience: u64,
+    catalogue: &mut Catalogue,
+    meter: &mut Meter,
+) -> Result<Attempt> {
+    let mut tracker = Tracker::new(pattern, catalogue, meter)?;
+    while let Some(ash) = tracker.next_ash(patience.max(SHORT_WINDOW), catalogue, meter)? {
+        match ash.contacts(&BigInt::ZERO, meter)?.pop_first() {
+            None => return Ok(Attempt::Settled(ash)),
+            Some(time) if time < patience.into() => {}
+            Some(time) => return Ok(Attempt::Coasts(time.into_parts().1)),
+        }
+    }
+    Ok(Attempt::Failed)
+}
+
+#[derive(Default)]
+struct Populations {
+    /// Those since the last attempt.
+    recent: Vec<BigUint>,
+    /// The highest in each finished doubling of the age, and in the present one.
+    peaks: Vec<BigUint>,
+    peak: BigUint,
+}
+
+impl Populations {
+    fn note(&mut self, age: u64, population: BigUint) {
+        if population > self.peak {
+            self.peak = population.clone();
+        }
+        if age.is_power_of_two() {
+            self.peaks.push(std::mem::take(&mut self.peak));
+        }
+        self.recent.push(population);
+    }
+
+    /// Whether the last few are the same as some looks before. A longer lag has to show more.
+    fn came_round(&self) -> bool {
+        (1..=MAX_LAG).any(|lag| {
+            let latest = self.recent.iter().rev();
+            let alike = latest.clone().zip(latest.skip(lag));
+            alike.take_while(|(a, b)| a == b).count() >= (lag + 1).min(4)
+        })
+    }
+
+    /// Whether each of the last four doublings added cells, and no fewer than the one before.
+    fn is_growing(&self) -> bool {
+        self.peaks.last_chunk::<5>().is_some_and(|peaks| {
+            let rises = |three: &[BigUint]| {
+                three[0] < three[1] && &three[0] + &three[2] >= &three[1] * 2_u32
+            };
+            peaks.windows(3).all(rises)
+        })
+    }
+}

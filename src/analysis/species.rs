@@ -1,0 +1,95 @@
+//! What is known about each periodic shape, remembered because ash is mostly the same few.
+
+use std::rc::Rc;
+
+use super::apgcode;
+use super::budget::Meter;
+use super::cycle::Cycle;
+use super::separate::separate;
+use super::shape::{Cell, Physics, corners};
+use crate::engine::Engine;
+use crate::error::Result;
+use crate::rule::Rule;
+use crate::store::{Allowance, Map};
+
+/// The catalogue starts afresh when it has about this many bytes.
+const MAX_BYTES: usize = 1 << 20;
+
+/// What separating takes for each cell of each phase.
+const SEPARATING_BYTES: usize = 24;
+
+/// A periodic group of cells, the first of which is at (0, 0).
+pub(super) struct Species {
+    pub cycle: Cycle,
+    /// The box around all the phases.
+    pub corners: [Cell; 2],
+    /// The objects that it consists of.
+    pub apgcodes: Vec<String>,
+    _memory: Allowance,
+}
+
+/// The species met so far under one rule.
+pub(super) struct Catalogue {
+    pub physics: Physics,
+    engine: Engine,
+    known: Map<Vec<Cell>, Rc<Species>>,
+    bytes: usize,
+}
+
+impl Catalogue {
+    pub fn new(engine: &Engine, rule: &Rule) -> Self {
+        Self {
+            physics: Physics::new(rule),
+            engine: engine.clone(),
+            known: Map::default(),
+            bytes: 0,
+        }
+    }
+
+    pub fn allowance(&self) -> Allowance {
+        self.engine.machine.read().allowance()
+    }
+
+    /// The species of `cells`, if alone they come back within `max_period`.
+    pub fn look_up(
+        &mut self,
+        cells: Vec<Cell>,
+        max_period: u64,
+        meter: &mut Meter,
+    ) -> Result<Option<Rc<Species>>> {
+        if let Some(species) = self.known.get(&cells) {
+            return Ok((species.cycle.period() <= max_period).then(|| species.clone()));
+        }
+        let mut memory = self.allowance();
+        let Some(cycle) = Cycle::find(cells, max_period, &self.physics, &mut memory, meter)? else {
+            return Ok(None);
+        };
+        let species = Rc::new(Species {
+            corners: corners(cycle.phases.iter().flatten().copied()),
+            apgcodes: self.name_objects(&cycle, meter)?,
+            cycle,
+            _memory: memory,
+        });
+        if self.bytes > MAX_BYTES {
+            self.known.clear();
+            self.bytes = 0;
+        }
+        self.bytes += size_of::<Species>() + 2 * species.cycle.weight() * size_of::<Cell>();
+        let cells = species.cycle.phases[0].clone();
+        self.known.insert(cells, species.clone());
+        Ok(Some(species))
+    }
+
+    fn name_objects(&self, cycle: &Cycle, meter: &mut Meter) -> Result<Vec<String>> {
+        let mut memory = self.allowance();
+        memory.take(cycle.weight() * SEPARATING_BYTES)?;
+        let objects = separate(cycle, &self.physics, meter)?;
+        let name = |cells| {
+            let (physics, memory) = (&self.physics, &mut self.allowance());
+            let object = Cycle::find(cells, cycle.period(), physics, memory, meter)?;
+            let object = object.expect("an object repeats when the group that it is part of does");
+            apgcode::name(&object, physics, meter)
+        };
+        objects.into_iter().map(name).collect()
+    }
+}

@@ -1,0 +1,97 @@
+//! The size of a pattern's tree, and a fingerprint of its cells that can ignore their position.
+
+use num_bigint::BigInt;
+use num_integer::Integer;
+
+use crate::leaf::LEAF_LEVEL;
+use crate::pattern::Pattern;
+use crate::store::{Map, Store};
+use crate::tree::Tree;
+
+/// The largest prime below 2^64.
+const PRIME: u64 = u64::MAX - 58;
+
+/// The cell at (x, y) weighs `BASES[0]^x * BASES[1]^y`. With 2 first, a row is its own weight.
+const BASES: [u64; 2] = [2, 0x9e37_79b9_7f4a_7c15];
+
+/// What one pass over the distinct squares of a tree finds.
+pub(super) struct Survey {
+    /// The distinct squares, leaves included.
+    pub squares: u64,
+    pub leaves: u64,
+    /// The weight of all the live cells, measured from `corner`.
+    weight: u64,
+    corner: (BigInt, BigInt),
+}
+
+impl Survey {
+    pub fn of(pattern: &Pattern) -> Self {
+        pattern.read(Self::of_tree)
+    }
+
+    /// Goes down a level at a time, with the summed weight of the places where each square is.
+    fn of_tree(store: &Store, tree: Tree) -> Self {
+        let double = |sides: &[u64; 2]| Some(sides.map(|side| multiply(side, side)));
+        let sides: Vec<_> = std::iter::successors(Some(BASES), double)
+            .take(tree.level as usize)
+            .collect();
+        let (mut places, mut squares) = (Map::from_iter([(tree.id, 1)]), 1);
+        for &[east, south] in sides[LEAF_LEVEL as usize..].iter().rev() {
+            let quarters = [1, east, south, multiply(east, south)];
+            let mut below = Map::with_capacity_and_hasher(2 * places.len(), Default::default());
+            for (id, weight) in places {
+                for (child, quarter) in store.children(id).into_iter().zip(quarters) {
+                    if !child.is_empty() {
+                        let sum = below.entry(child).or_insert(0);
+                        *sum = multiply_add(weight, quarter, *sum);
+                    }
+                }
+            }
+            squares += below.len() as u64;
+            places = below;
+        }
+        let mut rows = [1; 32];
+        for y in 1..32 {
+            rows[y] = multiply(rows[y - 1], BASES[1]);
+        }
+        let weight = places.iter().fold(0, |sum, (&id, &weight)| {
+            let cells = store.leaf(id).0.iter().zip(rows);
+            let leaf = cells.map(|(&cells, row)| u128::from(cells) * u128::from(row));
+            multiply_add(reduce(leaf.sum()), weight, sum)
+        });
+        Self {
+            squares,
+            leaves: places.len() as u64,
+            weight,
+            corner: tree.corner(),
+        }
+    }
+
+    /// A hash of the cells as seen from `origin`, whatever the layout of the tree.
+    pub fn fingerprint(&self, origin: &(BigInt, BigInt)) -> u64 {
+        let across = power(BASES[0], &self.corner.0 - &origin.0);
+        let down = power(BASES[1], &self.corner.1 - &origin.1);
+        multiply(self.weight, multiply(across, down))
+    }
+}
+
+fn reduce(value: u128) -> u64 {
+    (value % u128::from(PRIME)) as u64
+}
+
+fn multiply_add(a: u64, b: u64, c: u64) -> u64 {
+    reduce(u128::from(a) * u128::from(b) + u128::from(c))
+}
+
+fn multiply(a: u64, b: u64) -> u64 {
+    multiply_add(a, b, 0)
+}
+
+/// The exponent may be negative: by Fermat's little theorem it counts modulo `PRIME - 1`.
+fn power(base: u64, exponent: BigInt) -> u64 {
+    let exponent = exponent.mod_floor(&(PRIME - 1).into());
+    (0..exponent.bits()).rev().fold(1, |result, bit| {
+        let factor = if exponent.bit(bit) { base } else { 1 };
+        multiply(multiply(result, result), factor)
+    })
+}

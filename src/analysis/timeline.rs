@@ -1,0 +1,68 @@
+//! A pattern at any later time, for searches that go back and forth.
+
+use std::collections::VecDeque;
+
+use num_bigint::BigUint;
+
+use super::budget::Meter;
+use crate::error::Result;
+use crate::pattern::Pattern;
+
+/// Enough for a bisection that follows two points. More would only hold memory.
+const REMEMBERED: usize = 4;
+
+/// A pattern and a few of its successors. Times count from the pattern's own generation.
+pub(super) struct Timeline {
+    start: Pattern,
+    /// The most recently used is last.
+    recent: VecDeque<(BigUint, Pattern)>,
+}
+
+impl Timeline {
+    pub fn new(start: &Pattern) -> Self {
+        Self {
+            start: start.clone(),
+            recent: VecDeque::new(),
+        }
+    }
+
+    pub fn at(&mut self, time: impl Into<BigUint>, meter: &mut Meter) -> Result<Pattern> {
+        let time = time.into();
+        let nearest = (0..self.recent.len())
+            .filter(|&index| self.recent[index].0 <= time)
+            .max_by_key(|&index| &self.recent[index].0);
+        let (from, earlier) = nearest
+            .and_then(|index| self.recent.remove(index))
+            .unwrap_or_else(|| (BigUint::ZERO, self.start.clone()));
+        self.recent.push_back((from.clone(), earlier.clone()));
+        if from == time {
+            return Ok(earlier);
+        }
+        while self.recent.len() >= REMEMBERED {
+            self.recent.pop_front();
+        }
+        let pattern = meter.advance(&earlier, &time - from)?;
+        self.recent.push_back((time, pattern.clone()));
+        Ok(pattern)
+    }
+}
+
+/// A time in `low..=high` at which `holds` is true and, unless it is `low`, was false just before.
+/// It must be true at `high`.
+pub(super) fn bisect(
+    mut low: BigUint,
+    mut high: BigUint,
+    mut holds: impl FnMut(&BigUint) -> Result<bool>,
+) -> Result<BigUint> {
+    // Many patterns are in their final state from the start, so that is tried first.
+    let mut probe = low.clone();
+    while low < high {
+        if holds(&probe)? {
+            high = probe;
+        } else {
+            low = probe + 1_u32;
+        }
+        probe = (&low + &high) / 2_u32;
+    }
+    Ok(high)
+}
