@@ -4,8 +4,7 @@ use std::fs::{self, File, OpenOptions, Permissions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
-
+use super::draft::Draft;
 use crate::{Error, Result};
 
 /// Checks that a file can be saved at `path`, so that long work need not find out at its end.
@@ -25,7 +24,7 @@ pub fn check_writable(path: impl AsRef<Path>) -> Result<()> {
     let path = path.as_ref();
     let check = || match Target::find(path)? {
         Target::Stream => Ok(()),
-        Target::File { path, .. } => temporary_beside(&path).map(drop),
+        Target::File { path, .. } => Draft::new(folder(&path)).map(drop),
     };
     check().map_err(|error| cannot_write(error.into(), path))
 }
@@ -40,14 +39,14 @@ pub(crate) fn write_atomically(
     let write = || match Target::find(path)? {
         Target::Stream => fill(&mut OpenOptions::new().append(true).open(path)?),
         Target::File { path, permissions } => {
-            let mut temporary = temporary_beside(&path)?;
+            let mut draft = Draft::new(folder(&path))?;
             if let Some(permissions) = permissions {
                 // Some file systems have no permissions to set.
-                let _ = temporary.as_file().set_permissions(permissions);
+                let _ = draft.file.set_permissions(permissions);
             }
-            fill(temporary.as_file_mut())?;
-            temporary.as_file().sync_all()?;
-            temporary.persist(&path).map_err(|failure| failure.error)?;
+            fill(&mut draft.file)?;
+            draft.file.sync_all()?;
+            draft.persist(folder(&path), &path)?;
             // This makes the new name survive a power cut. Not every system can sync a folder.
             let _ = File::open(folder(&path)).and_then(|folder| folder.sync_all());
             Ok(())
@@ -110,12 +109,4 @@ fn folder(path: &Path) -> &Path {
     path.parent()
         .filter(|parent| !parent.as_os_str().is_empty())
         .unwrap_or(Path::new("."))
-}
-
-/// Opened by hand so that it gets the permissions of any new file, not those of a secret.
-fn temporary_beside(path: &Path) -> io::Result<NamedTempFile> {
-    tempfile::Builder::new()
-        .prefix(".hashlife-")
-        .suffix(".tmp")
-        .make_in(folder(path), |name| File::create_new(name))
 }

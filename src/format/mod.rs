@@ -6,6 +6,7 @@
 
 mod apgcode;
 mod atomic;
+mod draft;
 mod facts;
 mod life;
 mod lines;
