@@ -2,6 +2,7 @@
 
 mod analysis;
 mod board;
+mod checkpoint;
 mod engine;
 mod error;
 mod format;
@@ -18,6 +19,7 @@ mod tree;
 
 pub use analysis::{Budget, Census, Fate, Identity, Kind, SoupCensus, SoupSearch};
 pub use board::{Board, CellState};
+pub use checkpoint::Checkpoint;
 pub use engine::{Engine, EngineBuilder};
 pub use error::{Error, ErrorKind, Result};
 pub use format::{Format, Loaded, Loader, check_writable};

@@ -348,7 +348,7 @@ impl Pattern {
     }
 }
 
-fn generation_count(count: BigInt) -> Result<BigUint> {
+pub(crate) fn generation_count(count: BigInt) -> Result<BigUint> {
     let count = BigUint::try_from(count)
         .map_err(|_| Error::invalid("a number of generations cannot be negative"))?;
     if count.bits() > MAX_BITS.into() {

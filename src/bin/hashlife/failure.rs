@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use hashlife::ErrorKind;
 
-use crate::console;
+use crate::{console, signals};
 
 const FAILED: u8 = 1;
 const WRONG_USAGE: u8 = 2;
@@ -41,6 +41,11 @@ impl Failure {
         Self { status, message }
     }
 
+    /// Adds a clause to the message.
+    pub fn and(self, more: impl Display) -> Self {
+        Self::with_status(self.status, format_args!("{}; {more}", self.message))
+    }
+
     pub fn report(self) -> ExitCode {
         match self.status {
             INTERRUPTED => console::note(self.message),
@@ -53,7 +58,7 @@ impl Failure {
 impl From<hashlife::Error> for Failure {
     fn from(error: hashlife::Error) -> Self {
         match error.kind() {
-            ErrorKind::Cancelled => Self::interrupted("interrupted"),
+            ErrorKind::Cancelled => Self::interrupted(signals::reason()),
             _ => Self::new(error),
         }
     }

@@ -1,17 +1,24 @@
 //! `hashlife run`.
 
-use hashlife::BigUint;
+use std::path::{self, Path, PathBuf};
+use std::time::Duration;
+
+use clap::ValueHint;
+use hashlife::{BigUint, Checkpoint, Pattern};
 
 use crate::args::{Input, Output, Style};
 use crate::failure::{Failure, Outcome};
 use crate::watch::watch;
-use crate::{numbers, summary};
+use crate::{console, numbers, signals, summary};
+
+const LONG_RUNS: &str = "Long runs";
 
 const EXAMPLES: &str = "\
 Examples:
   hashlife run patterns/gosper.rle -n 1e9
   hashlife run 'bo$2bo$3o!' -n 2^100 --json
-  hashlife run big.rle -o big.mc.gz";
+  hashlife run big.rle -o big.mc.gz
+  hashlife run big.rle -n 2^40 --checkpoint progress.mc -o end.mc";
 
 /// Advance a pattern, or inspect or convert it
 #[derive(clap::Args)]
@@ -35,15 +42,36 @@ pub struct Args {
 
     #[command(flatten)]
     style: Style,
+
+    /// Save progress in this macrocell file, and resume from it if it exists
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = LONG_RUNS)]
+    checkpoint: Option<PathBuf>,
+
+    /// The time between checkpoints, such as 30s or 1h [default: 10m]
+    #[arg(long, value_name = "TIME", requires = "checkpoint", help_heading = LONG_RUNS)]
+    #[arg(value_parser = numbers::duration, allow_hyphen_values = true)]
+    checkpoint_every: Option<Duration>,
+
+    /// Stop after this time, as Ctrl-C would
+    #[arg(long, value_name = "TIME", help_heading = LONG_RUNS)]
+    #[arg(value_parser = numbers::duration, allow_hyphen_values = true)]
+    timeout: Option<Duration>,
 }
 
 pub fn main(args: Args) -> Outcome {
-    args.output.check(&args.style)?;
+    args.check_files()?;
+    if let Some(time) = args.timeout {
+        signals::stop_after(time)?;
+    }
     let start = args.input.load()?;
     let generations = args.generations_from(&start.generation())?;
-    let end = watch("running", |control| {
-        start.advance_with(generations, control)
-    })?;
+    let end = match &args.checkpoint {
+        Some(path) => advance_saving(start, generations, path, args.checkpoint_every)?,
+        None => watch("running", |control| {
+            start.advance_with(generations, control)
+        })?,
+    };
+    signals::check()?;
     args.output.write(&end)?;
     if args.output.is_printed() {
         return Ok(());
@@ -51,7 +79,51 @@ pub fn main(args: Args) -> Outcome {
     summary::print(&end, &args.style)
 }
 
+fn advance_saving(
+    start: Pattern,
+    generations: BigUint,
+    path: &Path,
+    interval: Option<Duration>,
+) -> Outcome<Pattern> {
+    let target = start.generation() + generations;
+    let mut run = Checkpoint::open(path, &start)?;
+    // A large start would take memory from the run.
+    drop(start);
+    if let Some(interval) = interval {
+        run = run.every(interval);
+    }
+    let name = path.display();
+    let saved = |run: &Checkpoint| run.saved_generation().filter(|saved| *saved <= target);
+    if let Some(generation) = saved(&run) {
+        console::note(format_args!(
+            "resuming from generation {generation} in {name}"
+        ));
+    }
+    let end = watch("running", |control| run.advance_to_with(&target, control));
+    let end = end
+        .map_err(Failure::from)
+        .and_then(|end| signals::check().map(|()| end));
+    end.map_err(|failure| match saved(&run) {
+        Some(generation) => failure.and(format_args!("generation {generation} is saved in {name}")),
+        None => failure,
+    })
+}
+
 impl Args {
+    /// Finds what is wrong with the files to write before any time is spent on reading.
+    fn check_files(&self) -> Outcome {
+        self.output.check(&self.style)?;
+        let Some(checkpoint) = &self.checkpoint else {
+            return Ok(());
+        };
+        let resolve = |path: &Path| path.canonicalize().or_else(|_| path::absolute(path)).ok();
+        let is_output = (self.output.file()).is_some_and(|out| resolve(out) == resolve(checkpoint));
+        if is_output || checkpoint.as_os_str() == "-" {
+            return Err(Failure::usage("--checkpoint needs a file of its own"));
+        }
+        Ok(hashlife::check_writable(checkpoint)?)
+    }
+
     fn generations_from(&self, now: &BigUint) -> Outcome<BigUint> {
         match &self.to {
             Some(target) if target < now => Err(Failure::new(format_args!(

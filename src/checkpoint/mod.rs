@@ -1,0 +1,234 @@
+//! Long runs that save their state as they go, and resume from it.
+
+mod file;
+mod pace;
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use crate::pattern::generation_count;
+use crate::{Cancel, Control, Error, ErrorKind, Integer, Pattern, Result, check_writable};
+use pace::Pace;
+
+const DEFAULT_INTERVAL: Duration = Duration::from_secs(600);
+
+/// A run that keeps its latest state in a file, so that it survives a stop or a crash.
+///
+/// The same code starts a run and resumes it, and gives the same pattern either way. The file is
+/// ordinary macrocell, gzipped if its name ends in `.gz`, and is replaced in one step.
+///
+/// ```
+/// use hashlife::{Checkpoint, Pattern};
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("acorn.mc");
+///
+/// let acorn: Pattern = "bo$3bo$2o2b3o!".parse()?;
+/// Checkpoint::open(&path, &acorn)?.advance_to(1000)?;
+///
+/// // Later, perhaps in another process:
+/// let mut run = Checkpoint::open(&path, &acorn)?;
+/// assert_eq!(run.pattern().generation(), 1000_u32.into());
+/// assert_eq!(run.advance_to(5206)?, acorn.advance(5206)?);
+/// # Ok::<(), hashlife::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Checkpoint {
+    path: PathBuf,
+    /// The identity of the pattern that the run started from.
+    origin: String,
+    interval: Duration,
+    pattern: Pattern,
+    /// The generation in the file, once there is one.
+    saved: Option<BigUint>,
+}
+
+impl Checkpoint {
+    /// Takes up the run from `start` that is saved at `path`, or begins one if the file is missing
+    /// or empty. Nothing is written yet.
+    ///
+    /// ```
+    /// # use hashlife::{Checkpoint, Pattern};
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("run.mc");
+    /// Checkpoint::open(&path, &"3o!".parse()?)?.advance_to(9)?;
+    /// let error = Checkpoint::open(&path, &"4o!".parse()?).unwrap_err();
+    /// assert!(error.to_string().contains("another pattern"));
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`InvalidInput`](ErrorKind::InvalidInput) if the file is anything but a whole checkpoint of
+    /// these cells, this rule and this starting generation; [`Io`](ErrorKind::Io) if it cannot be
+    /// read or could not be written; and otherwise as [`Pattern::load`].
+    pub fn open(path: impl AsRef<Path>, start: &Pattern) -> Result<Self> {
+        let path = path.as_ref();
+        check_writable(path)?;
+        let origin = file::identity(start);
+        let saved = file::read(path, &origin, start)?;
+        Ok(Self {
+            path: path.to_owned(),
+            origin,
+            interval: DEFAULT_INTERVAL,
+            saved: saved.as_ref().map(Pattern::generation),
+            pattern: saved.unwrap_or_else(|| start.clone()),
+        })
+    }
+
+    /// Sets the time from one save to the next. The default is ten minutes.
+    ///
+    /// A save waits for the next whole generation, so it may come later than this.
+    ///
+    /// ```no_run
+    /// # use hashlife::{Checkpoint, Pattern};
+    /// let hour = std::time::Duration::from_secs(3600);
+    /// let run = Checkpoint::open("run.mc", &Pattern::load("start.rle")?)?.every(hour);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    #[must_use]
+    pub fn every(self, interval: Duration) -> Self {
+        Self { interval, ..self }
+    }
+
+    /// The last whole generation that the run has reached, with the notes of its start.
+    ///
+    /// ```no_run
+    /// # use hashlife::{Checkpoint, Pattern};
+    /// let run = Checkpoint::open("run.mc", &Pattern::load("start.rle")?)?;
+    /// println!("at generation {}", run.pattern().generation());
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn pattern(&self) -> &Pattern {
+        &self.pattern
+    }
+
+    /// The generation that the file holds, or `None` before the first save.
+    ///
+    /// ```no_run
+    /// # use hashlife::{Checkpoint, Pattern};
+    /// let run = Checkpoint::open("run.mc", &Pattern::load("start.rle")?)?;
+    /// let is_resumed = run.saved_generation().is_some();
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn saved_generation(&self) -> Option<BigUint> {
+        self.saved.clone()
+    }
+
+    /// The pattern at `generation`. It saves at each interval, at the end, and when a step fails.
+    ///
+    /// ```no_run
+    /// # use hashlife::{Checkpoint, Pattern};
+    /// let end = Checkpoint::open("run.mc", &Pattern::load("start.rle")?)?.advance_to(1_u64 << 40)?;
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`InvalidInput`](ErrorKind::InvalidInput) if the run is already past `generation`, and
+    /// otherwise as [`Pattern::advance`] and [`Pattern::save`]. The file always holds a whole
+    /// state, and another call carries on from [`pattern`](Self::pattern).
+    pub fn advance_to(&mut self, generation: impl Integer) -> Result<Pattern> {
+        self.advance_to_with(generation, &mut Control::new())
+    }
+
+    /// Like [`advance_to`](Self::advance_to), with progress reports and a way to cancel.
+    ///
+    /// ```no_run
+    /// # use hashlife::{Cancel, Checkpoint, Control, Pattern};
+    /// let cancel = Cancel::new();
+    /// let mut run = Checkpoint::open("run.mc", &Pattern::load("start.rle")?)?;
+    /// let end = run.advance_to_with(1_u64 << 40, &mut Control::new().cancel_on(&cancel))?;
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails as [`advance_to`](Self::advance_to) does, and when it is cancelled, in which case it
+    /// first saves the last whole generation.
+    pub fn advance_to_with(
+        &mut self,
+        generation: impl Integer,
+        control: &mut Control<'_>,
+    ) -> Result<Pattern> {
+        let target = generation_count(generation.into_big())?;
+        let now = self.pattern.generation();
+        if now > target {
+            let reason = format!("is at generation {now}, past the target of {target}");
+            return Err(match self.saved {
+                Some(_) => file::refuse(&self.path, &reason),
+                None => Error::invalid(format!("the pattern {reason}")),
+            });
+        }
+        let outcome = control.part(0.0..1.0, |control| self.run(&target, control));
+        match outcome {
+            // Only a save fails in this way, and a second would fare no better.
+            Err(error) if error.kind() == ErrorKind::Io => Err(error),
+            _ => self.save().and(outcome).map(|()| self.pattern.clone()),
+        }
+    }
+
+    fn run(&mut self, target: &BigUint, control: &mut Control<'_>) -> Result<()> {
+        let total = target - self.pattern.generation();
+        let (mut remaining, mut pace) = (total.clone(), Pace::new(self.interval));
+        let mut last_save = Instant::now();
+        while remaining.bits() > 0 {
+            if last_save.elapsed() >= self.interval {
+                self.save()?;
+                last_save = Instant::now();
+            }
+            let (stage, began) = (pace.stage(&remaining), Instant::now());
+            let (done, share) = (1.0 - ratio(&remaining, &total), ratio(&stage, &total));
+            let later = control.part(done..done + share, |control| {
+                advance_within(&self.pattern, &stage, pace.patience(&stage), control)
+            })?;
+            if let Some(later) = later {
+                pace.finished(&stage, began.elapsed());
+                self.pattern = later;
+                remaining -= stage;
+            } else {
+                pace.abandoned(&stage, began.elapsed());
+            }
+        }
+        Ok(())
+    }
+
+    fn save(&mut self) -> Result<()> {
+        let generation = Some(self.pattern.generation());
+        if self.saved != generation {
+            file::write(&self.path, &self.origin, &self.pattern)?;
+            self.saved = generation;
+        }
+        Ok(())
+    }
+}
+
+/// The pattern `generations` later, or `None` if that takes longer than `patience`.
+fn advance_within(
+    pattern: &Pattern,
+    generations: &BigUint,
+    patience: Duration,
+    control: &mut Control<'_>,
+) -> Result<Option<Pattern>> {
+    let (stop, began) = (Cancel::new(), Instant::now());
+    let mut inner = Control::new().cancel_on(&stop).on_progress(|progress| {
+        if control.report(progress.fraction()).is_err() || began.elapsed() > patience {
+            stop.cancel();
+        }
+    });
+    let outcome = pattern.advance_with(generations, &mut inner);
+    drop(inner);
+    match outcome {
+        Err(error) if error.kind() == ErrorKind::Cancelled => control.report(0.0).map(|()| None),
+        _ => outcome.map(Some),
+    }
+}
+
+/// `part / whole`, where either may be too large for a float.
+fn ratio(part: &BigUint, whole: &BigUint) -> f64 {
+    let excess = whole.bits().saturating_sub(64);
+    let [part, whole] = [part, whole].map(|number| (number >> excess).to_f64().unwrap_or(1.0));
+    part / whole
+}
