@@ -17,7 +17,9 @@ mod step;
 mod store;
 mod tree;
 
-pub use analysis::{Budget, Census, Fate, Identity, Kind, SoupCensus, SoupSearch};
+pub use analysis::{
+    Budget, Census, Fate, Growth, Identity, Kind, Sample, Series, SoupCensus, SoupSearch,
+};
 pub use board::{Board, CellState};
 pub use checkpoint::Checkpoint;
 pub use engine::{Engine, EngineBuilder};
@@ -26,7 +28,7 @@ pub use format::{Format, Loaded, Loader, check_writable};
 pub use integer::{Coordinate, Integer};
 pub use life::{alive_in_next_step, life};
 pub use num_bigint::{BigInt, BigUint};
-pub use pattern::{Cells, Digest, Notes, Pattern};
+pub use pattern::{Cells, Components, Digest, Notes, Pattern};
 #[cfg(feature = "render")]
 pub use render::{Animation, Picture, Raster, Zoom};
 pub use rule::{Grid, Rule, Symmetry};

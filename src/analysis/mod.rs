@@ -7,6 +7,7 @@ mod census;
 mod chart;
 mod contact;
 mod cycle;
+mod growth;
 mod identify;
 mod partition;
 mod separate;
@@ -20,5 +21,6 @@ mod timeline;
 
 pub use budget::Budget;
 pub use census::{Census, Fate};
+pub use growth::{Growth, Sample, Series};
 pub use identify::{Identity, Kind};
 pub use soup_search::{SoupCensus, SoupSearch};

@@ -1,8 +1,11 @@
 //! Patterns as values.
 
 mod algebra;
+mod arrays;
 mod cells;
+mod components;
 mod digest;
+mod search;
 
 use std::fmt;
 use std::sync::Arc;
@@ -10,6 +13,7 @@ use std::sync::Arc;
 use num_bigint::{BigInt, BigUint};
 
 pub use cells::Cells;
+pub use components::Components;
 pub use digest::Digest;
 
 use crate::engine::Engine;

@@ -14,7 +14,7 @@ pub(crate) enum SetOperation {
 }
 
 impl SetOperation {
-    fn apply(self, a: u32, b: u32) -> u32 {
+    pub(super) fn apply(self, a: u32, b: u32) -> u32 {
         match self {
             Self::Union => a | b,
             Self::Intersection => a & b,

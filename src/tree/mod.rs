@@ -8,12 +8,14 @@ mod checksum;
 mod combine;
 mod copy;
 mod crop;
+mod flood;
 mod int;
 mod leaves;
 mod measure;
 mod rect;
 mod rows;
 mod shift;
+mod sweep;
 mod transform;
 
 use num_bigint::{BigInt, BigUint};
@@ -138,6 +140,20 @@ impl Tree {
         let x = -(BigInt::one() << (self.level - 1));
         let y = &x + 1;
         (x, y)
+    }
+
+    /// The first live cell in the order of [`Leaves`].
+    pub fn first_cell(self, store: &Store) -> Option<(BigInt, BigInt)> {
+        let (mut id, mut x, mut y) = (self.id, BigUint::ZERO, BigUint::ZERO);
+        for bit in (LEAF_LEVEL..self.level).rev() {
+            let children = store.children(id);
+            let quarter = children.iter().position(|child| !child.is_empty())?;
+            x.set_bit(bit.into(), quarter % 2 == 1);
+            y.set_bit(bit.into(), quarter >= 2);
+            id = children[quarter];
+        }
+        let ((left, top), (column, row)) = (self.corner(), store.leaf(id).cells().next()?);
+        Some((left + BigInt::from(x + column), top + BigInt::from(y + row)))
     }
 
     /// Whether the cell at (`x`, `y`) is alive.

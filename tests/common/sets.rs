@@ -72,3 +72,37 @@ pub fn bounding_box(cells: &BigCells) -> Option<Rect> {
     let (top, bottom) = (rows.clone().min()?, rows.max()?);
     Some(Rect::new(left, top, right - left + 1, bottom - top + 1))
 }
+
+/// Checks a pattern's cells and measures, and that its tree is the one that they would make.
+#[track_caller]
+pub fn assert_cells(actual: &Pattern, expected: &BigCells) {
+    assert_eq!(&cells(actual), expected);
+    assert_eq!(actual.population(), expected.len().into());
+    assert_eq!(actual.is_empty(), expected.is_empty());
+    assert_eq!(actual.bounding_box(), bounding_box(expected));
+    assert_eq!(actual, &pattern(actual.engine(), expected));
+}
+
+/// An ordinary engine, and one so small that it has to collect every few operations.
+pub fn engines() -> [Engine; 2] {
+    [
+        Engine::new(),
+        Engine::builder().memory_limit(512 << 10).build(),
+    ]
+}
+
+/// Runs `work` on a stack of 2 MiB.
+pub fn on_small_stack(work: impl FnOnce() + Send + 'static) {
+    let thread = std::thread::Builder::new().stack_size(2 << 20).spawn(work);
+    thread.unwrap().join().unwrap();
+}
+
+pub fn gun_at_10_to_30() -> Pattern {
+    let gun: Pattern = super::GOSPER_GUN.parse().unwrap();
+    gun.advance(10_u128.pow(30)).unwrap()
+}
+
+pub fn filled(rect: &Rect) -> Pattern {
+    let nothing = pattern(&Engine::new(), &BigCells::new());
+    nothing.with_rect(rect, true).unwrap()
+}

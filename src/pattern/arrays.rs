@@ -1,0 +1,192 @@
+//! Cells in bulk, to and from plain collections, with no large number made for each cell.
+
+use std::collections::{HashSet, TryReserveError};
+
+use num_bigint::BigInt;
+use num_traits::ToPrimitive;
+
+use super::Pattern;
+use crate::engine::Engine;
+use crate::error::{Error, Result};
+use crate::integer::Coordinate;
+use crate::tree::{Builder, Leaves, Rect};
+
+/// The most cells that are listed.
+const MAX_CELLS: usize = 100_000_000;
+
+impl Pattern {
+    /// The live cells as a set, in the coordinate type of your choice.
+    ///
+    /// ```
+    /// let domino: hashlife::Pattern = "2o!".parse()?;
+    /// assert_eq!(domino.to_set::<i32>()?, [(0, 0), (1, 0)].into());
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails if a cell does not fit the type, if there are more than 100 million cells, or if the
+    /// set does not fit in the engine's memory limit.
+    pub fn to_set<C: Coordinate>(&self) -> Result<HashSet<(C, C)>> {
+        self.list(2, HashSet::try_reserve)
+    }
+
+    /// The live cells in the order of [`cells`](Self::cells), in the coordinate type of your choice.
+    ///
+    /// ```
+    /// let domino: hashlife::Pattern = "2o!".parse()?;
+    /// assert_eq!(domino.to_vec::<i64>()?, [(0, 0), (1, 0)]);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails as [`to_set`](Self::to_set) does.
+    pub fn to_vec<C: Coordinate>(&self) -> Result<Vec<(C, C)>> {
+        self.list(1, Vec::try_reserve_exact)
+    }
+
+    /// Fills a collection that takes up to `overhead` times the size of its items.
+    fn list<C: Coordinate, L: Default + Extend<(C, C)>>(
+        &self,
+        overhead: usize,
+        reserve: fn(&mut L, usize) -> Result<(), TryReserveError>,
+    ) -> Result<L> {
+        let too_many = |why| {
+            format!(
+                "the result has too many cells to list ({why}); use `Pattern`, which holds any number"
+            )
+        };
+        let count = self
+            .population()
+            .to_usize()
+            .filter(|&count| count <= MAX_CELLS);
+        let count = count.ok_or_else(|| Error::limit(too_many("over 100 million")))?;
+        let digits = match size_of::<C>() {
+            ..=16 => 0,
+            _ => 32 + self.cells.level() as usize / 8,
+        };
+        let bytes = count.saturating_mul(overhead * 2 * (size_of::<C>() + digits));
+        let mut cells = L::default();
+        if !self.has_room_for(bytes) || reserve(&mut cells, count).is_err() {
+            return Err(Error::out_of_memory(too_many("for the memory")));
+        }
+        let mut listed = 0;
+        self.read(|store, tree| {
+            Leaves::new(tree, None).visit(store, tree, usize::MAX, |left, top, leaf| {
+                let place = |(x, y)| C::offset_from(left, x).zip(C::offset_from(top, y));
+                cells.extend(leaf.cells().filter_map(place).inspect(|_| listed += 1));
+            });
+        });
+        if listed < count {
+            let name = std::any::type_name::<C>();
+            return Err(Error::limit(format!(
+                "a cell does not fit in `{name}`; use a wider type, or `Pattern`"
+            )));
+        }
+        Ok(cells)
+    }
+
+    /// Whether `bytes` fit in the memory limit beside the store, after a collection if need be.
+    fn has_room_for(&self, bytes: usize) -> bool {
+        let machine = &self.engine.machine;
+        let fits = machine.read().allowance().take(bytes).is_ok();
+        fits || bytes <= self.engine.memory_limit()
+            && machine.write(|store| store.allowance().take(bytes)).is_ok()
+    }
+
+    /// The cells of `window` row by row, a byte each: 1 if alive and 0 if dead.
+    ///
+    /// ```
+    /// use hashlife::{Pattern, Rect};
+    ///
+    /// let glider: Pattern = "bo$2bo$3o!".parse()?;
+    /// assert_eq!(glider.to_dense(&Rect::new(0, 1, 3, 2))?, [0, 0, 1, 1, 1, 1]);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails if the bytes do not fit in the engine's memory limit.
+    pub fn to_dense(&self, window: &Rect) -> Result<Vec<u8>> {
+        let too_large = || Error::out_of_memory("the window has too many cells for a byte each");
+        let area = (window.width() * window.height()).to_usize();
+        let area = area
+            .filter(|&area| self.has_room_for(area))
+            .ok_or_else(too_large)?;
+        let mut bytes = bytemuck::allocation::try_zeroed_vec(area).map_err(|()| too_large())?;
+        // Where there is a leaf to visit, the width and the leaf's offsets all fit.
+        let small = |value: &BigInt| value.to_i64().unwrap_or_default();
+        let width = small(window.width());
+        self.read(|store, tree| {
+            Leaves::new(tree, Some(window)).visit(store, tree, usize::MAX, |left, top, leaf| {
+                let corner = small(&(top - window.y())) * width + small(&(left - window.x()));
+                for (x, y) in leaf.cells() {
+                    bytes[(corner + i64::from(y) * width + i64::from(x)) as usize] = 1;
+                }
+            });
+        });
+        Ok(bytes)
+    }
+
+    /// A Life pattern at generation 0, on an engine of its own, from the cells of `window` row by
+    /// row. Any byte but 0 is alive.
+    ///
+    /// ```
+    /// use hashlife::{Pattern, Rect};
+    ///
+    /// let diagonal = Pattern::from_dense(&Rect::new(-1, 5, 2, 2), &[1, 0, 0, 255])?;
+    /// assert_eq!(diagonal, Pattern::from_cells([(-1, 5), (0, 6)])?);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`Engine::dense_pattern`].
+    pub fn from_dense(window: &Rect, bytes: &[u8]) -> Result<Self> {
+        Engine::new().dense_pattern(window, bytes)
+    }
+}
+
+impl Engine {
+    /// Like [`Pattern::from_dense`], on this engine.
+    ///
+    /// ```
+    /// use hashlife::{Engine, Rect};
+    ///
+    /// let blinker = Engine::new().dense_pattern(&Rect::new(0, 0, 3, 1), &[1, 1, 1])?;
+    /// assert_eq!(blinker, "3o!".parse()?);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails if there is not one byte for each cell of the window, if a coordinate is beyond
+    /// 2<sup>16384</sup>, or if the cells do not fit in memory.
+    pub fn dense_pattern(&self, window: &Rect, bytes: &[u8]) -> Result<Pattern> {
+        let (width, height, count) = (window.width(), window.height(), bytes.len());
+        if width * height != count.into() {
+            return Err(Error::invalid(format!(
+                "{count} bytes are not one for each cell of a {width}×{height} window"
+            )));
+        }
+        // Built near the origin but in step with the leaves, so that moving it makes no new ones.
+        let phase = |value: &BigInt| (value & BigInt::from(31)).to_i64().unwrap_or_default();
+        let (left, top) = (phase(window.x()), phase(window.y()));
+        let cells = self.machine.make(|store| {
+            let mut builder = Builder::new(store);
+            for (y, row) in (top..).zip(bytes.chunks(width.to_usize().unwrap_or(1).max(1))) {
+                let mut x = left;
+                for run in row.chunk_by(|a, b| (*a == 0) == (*b == 0)) {
+                    if run[0] != 0 {
+                        builder.add_run(x, y, run.len() as u64)?;
+                    }
+                    x += run.len() as i64;
+                }
+            }
+            let tree = builder.finish(store)?;
+            tree.translate(store, &(window.x() - left), &(window.y() - top))
+        })?;
+        Ok(Pattern::new(self.clone(), cells))
+    }
+}

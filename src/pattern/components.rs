@@ -1,0 +1,106 @@
+//! Splitting a pattern into connected parts, lazily.
+
+use std::iter::FusedIterator;
+
+use super::Pattern;
+use crate::error::Result;
+use crate::tree::{Held, Rect, SetOperation, Tree};
+
+/// The connected parts of a pattern, found as they are asked for. See [`Pattern::components`].
+///
+/// The order is the same for equal patterns, and otherwise unspecified. An error is the last item.
+#[derive(Clone, Debug)]
+pub struct Components {
+    pattern: Pattern,
+    reach: u32,
+    state: State,
+}
+
+#[derive(Clone, Debug)]
+enum State {
+    Fresh,
+    /// The cells yet to be given, each widened to a square whose side is the reach. Two such
+    /// squares touch exactly when their cells are within reach.
+    Remaining(Held),
+    Finished,
+}
+
+impl Pattern {
+    /// The connected parts, each in its place and with this pattern's rule and generation.
+    ///
+    /// Two cells are connected when at most `reach` columns and `reach` rows apart. So 1 joins
+    /// cells that touch, 2 also joins those that share a neighbour, and 0 joins none. Nothing is
+    /// connected across a grid's edges.
+    ///
+    /// ```
+    /// let two_blocks: hashlife::Pattern = "2ob2o$2ob2o!".parse()?;
+    /// let blocks = two_blocks.components(1).collect::<Result<Vec<_>, _>>()?;
+    /// assert_eq!(blocks, ["2o$2o!".parse()?, "3b2o$3b2o!".parse()?]);
+    /// assert_eq!(two_blocks.components(2).count(), 1);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// An item is an error if memory runs out, or a cell is within `reach` of 2<sup>16384</sup>.
+    pub fn components(&self, reach: u32) -> Components {
+        Components {
+            pattern: self.clone(),
+            reach,
+            state: State::Fresh,
+        }
+    }
+}
+
+impl Components {
+    fn widened(&self) -> Result<Held> {
+        if self.reach <= 1 {
+            return Ok(self.pattern.cells.clone());
+        }
+        self.pattern.engine.machine.make(|store| {
+            let square = Tree::filled(store, &Rect::new(0, 0, self.reach, self.reach))?;
+            self.pattern.tree(store).stamp(store, square)
+        })
+    }
+
+    fn take_one(&mut self) -> Result<Option<Pattern>> {
+        let remaining = match std::mem::replace(&mut self.state, State::Finished) {
+            State::Fresh => self.widened()?,
+            State::Remaining(cells) => cells,
+            State::Finished => return Ok(None),
+        };
+        let split = self.pattern.engine.machine.write(|store| {
+            let remaining = remaining.tree(store);
+            let Some((x, y)) = remaining.first_cell(store) else {
+                return Ok(None);
+            };
+            let mut part = remaining.crop(store, &Rect::new(x, y, 1, 1))?;
+            if self.reach > 0 {
+                part = remaining.flood(store, part)?;
+            }
+            let rest = remaining.combine(store, part, SetOperation::Difference)?;
+            if self.reach > 1 {
+                let all = self.pattern.tree(store);
+                part = part.combine(store, all, SetOperation::Intersection)?;
+            }
+            Ok(Some((part.hold(store), rest.hold(store))))
+        })?;
+        Ok(split.map(|(cells, rest)| {
+            self.state = State::Remaining(rest);
+            Pattern {
+                cells,
+                ..self.pattern.clone()
+            }
+        }))
+    }
+}
+
+impl Iterator for Components {
+    type Item = Result<Pattern>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.take_one().transpose()
+    }
+}
+
+impl FusedIterator for Components {}
