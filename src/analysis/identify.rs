@@ -231,6 +231,8 @@ impl Search<'_, '_> {
         let after = self.timeline.at(time + period, &mut self.meter)?;
         let shift = match (origin(&before), origin(&after)) {
             (None, None) => Some((0, 0)),
+            // The same cells on the other background are another pattern.
+            _ if self.physics.blinks() && period % 2 == 1 => None,
             (Some(from), Some(to)) => (to.0 - from.0).to_i64().zip((to.1 - from.1).to_i64()),
             _ => None,
         };
@@ -249,7 +251,6 @@ impl Search<'_, '_> {
             let divides = |distance: i64| distance.unsigned_abs().is_multiple_of(prime);
             if divides(repeat.shift.0)
                 && divides(repeat.shift.1)
-                && (period.is_multiple_of(2) || !self.physics.blinks())
                 && !self.looks_rule_out(time, period)
             {
                 repeat = self.repeat(&time.into(), period)?.unwrap_or(repeat);

@@ -1,12 +1,15 @@
 //! The `hashlife` command: one file for each subcommand, and a few that they share.
 
 mod args;
+mod census;
 mod completions;
 mod console;
 mod failure;
+mod identify;
 mod numbers;
 mod run;
 mod signals;
+mod soups;
 mod summary;
 mod watch;
 
@@ -28,6 +31,9 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Run(run::Args),
+    Identify(identify::Args),
+    Census(census::Args),
+    Soups(soups::Args),
     Completions(completions::Args),
 }
 
@@ -43,6 +49,9 @@ fn main() -> ExitCode {
 fn dispatch(command: Command) -> Outcome {
     match command {
         Command::Run(args) => run::main(args),
+        Command::Identify(args) => identify::main(args),
+        Command::Census(args) => census::main(args),
+        Command::Soups(args) => soups::main(args),
         Command::Completions(args) => completions::main(args),
     }
 }

@@ -1,0 +1,24 @@
+//! Looks for rare objects in random soups: `cargo run --release --example soup_search -- [PREFIX]`.
+
+use hashlife::{Control, Pattern, SoupSearch};
+
+const SOUPS: u64 = 2000;
+
+fn main() -> hashlife::Result<()> {
+    let prefix = std::env::args().nth(1).unwrap_or_else(|| "k_".into());
+    let mut control =
+        Control::new().on_progress(|progress| eprint!("\r{:3.0}%", 100.0 * progress.fraction()));
+    let found = SoupSearch::new(&prefix).run_with(0..SOUPS, &mut control)?;
+    eprintln!();
+
+    for (apgcode, count) in found.objects.iter().filter(|&(_, &count)| count <= 2) {
+        let seed = format!("{prefix}{}", found.samples[apgcode]);
+        if let Some(generation) = Pattern::soup(&seed)?.census()?.settled_at {
+            println!("{count} of {apgcode}, first in {seed}, which settles at {generation}");
+        }
+    }
+    for (number, fate) in found.unsettled {
+        println!("{prefix}{number} is {fate}");
+    }
+    Ok(())
+}

@@ -1,0 +1,78 @@
+//! `hashlife census`.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use serde_json::json;
+
+use crate::args::{Input, Style};
+use crate::console;
+use crate::failure::Outcome;
+use crate::identify::Patience;
+use crate::numbers::grouped;
+use crate::watch::watch;
+
+const EXAMPLES: &str = "\
+Examples:
+  hashlife census 'b2o$2o$bo!'
+  hashlife census methuselah.rle --budget 1e8 --json";
+
+/// Run a pattern until it has settled, and count the objects
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[command(flatten)]
+    patience: Patience,
+
+    #[command(flatten)]
+    input: Input,
+
+    #[command(flatten)]
+    style: Style,
+}
+
+pub fn main(args: Args) -> Outcome {
+    let pattern = args.input.load()?;
+    let census = watch("settling", |control| {
+        pattern.census_with(args.patience.budget(), control)
+    })?;
+    if args.style.json {
+        return console::print_json(&json!({
+            "fate": census.fate.to_string(),
+            "settled_at": census.settled_at.as_ref().map(ToString::to_string),
+            "objects": census.objects,
+            "generation": census.generation.to_string(),
+            "population": census.population.to_string(),
+        }));
+    }
+    let mut fields = vec![("fate", census.fate.to_string())];
+    fields.extend(match &census.settled_at {
+        Some(generation) => [
+            ("settled at", grouped(generation)),
+            ("objects", grouped(census.objects.values().sum::<u64>())),
+        ],
+        None => [
+            ("stopped at", grouped(&census.generation)),
+            ("population", grouped(&census.population)),
+        ],
+    });
+    console::print_fields(&fields)?;
+    print_objects(&census.objects, |_| None)
+}
+
+/// Prints a line for each object, the commonest first, with any remark on it.
+pub fn print_objects(
+    objects: &BTreeMap<String, u64>,
+    remark: impl Fn(&str) -> Option<String>,
+) -> Outcome {
+    let mut rows: Vec<_> = objects.iter().collect();
+    rows.sort_by_key(|&(_, count)| Reverse(count));
+    let Some(width) = rows.first().map(|(_, count)| grouped(count).len()) else {
+        return Ok(());
+    };
+    let line = |(apgcode, count): (&String, _)| match (grouped(count), remark(apgcode)) {
+        (count, Some(remark)) => format!("\n{count:>width$}  {apgcode:24}  {remark}"),
+        (count, None) => format!("\n{count:>width$}  {apgcode}"),
+    };
+    console::print(rows.into_iter().map(line).collect::<String>())
+}
