@@ -149,16 +149,78 @@ fn thin_grids_take_strides_longer_than_their_width() {
         NaiveRule::life_like(&[1, 3], &[0, 2]),
         NaiveRule::life_like(&[0, 2, 3], &[1, 3]),
     ];
-    for (round, (width, height)) in [(3, 258), (258, 2)].into_iter().enumerate() {
-        let strips =
-            [NaiveGrid::torus, NaiveGrid::plane].map(|grid| grid(width % 258, height % 258));
-        for grid in grids(&mut rng, width, height).into_iter().chain(strips) {
+    for (round, (width, height)) in [(3, 200), (200, 2)].into_iter().enumerate() {
+        for grid in grids(&mut rng, width, height) {
             let cells = grid.random_fill(&mut rng, 0.3);
             check(
                 &engine,
                 &rules[round].clone().on_grid(grid),
                 &cells,
-                &[rng.u64(900..1100)],
+                &[rng.u64(2200..2400)],
+            );
+        }
+    }
+}
+
+#[test]
+fn a_gun_fires_along_a_tube_as_on_the_plane() {
+    let gun: hashlife::Pattern = common::GOSPER_GUN.parse().unwrap();
+    for (grid, axis) in [(NaiveGrid::torus(81, 0), 0), (NaiveGrid::torus(0, 50), 1)] {
+        let tube = pattern_of(
+            gun.engine(),
+            &cells_of(&gun),
+            &NaiveRule::life().on_grid(grid),
+        );
+        let wind = |(x, y): (i64, i64)| match axis {
+            0 => ((x + 40).rem_euclid(81) - 40, y),
+            _ => (x, (y + 25).rem_euclid(50) - 25),
+        };
+        let expected: Cells = cells_of(&gun.advance(54_321).unwrap())
+            .into_iter()
+            .map(wind)
+            .collect();
+        assert!(
+            cells_of(&tube.advance(54_321).unwrap()) == expected,
+            "{grid}"
+        );
+        let far = 10_u64.pow(9) + 7;
+        assert_eq!(
+            tube.advance(far).unwrap().population(),
+            gun.advance(far).unwrap().population()
+        );
+    }
+}
+
+#[test]
+fn a_glider_flies_round_a_klein_bottle() {
+    let mut rng = Rng::with_seed(11);
+    for (width, height) in [(106, 101), (1_000_002, 999_999_999_998)] {
+        for grid in &grids(&mut rng, width, height)[4..8] {
+            let (rule, quarter) = (NaiveRule::life().on_grid(*grid), rng.i64(1 << 58..1 << 60));
+            // Unfolded, the glider flies straight. It is mirrored each time it crosses the twist.
+            let fold = |&(x, y): &(i64, i64)| {
+                let (mut u, mut v) = (x + quarter - grid.left(), y + quarter - grid.top());
+                match grid.joining {
+                    Joining::KleinTopBottom { shifted } if v / height % 2 == 1 => {
+                        u = -1 - u - i64::from(shifted)
+                    }
+                    Joining::KleinLeftRight { shifted } if u / width % 2 == 1 => {
+                        v = -1 - v - i64::from(shifted && height % 2 == 0)
+                    }
+                    _ => {}
+                }
+                (
+                    u.rem_euclid(width) + grid.left(),
+                    v.rem_euclid(height) + grid.top(),
+                )
+            };
+            let later = pattern_of(&Engine::new(), &glider_at(0, 0), &rule)
+                .advance(4 * quarter)
+                .unwrap();
+            assert_eq!(
+                cells_of(&later),
+                GLIDER.iter().map(fold).collect(),
+                "{rule:?}"
             );
         }
     }

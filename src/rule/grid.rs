@@ -66,12 +66,6 @@ impl Grid {
         Self::new(Topology::Plane, width, height)
     }
 
-    /// An unshifted torus. A side is at most `MAX_SIDE`, and 0 means unbounded.
-    pub(crate) fn torus(width: u64, height: u64) -> Self {
-        let (shift_x, shift_y) = (0, 0);
-        Self::new(Topology::Torus { shift_x, shift_y }, width, height)
-    }
-
     /// The number of columns, or `None` if there is no end to them.
     ///
     /// ```

@@ -56,11 +56,24 @@ impl<'a> Run<'a> {
         generations: &BigUint,
         control: &mut Control<'_>,
     ) -> Result<Held> {
+        // The result is the middle half, and has to hold all that can spread at the speed of light.
+        let level = |held: &Held, step: Step| (held.level() + 2).max(step.full_level() + 1);
+        self.advance_within(held, generations, level, control)
+    }
+
+    /// Advances by steps that each keep the middle half of a square, whose level `level` gives.
+    pub fn advance_within(
+        &mut self,
+        held: &Held,
+        generations: &BigUint,
+        mut level: impl FnMut(&Held, Step) -> u32,
+        control: &mut Control<'_>,
+    ) -> Result<Held> {
         let (mut held, mut done) = (held.clone(), 0.0);
         for step in Step::plan(generations) {
             let share = step.share_of(generations);
             held = control.part(done..done + share, |control| {
-                self.step(&held, step, control)
+                self.step(&held, level(&held, step), step, control)
             })?;
             done += share;
             if step.is_odd() {
@@ -70,14 +83,7 @@ impl<'a> Run<'a> {
         Ok(held)
     }
 
-    fn step(&mut self, held: &Held, step: Step, control: &mut Control<'_>) -> Result<Held> {
-        // The result is the middle half, and has to hold all that can spread at the speed of light.
-        let level = (held.level() + 2).max(step.full_level() + 1);
-        self.middle(held, level, step, control)
-    }
-
-    /// The middle half, one step later, of the square of `level` around the origin.
-    pub fn middle(
+    fn step(
         &mut self,
         held: &Held,
         level: u32,

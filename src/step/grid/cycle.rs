@@ -8,7 +8,7 @@ use num_integer::Integer;
 use num_traits::Zero;
 
 use super::drift;
-use super::torus::Torus;
+use super::tiling::Tiling;
 use crate::error::Result;
 use crate::rule::{Grid, Topology};
 use crate::step::Machine;
@@ -78,17 +78,18 @@ impl Watch {
         stride.min(&beat - &self.elapsed % &beat)
     }
 
-    /// Notes a leap of `generations` that ended at `held`. On a `torus`, a repeat may have moved.
+    /// Notes a leap of `generations` that ended at `held`. On a `smooth` surface, a repeat may
+    /// have moved.
     pub fn observe(
         &mut self,
         machine: &Machine,
-        torus: Option<&Torus>,
+        smooth: Option<&Tiling<'_>>,
         held: &Held,
         generations: &BigUint,
     ) -> Result<Option<Repeat>> {
         self.elapsed += generations;
         self.leaps += 1;
-        let repeat = self.compare(machine, torus, held)?;
+        let repeat = self.compare(machine, smooth, held)?;
         if repeat.is_some() || self.leaps == self.window {
             self.window = self.window.saturating_mul(2);
             self.restart(held);
@@ -105,7 +106,7 @@ impl Watch {
     fn compare(
         &self,
         machine: &Machine,
-        torus: Option<&Torus>,
+        smooth: Option<&Tiling<'_>>,
         held: &Held,
     ) -> Result<Option<Repeat>> {
         if self.alternates && self.elapsed.is_odd() {
@@ -123,11 +124,17 @@ impl Watch {
             return Ok(Some(repeat(None)));
         }
         // This costs about as much as a leap, so it is done for a part of each window only.
-        let Some(torus) = torus.filter(|_| self.leaps <= 32.max(self.window / 16)) else {
+        let Some(tiling) = smooth.filter(|_| self.leaps <= 32.max(self.window / 16)) else {
             return Ok(None);
         };
-        let offset = machine
-            .write(|store| drift::find(store, torus, self.mark.tree(store), held.tree(store)))?;
+        let offset = machine.write(|store| {
+            drift::find(
+                store,
+                tiling,
+                [self.mark.tree(store), held.tree(store)],
+                &self.elapsed,
+            )
+        })?;
         Ok(offset.map(Some).map(repeat))
     }
 }

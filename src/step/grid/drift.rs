@@ -1,12 +1,14 @@
-//! Recognises a pattern that has come back at another place on a torus.
+//! Recognises a pattern that has come back at another place on a torus or a Klein bottle.
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
+use super::tiling::Tiling;
 use super::torus::Torus;
 use crate::error::Result;
+use crate::rule::Grid;
 use crate::store::{Set, Store};
-use crate::tree::{Leaves, Tree};
+use crate::tree::{Leaves, Rect, Tree};
 
 /// The most cells that are matched one by one.
 const MAX_CELLS: usize = 1 << 15;
@@ -16,31 +18,45 @@ const LOOK_UPS_PER_CELL: usize = 16;
 
 type Cell = [i128; 2];
 
-/// An offset that takes `before` to `after`. One may be missed, but none is given in error.
+/// The offset by which a pattern moves every `period` generations, given that `before` became
+/// `after` in that time. One may be missed, but none is given in error.
 pub(super) fn find(
     store: &mut Store,
-    torus: &Torus,
-    before: Tree,
-    after: Tree,
+    tiling: &Tiling<'_>,
+    [before, after]: [Tree; 2],
+    period: &BigUint,
 ) -> Result<Option<[BigInt; 2]>> {
     let population = before.population(store);
     if population != after.population(store) {
         return Ok(None);
     }
-    let guess = by_boxes(store, before, after);
-    if let Some(offset) = guess
-        && torus.translate(store, before, &offset)? == after
+    let (Some(old), Some(new)) = (before.bounding_box(store), after.bounding_box(store)) else {
+        return Ok(None);
+    };
+    // The only offset that is possible if nothing has crossed an edge.
+    let offset = [new.x() - old.x(), new.y() - old.y()];
+    if (old.width(), old.height()) == (new.width(), new.height())
+        && (tiling.is_torus() || is_in_free_flight(tiling.grid, &old, &offset, period))
+        && before.translate(store, &offset[0], &offset[1])? == after
     {
         return Ok(Some(offset));
     }
-    Ok(by_cells(store, torus, [before, after], &population))
+    Ok(tiling
+        .is_torus()
+        .then(|| by_cells(store, &tiling.torus, [before, after], &population))
+        .flatten())
 }
 
-/// The only offset that is possible if nothing has crossed an edge.
-fn by_boxes(store: &Store, before: Tree, after: Tree) -> Option<[BigInt; 2]> {
-    let (old, new) = (before.bounding_box(store)?, after.bounding_box(store)?);
-    (old.width() == new.width() && old.height() == new.height())
-        .then(|| [new.x() - old.x(), new.y() - old.y()])
+/// Whether a pattern has moved as it would on the unbounded plane.
+///
+/// Most translations are no symmetry of a Klein bottle. But if all that the pattern could reach in
+/// a period is too small to touch its own copies, it is an ordinary spaceship wherever it goes.
+fn is_in_free_flight(grid: &Grid, start: &Rect, offset: &[BigInt; 2], period: &BigUint) -> bool {
+    (0..2).all(|axis| {
+        let reach = [start.width(), start.height()][axis].magnitude() + 2_u32 * period;
+        offset[axis].magnitude() <= period
+            && grid.sides()[axis].is_none_or(|side| reach + 2_u32 <= side.into())
+    })
 }
 
 /// Tries one old cell in the place of each new one. A wrong offset soon meets a dead cell.

@@ -33,7 +33,7 @@ pub(super) fn advance(
 ) -> Result<Held> {
     let tables = tables_from(rule, from_odd);
     let mut run = Run::new(machine, tables);
-    let mut surface = Surface::new(grid, rule);
+    let mut surface = Surface::new(grid, rule, generations);
     let mut watch = Watch::new(grid, held, tables[0] != tables[1]);
     let (mut held, mut left) = (held.clone(), generations.clone());
     while !left.is_zero() {
@@ -66,13 +66,13 @@ pub(super) fn advance(
             // Too little is left for a cycle to help, or to be found after this.
             watch.restart(&held);
         } else if let Some(repeat) =
-            watch.observe(machine, surface.torus(), &held, &leap.generations)?
+            watch.observe(machine, surface.smooth(), &held, &leap.generations)?
         {
             let turns;
             (turns, left) = left.div_rem(&repeat.period);
-            if let (Some(torus), Some(offset)) = (surface.torus(), repeat.offset) {
+            if let (Some(tiling), Some(offset)) = (surface.smooth(), repeat.offset) {
                 let offset = offset.map(|once| once * BigInt::from(turns.clone()));
-                held = machine.make(|store| torus.translate(store, held.tree(store), &offset))?;
+                held = machine.make(|store| tiling.translate(store, held.tree(store), &offset))?;
                 watch.restart(&held);
             }
         }

@@ -5,7 +5,6 @@ use num_traits::One;
 
 use super::plane;
 use super::tiling::Tiling;
-use super::torus::Torus;
 use crate::error::Result;
 use crate::rule::{Grid, Rule};
 use crate::step::{Control, Run};
@@ -19,8 +18,8 @@ const MIN_WALLED_LOG2: u32 = 8;
 /// A grid is thin if it is this many times as long as it is wide.
 const THIN_RATIO: u64 = 64;
 
-/// A stride that may grow doubles after this many leaps.
-const LEAPS_PER_DOUBLING: u64 = 4;
+/// The fewest leaps in which to look for a cycle before the stride is lengthened.
+const MIN_PATIENCE: u64 = 64;
 
 /// A grid, and the stride at which it is crossed.
 ///
@@ -31,10 +30,10 @@ pub(super) struct Surface<'a> {
     /// `None` for a plane.
     tiling: Option<Tiling<'a>>,
     short_axis: usize,
-    /// The first stride and the longest, as powers of two.
+    /// The first stride and the later one, as powers of two.
     first_log2: u32,
     last_log2: u32,
-    /// The leaps to take before the stride starts to grow.
+    /// The leaps to take at the first stride.
     patience: u64,
     leaps: u64,
 }
@@ -47,25 +46,29 @@ pub(super) struct Leap {
 }
 
 impl<'a> Surface<'a> {
-    pub fn new(grid: &'a Grid, rule: &Rule) -> Self {
+    pub fn new(grid: &'a Grid, rule: &Rule, generations: &BigUint) -> Self {
         let tiling = Tiling::new(grid, rule);
         let sides = grid.sides();
         let short_axis = usize::from(sides[0].is_none_or(|x| sides[1].is_some_and(|y| y < x)));
         let (short, long) = (sides[short_axis].unwrap_or(1), sides[1 - short_axis]);
-        let log2 = |side: u64| side.next_power_of_two().ilog2();
         let (first_log2, last_log2, patience) = if tiling.is_some() {
-            // With a margin of a quarter on every side, the copies about double the work.
-            let stride = |side| log2(side / 4).max(MIN_TILED_LOG2);
-            let last = match long {
-                Some(long) if long / THIN_RATIO < short => stride(short),
-                _ => long.map_or(MAX_BITS, stride),
+            // With a margin of up to a third on every side, the copies about double the work.
+            let stride = |side: u64| (side / 3).max(1).ilog2().max(MIN_TILED_LOG2);
+            // A stride beyond the short side meets the grid in up to `short` alignments, and its
+            // tiling costs the square of its digits. It waits until as much is spent without it.
+            let (last, patience) = match long {
+                Some(long) if long / THIN_RATIO < short => (stride(short), 0),
+                Some(long) => (stride(long), short),
+                None => (MAX_BITS, short.max((generations.bits() / 8).pow(2))),
             };
-            // Longer strides meet the grid in up to `short` alignments, so they wait until that
-            // much has been spent without them.
-            (stride(short), last, short.max(16))
+            (stride(short), last, patience.max(MIN_PATIENCE))
         } else {
-            let first = log2(long.unwrap_or(short)).max(MIN_WALLED_LOG2);
-            (first, long.map_or(MAX_BITS, |_| first), 64)
+            let first = long
+                .unwrap_or(short)
+                .next_power_of_two()
+                .ilog2()
+                .max(MIN_WALLED_LOG2);
+            (first, long.map_or(MAX_BITS, |_| first), MIN_PATIENCE)
         };
         Self {
             grid,
@@ -78,21 +81,20 @@ impl<'a> Surface<'a> {
         }
     }
 
-    /// The torus, if the grid is one.
-    pub fn torus(&self) -> Option<&Torus> {
-        let tiling = self.tiling.as_ref().filter(|tiling| tiling.is_torus())?;
-        Some(&tiling.torus)
+    /// The tiling, if it is [smooth](Tiling::is_smooth).
+    pub fn smooth(&self) -> Option<&Tiling<'a>> {
+        self.tiling.as_ref().filter(|tiling| tiling.is_smooth())
     }
 
     /// The length of a whole leap.
     pub fn stride(&self) -> BigUint {
-        let doublings = self.leaps.saturating_sub(self.patience) / LEAPS_PER_DOUBLING;
-        let log2 = match self.tiling {
-            // Walls cost the same for any step, so a strip that has not repeated goes all the way.
-            None if doublings > 0 => self.last_log2,
-            _ => (u64::from(self.first_log2) + doublings).min(self.last_log2.into()) as u32,
-        };
-        BigUint::one() << log2
+        let is_early = self.leaps < self.patience;
+        BigUint::one()
+            << if is_early {
+                self.first_log2
+            } else {
+                self.last_log2
+            }
     }
 
     /// Makes later leaps on a tiling shorter than one that ran out of memory, if they can be.
@@ -109,11 +111,11 @@ impl<'a> Surface<'a> {
     /// The longest leap from `tree` that is at most `most` generations, which is not 0.
     pub fn plan(&self, store: &Store, tree: Tree, most: BigUint) -> Leap {
         let clearance = self.clearance(store, tree);
-        let power_below = |count: &BigUint| BigUint::one() << count.bits().saturating_sub(1);
         let generations = match &self.tiling {
-            _ if most <= clearance => most,
-            Some(tiling) if !tiling.is_lasting => power_below(&clearance),
-            Some(_) if self.is_long(&most) => power_below(&most),
+            // One generation at an edge. Away from it, a power of two is a single step.
+            Some(tiling) if !tiling.is_lasting && most > clearance => {
+                BigUint::one() << clearance.bits().saturating_sub(1)
+            }
             _ => most,
         };
         Leap {
@@ -134,17 +136,11 @@ impl<'a> Surface<'a> {
         match &self.tiling {
             _ if !leap.meets_edge => run.advance(held, generations, control),
             None => plane::advance(run, self.grid, held, generations, control),
-            Some(tiling) if self.is_long(generations) => {
-                let log2 = generations.bits() as u32 - 1;
-                tiling.advance_thin(run, held, self.short_axis, log2, control)
+            Some(tiling) if generations.bits() > u64::from(self.first_log2) + 1 => {
+                tiling.advance_thin(run, held, self.short_axis, generations, control)
             }
             Some(tiling) => tiling.advance(run, held, generations, control),
         }
-    }
-
-    /// Whether a leap is too long for a margin of copies.
-    fn is_long(&self, generations: &BigUint) -> bool {
-        generations.bits() > u64::from(self.first_log2) + 1
     }
 
     /// The fewest dead cells between a live one and an edge. For that many generations the grid

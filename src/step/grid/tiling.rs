@@ -20,7 +20,7 @@ use crate::tree::{Held, Rect, SetOperation, Tree};
 type Image = (Symmetry, [u64; 2]);
 
 pub(super) struct Tiling<'a> {
-    grid: &'a Grid,
+    pub grid: &'a Grid,
     /// With the grid itself, these fill the torus.
     images: &'static [Image],
     /// The axis along which the image is moved back by a cell, on a shifted Klein bottle.
@@ -72,6 +72,26 @@ impl<'a> Tiling<'a> {
         self.images.is_empty()
     }
 
+    /// Whether a lone spaceship flies on for ever. At the corners of a cross-surface or a sphere it
+    /// would meet itself.
+    pub fn is_smooth(&self) -> bool {
+        self.images.len() <= 1 && self.is_lasting
+    }
+
+    /// Carries the cells over a [smooth](Self::is_smooth) surface, by any offset.
+    pub fn translate(&self, store: &mut Store, tree: Tree, offset: &[BigInt; 2]) -> Result<Tree> {
+        let mut whole = self.torus.translate(store, tree, offset)?;
+        for &(turn, place) in self.images {
+            let offset = [0, 1].map(|axis| &offset[axis] * if flips(turn, axis) { -1 } else { 1 });
+            let image = self.image(store, tree, (turn, place))?;
+            whole = self
+                .torus
+                .translate(store, image, &offset)?
+                .union(store, whole)?;
+        }
+        whole.crop_to_grid(store, self.grid)
+    }
+
     /// Advances the grid with a margin of copies as wide as the step is long.
     pub fn advance(
         &self,
@@ -86,33 +106,38 @@ impl<'a> Tiling<'a> {
         self.crop(run.machine, &later)
     }
 
-    /// Advances by 2^`log2` generations, far more than the grid measures along `thin_axis`.
+    /// Advances by far more generations than the grid measures along `thin_axis`.
     ///
     /// A margin would not do here. Where the copies end, the pattern is no longer periodic, and
     /// that disorder would spread over an area far larger than the grid. So the copies fill a
-    /// whole square, of which RESULT computes only the middle.
+    /// whole square, of which each RESULT computes only the middle.
     pub fn advance_thin(
         &self,
         run: &mut Run<'_>,
         held: &Held,
         thin_axis: usize,
-        log2: u32,
+        generations: &BigUint,
         control: &mut Control<'_>,
     ) -> Result<Held> {
         let reach = match self.grid.sides()[1 - thin_axis] {
             Some(side) => side.ilog2() + 1,
             None => held.level(),
         };
-        let level = (reach + 2).max(log2 + 3);
-        let (half, step) = (BigInt::one() << (level - 1), BigInt::one() << log2);
-        let mut margins = [&step; 2];
+        let last_level = reach.max(generations.bits() as u32 + 1) + 1;
+        let mut level = last_level + Step::plan(generations).count() as u32;
+        let (half, margin) = (BigInt::one() << (level - 1), generations.clone().into());
+        let mut margins = [&margin; 2];
         margins[thin_axis] = &half;
         let tiled = self.tile(run.machine, held, margins, control)?;
         let square = Rect::new(-&half, 1 - &half, 2 * &half, 2 * &half);
         let tiled = run
             .machine
             .make(|store| tiled.tree(store).crop(store, &square))?;
-        let later = run.middle(&tiled, level, Step::Power(log2), control)?;
+        let halving = |_: &Held, _| {
+            level -= 1;
+            level + 1
+        };
+        let later = run.advance_within(&tiled, generations, halving, control)?;
         self.crop(run.machine, &later)
     }
 
@@ -150,23 +175,32 @@ impl<'a> Tiling<'a> {
         );
         let inland = tree.crop(store, &inland)?;
         let coast = tree.combine(store, inland, SetOperation::Difference)?;
-        self.images.iter().try_fold(tree, |whole, &(turn, place)| {
-            // Only a square grid has images that swap the axes.
-            let (_, flip_x, flip_y) = turn.parts();
-            let offset = |start: i64, side: u64, flipped: bool, place: u64| {
-                let first_plus_last = 2 * start + side as i64 - 1;
-                BigInt::from(place * side) + if flipped { first_plus_last } else { 0 }
-            };
-            let (dx, dy) = (
-                offset(left, width, flip_x, place[0]),
-                offset(top, height, flip_y, place[1]),
-            );
-            let mut image = coast.transform(store, turn)?.translate(store, &dx, &dy)?;
-            if let Some(axis) = self.nudged {
-                image = self.torus.roll(store, image, axis, &BigInt::from(-1))?;
-            }
-            whole.union(store, image)
+        self.images.iter().try_fold(tree, |whole, &image| {
+            self.image(store, coast, image)?.union(store, whole)
         })
+    }
+
+    /// Puts cells of the grid into one of its images.
+    fn image(&self, store: &mut Store, tree: Tree, (turn, place): Image) -> Result<Tree> {
+        // Only a square grid has images that swap the axes.
+        let [dx, dy] = [0, 1].map(|axis| {
+            let (start, side) = (
+                self.grid.start()[axis],
+                self.grid.sides()[axis].unwrap_or(0),
+            );
+            let first_plus_last = 2 * start + side as i64 - 1;
+            BigInt::from(place[axis] * side)
+                + if flips(turn, axis) {
+                    first_plus_last
+                } else {
+                    0
+                }
+        });
+        let image = tree.transform(store, turn)?.translate(store, &dx, &dy)?;
+        match self.nudged {
+            Some(axis) => self.torus.roll(store, image, axis, &BigInt::from(-1)),
+            None => Ok(image),
+        }
     }
 
     /// Repeats the torus along `axis`, up to `margin` beyond each end of the grid.
@@ -209,4 +243,10 @@ impl<'a> Tiling<'a> {
         }
         Ok(whole)
     }
+}
+
+/// Whether a symmetry reverses an axis, after any swap.
+fn flips(turn: Symmetry, axis: usize) -> bool {
+    let (_, flip_x, flip_y) = turn.parts();
+    [flip_x, flip_y][axis]
 }
