@@ -31,6 +31,27 @@ impl Input {
     }
 }
 
+/// [`Input`] and `-n`, for a subcommand that looks at a later generation.
+#[derive(Args)]
+pub struct Later {
+    /// First advance by N generations: 1000, 1e9 or 2^100
+    #[arg(short = 'n', long, value_name = "N", default_value = "0")]
+    #[arg(value_parser = numbers::count, allow_hyphen_values = true)]
+    generations: hashlife::BigUint,
+
+    #[command(flatten)]
+    input: Input,
+}
+
+impl Later {
+    pub fn load(&self) -> Outcome<Pattern> {
+        let start = self.input.load()?;
+        Ok(crate::watch::watch("running", |control| {
+            start.advance_with(&self.generations, control)
+        })?)
+    }
+}
+
 /// `--memory` and `--threads`.
 #[derive(Args)]
 pub struct Limits {

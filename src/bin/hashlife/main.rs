@@ -7,10 +7,12 @@ mod console;
 mod failure;
 mod identify;
 mod numbers;
+mod render;
 mod run;
 mod signals;
 mod soups;
 mod summary;
+mod view;
 mod watch;
 
 use std::process::ExitCode;
@@ -34,6 +36,8 @@ enum Command {
     Identify(identify::Args),
     Census(census::Args),
     Soups(soups::Args),
+    Render(render::Args),
+    View(view::Args),
     Completions(completions::Args),
 }
 
@@ -52,6 +56,8 @@ fn dispatch(command: Command) -> Outcome {
         Command::Identify(args) => identify::main(args),
         Command::Census(args) => census::main(args),
         Command::Soups(args) => soups::main(args),
+        Command::Render(args) => render::main(args),
+        Command::View(args) => view::main(args),
         Command::Completions(args) => completions::main(args),
     }
 }

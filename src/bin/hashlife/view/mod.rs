@@ -1,0 +1,118 @@
+//! `hashlife view`.
+//!
+//! The main thread only reads keys and fills the terminal. It never locks the engine: one worker
+//! steps and another draws, so keys answer however long either takes.
+
+mod keys;
+mod player;
+mod screen;
+#[cfg(test)]
+mod tests;
+mod viewer;
+mod viewport;
+mod worker;
+
+use std::io::{self, IsTerminal};
+use std::time::{Duration, Instant};
+
+use hashlife::Cancel;
+use ratatui::DefaultTerminal;
+use ratatui::crossterm::event::{self, Event};
+
+use crate::args::Later;
+use crate::failure::{Failure, Outcome};
+use crate::signals::Guard;
+use keys::Action;
+use player::Step;
+use viewer::Viewer;
+use viewport::Sitting;
+use worker::Worker;
+
+/// The least time from one step to the next in play.
+const PACE: Duration = Duration::from_millis(40);
+
+/// How long to wait for a key while a worker may have news, and while none can.
+const BUSY_POLL: Duration = Duration::from_millis(5);
+const IDLE_POLL: Duration = Duration::from_millis(50);
+
+/// Watch a pattern in the terminal; press ? there for the keys
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    input: Later,
+}
+
+pub fn main(args: Args) -> Outcome {
+    if !io::stdout().is_terminal() {
+        return Err(Failure::new(
+            "the viewer needs a terminal; `hashlife render` draws to a file",
+        ));
+    }
+    let viewer = Viewer::new(args.input.load()?);
+    // Dropped in reverse, so a signal cannot end the process before the terminal is restored.
+    let guard = Guard::new();
+    let _restore = Restore;
+    // This also makes a panic on any thread restore the terminal before its message is printed.
+    let mut terminal = ratatui::try_init().map_err(unusable)?;
+    run(&mut terminal, viewer, guard.cancel())
+}
+
+struct Restore;
+
+impl Drop for Restore {
+    fn drop(&mut self) {
+        let _ = ratatui::try_restore();
+    }
+}
+
+fn run(terminal: &mut DefaultTerminal, mut viewer: Viewer, signal: &Cancel) -> Outcome {
+    let mut stepper = Worker::start(Step::run)?;
+    let mut painter = Worker::start(Sitting::paint)?;
+    let (mut next_step, mut next_draw) = (Instant::now(), Some(Instant::now()));
+    while !signal.is_cancelled() {
+        let now = Instant::now();
+        if let Some(stepped) = stepper.finished()? {
+            viewer.finish_step(stepped);
+            next_draw = Some(now);
+        }
+        if let Some(painted) = painter.finished()? {
+            viewer.finish_painting(painted);
+            next_draw = Some(now);
+        }
+        if next_draw.is_some_and(|due| due <= now) {
+            let frame = terminal.draw(|frame| screen::draw(frame, &viewer));
+            viewer.resize(screen::canvas(frame.map_err(unusable)?.area).as_size());
+            next_draw = stepper.is_busy().then_some(now + IDLE_POLL);
+        }
+        if !painter.is_busy()
+            && let Some(sitting) = viewer.next_sitting()
+        {
+            painter.give(sitting);
+        }
+        if !stepper.is_busy()
+            && (now >= next_step || !viewer.player.is_playing())
+            && let Some(step) = viewer.next_step()
+        {
+            stepper.give(step);
+            (next_step, next_draw) = (now + PACE, Some(now + IDLE_POLL));
+        }
+
+        let busy = stepper.is_busy() || painter.is_busy() || viewer.player.is_playing();
+        if event::poll(if busy { BUSY_POLL } else { IDLE_POLL }).map_err(unusable)? {
+            if let Event::Key(key) = event::read().map_err(unusable)? {
+                match keys::action(key) {
+                    Some(Action::Quit) => return Ok(()),
+                    Some(Action::Interrupt) => break,
+                    Some(action) => viewer.act(action),
+                    None => {}
+                }
+            }
+            next_draw = Some(now);
+        }
+    }
+    Err(Failure::interrupted("interrupted"))
+}
+
+fn unusable(cause: io::Error) -> Failure {
+    Failure::new(format_args!("cannot use the terminal: {cause}"))
+}
