@@ -30,7 +30,7 @@ pub use life::{alive_in_next_step, life};
 pub use num_bigint::{BigInt, BigUint};
 pub use pattern::{Cells, Components, Digest, Notes, Pattern};
 #[cfg(feature = "render")]
-pub use render::{Animation, Picture, Raster, Zoom};
+pub use render::{Animation, Chart, Picture, Raster, Zoom};
 pub use rule::{Grid, Rule, Symmetry};
 pub use step::{Cancel, Control, Progress};
 pub use tree::Rect;

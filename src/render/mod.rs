@@ -4,8 +4,11 @@
 //! [`Raster`]. That is painted (`paint`) as a PNG, or as a frame of an [`Animation`].
 
 mod animation;
+mod axis;
 mod camera;
+mod chart;
 mod density;
+mod drawing;
 mod paint;
 mod picture;
 mod raster;
@@ -13,5 +16,6 @@ mod track;
 
 pub use animation::Animation;
 pub use camera::Zoom;
+pub use chart::Chart;
 pub use picture::Picture;
 pub use raster::Raster;

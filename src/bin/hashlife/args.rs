@@ -167,7 +167,7 @@ pub fn load(source: &Path, rule: Option<&Rule>, engine: &Engine) -> Outcome<Patt
     Ok(loaded.pattern)
 }
 
-fn is_dash(path: &Path) -> bool {
+pub fn is_dash(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 

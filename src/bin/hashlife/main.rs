@@ -5,6 +5,7 @@ mod census;
 mod completions;
 mod console;
 mod failure;
+mod growth;
 mod identify;
 mod numbers;
 mod render;
@@ -38,6 +39,7 @@ enum Command {
     Soups(soups::Args),
     Render(render::Args),
     View(view::Args),
+    Growth(growth::Args),
     Completions(completions::Args),
 }
 
@@ -58,6 +60,7 @@ fn dispatch(command: Command) -> Outcome {
         Command::Soups(args) => soups::main(args),
         Command::Render(args) => render::main(args),
         Command::View(args) => view::main(args),
+        Command::Growth(args) => growth::main(args),
         Command::Completions(args) => completions::main(args),
     }
 }

@@ -1,0 +1,136 @@
+//! `hashlife growth`.
+
+use std::path::{Path, PathBuf};
+
+use clap::ValueHint;
+use hashlife::{BigUint, Chart, Pattern, Sample, Series};
+
+use crate::args::{Input, is_dash};
+use crate::failure::{Failure, Outcome};
+use crate::watch::watch;
+use crate::{console, numbers};
+
+const EXAMPLES: &str = "\
+Examples:
+  hashlife growth 'bo$3bo$2o2b3o!' -n 6000 --step 10 -o acorn.svg
+  hashlife growth patterns/gosper.rle -n 1e30 --factor 10 -o gun.csv -o gun.png";
+
+/// The most steps of a series whose step is not given.
+const DEFAULT_STEPS: u32 = 100;
+
+/// Files are written at the end, so their samples wait in memory, outside the engine's limit.
+const MAX_SAVED: u32 = 1_000_000;
+
+/// List or chart the population and bounding box over a series of generations
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Go on for N generations: 1000, 1e9 or 2^100
+    #[arg(short = 'n', long, value_name = "N")]
+    #[arg(value_parser = numbers::count, allow_hyphen_values = true)]
+    generations: BigUint,
+
+    /// Take a sample every STEP generations [default: a hundredth of N]
+    #[arg(long, value_parser = numbers::count, allow_hyphen_values = true)]
+    step: Option<BigUint>,
+
+    /// Take samples after 1, FACTOR, FACTOR^2... generations, and chart them on logarithmic axes
+    #[arg(long, conflicts_with = "step")]
+    #[arg(value_parser = numbers::count, allow_hyphen_values = true)]
+    factor: Option<BigUint>,
+
+    /// Save a table (.csv) or a chart (.svg, .png); may be repeated [default: `-`, print the table]
+    #[arg(short, long, value_name = "OUT", value_hint = ValueHint::FilePath)]
+    output: Vec<PathBuf>,
+
+    #[command(flatten)]
+    input: Input,
+}
+
+pub fn main(args: Args) -> Outcome {
+    let files: Vec<_> = args.output.iter().filter(|path| !is_dash(path)).collect();
+    let is_printed = files.is_empty() || files.len() < args.output.len();
+    let series = args.series(!files.is_empty())?;
+    files.iter().try_for_each(|path| check(path))?;
+    let pattern = args.input.load()?;
+
+    if is_printed {
+        console::print(Sample::CSV_HEADER)?;
+    }
+    let (mut growth, mut samples) = (pattern.growth(series), Vec::new());
+    // A bar for each sample, so that none is on the screen when a row is printed.
+    for number in 1_u64.. {
+        let label = format!("sample {number}");
+        let Some(sample) = watch(&label, |control| growth.next_with(control)).transpose()? else {
+            break;
+        };
+        if is_printed {
+            console::print(sample.csv_row())?;
+        }
+        if !files.is_empty() {
+            samples.push(sample);
+        }
+    }
+
+    let chart = Chart::new(&samples)
+        .logarithmic(args.factor.is_some())
+        .title(title(&pattern, &args.input.file));
+    for path in files {
+        if has_extension(path, "csv") {
+            Sample::save_csv(&samples, path)?;
+        } else {
+            chart.save(path)?;
+        }
+    }
+    Ok(())
+}
+
+impl Args {
+    fn series(&self, is_saved: bool) -> Outcome<Series> {
+        let last = &self.generations;
+        if let Some(factor) = &self.factor {
+            return Series::exponential(last, factor).map_err(Failure::usage);
+        }
+        let default = ((last + DEFAULT_STEPS - 1_u32) / DEFAULT_STEPS).max(1_u32.into());
+        let step = self.step.as_ref().unwrap_or(&default);
+        let series = Series::linear(last, step).map_err(Failure::usage)?;
+        if is_saved && *last > step * MAX_SAVED {
+            return Err(Failure::usage(format_args!(
+                "--output takes at most {} steps; give a larger --step, or print the table",
+                numbers::grouped(MAX_SAVED)
+            )));
+        }
+        Ok(series)
+    }
+}
+
+fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+}
+
+/// Finds out, before the work starts, whether its result can be written.
+fn check(path: &Path) -> Outcome {
+    if !["csv", "svg", "png"]
+        .iter()
+        .any(|known| has_extension(path, known))
+    {
+        let name = path.display();
+        return Err(Failure::usage(format_args!(
+            "{name}: the extension must be .csv, .svg or .png"
+        )));
+    }
+    Ok(hashlife::check_writable(path)?)
+}
+
+/// The pattern's name, or else its file's, and its rule.
+fn title(pattern: &Pattern, source: &Path) -> String {
+    let file = source.file_name().filter(|_| source.is_file());
+    let name = pattern
+        .notes()
+        .name
+        .as_deref()
+        .or(file.and_then(|name| name.to_str()));
+    let rule = pattern.rule();
+    name.map_or(rule.to_string(), |name| format!("{name} ({rule})"))
+}
