@@ -18,6 +18,7 @@ use std::time::{Duration, Instant};
 use hashlife::Cancel;
 use ratatui::DefaultTerminal;
 use ratatui::crossterm::event::{self, Event};
+use ratatui::crossterm::terminal::is_raw_mode_enabled;
 
 use crate::args::Later;
 use crate::failure::{Failure, Outcome};
@@ -61,7 +62,10 @@ struct Restore;
 
 impl Drop for Restore {
     fn drop(&mut self) {
-        let _ = ratatui::try_restore();
+        // Restoring again after a panic would move the cursor back over its message.
+        if is_raw_mode_enabled().unwrap_or(true) {
+            let _ = ratatui::try_restore();
+        }
     }
 }
 
