@@ -2,34 +2,29 @@
 
 use std::collections::BTreeMap;
 
-use hashlife::{BigUint, Engine, Symmetry};
-
-/// How far back each glider starts, in cells.
-const RUN_UP: i32 = 20;
+use hashlife::{BigUint, Pattern, Symmetry};
 
 fn main() -> hashlife::Result<()> {
-    let glider = Engine::new().parse("bo$2bo$3o!")?;
-    let first = glider.translate(-RUN_UP, -RUN_UP)?;
-    // For each outcome: how many set-ups give it, and one of them.
+    // Both gliders head for the origin. All that is made from `first` shares its engine.
+    let first = "bo$2bo$3o!".parse::<Pattern>()?.translate(-30, -30)?;
     let mut outcomes = BTreeMap::new();
     for (angle, turn) in [(90, Symmetry::Rotate90), (180, Symmetry::Rotate180)] {
-        // Head on, a delay only moves the collision, and at a right angle so does the lane.
-        let (lanes, delays) = if angle == 90 {
-            (0..=0, -40..40)
-        } else {
-            (-12..=12, 0..8)
-        };
-        for (lane, delay) in lanes.flat_map(|lane| delays.clone().map(move |delay| (lane, delay))) {
-            let second = first.translate(lane - 10, -10)?.advance(40 - delay)?;
-            let census = (&first | second.transform(turn)?)?.census()?;
-            if census.settled_at != Some(BigUint::ZERO) {
-                let example = format!("{angle}°, lane {lane}, delay {delay}");
-                outcomes.entry(census.objects).or_insert((0, example)).0 += 1;
+        for lane in -12..=12 {
+            // A longer lead only gives the same collisions in other places.
+            for lead in 0..8 {
+                let second = first.translate(lane, 0)?.advance(lead)?.transform(turn)?;
+                let census = (&first | second)?.census()?;
+                // Gliders that miss each other are settled from the start.
+                if census.settled_at != Some(BigUint::ZERO) {
+                    outcomes
+                        .entry(census.objects)
+                        .or_insert((angle, lane, lead));
+                }
             }
         }
     }
-    for (objects, (ways, example)) in outcomes {
-        println!("{ways:3} such as {example:24} {objects:?}");
+    for (objects, (angle, lane, lead)) in outcomes {
+        println!("{angle:3}°, lane {lane:3}, lead {lead}: {objects:?}");
     }
     Ok(())
 }

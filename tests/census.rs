@@ -141,9 +141,8 @@ fn a_glider_that_will_hit_something_has_not_settled() {
     }
 }
 
-/// A spaceship on its way, and the generation from which the naive simulator sees it pass freely.
 #[test]
-fn ships_settle_when_they_last_interact() {
+fn a_ship_is_settled_from_the_start_only_if_it_passes_freely() {
     let (mut rng, life, mut passes) = (Rng::with_seed(3), NaiveRule::life(), 0);
     let codes = [GLIDER, "xq4_6frc", BLINKER, BEEHIVE, "xp2_318c", PULSAR];
     for _ in 0..150 {
@@ -173,6 +172,25 @@ fn ships_settle_when_they_last_interact() {
         passes += usize::from(alone);
     }
     assert!((50..140).contains(&passes), "{passes}");
+}
+
+#[test]
+fn a_harmless_spark_still_counts_as_an_interaction() {
+    let life = NaiveRule::life();
+    let mwss = parse("b2o$2ob3o$b5o$2b3o!").translate(30, 0).unwrap();
+    let pentadecathlon = parse("bo$bo$3o3$3o$bo$bo$bo$bo$3o3$3o$bo$bo!");
+    let pentadecathlon = pentadecathlon.translate(0, -18).unwrap();
+    let start = (&mwss | &pentadecathlon).unwrap();
+    let (mut cells, mut settled_at) = ([&start, &mwss, &pentadecathlon].map(cells_of), 0);
+    for generation in 1..150_u32 {
+        cells = cells.map(|cells| life.advance(&cells, 0, 1));
+        if cells[0] != &cells[1] | &cells[2] {
+            settled_at = generation + 1;
+        }
+    }
+    assert_eq!(settled_at, 65);
+    let objects = [("xq4_27dee6", 1), ("xp15_4r4z4r4", 1)];
+    assert_census(&start, settled_at, &objects);
 }
 
 #[test]
@@ -211,7 +229,7 @@ fn growth_is_reported() {
     assert_eq!(within(1200, &parse(R_PENTOMINO)).fate, Fate::Settled);
 }
 
-/// The population of the census's objects over some generations, by the naive simulator.
+/// The sum of the populations of `count` generations, by the naive simulator.
 fn cell_generations(rule: &NaiveRule, cells: &Cells, from: u64, count: u64) -> u64 {
     let mut cells = cells.clone();
     let populations = (from..from + count).map(|now| {

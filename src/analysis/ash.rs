@@ -152,9 +152,14 @@ impl Ash {
     }
 
     /// Whether the bodies, each left to itself until `time`, are the cells of `pattern`.
-    pub fn foretells(&self, pattern: &Pattern, time: &BigInt) -> Result<bool> {
+    pub fn foretells(&self, pattern: &Pattern, time: &BigInt, meter: &mut Meter) -> Result<bool> {
+        let mut going = Ok(());
         let cells = self.bodies.iter().flat_map(|body| body.cells(time));
-        let foretold = pattern.engine().pattern(cells)?;
+        let foretold = pattern.engine().pattern(cells.take_while(|_| {
+            going = meter.tick(1);
+            going.is_ok()
+        }))?;
+        going?;
         Ok(foretold.with_rule(pattern.rule().clone())? == *pattern)
     }
 

@@ -14,10 +14,10 @@ const DEFAULT_GENERATIONS: u64 = 1 << 20;
 /// More generations than this would overflow a displacement.
 const MOST_GENERATIONS: u64 = 1 << 62;
 
-/// The default budget's work for each distinct square of the pattern, and its least and most.
+/// The default budget's work for each distinct leaf of the pattern, and its least and most.
 /// A unit is about one call of the kernel.
-const WORK_PER_SQUARE: u64 = 1 << 13;
-const LEAST_WORK: u64 = 1 << 23;
+const WORK_PER_LEAF: u64 = 1 << 13;
+const LEAST_WORK: u64 = 1 << 22;
 const MOST_WORK: u64 = 1 << 26;
 
 /// The cells that are handled between two reports of progress.
@@ -70,7 +70,7 @@ impl<'a, 'b> Meter<'a, 'b> {
     pub fn new(budget: Budget, start: &Survey, control: &'a mut Control<'b>) -> Self {
         let work_limit = match budget.generations {
             Some(_) => u64::MAX,
-            None => (start.squares * WORK_PER_SQUARE).clamp(LEAST_WORK, MOST_WORK),
+            None => (start.leaves * WORK_PER_LEAF).clamp(LEAST_WORK, MOST_WORK),
         };
         Self {
             control,
