@@ -184,6 +184,10 @@ impl<'a> Run<'a> {
         let depth = 2 * level;
         // A thread that waits for another runs other jobs on top of its own.
         let stack = stack_bytes(depth + 4 * MAX_SHARED_LEVEL);
+        if !crate::store::can_spare(stack.saturating_mul(self.machine.threads())) {
+            self.alone = true;
+            return;
+        }
         let pool = ThreadPoolBuilder::new()
             .num_threads(self.machine.threads())
             .stack_size(stack)

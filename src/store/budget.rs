@@ -18,6 +18,9 @@ const SURELY_AVAILABLE: usize = 16 << 20;
 /// Side tables may pass the limit by this plus a sixteenth, so that a full store can be read.
 const OVERDRAFT: usize = 4 << 20;
 
+/// Side tables check with the system each time that they grow by this much.
+const ASK_EVERY: usize = 512 << 10;
+
 pub(super) struct Budget {
     limit: OnceLock<usize>,
     /// Bytes in the store's two tables.
@@ -97,10 +100,16 @@ impl Allowance {
 
     /// Charges `bytes` against the memory limit.
     pub fn take(&mut self, bytes: usize) -> Result<()> {
-        let held = self.budget.tables.load(Relaxed) + self.budget.side.load(Relaxed);
-        let needed = held.saturating_add(bytes).saturating_sub(OVERDRAFT) / 17 * 16;
+        let tables = self.budget.tables.load(Relaxed);
+        let held = tables + self.budget.side.load(Relaxed);
+        // Large tables have spent most of the overdraft on rounding up to whole huge pages.
+        let overdraft = OVERDRAFT - (tables / 4).min(OVERDRAFT / 4 * 3);
+        let needed = held.saturating_add(bytes).saturating_sub(overdraft) / 17 * 16;
         if self.budget.cap(needed) < needed {
             return Err(self.budget.exceeded());
+        }
+        if held.saturating_add(bytes) / ASK_EVERY != held / ASK_EVERY && !super::can_spare(bytes) {
+            return Err(refused());
         }
         self.budget.side.fetch_add(bytes, Relaxed);
         self.bytes += bytes;

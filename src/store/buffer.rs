@@ -47,6 +47,10 @@ impl<T: Zeroable> Buffer<T> {
     pub fn resize(&mut self, len: usize) -> Result<(), Refused> {
         let bytes = len.checked_mul(size_of::<T>()).ok_or(Refused)?;
         let old_bytes = size_of_val::<[T]>(self);
+        // Queries make side tables in proportion to the store.
+        if bytes > old_bytes.max(MAP_FROM) && !super::can_spare(bytes - old_bytes + bytes / 16) {
+            return Err(Refused);
+        }
         let start = match &mut self.memory {
             Memory::Heap(items) if bytes < MAP_FROM => {
                 items

@@ -7,6 +7,7 @@
 mod budget;
 mod buffer;
 mod collect;
+mod headroom;
 mod index;
 mod key;
 mod room;
@@ -18,6 +19,7 @@ use std::sync::atomic::Ordering::{Acquire, Release};
 
 use budget::Budget;
 pub(crate) use budget::{Allowance, Map, Set};
+pub(crate) use headroom::can_spare;
 pub(crate) use key::{Id, Quad};
 pub(crate) use roots::Root;
 use roots::Roots;
