@@ -9,7 +9,8 @@ use flate2::write::GzEncoder;
 use super::output::Output;
 use super::pen::MAX_CELLS;
 use super::{Format, is_gzip, life, macrocell, picture, rle, table, write_atomically};
-use crate::{Error, Pattern, Result};
+use crate::store::Store;
+use crate::{Error, ErrorKind, Pattern, Result};
 
 /// On macrocell text, the higher levels take much longer and save little.
 const GZIP_LEVEL: u32 = 3;
@@ -52,14 +53,32 @@ impl Pattern {
     /// ```
     pub fn save_as(&self, path: impl AsRef<Path>, format: Format) -> Result<()> {
         let path = path.as_ref();
-        write_atomically(path, |file| {
-            if !is_gzip(path) {
-                return self.write(file, format);
-            }
-            let mut packer = GzEncoder::new(file, Compression::new(GZIP_LEVEL));
-            self.write_unflushed(&mut packer, format)?;
-            Ok(packer.try_finish()?)
-        })
+        let save = || {
+            write_atomically(path, |file| {
+                if !is_gzip(path) {
+                    return self.write_unflushed(file, format);
+                }
+                let mut packer = GzEncoder::new(file, Compression::new(GZIP_LEVEL));
+                self.write_unflushed(&mut packer, format)?;
+                Ok(packer.try_finish()?)
+            })
+        };
+        // A pipe or a device cannot be written twice, so it gets its room beforehand.
+        if path.exists() && !path.is_file() {
+            return self
+                .engine()
+                .machine
+                .write(Store::leave_room)
+                .and_then(|()| save());
+        }
+        match save() {
+            // Remembered results may have left no room for the writer's tables.
+            Err(error) if error.kind() == ErrorKind::OutOfMemory => self
+                .engine()
+                .collect_garbage()
+                .map_or(Err(error), |()| save()),
+            outcome => outcome,
+        }
     }
 
     /// Writes the pattern as text, in large blocks, and flushes. `sink` must not call on this
@@ -79,6 +98,7 @@ impl Pattern {
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn write(&self, mut sink: impl Write, format: Format) -> Result<()> {
+        self.engine().machine.write(Store::leave_room)?;
         self.write_unflushed(&mut sink, format)?;
         Ok(sink.flush()?)
     }
