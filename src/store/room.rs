@@ -199,6 +199,11 @@ impl Store {
         Ok(())
     }
 
+    /// Keeps the patterns dropped so far from counting towards [`tidy`](Self::tidy).
+    pub fn postpone_tidying(&mut self) {
+        self.roots.dropped = 0;
+    }
+
     fn collect(&mut self, keep: Keep) -> Result<()> {
         if self.nodes.capacity().min(self.leaves.capacity()) > 0 {
             self.compact(keep)?;
