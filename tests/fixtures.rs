@@ -1,6 +1,7 @@
 //! Files written by earlier releases, which every later release must open.
 //!
-//! Add to `tests/fixtures/`; never rewrite a file there. All hold Richard K. Guy's glider.
+//! Add to `tests/fixtures/`; never rewrite a file there. Those opened here hold Richard K. Guy's
+//! glider; `tests/checkpoint.rs` resumes the checkpoint.
 
 mod common;
 

@@ -3,6 +3,9 @@
 // Each test file uses a different part.
 #![allow(dead_code, unused_imports)]
 
+#[cfg(all(unix, feature = "cli"))]
+pub mod shell;
+
 mod naive;
 mod naive_grid;
 mod random;
