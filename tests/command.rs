@@ -3,9 +3,16 @@
 
 mod common;
 
-use common::shell::Shell;
+use common::shell::{Ended, Shell};
 use common::{NaiveRule, cells_of, random_cells};
 use hashlife::{BigUint, Pattern};
+
+// Not in `common`: serde_json's comparisons would hamper type inference in every test file.
+impl Ended {
+    fn json(self) -> serde_json::Value {
+        serde_json::from_str(&self.ok()).unwrap()
+    }
+}
 
 #[test]
 fn the_gun_reaches_a_billion_and_beyond() {

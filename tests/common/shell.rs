@@ -133,11 +133,6 @@ impl Ended {
         self.stdout
     }
 
-    #[track_caller]
-    pub fn json(self) -> serde_json::Value {
-        serde_json::from_str(&self.ok()).unwrap()
-    }
-
     /// Checks for this status, no result, and a single line that has `words` in it.
     #[track_caller]
     pub fn fails(&self, status: i32, words: &str) {

@@ -98,7 +98,7 @@ pub fn grouped(number: impl Display) -> String {
     for (index, character) in text.char_indices() {
         result.push(character);
         let left = text.len() - index - 1;
-        if character != '-' && left > 0 && left % 3 == 0 {
+        if character != '-' && left > 0 && left.is_multiple_of(3) {
             result.push(',');
         }
     }
