@@ -274,13 +274,27 @@ fn under_any_rule_the_objects_alone_add_up_to_the_ash() {
         let together = cell_generations(rule, &cells_of(&ash), settled_at.bit(0).into(), span);
         assert_eq!(
             together,
-            objects.iter().map(alone).sum(),
+            objects.iter().map(alone).sum::<u64>(),
             "{} {cells:?}",
             rule.text
         );
         checked += 1;
     }
     assert!(checked > 80, "only {checked} settled");
+}
+
+#[test]
+fn old_results_make_way_for_the_cells() {
+    let engine = Engine::builder().memory_limit(24 << 20).build();
+    let mut blocks = engine.parse("2o$2o!").unwrap();
+    for doubling in 0..14 {
+        let distance = 8 << (doubling / 2);
+        let copy = blocks.translate(doubling % 2 * distance, (1 - doubling % 2) * distance);
+        blocks = (copy.unwrap() | blocks).unwrap();
+    }
+    let seeds = engine.parse("x = 2, y = 2, rule = B2/S\n2o$o!").unwrap();
+    seeds.advance(1500).unwrap();
+    assert_census(&blocks, 0_u32, &[(BLOCK, 1 << 14)]);
 }
 
 #[test]

@@ -12,7 +12,7 @@ pub(super) const EMPTY: &str = "xs0_0";
 
 /// An object is spelt out if no phase is wider or higher than this, or has more cells than this.
 const MAX_SIDE: i64 = 10_000;
-const MAX_POPULATION: usize = 100_000;
+pub(super) const MAX_POPULATION: usize = 100_000;
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 

@@ -3,7 +3,8 @@
 use num_bigint::BigUint;
 
 use super::survey::Survey;
-use crate::error::Result;
+use crate::engine::Engine;
+use crate::error::{ErrorKind, Result};
 use crate::leaf::MAX_GENERATIONS;
 use crate::pattern::Pattern;
 use crate::step::Control;
@@ -100,6 +101,23 @@ impl<'a, 'b> Meter<'a, 'b> {
     /// Whether a cache has an answer must make no difference to what is charged.
     pub fn charge(&mut self, work: u64) {
         self.work = self.work.saturating_add(work);
+    }
+
+    /// Runs `work`, and once more after a collection if old results had left it no memory.
+    pub fn with_room<T>(
+        &mut self,
+        engine: &Engine,
+        mut work: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let charged = self.work;
+        match work(self) {
+            Err(error) if error.kind() == ErrorKind::OutOfMemory => {
+                engine.collect_garbage()?;
+                self.work = charged;
+                work(self)
+            }
+            outcome => outcome,
+        }
     }
 
     pub fn is_spent(&self) -> bool {

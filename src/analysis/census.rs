@@ -146,7 +146,10 @@ fn onset(start: &Pattern, ash: &Ash, end: BigUint, meter: &mut Meter) -> Result<
     let mut timeline = Timeline::new(start);
     let ash_time = |time: &BigUint| BigInt::from(time.clone()) - BigInt::from(end.clone());
     let mut agrees = |time: &BigUint, meter: &mut Meter| {
-        ash.foretells(&timeline.at(time.clone(), meter)?, &ash_time(time), meter)
+        let pattern = timeline.at(time.clone(), meter)?;
+        meter.with_room(start.engine(), |meter| {
+            ash.foretells(&pattern, &ash_time(time), meter)
+        })
     };
     let mut onset = bisect(BigUint::ZERO, end.clone(), |time| agrees(time, meter))?;
     // Agreement lasts until two bodies touch. A passing glider may then throw a spark that does

@@ -217,7 +217,8 @@ impl Search<'_, '_> {
             {
                 return Ok(Some((earlier, repeat)));
             }
-            allowance.insert(&mut self.looks, look, time)?;
+            let remember = |_: &mut Meter| allowance.insert(&mut self.looks, look, time);
+            self.meter.with_room(pattern.engine(), remember)?;
             if self.meter.is_spent() {
                 break;
             }
@@ -272,16 +273,23 @@ impl Search<'_, '_> {
             return Ok(Some(apgcode::EMPTY.into()));
         }
         let population = phase.population();
-        if population <= MAX_CELLS.into() {
+        // Only on a grid does it take the cells to tell that an oversized object has a name.
+        let most_cells = phase
+            .rule()
+            .grid()
+            .map_or(apgcode::MAX_POPULATION, |_| MAX_CELLS);
+        let physics = &self.physics;
+        let list = |meter: &mut Meter| {
             let mut allowance = phase.read(|store, _| store.allowance());
-            let (_, cells) = Chart::of(phase, &mut allowance, &mut self.meter)?;
-            let (physics, meter) = (&self.physics, &mut self.meter);
-            if let Some(cycle) = Cycle::find(cells, repeat.period, physics, &mut allowance, meter)?
-                && cycle.period() == repeat.period
-                && (cycle.shift.x, cycle.shift.y) == repeat.shift
-            {
-                return apgcode::name(&cycle, physics, meter).map(Some);
-            }
+            let (_, cells) = Chart::of(phase, &mut allowance, meter)?;
+            Cycle::find(cells, repeat.period, physics, &mut allowance, meter)
+        };
+        if population <= most_cells.into()
+            && let Some(cycle) = self.meter.with_room(phase.engine(), list)?
+            && cycle.period() == repeat.period
+            && (cycle.shift.x, cycle.shift.y) == repeat.shift
+        {
+            return apgcode::name(&cycle, physics, &mut self.meter).map(Some);
         }
         let oversized = || apgcode::oversized(repeat.period, repeat.shift != (0, 0), &population);
         Ok(phase.rule().grid().is_none().then(oversized))

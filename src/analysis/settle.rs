@@ -75,7 +75,8 @@ pub(super) fn settle(start: &Pattern, catalogue: &mut Catalogue, meter: &mut Met
             if catalogue.physics.blinks() && pattern.generation().bit(0) {
                 pattern = meter.advance(&pattern, 1_u32.into())?;
             }
-            match attempt(&pattern, patience, catalogue, meter)? {
+            let work = |meter: &mut Meter| attempt(&pattern, patience, catalogue, meter);
+            match meter.with_room(pattern.engine(), work)? {
                 Attempt::Settled(ash) => break Ending::Settled(ash),
                 Attempt::Coasts(time) if !is_last => pattern = meter.advance(&pattern, time)?,
                 _ => {}
