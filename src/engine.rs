@@ -213,3 +213,36 @@ impl EngineBuilder {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ErrorKind;
+
+    #[test]
+    fn running_out_of_ids_is_an_error_that_loses_nothing() {
+        let engine = Engine::new();
+        engine
+            .machine
+            .write(|store| {
+                store.restrict_ids(600);
+                Ok(())
+            })
+            .unwrap();
+        let acorn = [(1, 0), (3, 1), (0, 2), (1, 2), (4, 2), (5, 2), (6, 2)];
+        let (cramped, roomy) = (
+            engine.pattern(acorn).unwrap(),
+            Pattern::from_cells(acorn).unwrap(),
+        );
+
+        let explosion = cramped.with_rule("B2/S".parse().unwrap()).unwrap();
+        let many_cells = (0..2000).map(|i| (i * 37, i * i));
+        for error in
+            [explosion.advance(1 << 20), engine.pattern(many_cells)].map(Result::unwrap_err)
+        {
+            assert_eq!(error.kind(), ErrorKind::OutOfMemory);
+            assert!(error.to_string().contains("600 node ids"), "{error}");
+        }
+        assert_eq!(cramped.advance(1000).unwrap(), roomy.advance(1000).unwrap());
+    }
+}

@@ -11,7 +11,11 @@ const GLIDER: [(i32, i32); 5] = [(-1, 0), (0, 0), (1, 0), (1, -1), (0, -2)];
 
 #[test]
 fn the_smallest_patterns_behave() {
-    assert!(life(HashSet::<(i32, i32)>::new(), 1_000_000).unwrap().is_empty());
+    assert!(
+        life(HashSet::<(i32, i32)>::new(), 1_000_000)
+            .unwrap()
+            .is_empty()
+    );
     assert!(life([(7, 7)], 1).unwrap().is_empty());
     let block = [(0, 0), (0, 1), (1, 0), (1, 1)];
     assert_eq!(life(block, u128::MAX).unwrap(), block.into());
@@ -24,15 +28,27 @@ fn the_smallest_patterns_behave() {
 #[test]
 fn a_glider_moves_in_every_coordinate_type() {
     for n in [0, 4, 400, 2_000_000_000] {
-        assert_eq!(life(GLIDER, n).unwrap(), GLIDER.map(|(x, y)| (x + n / 4, y + n / 4)).into());
+        assert_eq!(
+            life(GLIDER, n).unwrap(),
+            GLIDER.map(|(x, y)| (x + n / 4, y + n / 4)).into()
+        );
     }
     let at = |d: i64| GLIDER.map(|(x, y)| (d + i64::from(x), d + i64::from(y)));
-    assert_eq!(life(at(i64::MIN + 2), u64::MAX - 3).unwrap(), at(i64::MIN + 1 + (1 << 62)).into());
+    assert_eq!(
+        life(at(i64::MIN + 2), u64::MAX - 3).unwrap(),
+        at(i64::MIN + 1 + (1 << 62)).into()
+    );
     let at = |d: i128| GLIDER.map(|(x, y)| (d + i128::from(x), d + i128::from(y)));
-    assert_eq!(life(at(-(1 << 100)), 1_u128 << 103).unwrap(), at(1 << 100).into());
+    assert_eq!(
+        life(at(-(1 << 100)), 1_u128 << 103).unwrap(),
+        at(1 << 100).into()
+    );
     let at = |d: BigInt| GLIDER.map(|(x, y)| (&d + x, &d + y));
     let googol = BigUint::from(10_u32).pow(100);
-    assert_eq!(life(at(BigInt::ZERO), &googol).unwrap(), at((googol / 4_u32).into()).into());
+    assert_eq!(
+        life(at(BigInt::ZERO), &googol).unwrap(),
+        at((googol / 4_u32).into()).into()
+    );
 }
 
 #[test]
@@ -48,7 +64,11 @@ fn soups_match_the_naive_simulator() {
 #[test]
 fn a_cell_that_does_not_fit_is_an_error() {
     let last = 4 * (i64::from(i32::MAX) - 1);
-    assert!(life(GLIDER, last).unwrap().contains(&(i32::MAX, i32::MAX - 1)));
+    assert!(
+        life(GLIDER, last)
+            .unwrap()
+            .contains(&(i32::MAX, i32::MAX - 1))
+    );
     let error = life(GLIDER, last + 4).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Limit);
     assert!(error.to_string().contains("i32"), "{error}");
@@ -68,5 +88,8 @@ fn one_cell_follows_b3_s23() {
         assert_eq!(alive_in_next_step(true, 0..count), count == 2 || count == 3);
         assert_eq!(alive_in_next_step(false, 0..count), count == 3);
     }
-    assert!(alive_in_next_step(false, HashSet::from(["n", "s", "e"]).iter()));
+    assert!(alive_in_next_step(
+        false,
+        HashSet::from(["n", "s", "e"]).iter()
+    ));
 }

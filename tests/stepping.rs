@@ -68,7 +68,12 @@ fn results_of_one_rule_or_step_never_answer_for_another() {
     for _ in 0..1500 {
         let (rule, step) = (NaiveRule::random_life_like(&mut rng), rng.u64(1..4));
         let later = pattern_of(&engine, &cells, &rule).advance(step).unwrap();
-        assert_eq!(cells_of(&later), rule.advance(&cells, 0, step), "{}", rule.text);
+        assert_eq!(
+            cells_of(&later),
+            rule.advance(&cells, 0, step),
+            "{}",
+            rule.text
+        );
     }
 }
 
@@ -78,16 +83,25 @@ fn huge_steps_add_up() {
     for _ in 0..5 {
         let (a, b) = (rng.u128(..1 << 90), rng.u128(..1 << 70));
         let fresh: Pattern = GOSPER_GUN.parse().unwrap();
-        assert_eq!(gun.advance(a).unwrap().advance(b).unwrap(), fresh.advance(a + b).unwrap());
+        assert_eq!(
+            gun.advance(a).unwrap().advance(b).unwrap(),
+            fresh.advance(a + b).unwrap()
+        );
     }
 }
 
 #[test]
 fn the_gosper_gun_has_its_known_populations() {
     let gun: Pattern = GOSPER_GUN.parse().unwrap();
-    assert_eq!(gun.advance(1_000_000_000).unwrap().population(), 166_666_713_u32.into());
+    assert_eq!(
+        gun.advance(1_000_000_000).unwrap().population(),
+        166_666_713_u32.into()
+    );
     let far = gun.advance(10_u128.pow(30)).unwrap();
-    assert_eq!(far.population(), 166_666_666_666_666_666_666_666_666_713_u128.into());
+    assert_eq!(
+        far.population(),
+        166_666_666_666_666_666_666_666_666_713_u128.into()
+    );
     // 10^30 and 1000 are both 10 past a whole number of periods.
     let near = Rect::new(0, 0, 150, 150);
     let mut expected = NaiveRule::life().advance(&cells_of(&gun), 0, 1000);
@@ -101,20 +115,30 @@ fn the_r_pentomino_settles_at_116_cells() {
     let expected = NaiveRule::life().advance(&cells_of(&start), 0, 1103);
     assert_eq!(expected.len(), 116);
     assert_eq!(cells_of(&start.advance(1103).unwrap()), expected);
-    assert_eq!(start.advance(1_000_000_000).unwrap().population(), 116_u32.into());
+    assert_eq!(
+        start.advance(1_000_000_000).unwrap().population(),
+        116_u32.into()
+    );
 }
 
 #[test]
 fn growth_at_the_speed_of_light_is_not_clipped() {
     let rule = "B1/S1".parse::<hashlife::Rule>().unwrap();
-    let later = Pattern::from_cells([(0, 0)]).unwrap().with_rule(rule).unwrap().advance(64).unwrap();
+    let later = Pattern::from_cells([(0, 0)])
+        .unwrap()
+        .with_rule(rule)
+        .unwrap()
+        .advance(64)
+        .unwrap();
     assert_eq!(later.population(), 4_u32.into());
     assert_eq!(later.bounding_box(), Some(Rect::new(-64, -64, 129, 129)));
     // From the very corners of the smallest trees, too.
     let (rule, engine) = (NaiveRule::life_like(&[1], &[1]), Engine::new());
     for corner in [(-32, -31), (31, 32), (-64, 64), (63, -63)] {
         for step in [15, 16, 32, 64] {
-            let later = pattern_of(&engine, &[corner].into(), &rule).advance(step).unwrap();
+            let later = pattern_of(&engine, &[corner].into(), &rule)
+                .advance(step)
+                .unwrap();
             assert_eq!(cells_of(&later), rule.advance(&[corner].into(), 0, step));
         }
     }
@@ -124,22 +148,37 @@ fn growth_at_the_speed_of_light_is_not_clipped() {
 fn huge_generations_are_exact_on_a_small_stack() {
     let work = || {
         let glider = Pattern::from_cells(GLIDER).unwrap();
-        for distance in [power_of_two(9998), BigInt::from(10).pow(3000), power_of_two(16_381)] {
+        for distance in [
+            power_of_two(9998),
+            BigInt::from(10).pow(3000),
+            power_of_two(16_381),
+        ] {
             let later = glider.advance(&distance * 4).unwrap();
             let mut cells: Vec<_> = later.cells().collect();
             let mut expected = GLIDER.map(|(x, y)| (&distance + x, &distance + y));
             cells.sort();
             expected.sort();
             assert_eq!(cells, expected);
-            assert_eq!(later.bounding_box(), Some(Rect::new(&distance - 1, &distance - 2, 3, 3)));
+            assert_eq!(
+                later.bounding_box(),
+                Some(Rect::new(&distance - 1, &distance - 2, 3, 3))
+            );
             assert!(later.contains(&distance, &distance));
         }
         // The gun adds five cells every 30 generations, and 2^10000 is 16 modulo 30.
         let (gun, far) = (GOSPER_GUN.parse::<Pattern>().unwrap(), power_of_two(10_000));
         let expected = (&far - 16) / 6 + BigInt::from(gun.advance(16).unwrap().population());
-        assert_eq!(BigInt::from(gun.advance(far).unwrap().population()), expected);
+        assert_eq!(
+            BigInt::from(gun.advance(far).unwrap().population()),
+            expected
+        );
     };
-    std::thread::Builder::new().stack_size(2 << 20).spawn(work).unwrap().join().unwrap();
+    std::thread::Builder::new()
+        .stack_size(2 << 20)
+        .spawn(work)
+        .unwrap()
+        .join()
+        .unwrap();
 }
 
 #[test]
@@ -148,8 +187,19 @@ fn counts_out_of_range_are_refused() {
     let kind = |outcome: hashlife::Result<Pattern>| outcome.unwrap_err().kind();
     assert_eq!(kind(glider.advance(-1)), ErrorKind::InvalidInput);
     assert_eq!(kind(glider.advance(power_of_two(16_384))), ErrorKind::Limit);
-    assert_eq!(kind(glider.advance(power_of_two(10_000_000))), ErrorKind::Limit);
-    assert_eq!(kind(glider.with_generation(power_of_two(16_384) - 1).unwrap().advance(1)), ErrorKind::Limit);
+    assert_eq!(
+        kind(glider.advance(power_of_two(10_000_000))),
+        ErrorKind::Limit
+    );
+    assert_eq!(
+        kind(
+            glider
+                .with_generation(power_of_two(16_384) - 1)
+                .unwrap()
+                .advance(1)
+        ),
+        ErrorKind::Limit
+    );
     let at_the_edge = glider.translate(power_of_two(16_384) - 10, 0).unwrap();
     assert_eq!(kind(at_the_edge.advance(400)), ErrorKind::Limit);
     assert_eq!(glider.advance(BigUint::ZERO).unwrap(), glider);

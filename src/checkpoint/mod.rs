@@ -179,11 +179,6 @@ impl Checkpoint {
                 self.save()?;
                 last_save = Instant::now();
             }
-            // The stages are one piece of work, and each needs what those before it found out.
-            self.pattern.engine().machine.write(|store| {
-                store.postpone_tidying();
-                Ok(())
-            })?;
             let (stage, began) = (pace.stage(&remaining), Instant::now());
             let (done, share) = (1.0 - ratio(&remaining, &total), ratio(&stage, &total));
             let later = control.part(done..done + share, |control| {

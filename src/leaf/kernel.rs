@@ -6,7 +6,7 @@
 //! one square is cut into a strip for each lane: a third more work, but no lane idles.
 
 use super::lanes::{Lanes, Portable};
-use super::logic::{Adders, Counting, Diagram, Life, Logic};
+use super::logic::{Life, Logic, Vectorise};
 #[cfg(target_arch = "x86_64")]
 use super::x86;
 use super::{Leaf, Square};
@@ -38,6 +38,16 @@ impl InstructionSet {
         forms.into_iter().flatten()
     }
 
+    fn run(self, job: Job<'_>, [first, second]: [impl Vectorise; 2]) {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512 => x86::run_avx512(job, first, second),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2 => x86::run_avx2(job, first, second),
+            Self::Portable => run_portable(job, first, second),
+        }
+    }
+
     /// The form that `HASHLIFE_KERNEL` names if the processor has it, or else the fastest.
     pub fn detect() -> Self {
         let wanted = std::env::var_os("HASHLIFE_KERNEL").unwrap_or_default();
@@ -48,11 +58,18 @@ impl InstructionSet {
     }
 }
 
+#[inline(never)]
+fn run_portable<R: Vectorise>(job: Job<'_>, first: R, second: R) {
+    job.run::<Portable, { 64 / Portable::COUNT + 2 }>(&mut [first.vectorise(), second.vectorise()]);
+}
+
 /// A rule, compiled for an instruction set.
 #[derive(Debug)]
 pub(crate) struct Kernel {
     /// The rule of the first generation and that of the second, and so on by turns.
     circuits: [Circuit; 2],
+    #[cfg(target_arch = "x86_64")]
+    tables: [Table; 2],
     set: InstructionSet,
 }
 
@@ -61,6 +78,8 @@ impl Kernel {
     pub fn new(tables: &[Table; 2], set: InstructionSet) -> Self {
         Self {
             circuits: Circuit::pair(tables),
+            #[cfg(target_arch = "x86_64")]
+            tables: *tables,
             set,
         }
     }
@@ -77,25 +96,30 @@ impl Kernel {
     ) {
         debug_assert!(generations <= MAX_GENERATIONS && squares.len() == results.len());
         let job = Job {
-            circuits: &self.circuits,
             generations: generations as usize,
             squares,
             walls,
             results,
         };
-        match self.set {
+        match &self.circuits {
+            [Circuit::Life, Circuit::Life] => self.set.run(job, [Life; 2]),
+            &[Circuit::Counting(first), Circuit::Counting(second)] => {
+                self.set.run(job, [first, second])
+            }
             #[cfg(target_arch = "x86_64")]
-            InstructionSet::Avx512 => x86::run_avx512(job),
-            #[cfg(target_arch = "x86_64")]
-            InstructionSet::Avx2 => x86::run_avx2(job),
-            InstructionSet::Portable => job.run::<Portable, { 64 / Portable::COUNT + 2 }>(),
+            _ if self.set == InstructionSet::Avx512 && x86::has_byte_look_up() => {
+                x86::run_look_up(job, &self.tables)
+            }
+            [Circuit::Diagram(first), Circuit::Diagram(second)] => {
+                self.set.run(job, [&**first, &**second])
+            }
+            _ => unreachable!("a pair of circuits is of one kind"),
         }
     }
 }
 
 /// The arguments of [`Kernel::advance`], on their way to an instruction set.
 pub(super) struct Job<'a> {
-    circuits: &'a [Circuit; 2],
     generations: usize,
     squares: &'a [Square<'a>],
     walls: Option<&'a [Square<'a>]>,
@@ -105,50 +129,28 @@ pub(super) struct Job<'a> {
 impl Job<'_> {
     /// `STRIP` is the height of a strip with a row above and below it: `64 / V::COUNT + 2`.
     #[inline(always)]
-    pub(super) fn run<V: Lanes, const STRIP: usize>(self) {
-        match self.circuits {
-            [Circuit::Life, Circuit::Life] => {
-                self.run_with::<V, _, STRIP>([Adders(Life), Adders(Life)])
-            }
-            [
-                Circuit::Counting {
-                    birth: b0,
-                    survival: s0,
-                },
-                Circuit::Counting {
-                    birth: b1,
-                    survival: s1,
-                },
-            ] => {
-                self.run_with::<V, _, STRIP>([
-                    Adders(Counting::new(*b0, *s0)),
-                    Adders(Counting::new(*b1, *s1)),
-                ]);
-            }
-            [Circuit::Diagram(first), Circuit::Diagram(second)] => {
-                self.run_with::<V, _, STRIP>([Diagram::new(first), Diagram::new(second)]);
-            }
-            _ => unreachable!("a pair of circuits is of one kind"),
-        }
-    }
-
-    #[inline(always)]
-    fn run_with<V: Lanes, L: Logic<V>, const STRIP: usize>(self, mut logic: [L; 2]) {
+    pub(super) fn run<V: Lanes, const STRIP: usize>(self, logic: &mut [impl Logic<V>; 2]) {
+        let worth_a_group =
+            |done: usize| self.walls.is_none() && 4 * (self.squares.len() - done) >= 3 * V::COUNT;
         let mut done = 0;
-        while self.walls.is_none() && 4 * (self.squares.len() - done) >= 3 * V::COUNT {
-            let group = done..self.squares.len().min(done + V::COUNT);
-            done = group.end;
-            side_by_side(
-                &mut logic,
-                self.generations,
-                &self.squares[group.clone()],
-                &mut self.results[group],
-            );
+        if worth_a_group(done) {
+            let mut rows = [V::splat(0); 64];
+            while worth_a_group(done) {
+                let group = done..self.squares.len().min(done + V::COUNT);
+                done = group.end;
+                side_by_side(
+                    logic,
+                    self.generations,
+                    &self.squares[group.clone()],
+                    &mut rows,
+                    &mut self.results[group],
+                );
+            }
         }
         for index in done..self.squares.len() {
             let walls = self.walls.map(|walls| &walls[index]);
-            in_strips::<V, L, STRIP>(
-                &mut logic,
+            in_strips::<V, STRIP>(
+                logic,
                 self.generations,
                 &self.squares[index],
                 walls,
@@ -170,9 +172,9 @@ fn side_by_side<V: Lanes>(
     logic: &mut [impl Logic<V>; 2],
     generations: usize,
     squares: &[Square<'_>],
+    rows: &mut [V; 64],
     results: &mut [Leaf],
 ) {
-    let mut rows = [V::splat(0); 64];
     for (block, vectors) in rows.chunks_exact_mut(V::COUNT).enumerate() {
         for (lane, vector) in vectors.iter_mut().enumerate() {
             *vector = load(&squares[lane.min(squares.len() - 1)], block * V::COUNT);
@@ -205,8 +207,8 @@ fn load_strips<V: Lanes, const STRIP: usize>(square: &Square<'_>) -> [V; STRIP] 
 }
 
 #[inline(always)]
-fn in_strips<V: Lanes, L: Logic<V>, const STRIP: usize>(
-    logic: &mut [L; 2],
+fn in_strips<V: Lanes, const STRIP: usize>(
+    logic: &mut [impl Logic<V>; 2],
     generations: usize,
     square: &Square<'_>,
     walls: Option<&Square<'_>>,

@@ -4,7 +4,7 @@
 //! would not be, so there are none.
 
 use super::lanes::Lanes;
-use crate::rule::{Gate, MAX_VALUES};
+use crate::rule::{Counts, Gate};
 
 /// A rule in a form that works on vectors of rows.
 pub(super) trait Logic<V: Lanes> {
@@ -14,8 +14,13 @@ pub(super) trait Logic<V: Lanes> {
     fn generation(&mut self, rows: &mut [V]);
 }
 
+/// A rule that can be put into that form for any vector.
+pub(super) trait Vectorise: Copy {
+    fn vectorise<V: Lanes>(self) -> impl Logic<V>;
+}
+
 /// A rule that needs only a cell and the number of live cells in its 3×3 block.
-pub(super) trait Totalistic<V: Lanes> {
+trait Totalistic<V: Lanes> {
     /// The next state, where the number is `ones.0 + 2 * (ones.1 + twos.0) + 4 * twos.1`.
     fn next(&self, centre: V, ones: (V, V), twos: (V, V)) -> V;
 }
@@ -27,7 +32,7 @@ fn row_sums<V: Lanes>(row: V) -> (V, V) {
 }
 
 /// Evaluates a [`Totalistic`] rule with adders.
-pub(super) struct Adders<T>(pub T);
+struct Adders<T>(T);
 
 impl<V: Lanes, T: Totalistic<V>> Logic<V> for Adders<T> {
     #[inline(always)]
@@ -48,7 +53,15 @@ impl<V: Lanes, T: Totalistic<V>> Logic<V> for Adders<T> {
 }
 
 /// B3/S23.
+#[derive(Clone, Copy)]
 pub(super) struct Life;
+
+impl Vectorise for Life {
+    #[inline(always)]
+    fn vectorise<V: Lanes>(self) -> impl Logic<V> {
+        Adders(self)
+    }
+}
 
 impl<V: Lanes> Totalistic<V> for Life {
     #[inline(always)]
@@ -58,19 +71,22 @@ impl<V: Lanes> Totalistic<V> for Life {
 }
 
 /// Any Life-like rule: the next state of a dead and of a live cell, for each total.
-pub(super) struct Counting<V>([(V, V); 10]);
+struct Counting<V>([(V, V); 10]);
 
-impl<V: Lanes> Counting<V> {
+impl Vectorise for Counts {
     #[inline(always)]
-    pub fn new(birth: u16, survival: u16) -> Self {
+    fn vectorise<V: Lanes>(self) -> impl Logic<V> {
+        let Self { birth, survival } = self;
         let mut answers = [(V::splat(0), V::splat(0)); 10];
         for (total, answer) in answers.iter_mut().enumerate() {
             answer.0 = V::splat(u64::from(birth >> total & 1).wrapping_neg());
             answer.1 = V::splat(u64::from(survival << 1 >> total & 1).wrapping_neg());
         }
-        Self(answers)
+        Adders(Counting(answers))
     }
+}
 
+impl<V: Lanes> Counting<V> {
     /// The next state if the total is `even + odd`.
     #[inline(always)]
     fn answer(&self, centre: V, even: usize, odd: V) -> V {
@@ -101,17 +117,20 @@ impl<V: Lanes> Totalistic<V> for Counting<V> {
 const BLOCK: usize = 8;
 
 /// Any rule at all, as a list of gates.
-pub(super) struct Diagram<'a, V> {
+struct Diagram<'a, V> {
     gates: &'a [Gate],
-    values: [[V; BLOCK]; MAX_VALUES],
+    values: Vec<[V; BLOCK]>,
 }
 
-impl<'a, V: Lanes> Diagram<'a, V> {
+impl Vectorise for &[Gate] {
     #[inline(always)]
-    pub fn new(gates: &'a [Gate]) -> Self {
-        let mut values = [[V::splat(0); BLOCK]; MAX_VALUES];
+    fn vectorise<V: Lanes>(self) -> impl Logic<V> {
+        let mut values = vec![[V::splat(0); BLOCK]; 2 + self.len()];
         values[1] = [V::splat(!0); BLOCK];
-        Self { gates, values }
+        Diagram {
+            gates: self,
+            values,
+        }
     }
 }
 
@@ -133,10 +152,13 @@ impl<V: Lanes> Logic<V> for Diagram<'_, V> {
             above = rows[top + height];
             for (index, gate) in self.gates.iter().enumerate() {
                 let cells = &columns[usize::from(gate.cell % 3)][2 - usize::from(gate.cell / 3)..];
-                let (if_dead, if_alive) = (usize::from(gate.if_dead), usize::from(gate.if_alive));
+                let (earlier, later) = self.values.split_at_mut(index + 2);
+                let (if_dead, if_alive) = (
+                    &earlier[usize::from(gate.if_dead)],
+                    &earlier[usize::from(gate.if_alive)],
+                );
                 for (y, cell) in cells[..BLOCK].iter().enumerate() {
-                    self.values[index + 2][y] =
-                        cell.select(self.values[if_dead][y], self.values[if_alive][y]);
+                    later[0][y] = cell.select(if_dead[y], if_alive[y]);
                 }
             }
             rows[top + 1..][..height].copy_from_slice(&self.values[self.gates.len() + 1][..height]);

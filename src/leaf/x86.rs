@@ -5,11 +5,13 @@ use std::arch::x86_64::*;
 
 use super::kernel::Job;
 use super::lanes::{Lanes, bit_operators};
+use super::logic::{Logic, Vectorise};
+use crate::rule::Table;
 
 /// Evaluates intrinsics that work on registers alone.
 macro_rules! simd {
     ($body:expr) => {
-        // SAFETY: the two vector types are private, and are used only under `Job::run` as called
+        // SAFETY: the types of this file are private, and are used only under `Job::run` as called
         // below, once the processor is known to have their instructions.
         unsafe { $body }
     };
@@ -23,24 +25,42 @@ pub(super) fn has_avx512() -> bool {
     is_x86_feature_detected!("avx512f")
 }
 
-pub(super) fn run_avx2(job: Job<'_>) {
+pub(super) fn has_byte_look_up() -> bool {
+    has_avx512() && is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("avx512vbmi")
+}
+
+pub(super) fn run_avx2<R: Vectorise>(job: Job<'_>, first: R, second: R) {
     #[target_feature(enable = "avx2")]
-    fn run(job: Job<'_>) {
-        job.run::<Avx2, { 64 / Avx2::COUNT + 2 }>();
+    fn run<R: Vectorise>(job: Job<'_>, first: R, second: R) {
+        job.run::<Avx2, { 64 / Avx2::COUNT + 2 }>(&mut [first.vectorise(), second.vectorise()]);
     }
     assert!(has_avx2());
     // SAFETY: the processor has AVX2.
-    unsafe { run(job) }
+    unsafe { run(job, first, second) }
 }
 
-pub(super) fn run_avx512(job: Job<'_>) {
+pub(super) fn run_avx512<R: Vectorise>(job: Job<'_>, first: R, second: R) {
     #[target_feature(enable = "avx512f")]
-    fn run(job: Job<'_>) {
-        job.run::<Avx512, { 64 / Avx512::COUNT + 2 }>();
+    fn run<R: Vectorise>(job: Job<'_>, first: R, second: R) {
+        job.run::<Avx512, { 64 / Avx512::COUNT + 2 }>(&mut [first.vectorise(), second.vectorise()]);
     }
     assert!(has_avx512());
     // SAFETY: the processor has AVX-512F.
-    unsafe { run(job) }
+    unsafe { run(job, first, second) }
+}
+
+pub(super) fn run_look_up(job: Job<'_>, tables: &[Table; 2]) {
+    #[target_feature(enable = "avx512f,avx512bw,avx512vbmi")]
+    fn run(job: Job<'_>, tables: &[Table; 2]) {
+        job.run::<Avx512, { 64 / Avx512::COUNT + 2 }>(
+            &mut tables
+                .each_ref()
+                .map(|table| LookUp(bytemuck::cast(table.words()))),
+        );
+    }
+    assert!(has_byte_look_up());
+    // SAFETY: the processor has AVX-512F, BW and VBMI.
+    unsafe { run(job, tables) }
 }
 
 #[inline(always)]
@@ -120,7 +140,8 @@ impl Lanes for Avx2 {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(transparent)]
 struct Avx512(__m512i);
 
 bit_operators!(
@@ -227,5 +248,82 @@ impl Lanes for Avx512 {
         let exactly_one = Self::gate::<0x16>(twos.1, ones.1, ones.0);
         let wrong_total = Self::gate::<0x9e>(exactly_one, twos.1, twos.0);
         Self::gate::<0x0e>(wrong_total, centre, ones.0)
+    }
+}
+
+/// Any rule at all, as its whole truth table in one register: several times faster than a diagram.
+///
+/// A row is spread over 64 bytes. The two rows above a cell's lowest neighbours pick a byte of the
+/// table, and those neighbours pick a bit of it.
+struct LookUp(__m512i);
+
+impl LookUp {
+    /// For each column, the eight cells of a row from `west` columns to the west of it.
+    const fn spread(west: u8) -> [u8; 64] {
+        let (mut starts, mut column) = ([0; 64], 0);
+        while column < 64 {
+            starts[column] = (column as u8).wrapping_sub(west);
+            column += 1;
+        }
+        starts
+    }
+
+    /// For three cells with the westmost lowest, their place in the table's order: westmost highest.
+    const MIRRORED: [u8; 8] = [0, 4, 2, 6, 1, 5, 3, 7];
+}
+
+impl Logic<Avx512> for LookUp {
+    #[inline(always)]
+    fn generation(&mut self, rows: &mut [Avx512]) {
+        let rows: &mut [[u64; 8]] = bytemuck::cast_slice_mut(rows);
+        let (low, high): (__m512i, __m512i) = (
+            bytemuck::cast(const { Self::spread(1) }),
+            bytemuck::cast(const { Self::spread(4) }),
+        );
+        let (order, bits): (__m512i, __m512i) = const {
+            let (mut order, mut bits, mut at) = ([0_u8; 64], [0_u8; 64], 0);
+            while at < 64 {
+                order[at] = Self::MIRRORED[at % 8] << 3 | Self::MIRRORED[at / 8];
+                bits[at] = 1 << Self::MIRRORED[at % 8];
+                at += 1;
+            }
+            (bytemuck::must_cast(order), bytemuck::must_cast(bits))
+        };
+        let (table, three) = simd!((
+            _mm512_permutexvar_epi8(order, self.0),
+            Avx512(_mm512_set1_epi8(7))
+        ));
+        let (mut above, mut middle) = ([three; 8], [three; 8]);
+        for lane in 0..8 {
+            above[lane].0 = simd!(_mm512_multishift_epi64_epi8(
+                low,
+                Avx512::splat(rows[0][lane]).0
+            ));
+            middle[lane].0 = simd!(_mm512_multishift_epi64_epi8(
+                low,
+                Avx512::splat(rows[1][lane]).0
+            ));
+        }
+        for y in 1..rows.len() - 1 {
+            for lane in 0..8 {
+                let raised = simd!(_mm512_multishift_epi64_epi8(
+                    high,
+                    Avx512::splat(rows[y][lane]).0
+                ));
+                let below = simd!(_mm512_multishift_epi64_epi8(
+                    low,
+                    Avx512::splat(rows[y + 1][lane]).0
+                ));
+                let byte = simd!(_mm512_permutexvar_epi8(
+                    three.select(Avx512(raised), above[lane]).0,
+                    table
+                ));
+                rows[y][lane] = simd!(_mm512_test_epi8_mask(
+                    byte,
+                    _mm512_permutexvar_epi8(below, bits)
+                ));
+                (above[lane], middle[lane]) = (middle[lane], Avx512(below));
+            }
+        }
     }
 }

@@ -9,15 +9,22 @@ use super::Table;
 pub(crate) enum Circuit {
     /// B3/S23, which has a hand-made circuit.
     Life,
-    /// Any rule that only counts neighbours: bit `n` answers for `n` of them.
-    Counting { birth: u16, survival: u16 },
+    Counting(Counts),
     /// Anything else: a binary decision diagram whose last gate is the answer.
     Diagram(Vec<Gate>),
 }
 
+/// A rule that only counts neighbours: bit `n` answers for `n` of them.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Counts {
+    pub birth: u16,
+    pub survival: u16,
+}
+
 /// Chooses between two earlier values by one cell of the neighbourhood.
 ///
-/// Values 0 and 1 are dead and alive; value `n + 2` is the output of gate `n`.
+/// Values 0 and 1 are dead and alive; value `n + 2` is the output of gate `n`. No diagram over
+/// nine cells has more than 141 gates.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Gate {
     /// The cell's bit in a neighbourhood of [`Table`].
@@ -26,16 +33,13 @@ pub(crate) struct Gate {
     pub if_alive: u8,
 }
 
-/// No diagram over nine cells has more values than this.
-pub(crate) const MAX_VALUES: usize = 2 + 141;
-
 impl Circuit {
     /// Compiles two tables that take turns into circuits of one kind.
     pub fn pair(tables: &[Table; 2]) -> [Self; 2] {
         if *tables == [Table::LIFE; 2] {
             [Self::Life, Self::Life]
         } else if let [Some(first), Some(second)] = tables.each_ref().map(Table::as_life_like) {
-            [first, second].map(|(birth, survival)| Self::Counting { birth, survival })
+            [first, second].map(|(birth, survival)| Self::Counting(Counts { birth, survival }))
         } else {
             tables
                 .each_ref()

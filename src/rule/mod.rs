@@ -14,7 +14,7 @@ mod wolfram;
 
 use std::fmt;
 
-pub(crate) use circuit::{Circuit, Gate, MAX_VALUES};
+pub(crate) use circuit::{Circuit, Counts, Gate};
 pub use grid::Grid;
 pub(crate) use grid::{Sides, Topology};
 use neighbourhood::Neighbourhood;

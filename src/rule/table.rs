@@ -41,6 +41,12 @@ impl Table {
         Self(bits)
     }
 
+    /// The answers, from neighbourhood 0 in the lowest bit.
+    #[cfg(target_arch = "x86_64")]
+    pub fn words(&self) -> [u64; 8] {
+        self.0
+    }
+
     pub const fn get(&self, cells: usize) -> bool {
         self.0[cells / 64] >> (cells % 64) & 1 == 1
     }

@@ -8,7 +8,9 @@ mod plan;
 mod result;
 mod run;
 mod slice;
+mod squeeze;
 mod walls;
+mod worker;
 
 use num_bigint::BigUint;
 

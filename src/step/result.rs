@@ -21,81 +21,38 @@
 use std::ops::Range;
 
 use super::slice::{Halted, Slice};
-use crate::leaf::Leaf;
-use crate::store::{Cursor, Full, Id, Quad, Scratch, Store};
+use super::worker::Worker;
+use crate::store::{Full, Id, Nodes, Quad};
 use crate::tree::{MIN_LEVEL, block};
 
 /// The most squares that are evaluated together.
-pub(super) const MAX_BATCH: usize = 64;
+pub(super) const MAX_BATCH: usize = 256;
 
-/// The size of the filter that keeps a square from being listed twice.
-const FILTER: usize = 1024;
-
-/// What one thread works with.
-pub(super) struct Worker<'a> {
-    pub nodes: Cursor<'a, Quad>,
-    pub leaves: Cursor<'a, Leaf>,
-    /// The squares that the calls in progress work on. A halt leaves them here, so that a
-    /// collection can keep them and their results.
-    pub stack: Vec<Id>,
-    /// Squares whose ids are wanted next.
-    pub keys: Vec<Quad>,
-    pub cells: Vec<Leaf>,
-    pub scratch: Scratch,
-    /// Where in the list of missing squares an id with these low bits was last put.
-    listed: [u16; FILTER],
-    /// Results computed since the clock was last read.
-    pub work: usize,
-}
+/// Up to this many look-ups leave the memory system idle enough to fetch on speculation.
+const FEW_KEYS: usize = 32;
 
 impl<'a> Worker<'a> {
-    pub fn new(store: &'a Store, shared: bool) -> Self {
-        let (nodes, leaves) = store.cursors(shared);
-        Self {
-            nodes,
-            leaves,
-            stack: Vec::with_capacity(256),
-            keys: Vec::with_capacity(64),
-            cells: Vec::new(),
-            scratch: Scratch::default(),
-            listed: [0; FILTER],
-            work: 0,
-        }
-    }
-
-    /// Makes sure that the squares of `level` on the stack from `start` up have their results.
-    pub fn solve(&mut self, slice: &Slice<'a>, level: u32, start: usize) -> Result<(), Halted> {
-        let (tag, end) = (slice.tag(level), self.stack.len());
-        self.stack.extend_from_within(start..);
-        let (wanted, missing) = self.stack[start..].split_at_mut(end - start);
-        let mut count = 0;
-        for &id in &*wanted {
-            missing[count] = id;
-            count += usize::from((slice.store.result(id).0 != tag) & !id.is_empty());
-        }
-        // Neighbours want the same squares. A duplicate that slips through only costs time.
-        let mut distinct = 0;
-        for next in 0..count {
-            let id = missing[next];
-            missing[distinct] = id;
-            let listed = &mut self.listed[id.slot() % FILTER];
-            let earlier = usize::from(*listed).min(distinct);
-            let is_new = (earlier == distinct) | (missing[earlier] != id);
-            *listed = if is_new { distinct } else { earlier } as u16;
-            distinct += usize::from(is_new);
-        }
-        self.stack.truncate(end + distinct);
-        if distinct > 0 {
-            self.compute(slice, level, end..end + distinct)
+    /// Makes sure that the `wanted` squares of `level` have their results.
+    #[inline(always)]
+    pub fn solve(
+        &mut self,
+        slice: &Slice<'a>,
+        level: u32,
+        wanted: Range<usize>,
+    ) -> Result<(), Halted> {
+        let (missing, with_repeats) =
+            self.push_missing(slice.store.nodes(), wanted.clone(), slice.tag(level));
+        if !missing.is_empty() {
+            self.compute(slice, level, missing.clone())
                 .map_err(|halted| {
-                    let total = self.stack[start..end]
+                    let total = self.stack[wanted]
                         .iter()
                         .filter(|id| !id.is_empty())
                         .count();
-                    halted.as_part(total - count, count, total)
+                    halted.as_part(total - with_repeats, with_repeats, total)
                 })?;
         }
-        self.stack.truncate(end);
+        self.stack.truncate(missing.start);
         Ok(())
     }
 
@@ -107,15 +64,20 @@ impl<'a> Worker<'a> {
         squares: Range<usize>,
     ) -> Result<(), Halted> {
         let count = squares.len();
-        if count <= slice.batch {
+        let shares = slice.shares(level, count);
+        if count <= slice.batch && !shares {
             return self.compute_batch(slice, level, squares);
         }
-        let half = (count / 2).next_multiple_of(slice.batch.min(8));
+        let half = if count > 16 {
+            (count / 2).next_multiple_of(8)
+        } else {
+            count / 2
+        };
         let (first, second) = (
             squares.start..squares.start + half,
             squares.start + half..squares.end,
         );
-        if slice.shares(level) {
+        if shares {
             return slice.fork(self, level, first, second);
         }
         self.compute(slice, level, first)
@@ -131,119 +93,114 @@ impl<'a> Worker<'a> {
         squares: Range<usize>,
     ) -> Result<(), Halted> {
         slice.check(self)?;
-        let (store, base) = (slice.store, self.stack.len());
-        self.keys.clear();
-        self.keys.extend(
-            self.stack[squares.clone()]
-                .iter()
-                .map(|&id| store.children(id)),
-        );
-        if level == MIN_LEVEL {
-            self.advance_leaves(slice, slice.step.kernel_generations())?;
+        let (nodes, count, base) = (slice.store.nodes(), squares.len(), self.stack.len());
+        let results = if level == MIN_LEVEL {
+            for (key, &square) in self
+                .keys
+                .fill(count)
+                .iter_mut()
+                .zip(&self.stack[squares.clone()])
+            {
+                *key = nodes.children(square);
+            }
+            self.advance_leaves(slice, slice.step.kernel_generations())?
         } else {
             let both_halves = level <= slice.step.full_level();
+            let corners = self.push_children(nodes, squares.clone());
+            five_between(
+                nodes,
+                &self.stack[corners.clone()],
+                self.keys.fill(5 * count),
+            );
+            let others = self.find_wanted(nodes, level - 1)?;
             let halves = 1 + usize::from(both_halves);
-            self.find_nine(store)?;
-            self.solve(slice, level - 1, base)
+            self.solve(slice, level - 1, corners.start..others.end)
                 .map_err(|halted| halted.as_part(0, 1, halves))?;
 
-            let four = self.stack.len();
-            self.group_nine_results(store, base);
-            if both_halves {
-                self.intern_keys()?;
-                self.solve(slice, level - 1, four)
+            four_blocks(
+                nodes,
+                &self.stack[corners],
+                &self.stack[others],
+                self.keys.fill(4 * count),
+            );
+            let four = if both_halves {
+                let four = self.find_wanted(nodes, level - 1)?;
+                self.solve(slice, level - 1, four.clone())
                     .map_err(|halted| halted.as_part(1, 1, 2))?;
+                self.stack[four.clone()]
+                    .iter_mut()
+                    .for_each(|id| *id = nodes.result(*id));
+                four
             } else if level - 1 == MIN_LEVEL {
-                self.advance_leaves(slice, 0)?;
+                self.advance_leaves(slice, 0)?
             } else {
                 self.keys
                     .as_flattened()
                     .iter()
-                    .for_each(|&id| store.prefetch_node(id));
+                    .for_each(|&id| nodes.prefetch(id));
                 self.keys
                     .iter_mut()
-                    .for_each(|key| *key = store.middle(*key));
-                self.intern_keys()?;
-            }
+                    .for_each(|key| *key = slice.store.middle(*key));
+                self.intern_keys()?
+            };
 
-            self.keys.clear();
-            self.keys.extend(self.stack[four..].as_chunks().0);
-            if both_halves {
-                self.keys
-                    .as_flattened_mut()
-                    .iter_mut()
-                    .for_each(|id| *id = store.result(*id).1);
-            }
-            self.intern_keys()?;
-        }
+            self.keys
+                .fill(count)
+                .as_flattened_mut()
+                .copy_from_slice(&self.stack[four]);
+            self.intern_keys()?
+        };
         // This is the one place that writes the memo, so a halt anywhere leaves it right.
-        let (tag, results) = (
-            slice.tag(level),
-            &self.stack[self.stack.len() - squares.len()..],
-        );
-        for (&square, &result) in self.stack[squares.clone()].iter().zip(results) {
-            store.set_result(square, tag, result);
+        let tag = slice.tag(level);
+        for (&square, &result) in self.stack[squares].iter().zip(&self.stack[results]) {
+            nodes.set_result(square, tag, result);
         }
-        self.work += squares.len();
+        self.work += count;
         self.stack.truncate(base);
         Ok(())
     }
 
-    /// Pushes the nine squares of each key: first all the corners, which are the keys' own
-    /// quarters, and then the five others of each.
+    /// Pushes the ids of the keys, which are squares of `level` whose results will be wanted.
     #[inline(always)]
-    fn find_nine(&mut self, store: &Store) -> Result<(), Full> {
-        let base = self.stack.len();
-        self.stack.extend_from_slice(self.keys.as_flattened());
-        self.stack[base..]
-            .iter()
-            .for_each(|&id| store.prefetch_node(id));
-        self.keys.resize(5 * self.keys.len(), [Id::EMPTY; 4]);
-        for (&[nw, ne, sw, se], five) in self.stack[base..]
-            .as_chunks()
-            .0
-            .iter()
-            .zip(self.keys.as_chunks_mut().0)
-        {
-            let all = [
-                store.children(nw),
-                store.children(ne),
-                store.children(sw),
-                store.children(se),
-            ];
-            *five = [
-                block(&all, 1, 0),
-                block(&all, 0, 1),
-                block(&all, 1, 1),
-                block(&all, 2, 1),
-                block(&all, 1, 2),
-            ];
+    fn find_wanted(&mut self, nodes: Nodes<'_>, level: u32) -> Result<Range<usize>, Full> {
+        if level > MIN_LEVEL && self.keys.len() <= FEW_KEYS {
+            self.keys
+                .as_flattened()
+                .iter()
+                .for_each(|&id| nodes.prefetch(id));
         }
         self.intern_keys()
     }
+}
 
-    /// Makes the keys the four blocks of each nine results.
-    #[inline(always)]
-    fn group_nine_results(&mut self, store: &Store, base: usize) {
-        let count = (self.stack.len() - base) / 9;
-        let (corners, others) = self.stack[base..].split_at(4 * count);
-        self.keys.resize(4 * count, [Id::EMPTY; 4]);
-        let nines = corners
-            .as_chunks::<4>()
-            .0
-            .iter()
-            .zip(others.as_chunks::<5>().0);
-        for ((corners, others), four) in nines.zip(self.keys.as_chunks_mut().0) {
-            let result = |id| store.result(id).1;
-            let [nw, ne, sw, se] = corners.map(result);
-            let [n, w, c, e, s] = others.map(result);
-            *four = [[nw, n, w, c], [n, ne, c, e], [w, c, sw, s], [c, e, s, se]];
-        }
+/// For each four corners of a nine, the keys of the other five.
+#[inline(always)]
+fn five_between(nodes: Nodes<'_>, corners: &[Id], keys: &mut [Quad]) {
+    for (&[nw, ne, sw, se], five) in corners.as_chunks().0.iter().zip(keys.as_chunks_mut().0) {
+        let all = [
+            nodes.children(nw),
+            nodes.children(ne),
+            nodes.children(sw),
+            nodes.children(se),
+        ];
+        *five = [
+            block(&all, 1, 0),
+            block(&all, 0, 1),
+            block(&all, 1, 1),
+            block(&all, 2, 1),
+            block(&all, 1, 2),
+        ];
     }
+}
 
-    /// Pushes the id of each key.
-    fn intern_keys(&mut self) -> Result<(), Full> {
-        self.nodes
-            .intern_all(&self.keys, &mut self.stack, &mut self.scratch)
+/// For each nine, the keys of the four blocks of its results.
+#[inline(always)]
+fn four_blocks(nodes: Nodes<'_>, corners: &[Id], others: &[Id], keys: &mut [Quad]) {
+    let nines = corners.as_chunks().0.iter().zip(others.as_chunks().0);
+    for ((&[nw, ne, sw, se], &[n, w, c, e, s]), four) in nines.zip(keys.as_chunks_mut().0) {
+        let mut nine = [nw, n, ne, w, c, e, sw, s, se];
+        nine.iter_mut().for_each(|id| *id = nodes.result(*id));
+        let [nw, n, ne, w, c, e, sw, s, se] = nine;
+        *four = [[nw, n, w, c], [n, ne, c, e], [w, c, sw, s], [c, e, s, se]];
     }
 }

@@ -4,15 +4,15 @@ use std::time::{Duration, Instant};
 
 use num_bigint::BigUint;
 use parking_lot::RwLockWriteGuard;
-use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
 use super::control::Control;
 use super::machine::Machine;
 use super::plan::Step;
-use super::result::MAX_BATCH;
 use super::slice::{Crew, MAX_SHARED_LEVEL, Outcome, Slice};
+use super::squeeze::Squeeze;
 use crate::error::Result;
 use crate::rule::Table;
+use crate::store::{Store, Team};
 use crate::tree::{Held, Tree, stack_bytes};
 
 /// How long a step keeps the engine to itself.
@@ -21,9 +21,6 @@ const SLICE: Duration = Duration::from_millis(30);
 /// How long a step works alone before it starts threads.
 const THREADS_AFTER: Duration = Duration::from_millis(2);
 
-/// A step gives up after this many collections in a row that bring it no nearer its end.
-const MAX_FUTILE_COLLECTIONS: u32 = 1000;
-
 /// The state of one call to advance a pattern.
 pub(super) struct Run<'a> {
     pub machine: &'a Machine,
@@ -31,9 +28,8 @@ pub(super) struct Run<'a> {
     tables: [Table; 2],
     /// Whether the trees may have [walls](super::walls).
     pub walled: bool,
-    /// The threads, and the level that their stacks allow. They last no longer than the call, so
-    /// that a process can fork between calls.
-    pool: Option<(ThreadPool, u32)>,
+    /// The threads, and the level that their stacks allow.
+    team: Option<(Team, u32)>,
     /// Whether the system has refused to start threads.
     alone: bool,
 }
@@ -44,7 +40,7 @@ impl<'a> Run<'a> {
             machine,
             tables,
             walled: false,
-            pool: None,
+            team: None,
             alone: false,
         }
     }
@@ -96,65 +92,41 @@ impl<'a> Run<'a> {
             let square = held.tree(store).padded(store, level)?;
             Ok(store.root(&[square]))
         })?;
-        let (mut length, mut batch) = (
-            if self.pool.is_some() {
-                SLICE
-            } else {
-                THREADS_AFTER
-            },
-            MAX_BATCH,
-        );
-        let (mut deadline, mut best, mut futile) = (Instant::now() + length, 0.0, 0);
+        let mut length = if self.team.is_some() {
+            SLICE
+        } else {
+            THREADS_AFTER
+        };
+        let (mut deadline, mut squeeze, mut best) =
+            (Instant::now() + length, Squeeze::default(), 0.0);
         loop {
             state.slices += 1;
             let (store, kernel, rule_tag) = state.with_rule(&self.tables);
-            let pool = self
-                .pool
-                .as_ref()
-                .filter(|&&(_, depth)| depth >= level && batch > 1);
-            let (crew, cancel) = (Crew::new(pool.map(|(pool, _)| pool)), control.cancel());
+            let (walled, batch, cancel) = (self.walled, squeeze.batch(), control.cancel());
+            let team = self.team_for(level).filter(|_| batch > 1);
+            let crew = Crew::new(team);
             let slice = Slice {
                 store,
                 kernel,
                 rule_tag,
                 step,
-                walled: self.walled,
+                walled,
                 batch,
                 deadline,
                 cancel,
                 crew,
             };
-            let halted = match slice.run(level, working.id(store))? {
+            let (halted, squares) = match slice.run(level, working.id(store))? {
+                Outcome::Halted(halted, squares) => (halted, squares),
                 Outcome::Done(result) => {
                     working = state.store.root(&[result]);
-                    return state.store.attempt(|store| {
-                        Ok(Tree::new(store, working.id(store), level - 1)?.hold(store))
-                    });
-                }
-                Outcome::Halted(halted, squares) => {
-                    working = state.store.root(&squares);
-                    halted
+                    let trim = |store: &mut Store| Tree::new(store, working.id(store), level - 1);
+                    return state.store.attempt(|store| Ok(trim(store)?.hold(store)));
                 }
             };
-            let stalled = halted.done <= best;
-            best = halted.done.max(best);
+            working = state.store.root(&squares);
             if halted.full {
-                match state.store.make_room() {
-                    Ok(None) => {}
-                    Ok(Some(shortage)) => {
-                        futile = if stalled { futile + 1 } else { 0 };
-                        if futile > MAX_FUTILE_COLLECTIONS {
-                            return Err(shortage);
-                        }
-                    }
-                    // Narrow batches hold on to less.
-                    Err(_) if batch > 1 => {
-                        batch /= 8;
-                        let square = working.id(&state.store);
-                        working = state.store.root(&[square]);
-                    }
-                    Err(shortage) => return Err(shortage),
-                }
+                squeeze.make_room(&mut state.store, team, &mut working, halted.done)?;
                 if Instant::now() < deadline {
                     continue;
                 }
@@ -165,34 +137,26 @@ impl<'a> Run<'a> {
                 control.report(halted.done)
             })?;
             // Another step may overwrite results that this one needs. Longer slices outrun that.
-            length = if stalled && state.slices != slices {
-                2 * length
-            } else {
-                SLICE
-            };
-            deadline = Instant::now() + length;
+            let set_back = halted.done <= best && state.slices != slices;
+            length = if set_back { 2 * length } else { SLICE };
+            (deadline, best) = (Instant::now() + length, halted.done.max(best));
         }
     }
 
+    fn team_for(&self, level: u32) -> Option<&Team> {
+        self.team
+            .as_ref()
+            .and_then(|(team, depth)| (*depth >= level).then_some(team))
+    }
+
     fn start_threads(&mut self, level: u32) {
-        if self.alone
-            || self.machine.threads() == 1
-            || self.pool.as_ref().is_some_and(|&(_, depth)| depth >= level)
-        {
+        if self.alone || self.machine.threads() == 1 || self.team_for(level).is_some() {
             return;
         }
         let depth = 2 * level;
         // A thread that waits for another runs other jobs on top of its own.
         let stack = stack_bytes(depth + 4 * MAX_SHARED_LEVEL);
-        if !crate::store::can_spare(stack.saturating_mul(self.machine.threads())) {
-            self.alone = true;
-            return;
-        }
-        let pool = ThreadPoolBuilder::new()
-            .num_threads(self.machine.threads())
-            .stack_size(stack)
-            .build();
-        self.pool = pool.ok().map(|pool| (pool, depth));
-        self.alone = self.pool.is_none();
+        self.team = Team::new(self.machine.threads(), stack).map(|team| (team, depth));
+        self.alone = self.team.is_none();
     }
 }

@@ -10,18 +10,20 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
 use parking_lot::Mutex;
-use rayon_core::ThreadPool;
 
 use super::control::Cancel;
 use super::plan::Step;
-use super::result::Worker;
+use super::worker::Worker;
 use crate::error::Result;
 use crate::leaf::Kernel;
-use crate::store::{Full, Id, Store, Tag};
+use crate::store::{Full, Id, Store, Tag, Team};
 use crate::tree::with_stack;
 
 /// How many results a worker computes between looks at the clock.
 const WORK_PER_CHECK: usize = 1024;
+
+/// A list of more squares than this is offered to other threads.
+const FORK_ABOVE: usize = 64;
 
 /// Work is shared only up to this level, which bounds what a thread's stack has to hold.
 pub(super) const MAX_SHARED_LEVEL: u32 = 256;
@@ -79,18 +81,18 @@ pub(super) struct Slice<'a> {
 
 /// The threads of a slice.
 pub(super) struct Crew<'a> {
-    pool: Option<&'a ThreadPool>,
+    team: Option<&'a Team>,
     /// For each thread, workers that are between jobs. A thread that waits for another takes on
     /// other jobs meanwhile, so it may need several.
-    idle: Vec<Mutex<Vec<Box<Worker<'a>>>>>,
+    idle: Vec<Mutex<Vec<Worker<'a>>>>,
     halting: AtomicBool,
 }
 
 impl<'a> Crew<'a> {
-    pub fn new(pool: Option<&'a ThreadPool>) -> Self {
-        let threads = pool.map_or(0, ThreadPool::current_num_threads);
+    pub fn new(team: Option<&'a Team>) -> Self {
+        let threads = team.map_or(0, Team::size);
         Self {
-            pool,
+            team,
             idle: (0..threads).map(|_| Mutex::default()).collect(),
             halting: false.into(),
         }
@@ -100,21 +102,33 @@ impl<'a> Crew<'a> {
 impl<'a> Slice<'a> {
     /// Works on the result of `square` until the slice ends.
     pub fn run(self, level: u32, square: Id) -> Result<Outcome> {
-        let mut worker = Worker::new(self.store, self.crew.pool.is_some());
-        worker.stack.push(square);
-        let mut solve = || worker.solve(&self, level, 0);
-        let solved = match self.crew.pool {
-            Some(pool) => pool.install(solve),
+        let mut worker = Worker::new(self.store);
+        worker.set_shared(false);
+        worker.stack.extend(&[square]);
+        let mut solve = || worker.solve(&self, level, 0..1);
+        let solved = match self.crew.team {
+            Some(team) => {
+                let (solve, halting) = (|| self.halt_after(solve()), &self.crew.halting);
+                team.run(|| {
+                    rayon_core::join(solve, || self.store.fault_in(|| !halting.load(Relaxed))).0
+                })
+            }
             None => with_stack(level, || Ok(solve()))?,
         };
         let Err(halted) = solved else {
-            return Ok(Outcome::Done(self.store.result(square).1));
+            return Ok(Outcome::Done(self.store.nodes().result(square)));
         };
-        let mut working = std::mem::take(&mut worker.stack);
+        let mut working = worker.stack.to_vec();
         for other in self.crew.idle.into_iter().flat_map(Mutex::into_inner) {
-            working.extend(&other.stack);
+            working.extend(&*other.stack);
         }
         Ok(Outcome::Halted(halted, working))
+    }
+
+    /// Tells all other threads to unwind.
+    fn halt_after<T>(&self, outcome: T) -> T {
+        self.crew.halting.store(true, Relaxed);
+        outcome
     }
 
     #[inline(always)]
@@ -142,8 +156,8 @@ impl<'a> Slice<'a> {
     }
 
     #[inline(always)]
-    pub fn shares(&self, level: u32) -> bool {
-        self.crew.pool.is_some() && level <= MAX_SHARED_LEVEL
+    pub fn shares(&self, level: u32, count: usize) -> bool {
+        count > FORK_ABOVE && self.crew.team.is_some() && level <= MAX_SHARED_LEVEL
     }
 
     /// Computes two parts of the worker's stack, the second on another thread if one is idle.
@@ -158,18 +172,16 @@ impl<'a> Slice<'a> {
         second: Range<usize>,
     ) -> Result<(), Halted> {
         let offered = worker.stack[second].to_vec();
-        let halt_all = |outcome: Result<(), Halted>| {
-            outcome.inspect_err(|_| self.crew.halting.store(true, Relaxed))
-        };
+        let halt_all =
+            |outcome: Result<(), Halted>| outcome.map_err(|halted| self.halt_after(halted));
+        let was_shared = worker.set_shared(true);
         let outcomes = rayon_core::join(
             || halt_all(worker.compute(self, level, first)),
             || {
                 let idle = &self.crew.idle[rayon_core::current_thread_index().unwrap_or(0)];
                 let spare = idle.lock().pop();
-                let mut helper = spare.unwrap_or_else(|| Box::new(Worker::new(self.store, true)));
-                let start = helper.stack.len();
-                helper.stack.extend(offered);
-                let end = helper.stack.len();
+                let mut helper = spare.unwrap_or_else(|| Worker::new(self.store));
+                let Range { start, end } = helper.stack.extend(&offered);
                 let outcome = helper
                     .compute(self, level, start..end)
                     .map(|()| helper.stack.truncate(start));
@@ -177,6 +189,7 @@ impl<'a> Slice<'a> {
                 halt_all(outcome)
             },
         );
+        worker.set_shared(was_shared);
         let [first, second] = match outcomes {
             (Ok(()), Ok(())) => return Ok(()),
             (first, second) => [first, second].map(|outcome| {

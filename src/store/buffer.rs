@@ -89,6 +89,24 @@ impl<T: Zeroable> Buffer<T> {
     }
 }
 
+impl<T> Buffer<T> {
+    /// Has the system supply the page that `items[index]` is in, unless it has already.
+    ///
+    /// A fresh page is slow to get. This changes no item, so one thread can do it for another.
+    pub fn fault_in(&self, index: usize) {
+        #[cfg(target_os = "linux")]
+        if let Memory::Mapped(map) = &self.memory {
+            let page = index * size_of::<T>() / HUGE_PAGE * HUGE_PAGE;
+            // Old kernels refuse, and then the page comes when it is first written.
+            let _ = map.advise_range(memmap2::Advice::PopulateWrite, page, HUGE_PAGE);
+        }
+        let _ = index;
+    }
+
+    /// The number of items in a huge page.
+    pub const PER_PAGE: usize = HUGE_PAGE / size_of::<T>();
+}
+
 fn whole_pages(bytes: usize) -> Result<usize, Refused> {
     bytes
         .max(1)
@@ -124,8 +142,10 @@ pub(super) fn prefetch<T>(items: &[T], index: usize) {
     }
 }
 
+/// Starts to fetch the cache line at an address, which need not be valid.
 #[inline(always)]
-fn prefetch_line(address: *const i8) {
+pub(super) fn prefetch_line<T>(address: *const T) {
+    let address = address.cast::<i8>();
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch cannot fault, and every x86-64 processor has it.
     unsafe {

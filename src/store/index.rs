@@ -1,25 +1,23 @@
 //! The lock-free hash index from a key to the slot that holds it.
 //!
 //! An entry is 32 bits: a slot number in the low bits, spare bits of the key's hash above them, and
-//! a set top bit. Zero is vacant. Entries are probed linearly and never removed, so a hit writes
-//! nothing and an insert is one compare-and-swap.
+//! a set top bit. Zero is vacant. Entries come in buckets of four, which fill from the front and
+//! overflow into the next. They are never removed, so a hit writes nothing and an insert is one
+//! compare-and-swap.
 //!
 //! `hashbrown::HashTable<u32>` would do the same job, but it cannot be prefetched or shared.
 
 use std::hint::select_unpredictable;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use super::buffer::prefetch;
+use super::buffer::prefetch_line;
 
 /// An atomic entry. This is a trait so that loom can check the very code that runs.
 pub(super) trait Entry {
     fn read(&self) -> u32;
 
-    /// Fills a vacant entry, or returns what another thread put there first.
-    fn fill(&self, value: u32) -> Result<(), u32>;
-
-    /// Fills a vacant entry that no other thread can be filling.
-    fn fill_alone(&self, value: u32);
+    /// Fills an entry that was seen vacant, unless it is `shared` and another thread was first.
+    fn fill(&self, value: u32, shared: bool) -> bool;
 }
 
 macro_rules! impl_entry {
@@ -31,14 +29,14 @@ macro_rules! impl_entry {
             }
 
             #[inline(always)]
-            fn fill(&self, value: u32) -> Result<(), u32> {
-                self.compare_exchange(0, value, Ordering::Release, Ordering::Acquire)
-                    .map(drop)
-            }
-
-            #[inline(always)]
-            fn fill_alone(&self, value: u32) {
+            fn fill(&self, value: u32, shared: bool) -> bool {
+                if shared {
+                    return self
+                        .compare_exchange(0, value, Ordering::Release, Ordering::Relaxed)
+                        .is_ok();
+                }
                 self.store(value, Ordering::Release);
+                true
             }
         }
     };
@@ -52,52 +50,60 @@ pub(super) enum Place {
     Inserted(u32),
 }
 
+/// Few enough to search without a branch, and enough that few keys overflow.
+pub(super) const BUCKET: usize = 4;
+
+/// Where the search for a key starts, and what its entry has besides the slot.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Probe {
+    bucket: u32,
+    label: u32,
+}
+
 /// A view of an index that has more entries than there are slots.
 pub(super) struct Index<'a, E> {
-    pub entries: &'a [E],
+    buckets: &'a [[E; BUCKET]],
     /// The bits of an entry that hold the slot.
     slot_mask: u32,
 }
 
 impl<'a, E: Entry> Index<'a, E> {
     #[inline(always)]
-    pub fn new(entries: &'a [E]) -> Self {
-        let slot_mask =
-            (u64::MAX >> (entries.len() as u64 - 1).leading_zeros()) as u32 & !(1 << 31);
-        Self { entries, slot_mask }
-    }
-
-    #[inline(always)]
-    fn home(&self, hash: u64) -> usize {
-        (((hash >> 32) * self.entries.len() as u64) >> 32) as usize
-    }
-
-    #[inline(always)]
-    fn after(&self, position: usize) -> usize {
-        if position + 1 == self.entries.len() {
-            0
-        } else {
-            position + 1
+    pub fn new(buckets: &'a [[E; BUCKET]]) -> Self {
+        let slot_mask = (u64::MAX >> ((BUCKET * buckets.len()) as u64 | 1).leading_zeros()) as u32;
+        Self {
+            buckets,
+            slot_mask: slot_mask & !(1 << 31),
         }
     }
 
+    /// Begins a search, and starts to fetch its bucket.
     #[inline(always)]
-    fn label(&self, hash: u64) -> u32 {
-        (hash as u32 | 1 << 31) & !self.slot_mask
+    pub fn probe(&self, hash: u64) -> Probe {
+        let bucket = ((hash >> 32) * self.buckets.len() as u64) >> 32;
+        prefetch_line(self.buckets.as_ptr().wrapping_add(bucket as usize));
+        Probe {
+            bucket: bucket as u32,
+            label: (hash as u32 | 1 << 31) & !self.slot_mask,
+        }
     }
 
+    /// A bucket's entries less the label: a slot where the label matches, and more where not.
     #[inline(always)]
-    pub fn prefetch(&self, hash: u64) {
-        prefetch(self.entries, self.home(hash));
+    fn read(&self, probe: Probe) -> [u32; BUCKET] {
+        let [a, b, c, d] = &self.buckets[probe.bucket as usize];
+        [
+            a.read() ^ probe.label,
+            b.read() ^ probe.label,
+            c.read() ^ probe.label,
+            d.read() ^ probe.label,
+        ]
     }
 
     /// The slot that probably holds the key, or 0, found without a branch.
     #[inline(always)]
-    pub fn guess(&self, hash: u64) -> u32 {
-        let (home, label) = (self.home(hash), self.label(hash));
-        let first = self.entries[home].read() ^ label;
-        let second = self.entries.get(home + 1).map_or(0, E::read) ^ label;
-        let best = first.min(second);
+    pub fn guess(&self, probe: Probe) -> u32 {
+        let best = least(self.read(probe));
         select_unpredictable(best <= self.slot_mask, best, 0)
     }
 
@@ -108,31 +114,50 @@ impl<'a, E: Entry> Index<'a, E> {
     #[inline(always)]
     pub fn find_or_insert(
         &self,
-        hash: u64,
+        mut probe: Probe,
         shared: bool,
         holds_key: impl Fn(u32) -> bool,
         mut stage: impl FnMut() -> Option<u32>,
     ) -> Option<Place> {
-        let (mut position, label) = (self.home(hash), self.label(hash));
         loop {
-            let mut entry = self.entries[position].read();
-            if entry == 0 {
-                let slot = stage()?;
-                if !shared {
-                    self.entries[position].fill_alone(label | slot);
-                    return Some(Place::Inserted(slot));
+            let slots = self.read(probe);
+            let best = least(slots);
+            if best <= self.slot_mask {
+                if holds_key(best) {
+                    return Some(Place::Found(best));
                 }
-                match self.entries[position].fill(label | slot) {
-                    Ok(()) => return Some(Place::Inserted(slot)),
-                    Err(rival) => entry = rival,
+                if let Some(slot) = slots
+                    .into_iter()
+                    .find(|&slot| slot <= self.slot_mask && holds_key(slot))
+                {
+                    return Some(Place::Found(slot));
                 }
             }
-            if entry ^ label <= self.slot_mask && holds_key(entry ^ label) {
-                return Some(Place::Found(entry ^ label));
+            // If the entry at this count is still vacant, the ones seen are all that there are.
+            let filled: usize = slots
+                .iter()
+                .map(|&slot| usize::from(slot != probe.label))
+                .sum();
+            let Some(entry) = self.buckets[probe.bucket as usize].get(filled) else {
+                probe.bucket = if probe.bucket as usize + 1 == self.buckets.len() {
+                    0
+                } else {
+                    probe.bucket + 1
+                };
+                continue;
+            };
+            let slot = stage()?;
+            if entry.fill(probe.label | slot, shared) {
+                return Some(Place::Inserted(slot));
             }
-            position = self.after(position);
         }
     }
+}
+
+#[inline(always)]
+fn least([a, b, c, d]: [u32; BUCKET]) -> u32 {
+    let min = |a, b| select_unpredictable(a < b, a, b);
+    min(min(a, b), min(c, d))
 }
 
 #[cfg(test)]
@@ -146,7 +171,7 @@ mod tests {
     impl_entry!(loom::sync::atomic::AtomicU32);
 
     struct Shared {
-        entries: [loom::sync::atomic::AtomicU32; 8],
+        buckets: [[loom::sync::atomic::AtomicU32; BUCKET]; 2],
         keys: [UnsafeCell<char>; 8],
     }
 
@@ -161,7 +186,8 @@ mod tests {
                 shared.keys[free as usize].with_mut(|held| unsafe { *held = key });
                 Some(free)
             };
-            match Index::new(&shared.entries).find_or_insert(u64::MAX, true, holds_key, stage) {
+            let index = Index::new(&shared.buckets);
+            match index.find_or_insert(index.probe(u64::MAX), true, holds_key, stage) {
                 Some(Place::Found(slot)) => slot,
                 Some(Place::Inserted(slot)) => {
                     free += 1;
@@ -176,9 +202,13 @@ mod tests {
     fn racing_threads_agree_on_one_slot_for_each_key() {
         loom::model(|| {
             let shared = Arc::new(Shared {
-                entries: Default::default(),
+                buckets: Default::default(),
                 keys: std::array::from_fn(|_| UnsafeCell::new(' ')),
             });
+            // One entry is left in the first bucket, so the race spills over into the next.
+            shared.buckets[1][..3]
+                .iter()
+                .for_each(|entry| assert!(entry.fill(1 << 31, false)));
             let spawn = |free, keys| {
                 let shared = shared.clone();
                 loom::thread::spawn(move || insert(&shared, free, keys))
@@ -187,14 +217,8 @@ mod tests {
             let [a, b] = insert(&shared, 1, ['a', 'b']);
             assert_eq!(rival.join().unwrap(), [b, a]);
             assert_ne!(a, b);
-            assert_eq!(
-                shared
-                    .entries
-                    .iter()
-                    .filter(|entry| entry.read() != 0)
-                    .count(),
-                2
-            );
+            let entries = shared.buckets.as_flattened().iter();
+            assert_eq!(entries.filter(|entry| entry.read() != 0).count(), 3 + 2);
         });
     }
 }

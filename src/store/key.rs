@@ -99,12 +99,13 @@ impl Key for Quad {
     #[inline(always)]
     fn hash(&self) -> u64 {
         let [north, south]: [u64; 2] = bytemuck::cast(*self);
-        mix(north, south, 0).wrapping_mul(GOLDEN)
+        mix(north, south, 0)
     }
 
     #[inline(always)]
     fn equals(&self, other: &Self) -> bool {
-        bytemuck::cast::<_, u128>(*self) == bytemuck::cast::<_, u128>(*other)
+        let [a, b, c, d]: [u64; 4] = bytemuck::cast([*self, *other]);
+        (a ^ c) | (b ^ d) == 0
     }
 }
 

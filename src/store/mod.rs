@@ -10,29 +10,31 @@ mod collect;
 mod headroom;
 mod index;
 mod key;
+mod nodes;
 mod room;
 mod roots;
 mod table;
+mod team;
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering::{Acquire, Release};
 
 use budget::Budget;
 pub(crate) use budget::{Allowance, Map, Set};
-pub(crate) use headroom::can_spare;
+use headroom::can_spare;
 pub(crate) use key::{Id, Quad};
+pub(crate) use nodes::{Nodes, Tag};
+pub(crate) use room::Room;
 pub(crate) use roots::Root;
 use roots::Roots;
 use table::Table;
 pub(crate) use table::{Cursor, Full, Scratch};
+pub(crate) use team::Team;
 
 use crate::error::{ErrorKind, Result};
 use crate::leaf::{Leaf, Square};
 
-/// Says what a remembered result is the result of: which rule, and how many generations.
-///
-/// Never 0. A node remembers one result, so changing the rule or the step sweeps nothing.
-pub(crate) type Tag = u32;
+/// About as many huge pages as one thread fills in a slice of a step.
+const PAGES_AHEAD: usize = 4;
 
 pub(crate) struct Store {
     nodes: Table<Quad>,
@@ -43,6 +45,8 @@ pub(crate) struct Store {
     max_slots: usize,
     /// What survived the last collection.
     live_bytes: usize,
+    /// What was in use shortly after it.
+    warm_bytes: usize,
 }
 
 impl Store {
@@ -57,6 +61,7 @@ impl Store {
             budget: Budget::new(limit),
             max_slots: room::MAX_SLOTS,
             live_bytes: 0,
+            warm_bytes: 0,
         }
     }
 
@@ -65,7 +70,7 @@ impl Store {
     /// Collections come only before `work`, so ids are valid throughout one run of it.
     pub fn attempt<T>(&mut self, mut work: impl FnMut(&mut Self) -> Result<T>) -> Result<T> {
         if self.leaves.capacity() == 0 {
-            self.grow()?;
+            self.grow(None)?;
         }
         self.tidy()?;
         match work(self) {
@@ -76,6 +81,7 @@ impl Store {
         }
     }
 
+    /// Makes the ids run out early, as no test could afford to do for real.
     #[cfg(test)]
     pub fn restrict_ids(&mut self, count: usize) {
         self.max_slots = count;
@@ -95,8 +101,7 @@ impl Store {
 
     #[inline(always)]
     pub fn children(&self, id: Id) -> Quad {
-        debug_assert!(!id.is_leaf());
-        *self.nodes.slot(id).key()
+        self.nodes().children(id)
     }
 
     /// The four quarters of the middle of four nodes.
@@ -116,7 +121,7 @@ impl Store {
         loop {
             match self.leaves.intern(leaf) {
                 Ok(id) => return Ok(id),
-                Err(Full) => self.grow()?,
+                Err(Full) => self.grow(None)?,
             }
         }
     }
@@ -127,21 +132,19 @@ impl Store {
         loop {
             match self.nodes.intern(&children) {
                 Ok(id) => return Ok(id),
-                Err(Full) => self.grow()?,
+                Err(Full) => self.grow(None)?,
             }
         }
     }
 
     /// The means to add nodes and leaves through a shared reference, from one thread.
-    ///
-    /// `shared` tells whether other threads may be doing the same.
-    pub fn cursors(&self, shared: bool) -> (Cursor<'_, Quad>, Cursor<'_, Leaf>) {
-        (self.nodes.cursor(shared), self.leaves.cursor(shared))
+    pub fn cursors(&self) -> (Cursor<'_, Quad>, Cursor<'_, Leaf>) {
+        (self.nodes.cursor(), self.leaves.cursor())
     }
 
     #[inline(always)]
-    pub fn prefetch_node(&self, id: Id) {
-        self.nodes.prefetch(id);
+    pub fn nodes(&self) -> Nodes<'_> {
+        Nodes(self.nodes.slots())
     }
 
     #[inline(always)]
@@ -149,24 +152,18 @@ impl Store {
         self.leaves.prefetch(id);
     }
 
-    /// What a node remembers. The empty square's result is always empty, whatever its tag.
-    #[inline(always)]
-    pub fn result(&self, node: Id) -> (Tag, Id) {
-        let memo = self.nodes.slot(node).memo.load(Acquire);
-        ((memo >> 32) as Tag, Id(memo as u32))
-    }
-
-    #[inline(always)]
-    pub fn set_result(&self, node: Id, tag: Tag, result: Id) {
-        self.nodes
-            .slot(node)
-            .memo
-            .store(u64::from(tag) << 32 | u64::from(result.0), Release);
+    /// Has the system supply the next few pages that new squares will go to, while `wanted`.
+    pub fn fault_in(&self, wanted: impl Fn() -> bool) {
+        for page in (1..=PAGES_AHEAD).take_while(|_| wanted()) {
+            self.nodes.fault_in(page);
+            self.leaves.fault_in(page);
+        }
     }
 
     /// Forgets every result, so that tags can be given new meanings.
     pub fn forget_results(&mut self) {
-        (1..self.nodes.len()).for_each(|slot| self.set_result(Id(slot as u32), 0, Id::EMPTY));
+        (1..self.nodes.len())
+            .for_each(|slot| self.nodes().set_result(Id(slot as u32), 0, Id::EMPTY));
     }
 
     /// Protects squares from collection for as long as the root, or a clone of it, lives.

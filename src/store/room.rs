@@ -6,8 +6,10 @@ use super::Store;
 use super::budget::refused;
 use super::buffer::Refused;
 use super::collect::Keep;
+use super::index::BUCKET;
 use super::key::Key;
 use super::table::Table;
+use super::team::Team;
 use crate::error::{Error, Result};
 use crate::leaf::Leaf;
 
@@ -32,8 +34,19 @@ const TIDY_FROM_BYTES: usize = 8 << 20;
 /// How many patterns have to be dropped before it is.
 const TIDY_AFTER_DROPS: usize = 1024;
 
+/// How many roots are made after a collection before the store counts as warm again.
+const WARM_AFTER_ROOTS: usize = 64;
+
+/// How room was made. An error is the one to give if collecting turns out not to help.
+pub(crate) enum Room {
+    Grown,
+    Collected(Error),
+    /// Even the results of squares that are in use had to go.
+    Tight(Error),
+}
+
 fn shortest_index(capacity: usize) -> usize {
-    capacity * 8 / MAX_LOAD_EIGHTHS + 1
+    (capacity * 8 / MAX_LOAD_EIGHTHS + 1).next_multiple_of(BUCKET)
 }
 
 impl<K: Key> Table<K> {
@@ -51,21 +64,24 @@ impl<K: Key> Table<K> {
             self.capacity() * 5 / 4
         })
         .max(MIN_SLOTS);
-        match self.index_len() / 2 {
-            fits if fits > self.capacity() + self.capacity() / 16 => {
-                (wanted.min(fits), self.index_len())
-            }
-            _ => (
+        let fits = self.index_len() * MAX_LOAD_EIGHTHS / 8;
+        if fits > self.capacity() + self.capacity() / 8 {
+            (wanted.min(fits), self.index_len())
+        } else {
+            (
                 wanted,
-                (4 * self.index_len())
-                    .max(4 * wanted)
-                    .min(u32::MAX as usize),
-            ),
+                shortest_index(wanted.max(self.capacity() * 5 / 2).min(MAX_SLOTS)),
+            )
         }
     }
 
     /// Grows into at most `bytes`, and tells whether that gained anything.
-    fn grow(&mut self, bytes: impl Fn(usize) -> usize, max_slots: usize) -> Result<bool, Refused> {
+    fn grow(
+        &mut self,
+        bytes: impl Fn(usize) -> usize,
+        max_slots: usize,
+        team: Option<&Team>,
+    ) -> Result<bool, Refused> {
         let (mut capacity, mut index_len) = self.next_size();
         let wanted = capacity * Self::SLOT_BYTES + 4 * index_len;
         let granted = bytes(wanted);
@@ -83,19 +99,19 @@ impl<K: Key> Table<K> {
             return Ok(false);
         }
         if index_len != self.index_len() {
-            self.reindex(index_len)?;
+            self.reindex(index_len, team)?;
         }
         self.set_capacity(capacity)?;
         Ok(true)
     }
 
     /// Takes a new size after compaction, or as much of it as the system allows.
-    fn refit(&mut self, capacity: usize) {
+    fn refit(&mut self, capacity: usize, team: Option<&Team>) {
         let index_len = shortest_index(capacity);
         if capacity < self.capacity() {
             let _ = self.set_capacity(capacity);
         }
-        let _ = self.reindex(index_len.max(shortest_index(self.capacity())));
+        let _ = self.reindex(index_len.max(shortest_index(self.capacity())), team);
         let _ = self.set_capacity(
             capacity
                 .min(self.index_len() * MAX_LOAD_EIGHTHS / 8)
@@ -110,21 +126,25 @@ impl Store {
     }
 
     /// The bytes that the squares in the store need.
-    fn used_bytes(&self) -> usize {
+    pub(super) fn used_bytes(&self) -> usize {
         bytes_for([self.nodes.len(), self.leaves.len()])
     }
 
     /// Grows whichever table is nearly full. Ids stay valid.
-    pub(super) fn grow(&mut self) -> Result<()> {
+    pub(super) fn grow(&mut self, team: Option<&Team>) -> Result<()> {
         let budget = &self.budget;
         let beside =
             |other: usize| move |own: usize| budget.cap_tables(own + other).saturating_sub(other);
         let mut grown = Ok(true);
         if self.nodes.is_crowded() {
-            grown = self.nodes.grow(beside(self.leaves.bytes()), self.max_slots);
+            grown = self
+                .nodes
+                .grow(beside(self.leaves.bytes()), self.max_slots, team);
         }
         if self.leaves.is_crowded() && matches!(grown, Ok(true)) {
-            grown = self.leaves.grow(beside(self.nodes.bytes()), self.max_slots);
+            grown = self
+                .leaves
+                .grow(beside(self.nodes.bytes()), self.max_slots, team);
         }
         self.budget.tables.store(self.bytes(), Relaxed);
         match grown {
@@ -141,39 +161,42 @@ impl Store {
     }
 
     /// Makes room for a step that found a table full: grows if it may, and otherwise collects.
-    ///
-    /// Returns the error to give if collecting turns out not to help, when it came to that.
-    pub fn make_room(&mut self) -> Result<Option<Error>> {
-        let Err(shortage) = self.grow() else {
-            return Ok(None);
+    pub fn make_room(&mut self, team: Option<&Team>) -> Result<Room> {
+        let Err(shortage) = self.grow(team) else {
+            return Ok(Room::Grown);
         };
         let (total, filled) = (self.bytes(), [self.nodes.len(), self.leaves.len()]);
         let load = |store: &Self| {
             let ids = store.nodes.len().max(store.leaves.len()) as f64 / store.max_slots as f64;
             ids.max(store.used_bytes() as f64 / total as f64)
         };
-        self.compact(Keep::AllResults)?;
-        let mut outcome = Ok(());
-        if load(self) > 0.6 {
-            outcome = self.compact(Keep::RootResults);
-        }
+        self.compact(Keep::Vocabulary)?;
+        let tight = load(self) > 0.6;
+        let outcome = if tight {
+            self.compact(Keep::RootResults)
+        } else {
+            Ok(())
+        };
         let fits = load(self) < 0.9;
         // What is free is shared out in the proportion in which it was last used up.
         let live = [self.nodes.len(), self.leaves.len()];
         let demand = [0, 1].map(|kind| filled[kind] - live[kind] + filled[kind] / 16 + 1);
         let share = total.saturating_sub(bytes_for(live)) as f64 / bytes_for(demand) as f64;
-        self.refit([0, 1].map(|kind| live[kind] + (demand[kind] as f64 * share) as usize));
+        self.refit(
+            [0, 1].map(|kind| live[kind] + (demand[kind] as f64 * share) as usize),
+            team,
+        );
         outcome?;
-        if fits {
-            Ok(Some(shortage))
-        } else {
-            Err(shortage)
+        match (fits, tight) {
+            (true, false) => Ok(Room::Collected(shortage)),
+            (true, true) => Ok(Room::Tight(shortage)),
+            (false, _) => Err(shortage),
         }
     }
 
     /// Drops all that no root holds, and returns the memory.
     pub fn shrink(&mut self) -> Result<()> {
-        self.collect(Keep::NoResults)
+        self.collect(Keep::Nothing)
     }
 
     /// Shrinks if the store leaves less than half of the limit for side tables, and that may help.
@@ -186,41 +209,44 @@ impl Store {
         }
     }
 
-    /// Collects if many patterns were dropped and the store has grown well past its last live
-    /// size, so that a long-lived engine does not creep up to its limit.
+    /// Collects if many patterns were dropped, so that a long-lived engine does not creep up to
+    /// its limit.
+    ///
+    /// What the next few operations promptly make again was no garbage. So the store has to grow
+    /// well past the size that it has then before it is tidied again.
     pub(super) fn tidy(&mut self) -> Result<()> {
-        if self.roots.dropped >= TIDY_AFTER_DROPS
-            && self.used_bytes() > TIDY_FROM_BYTES.max(4 * self.live_bytes)
+        if self.roots.added <= WARM_AFTER_ROOTS {
+            self.warm_bytes = self.used_bytes();
+        } else if self.roots.dropped >= TIDY_AFTER_DROPS
+            && self.used_bytes() > TIDY_FROM_BYTES.max(4 * self.warm_bytes)
         {
             let capacities = [self.nodes.capacity(), self.leaves.capacity()];
             self.compact(Keep::AllResults)?;
-            self.refit(capacities);
+            self.refit(capacities, None);
         }
         Ok(())
-    }
-
-    /// Keeps the patterns dropped so far from counting towards [`tidy`](Self::tidy).
-    pub fn postpone_tidying(&mut self) {
-        self.roots.dropped = 0;
     }
 
     fn collect(&mut self, keep: Keep) -> Result<()> {
         if self.nodes.capacity().min(self.leaves.capacity()) > 0 {
             self.compact(keep)?;
-            self.refit([self.nodes.len(), self.leaves.len()].map(|len| len + len / 16));
+            self.refit(
+                [self.nodes.len(), self.leaves.len()].map(|len| len + len / 16),
+                None,
+            );
         }
         Ok(())
     }
 
     /// Resizes and reindexes both tables after compaction, the one that shrinks first.
-    fn refit(&mut self, capacities: [usize; 2]) {
+    fn refit(&mut self, capacities: [usize; 2], team: Option<&Team>) {
         let [nodes, leaves] = capacities.map(|capacity| capacity.clamp(MIN_SLOTS, self.max_slots));
         if nodes < self.nodes.capacity() {
-            self.nodes.refit(nodes);
-            self.leaves.refit(leaves);
+            self.nodes.refit(nodes, team);
+            self.leaves.refit(leaves, team);
         } else {
-            self.leaves.refit(leaves);
-            self.nodes.refit(nodes);
+            self.leaves.refit(leaves, team);
+            self.nodes.refit(nodes, team);
         }
         self.live_bytes = self.used_bytes();
         self.budget.tables.store(self.bytes(), Relaxed);
@@ -228,6 +254,6 @@ impl Store {
 }
 
 /// The bytes that so many nodes and leaves take.
-fn bytes_for([nodes, leaves]: [usize; 2]) -> usize {
+pub(super) fn bytes_for([nodes, leaves]: [usize; 2]) -> usize {
     nodes * (Nodes::SLOT_BYTES + INDEX_BYTES) + leaves * (Leaves::SLOT_BYTES + INDEX_BYTES)
 }

@@ -23,6 +23,8 @@ pub(super) struct Roots {
     all: Vec<Weak<[AtomicU32]>>,
     /// How many roots were found dropped since the last collection.
     pub dropped: usize,
+    /// How many were made since then.
+    pub added: usize,
 }
 
 impl Roots {
@@ -35,6 +37,7 @@ impl Roots {
             self.all.reserve(self.all.len().max(16));
         }
         let root = Root(ids.iter().map(|id| AtomicU32::new(id.0)).collect());
+        self.added += 1;
         self.all.push(Arc::downgrade(&root.0));
         root
     }

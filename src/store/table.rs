@@ -11,8 +11,9 @@ use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
 use bytemuck::Zeroable;
 
 use super::buffer::{Buffer, Refused, prefetch};
-use super::index::{Index, Place};
+use super::index::{BUCKET, Index, Place, Probe};
 use super::key::{Id, Key};
+use super::team::Team;
 
 /// A key and what is remembered about it.
 #[repr(C)]
@@ -47,7 +48,7 @@ pub(crate) struct Full;
 pub(super) struct Table<K: Key> {
     /// Slot 0 is the empty square. Any other zeroed slot is a hole left by a cursor.
     slots: Buffer<Slot<K>>,
-    entries: Buffer<AtomicU32>,
+    buckets: Buffer<[AtomicU32; BUCKET]>,
     /// The slots before this are used, or claimed by a cursor. It may overshoot the capacity.
     claimed: Isolated<AtomicUsize>,
 }
@@ -63,7 +64,7 @@ impl<K: Key> Table<K> {
     pub fn new() -> Self {
         Self {
             slots: Buffer::new(),
-            entries: Buffer::new(),
+            buckets: Buffer::new(),
             claimed: Isolated(AtomicUsize::new(1)),
         }
     }
@@ -77,7 +78,7 @@ impl<K: Key> Table<K> {
     }
 
     pub fn index_len(&self) -> usize {
-        self.entries.len()
+        BUCKET * self.buckets.len()
     }
 
     pub fn bytes(&self) -> usize {
@@ -87,6 +88,11 @@ impl<K: Key> Table<K> {
     #[inline(always)]
     pub fn slot(&self, id: Id) -> &Slot<K> {
         &self.slots[id.slot()]
+    }
+
+    #[inline(always)]
+    pub fn slots(&self) -> &[Slot<K>] {
+        &self.slots
     }
 
     #[inline(always)]
@@ -103,17 +109,16 @@ impl<K: Key> Table<K> {
             free: next..self.capacity(),
             shared: false,
         });
-        let id = cursor.intern(key, key.hash());
+        let id = cursor.intern_one(key);
         *self.claimed.0.get_mut() = cursor.free.start;
         id
     }
 
-    /// `shared` tells whether other cursors may be at work at the same time.
-    pub fn cursor(&self, shared: bool) -> Cursor<'_, K> {
+    pub fn cursor(&self) -> Cursor<'_, K> {
         Cursor {
             table: self,
             free: 0..0,
-            shared,
+            shared: true,
         }
     }
 
@@ -145,38 +150,46 @@ impl<K: Key> Table<K> {
     }
 
     /// Builds the index anew with `len` entries, or at its old size if that is refused.
-    pub fn reindex(&mut self, len: usize) -> Result<(), Refused> {
-        let stale = len.min(self.index_len());
-        let outcome = self.entries.resize(len);
-        let stale = if outcome.is_ok() {
-            stale
-        } else {
-            self.index_len()
-        };
-        self.entries[..stale].fill_with(|| AtomicU32::new(0));
-        if self.len() > 1 {
-            self.index_slots(1..self.len(), false);
-        }
+    pub fn reindex(&mut self, len: usize, team: Option<&Team>) -> Result<(), Refused> {
+        let outcome = self.buckets.resize(len.div_ceil(BUCKET));
+        let page = Buffer::<[AtomicU32; BUCKET]>::PER_PAGE;
+        let team = team.filter(|_| self.buckets.len() > page);
+        // Clearing also brings new pages in, which threads that wrote at random would race for.
+        Team::share(team, self.buckets.chunks_mut(page), |buckets| {
+            buckets.fill_with(Default::default)
+        });
+        let parts = (1..self.len())
+            .step_by(page)
+            .map(|start| start..self.len().min(start + page));
+        Team::share(team, parts, |slots| self.index_slots(slots, team.is_some()));
         outcome
     }
 
-    fn index_slots(&self, slots: Range<usize>, shared: bool) {
-        const AHEAD: usize = 32;
-        let index = Index::new(&self.entries);
-        let mut hashes = [0; AHEAD];
-        for slot in slots.start..slots.end + AHEAD {
+    /// Has the system supply the `page`th page of those after the slots in use, if there is one.
+    pub fn fault_in(&self, page: usize) {
+        let slot = self.len() + page * Buffer::<Slot<K>>::PER_PAGE;
+        if slot < self.capacity() {
+            self.slots.fault_in(slot);
+        }
+    }
+
+    fn index_slots(&self, range: Range<usize>, shared: bool) {
+        /// How many buckets are on their way from memory.
+        const AHEAD: usize = 64;
+        let (slots, index) = (&*self.slots, Index::new(&self.buckets));
+        let mut probes = [Probe::default(); AHEAD];
+        for slot in range.start..range.end + AHEAD {
             let earlier = slot.wrapping_sub(AHEAD);
-            if slots.contains(&earlier) && !self.slots[earlier].key().is_empty() {
+            if range.contains(&earlier) && !slots[earlier].key().is_empty() {
                 index.find_or_insert(
-                    hashes[slot % AHEAD],
+                    probes[slot % AHEAD],
                     shared,
                     |_| false,
                     || Some(earlier as u32),
                 );
             }
-            if slot < slots.end {
-                hashes[slot % AHEAD] = self.slots[slot].key().hash();
-                index.prefetch(hashes[slot % AHEAD]);
+            if slot < range.end {
+                probes[slot % AHEAD] = index.probe(slots[slot].key().hash());
             }
         }
     }
@@ -186,74 +199,80 @@ impl<K: Key> Table<K> {
 pub(crate) struct Cursor<'a, K: Key> {
     table: &'a Table<K>,
     free: Range<usize>,
-    shared: bool,
+    /// Whether other cursors may be inserting at this moment. If not, plain writes will do.
+    pub shared: bool,
 }
 
 /// Space for [`Cursor::intern_all`] to work in.
 #[derive(Default)]
 pub(crate) struct Scratch {
-    hashes: Vec<u64>,
+    probes: Vec<Probe>,
     unsure: Vec<u32>,
 }
 
 impl<K: Key> Cursor<'_, K> {
-    /// Finds or adds many keys, and pushes their ids.
+    /// Finds or adds many keys, and writes their ids to `ids`.
     ///
     /// Each pass starts the memory reads that the next one needs, so that they overlap. Only the
     /// last pass branches on the data, and it sees little but the keys that are new.
-    #[inline]
+    #[inline(never)]
     pub fn intern_all(
         &mut self,
         keys: &[K],
-        ids: &mut Vec<Id>,
+        ids: &mut [Id],
         scratch: &mut Scratch,
     ) -> Result<(), Full> {
-        let (slots, index) = (&*self.table.slots, Index::new(&self.table.entries));
-        if scratch.hashes.len() < keys.len() {
-            scratch.hashes.resize(keys.len().next_multiple_of(64), 0);
-            scratch.unsure.resize(keys.len().next_multiple_of(64), 0);
+        let (slots, index) = (&*self.table.slots, Index::new(&self.table.buckets));
+        let count = keys.len();
+        if scratch.probes.len() < count {
+            scratch
+                .probes
+                .resize(count.next_multiple_of(64), Probe::default());
+            scratch.unsure.resize(count.next_multiple_of(64), 0);
         }
-        let (hashes, unsure) = (
-            &mut scratch.hashes[..keys.len()],
-            &mut scratch.unsure[..keys.len()],
+        let (probes, unsure, ids) = (
+            &mut scratch.probes[..count],
+            &mut scratch.unsure[..count],
+            &mut ids[..count],
         );
-        for (key, hash) in keys.iter().zip(&mut *hashes) {
-            *hash = key.hash();
-            index.prefetch(*hash);
+        for at in 0..count {
+            probes[at] = index.probe(keys[at].hash());
         }
-        let start = ids.len();
-        ids.extend(hashes.iter().map(|&hash| {
-            let slot = index.guess(hash);
+        for at in 0..count {
+            let slot = index.guess(probes[at]);
             prefetch(slots, slot as usize);
-            K::id(slot)
-        }));
-        let ids = &mut ids[start..];
-        let mut count = 0;
-        for (position, (key, id)) in keys.iter().zip(&*ids).enumerate() {
-            unsure[count] = position as u32;
-            count += usize::from(!slots[id.slot()].key().equals(key));
+            ids[at] = Id(slot);
         }
-        for &position in &unsure[..count] {
-            let position = position as usize;
-            ids[position] = self.intern(&keys[position], hashes[position])?;
+        let mut doubts = 0;
+        for at in 0..count {
+            let slot = ids[at].0;
+            ids[at] = K::id(slot);
+            unsure[doubts] = at as u32;
+            doubts += usize::from(!slots[slot as usize].key().equals(&keys[at]));
+        }
+        for &at in &unsure[..doubts] {
+            let at = at as usize;
+            ids[at] = self.intern(&index, &keys[at], probes[at])?;
         }
         Ok(())
     }
 
     /// Finds or adds one key.
+    #[inline]
     pub fn intern_one(&mut self, key: &K) -> Result<Id, Full> {
-        self.intern(key, key.hash())
+        let index = Index::new(&self.table.buckets);
+        self.intern(&index, key, index.probe(key.hash()))
     }
 
     #[inline(always)]
-    fn intern(&mut self, key: &K, hash: u64) -> Result<Id, Full> {
+    fn intern(&mut self, index: &Index<'_, AtomicU32>, key: &K, probe: Probe) -> Result<Id, Full> {
         if key.is_empty() {
             return Ok(Id::EMPTY);
         }
-        let (slots, index) = (&*self.table.slots, Index::new(&self.table.entries));
+        let slots = &*self.table.slots;
         let holds_key = |slot: u32| slots[slot as usize].key().equals(key);
         match index
-            .find_or_insert(hash, self.shared, holds_key, || self.stage(key))
+            .find_or_insert(probe, self.shared, holds_key, || self.stage(key))
             .ok_or(Full)?
         {
             Place::Found(slot) => Ok(K::id(slot)),
@@ -297,13 +316,12 @@ impl<K: Key> Drop for Cursor<'_, K> {
     /// Gives the rest of the block back, or leaves it as holes.
     fn drop(&mut self) {
         let Range { start, end } = self.free;
-        if self.shared
-            || self
-                .table
-                .claimed
-                .0
-                .compare_exchange(end, start, Relaxed, Relaxed)
-                .is_err()
+        if self
+            .table
+            .claimed
+            .0
+            .compare_exchange(end, start, Relaxed, Relaxed)
+            .is_err()
         {
             (start..end).for_each(|slot| self.overwrite(slot, &K::zeroed()));
         }

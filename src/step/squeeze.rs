@@ -1,0 +1,59 @@
+//! What a step does when memory is short: collect, then hold on to less, and at last give up.
+
+use super::result::MAX_BATCH;
+use crate::error::Result;
+use crate::store::{Room, Root, Store, Team};
+
+/// A step is thrashing if this many collections that had to drop useful results, or a hundred
+/// times as many others, take it less than [`LEAST_PROGRESS`] of the way.
+const MAX_COLLECTIONS: u32 = 1000;
+
+const LEAST_PROGRESS: f64 = 1e-6;
+
+/// The memory troubles of one step.
+#[derive(Default)]
+pub(super) struct Squeeze {
+    /// How often the batches have been narrowed.
+    narrowings: u32,
+    /// How far the step had come when it last made progress.
+    milestone: f64,
+    /// The collections since then, in hundredths.
+    strain: u32,
+}
+
+impl Squeeze {
+    /// How many squares to evaluate together. Narrow batches are slow, but hold on to less.
+    pub fn batch(&self) -> usize {
+        MAX_BATCH >> (4 * self.narrowings)
+    }
+
+    /// Makes room for a step that has come as far as `done`, and holds the `working` squares.
+    pub fn make_room(
+        &mut self,
+        store: &mut Store,
+        team: Option<&Team>,
+        working: &mut Root,
+        done: f64,
+    ) -> Result<()> {
+        let (weight, shortage) = match store.make_room(team) {
+            Ok(Room::Grown) => return Ok(()),
+            Ok(Room::Collected(shortage)) => (1, shortage),
+            Ok(Room::Tight(shortage)) => (100, shortage),
+            Err(shortage) if self.batch() > 1 => {
+                self.narrowings += 1;
+                *working = store.root(&[working.id(store)]);
+                (100, shortage)
+            }
+            Err(shortage) => return Err(shortage),
+        };
+        self.strain += weight;
+        if done > self.milestone + LEAST_PROGRESS {
+            (self.milestone, self.strain) = (done, 0);
+        }
+        if self.strain > 100 * MAX_COLLECTIONS {
+            Err(shortage)
+        } else {
+            Ok(())
+        }
+    }
+}
