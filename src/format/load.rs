@@ -15,7 +15,7 @@ use super::source::Source;
 use super::{apgcode, life, macrocell, mcell, picture, rle, table};
 use crate::store::Store;
 use crate::tree::Tree;
-use crate::{Engine, Error, Grid, Pattern, Result, Rule};
+use crate::{Cancel, Engine, Error, Grid, Pattern, Result, Rule};
 
 /// The full way to read a pattern: from any source, into a chosen engine, under another rule, and
 /// with the warnings that [`Pattern::load`] drops.
@@ -34,6 +34,7 @@ use crate::{Engine, Error, Grid, Pattern, Result, Rule};
 pub struct Loader {
     engine: Option<Engine>,
     rule: Option<Rule>,
+    cancel: Cancel,
 }
 
 /// What a [`Loader`] has read.
@@ -88,6 +89,20 @@ impl Loader {
         self
     }
 
+    /// Makes reading fail with [`Cancelled`](crate::ErrorKind::Cancelled) soon after `cancel` is
+    /// thrown.
+    ///
+    /// ```
+    /// let cancel = hashlife::Cancel::new();
+    /// let loader = hashlife::Loader::new().cancel_on(&cancel);
+    /// cancel.cancel();
+    /// assert_eq!(loader.parse("3o!").unwrap_err().kind(), hashlife::ErrorKind::Cancelled);
+    /// ```
+    pub fn cancel_on(mut self, cancel: &Cancel) -> Self {
+        self.cancel = cancel.clone();
+        self
+    }
+
     /// Reads a file.
     ///
     /// # Errors
@@ -135,6 +150,7 @@ impl Loader {
     }
 
     fn finish(&self, source: &Source<'_>) -> Result<Loaded> {
+        let source = &Source::Watched(source, &self.cancel);
         let Some((kind, first_line)) = Lines::scan(source, recognise)? else {
             return Err(Error::invalid(
                 "the input is empty or has only comments; an empty pattern is written `!`",

@@ -1,6 +1,6 @@
 //! The public ways to write a pattern.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::Path;
 
 use flate2::Compression;
@@ -10,10 +10,26 @@ use super::output::Output;
 use super::pen::MAX_CELLS;
 use super::{Format, is_gzip, life, macrocell, picture, rle, table, write_atomically};
 use crate::store::Store;
-use crate::{Error, ErrorKind, Pattern, Result};
+use crate::{Cancel, Control, Error, ErrorKind, Pattern, Result};
 
 /// On macrocell text, the higher levels take much longer and save little.
 const GZIP_LEVEL: u32 = 3;
+
+/// A sink that fails once it is cancelled.
+struct Watched<'a>(&'a mut dyn Write, &'a Cancel);
+
+impl Write for Watched<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.1.is_cancelled() {
+            return Err(io::Error::other("cancelled"));
+        }
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
 
 impl Pattern {
     /// Saves the pattern in the [`Format`] that the extension names, gzipped if `.gz` follows.
@@ -52,9 +68,39 @@ impl Pattern {
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn save_as(&self, path: impl AsRef<Path>, format: Format) -> Result<()> {
-        let path = path.as_ref();
+        self.save_as_with(path, format, &mut Control::new())
+    }
+
+    /// Like [`save_as`](Self::save_as), with a way to cancel. It reports only its start and end.
+    ///
+    /// # Errors
+    ///
+    /// As [`save_as`](Self::save_as), and when it is cancelled, which also leaves the old file.
+    ///
+    /// ```no_run
+    /// # use hashlife::{Cancel, Control, Format, Pattern};
+    /// let cancel = Cancel::new();
+    /// let mut control = Control::new().cancel_on(&cancel);
+    /// Pattern::load("big.mc")?.save_as_with("big.rle", Format::Rle, &mut control)?;
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn save_as_with(
+        &self,
+        path: impl AsRef<Path>,
+        format: Format,
+        control: &mut Control<'_>,
+    ) -> Result<()> {
+        control.part(0.0..1.0, |control| {
+            let cancel = control.cancel().cloned().unwrap_or_default();
+            (self.save_until(path.as_ref(), format, &cancel))
+                .or_else(|error| control.report(0.0).and(Err(error)))
+        })
+    }
+
+    fn save_until(&self, path: &Path, format: Format, cancel: &Cancel) -> Result<()> {
         let save = || {
             write_atomically(path, |file| {
+                let file = &mut Watched(file, cancel);
                 if !is_gzip(path) {
                     return self.write_unflushed(file, format);
                 }

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use flate2::bufread::MultiGzDecoder;
 
-use crate::{Error, Result};
+use crate::{Cancel, Error, Result};
 
 const MAX_FILE_BYTES: u64 = 64 << 30;
 /// A pipe is copied before it is parsed, so it gets a lower limit than a file.
@@ -25,6 +25,8 @@ pub(super) enum Source<'a> {
     Borrowed(&'a [u8]),
     Owned(Vec<u8>),
     File(File),
+    /// Another source, which fails once it is cancelled.
+    Watched(&'a Source<'a>, &'a Cancel),
 }
 
 impl Source<'_> {
@@ -68,6 +70,12 @@ impl Source<'_> {
     /// The text from its start, in UTF-8 or some other superset of ASCII.
     pub fn decode(&self) -> Result<Decoded<'_>> {
         let (stored, size): (Bytes<'_>, u64) = match self {
+            Self::Watched(source, cancel) => {
+                return source.decode().map(|decoded| Decoded {
+                    cancel: Some(cancel),
+                    ..decoded
+                });
+            }
             Self::Borrowed(bytes) => (Box::new(*bytes), bytes.len() as u64),
             Self::Owned(bytes) => (Box::new(&bytes[..]), bytes.len() as u64),
             Self::File(file) => {
@@ -93,7 +101,11 @@ impl Source<'_> {
             _ => {}
         }
         refuse_binary(&head)?;
-        Ok(Decoded { bytes, room })
+        Ok(Decoded {
+            bytes,
+            room,
+            cancel: None,
+        })
     }
 }
 
@@ -104,11 +116,15 @@ pub(super) struct Decoded<'a> {
     bytes: Bytes<'a>,
     /// How many more bytes may be unpacked.
     room: u64,
+    cancel: Option<&'a Cancel>,
 }
 
 impl Decoded<'_> {
     /// Reads some bytes, or none at the end.
     pub fn read(&mut self, buffer: &mut [u8]) -> Result<usize> {
+        if self.cancel.is_some_and(Cancel::is_cancelled) {
+            return Err(Error::cancelled());
+        }
         let count = loop {
             match self.bytes.read(buffer) {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}

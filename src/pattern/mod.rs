@@ -321,6 +321,14 @@ impl Pattern {
         })
     }
 
+    /// Whether any walk over the pattern is sure to be brief. For the Python binding, which gives
+    /// other work a thread; not part of the stable interface.
+    #[doc(hidden)]
+    pub fn is_small(&self) -> bool {
+        // Up to 512×512 cells, the answer needs no lock.
+        self.cells.level() <= 9 || self.read(|store, tree| tree.is_small(store))
+    }
+
     /// Looks at the tree. `look` must not use the engine in any other way.
     pub(crate) fn read<T>(&self, look: impl FnOnce(&Store, Tree) -> T) -> T {
         let store = self.engine.machine.read();

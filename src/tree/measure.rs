@@ -16,6 +16,25 @@ use crate::store::{Id, Map, Store};
 const COUNT_DIRECTLY: u32 = MIN_LEVEL + 1;
 
 impl Tree {
+    /// Whether it has at most about a thousand squares that are not empty, counting repeats.
+    pub fn is_small(self, store: &Store) -> bool {
+        let mut pending = vec![(self.id, self.level)];
+        for _ in 0..1024 {
+            let Some((id, level)) = pending.pop() else {
+                return true;
+            };
+            if level > LEAF_LEVEL {
+                let children = store.children(id).into_iter();
+                pending.extend(
+                    children
+                        .filter(|id| !id.is_empty())
+                        .map(|id| (id, level - 1)),
+                );
+            }
+        }
+        false
+    }
+
     pub fn population(self, store: &Store) -> BigUint {
         match self.level {
             ..=COUNT_DIRECTLY => count_leaves(store, self.level, self.id).into(),
