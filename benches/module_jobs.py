@@ -8,7 +8,7 @@ import time
 
 # First, so that it pays for every module that it needs.
 _start = time.perf_counter()
-import hashlife  # type: ignore
+import hashlife
 
 IMPORT_SECONDS = time.perf_counter() - _start
 

@@ -1,0 +1,46 @@
+"""A fast, exact HashLife engine: Conway's Life and its relatives at any size and generation.
+
+>>> sorted(life({(0, -1), (0, 0), (0, 1)}, 10**30 + 1))
+[(-1, 0), (0, 0), (1, 0)]
+>>> Pattern("bo$3bo$2o2b3o!").advance(10**30).population
+633
+
+Start with `life` for plain sets of cells, and with `Pattern` for everything else.
+"""
+
+import os as _os
+
+from ._board import game_of_life
+from ._errors import Error, FormatWarning, InvalidInputError, LimitError, OutOfMemoryError
+from ._hashlife import SYMMETRIES, Engine, Pattern, alive_in_next_step, life, soups
+from ._hashlife import __version__ as __version__
+from ._hashlife import wait_for_abandoned as _wait_for_abandoned
+from ._results import Census, Identity, Notes, Rect, Sample, SoupCensus
+
+__all__ = [
+    "SYMMETRIES",
+    "Census",
+    "Engine",
+    "Error",
+    "FormatWarning",
+    "Identity",
+    "InvalidInputError",
+    "LimitError",
+    "Notes",
+    "OutOfMemoryError",
+    "Pattern",
+    "Rect",
+    "Sample",
+    "SoupCensus",
+    "alive_in_next_step",
+    "game_of_life",
+    "life",
+    "soups",
+]
+
+# Pickles and tracebacks then use the public names, and the private modules are free to change.
+for _name in set(__all__) - {"SYMMETRIES", "Engine", "Pattern"}:
+    globals()[_name].__module__ = __name__
+
+if hasattr(_os, "register_at_fork"):
+    _os.register_at_fork(before=_wait_for_abandoned)

@@ -1,0 +1,86 @@
+"""What the native module leaves to Python: NumPy, imported only when used, and progress bars."""
+
+from collections.abc import Callable
+from typing import Any, Protocol
+
+from ._errors import InvalidInputError, LimitError
+
+
+class Bar(Protocol):
+    """The part of a tqdm bar that is used."""
+
+    total: Any
+    n: Any
+
+    def update(self, n: Any, /) -> object: ...
+
+
+Progress = Callable[[float], object] | Bar
+
+
+def reporter(progress: Progress) -> Callable[[float], object]:
+    """A callable that takes the fraction done. A bar is filled to its total, or else to 100."""
+    if callable(progress):
+        return progress
+    if not hasattr(progress, "update") or not hasattr(progress, "n"):
+        raise TypeError(f"progress is a callable or a tqdm bar, not {type(progress).__name__}")
+    bar = progress
+    bar.total = bar.total or 100
+
+    def report(fraction: float) -> None:
+        numerator, denominator = fraction.as_integer_ratio()
+        done = bar.total * numerator
+        bar.update((done // denominator if isinstance(done, int) else done / denominator) - bar.n)
+
+    return report
+
+
+def _numpy() -> Any:
+    try:
+        import numpy
+    except ImportError as error:
+        raise ImportError("arrays need NumPy: pip install numpy") from error
+    return numpy
+
+
+def array(buffer: bytearray, dtype: str, shape: tuple[int, int]) -> Any:
+    """A writeable array over `buffer`."""
+    try:
+        return _numpy().frombuffer(buffer, dtype).reshape(shape)
+    except ValueError:
+        raise LimitError("a side of the window is too long for an array") from None
+
+
+def pack_dense(cells: Any) -> tuple[bytes, int, int]:
+    """A byte for each cell, the height and the width."""
+    cells = _numpy().asarray(cells)
+    if cells.ndim != 2:
+        raise InvalidInputError(f"a dense array has two dimensions, not {cells.ndim}")
+    if cells.dtype.kind not in "biuf":
+        raise TypeError(f"a dense array holds numbers, not {cells.dtype}")
+    height, width = cells.shape
+    return (cells if cells.itemsize == 1 else cells != 0).tobytes(), height, width
+
+
+def pack_coordinates(cells: Any) -> bytes | None:
+    """An array's coordinates as int64, or None if they have to be read one by one."""
+    cells = _numpy().asarray(cells)
+    if cells.shape in ((0,), (0, 2)):
+        return b""
+    if cells.dtype.kind == "O" or cells.dtype.names:
+        return None
+    if cells.ndim != 2 or cells.shape[1] != 2:
+        raise InvalidInputError(
+            f"coordinates have the shape (n, 2), not {cells.shape}; "
+            "for a grid of cells use Pattern.from_dense"
+        )
+    if cells.dtype.kind not in "iu":
+        raise TypeError(f"coordinates are integers, not {cells.dtype}")
+    if cells.dtype.kind == "u" and int(cells.max()) >= 2**63:
+        return None
+    return bytes(cells.astype("int64", copy=False).tobytes())
+
+
+def list_coordinates(cells: Any) -> Any:
+    """The rows of an array that `pack_coordinates` declined. A data frame iterates otherwise."""
+    return _numpy().asarray(cells).tolist()

@@ -1,0 +1,150 @@
+//! Identifying, counting objects, searching soups and measuring growth.
+
+use std::collections::BTreeMap;
+
+use hashlife::{BigInt, Budget, Control, Pattern, Sample, SoupSearch};
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use crate::error::{LimitError, Raise, reserve};
+use crate::values::{self, Int, rect_to_python, result_type};
+use crate::work::{self, Hook, Watch};
+
+fn budget(generations: Option<Int>) -> PyResult<Budget> {
+    let count = generations.map(|n| n.count("budget")).transpose()?;
+    Ok(count.map(Budget::generations).unwrap_or_default())
+}
+
+/// The commonest first, as the command lists them.
+fn counts(py: Python<'_>, objects: BTreeMap<String, u64>) -> PyResult<Bound<'_, PyDict>> {
+    let mut objects = Vec::from_iter(objects);
+    objects.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+    pyo3::types::IntoPyDict::into_py_dict(objects, py)
+}
+
+pub fn identify<'py>(
+    py: Python<'py>,
+    pattern: Pattern,
+    generations: Option<Int>,
+    progress: Hook<'py>,
+) -> PyResult<Bound<'py, PyAny>> {
+    let budget = budget(generations)?;
+    let found = work::watched(py, progress, move |watch| {
+        pattern.identify_with(budget, &mut watch.control()).raise()
+    })?;
+    result_type(py, "Identity")?.call1((
+        found.kind.to_string(),
+        found.period,
+        found.displacement,
+        found.onset,
+        found.apgcode,
+        found.searched,
+    ))
+}
+
+pub fn census<'py>(
+    py: Python<'py>,
+    pattern: Pattern,
+    generations: Option<Int>,
+    progress: Hook<'py>,
+) -> PyResult<Bound<'py, PyAny>> {
+    let budget = budget(generations)?;
+    let found = work::watched(py, progress, move |watch| {
+        pattern.census_with(budget, &mut watch.control()).raise()
+    })?;
+    result_type(py, "Census")?.call1((
+        found.fate.to_string(),
+        found.settled_at,
+        counts(py, found.objects)?,
+        found.generation,
+        found.population,
+    ))
+}
+
+/// Takes the census of `count` soups, on all cores.
+///
+/// Each is `Pattern.soup(seed + str(number))`, with numbers from `first`. `budget` is that of each
+/// soup, as in `Pattern.census`, and `memory_limit` is for all the threads together. The result
+/// does not depend on the number of threads.
+///
+/// >>> soups("k_", 1).objects
+/// {'xs4_33': 2, 'xp2_7': 1, 'xs5_253': 1, 'xs6_696': 1}
+#[pyfunction]
+#[pyo3(
+    signature = (seed, count, *, first=Int::Small(0), rule=None, budget=None, memory_limit=None,
+        threads=None, progress=None),
+    text_signature = "(seed, count, *, first=0, rule=None, budget=None, memory_limit=None, \
+        threads=None, progress=None)"
+)]
+#[expect(clippy::too_many_arguments, reason = "Python's keyword arguments")]
+pub fn soups<'py>(
+    py: Python<'py>,
+    seed: String,
+    count: Int,
+    first: Int,
+    rule: Option<&str>,
+    budget: Option<Int>,
+    memory_limit: Option<Int>,
+    threads: Option<Int>,
+    progress: Hook<'py>,
+) -> PyResult<Bound<'py, PyAny>> {
+    let first: u64 = first.count("first")?;
+    let end = (first.checked_add(count.count("count")?))
+        .ok_or_else(|| LimitError::new_err("first plus count must be below 2^64"))?;
+    let mut search = SoupSearch::new(seed)
+        .rule(values::rule(rule)?.unwrap_or_default())
+        .budget(self::budget(budget)?);
+    if let Some(bytes) = memory_limit {
+        search = search.memory_limit(bytes.count("memory_limit")?);
+    }
+    if let Some(threads) = threads {
+        search = search.threads(threads.count("threads")?);
+    }
+    let found = work::watched(py, progress, move |watch| {
+        search.run_with(first..end, &mut watch.control()).raise()
+    })?;
+    let fates = found.unsettled.iter();
+    let fates = BTreeMap::from_iter(fates.map(|(number, fate)| (number, fate.to_string())));
+    let objects = counts(py, found.objects)?;
+    result_type(py, "SoupCensus")?.call1((found.soups, objects, found.samples, fates))
+}
+
+/// Any iterable of numbers of generations.
+pub fn series(generations: &Bound<'_, PyAny>) -> PyResult<Vec<BigInt>> {
+    let mut series = Vec::new();
+    for (index, number) in generations.try_iter()?.enumerate() {
+        reserve(&mut series, 1)?;
+        series.push(number?.extract::<Int>()?.big());
+        work::breathe(generations.py(), index)?;
+    }
+    Ok(series)
+}
+
+/// Progress is measured in samples.
+pub fn sample(pattern: &Pattern, series: Vec<BigInt>, watch: &Watch) -> PyResult<Vec<Sample>> {
+    let (count, mut samples) = (series.len(), Vec::new());
+    reserve(&mut samples, count)?;
+    let mut growth = pattern.growth(series);
+    let mut control = Control::new().cancel_on(&watch.cancel);
+    while let Some(sample) = growth.next_with(&mut control) {
+        samples.push(sample.raise()?);
+        watch.report(samples.len() as f64 / count as f64);
+    }
+    Ok(samples)
+}
+
+pub fn growth<'py>(
+    pattern: Pattern,
+    generations: &Bound<'py, PyAny>,
+    progress: Hook<'py>,
+) -> PyResult<Vec<Bound<'py, PyAny>>> {
+    let (py, series) = (generations.py(), series(generations)?);
+    let samples = work::watched(py, progress, move |watch| sample(&pattern, series, watch))?;
+    let class = result_type(py, "Sample")?;
+    let convert = |sample: Sample| {
+        let bounds = sample.bounding_box.map(|rect| rect_to_python(py, &rect));
+        let (generation, population) = (Int::from(sample.generation), Int::from(sample.population));
+        class.call1((generation, population, bounds.transpose()?))
+    };
+    samples.into_iter().map(convert).collect()
+}

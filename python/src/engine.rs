@@ -1,0 +1,124 @@
+//! `Engine`.
+
+use std::path::PathBuf;
+
+use pyo3::prelude::*;
+use pyo3::types::PyType;
+
+use crate::error::Raise;
+use crate::pattern::Pattern;
+use crate::values::Int;
+use crate::work;
+
+/// Holds patterns and all that has been worked out about them.
+///
+/// Patterns of one engine share work. A Pattern makes an engine of its own unless it is given one,
+/// so you need this class only to share work or to set limits. `memory_limit` is in bytes, by
+/// default half of the machine's or the container's; `threads` is by default one for each core.
+/// An engine pickles as these two arguments, without its contents.
+///
+/// >>> engine = Engine(memory_limit=64 << 20, threads=1)
+/// >>> engine.pattern("3o!").advance(10**6).population
+/// 3
+#[pyclass(frozen, module = "hashlife")]
+pub struct Engine {
+    inner: hashlife::Engine,
+    /// As they were given, so that a default is that of the machine that unpickles it.
+    limits: Option<Limits>,
+}
+
+type Limits = (Option<usize>, Option<usize>);
+
+impl Engine {
+    pub fn wrap(inner: hashlife::Engine) -> Self {
+        Self {
+            inner,
+            limits: None,
+        }
+    }
+
+    pub fn or_new(engine: Option<&Self>) -> hashlife::Engine {
+        engine.map_or_else(hashlife::Engine::new, |engine| engine.inner.clone())
+    }
+
+    fn ask<T: Send + 'static>(
+        &self,
+        py: Python<'_>,
+        question: fn(&hashlife::Engine) -> T,
+    ) -> PyResult<T> {
+        let engine = self.inner.clone();
+        work::sized(py, || true, move |_| question(&engine))
+    }
+}
+
+#[pymethods]
+impl Engine {
+    #[new]
+    #[pyo3(signature = (memory_limit=None, threads=None))]
+    fn new(memory_limit: Option<Int>, threads: Option<Int>) -> PyResult<Self> {
+        let memory_limit = memory_limit.map(|n| n.count("memory_limit")).transpose()?;
+        let threads = threads.map(|n| n.count("threads")).transpose()?;
+        let mut builder = hashlife::Engine::builder().threads(threads.unwrap_or(0));
+        if let Some(bytes) = memory_limit {
+            builder = builder.memory_limit(bytes);
+        }
+        Ok(Self {
+            inner: builder.build(),
+            limits: Some((memory_limit, threads)),
+        })
+    }
+
+    /// Like `Pattern(source)`, on this engine.
+    #[pyo3(signature = (source=None, *, rule=None))]
+    fn pattern(
+        &self,
+        py: Python<'_>,
+        source: Option<&Bound<'_, PyAny>>,
+        rule: Option<&str>,
+    ) -> PyResult<Pattern> {
+        Pattern::new(py, source, rule, Some(self))
+    }
+
+    /// Like `Pattern.load(path)`, on this engine.
+    #[pyo3(signature = (path, *, rule=None))]
+    fn load(&self, py: Python<'_>, path: PathBuf, rule: Option<&str>) -> PyResult<Pattern> {
+        Pattern::load(py, path, rule, Some(self))
+    }
+
+    /// The most bytes that the engine takes.
+    #[getter]
+    fn memory_limit(&self, py: Python<'_>) -> PyResult<usize> {
+        self.ask(py, hashlife::Engine::memory_limit)
+    }
+
+    /// The bytes that the engine's store has now.
+    #[getter]
+    fn memory_used(&self, py: Python<'_>) -> PyResult<usize> {
+        self.ask(py, hashlife::Engine::memory_used)
+    }
+
+    /// The most threads that one step uses.
+    #[getter]
+    fn threads(&self) -> usize {
+        self.inner.threads()
+    }
+
+    /// Forgets all that no pattern needs, and gives the memory back. No result changes.
+    fn collect_garbage(&self, py: Python<'_>) -> PyResult<()> {
+        let engine = self.inner.clone();
+        work::long(py, move |_| engine.collect_garbage())?.raise()
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyType>, Limits)> {
+        let limits = match self.limits {
+            Some(limits) => limits,
+            None => (Some(self.memory_limit(py)?), Some(self.threads())),
+        };
+        Ok((py.get_type::<Self>(), limits))
+    }
+
+    fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
+        let (bytes, threads) = (self.memory_limit(py)?, self.threads());
+        Ok(format!("Engine(memory_limit={bytes}, threads={threads})"))
+    }
+}

@@ -1,0 +1,146 @@
+//! Patterns to and from text, files, pickles and checkpoints.
+
+use std::ffi::CString;
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use hashlife::{Cancel, Checkpoint, Engine, Format, Loaded, Loader, Notes, Pattern, Rule};
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyTuple};
+
+use crate::error::{FormatWarning, Raise};
+use crate::values::{Int, invalid, seconds};
+use crate::work::{self, Hook, Job};
+
+/// The first item of a pickle's state. Every later release must still read each earlier one.
+const PICKLE_VERSION: u32 = 1;
+
+/// Text up to this long is brief work, unless it is gzipped.
+const SHORT_TEXT_BYTES: usize = 1 << 14;
+
+fn loader(engine: &Engine, rule: Option<Rule>, cancel: &Cancel) -> Loader {
+    let loader = Loader::new().engine(engine).cancel_on(cancel);
+    rule.into_iter().fold(loader, Loader::rule)
+}
+
+fn warn(py: Python<'_>, loaded: Loaded) -> PyResult<Pattern> {
+    for warning in loaded.warnings {
+        let text = CString::new(warning.replace('\0', " "))?;
+        PyErr::warn(py, &py.get_type::<FormatWarning>(), &text, 1)?;
+    }
+    Ok(loaded.pattern)
+}
+
+pub fn parse(
+    py: Python<'_>,
+    text: Vec<u8>,
+    rule: Option<Rule>,
+    engine: Engine,
+) -> PyResult<Pattern> {
+    let is_short = text.len() <= SHORT_TEXT_BYTES && !text.starts_with(&[0x1f, 0x8b]);
+    let parse = move |cancel: &_| loader(&engine, rule, cancel).parse(text);
+    warn(py, work::sized(py, || is_short, parse)?.raise()?)
+}
+
+pub fn load(
+    py: Python<'_>,
+    path: PathBuf,
+    rule: Option<Rule>,
+    engine: Engine,
+) -> PyResult<Pattern> {
+    let loaded = work::long(py, move |watch| {
+        let loaded = loader(&engine, rule, &watch.cancel).load(&path);
+        loaded.raise_about(Some(&path))
+    });
+    warn(py, loaded??)
+}
+
+pub fn save(py: Python<'_>, pattern: Pattern, path: PathBuf, format: Option<&str>) -> PyResult<()> {
+    let format = format.map_or_else(|| Format::from_path(&path), str::parse);
+    let format = format.raise()?;
+    work::long(py, move |watch| {
+        let saved = pattern.save_as_with(&path, format, &mut watch.control());
+        saved.raise_about(Some(&path))
+    })?
+}
+
+/// A growing buffer that fails, where `Vec` would carry on or abort.
+struct Sink<'a>(Vec<u8>, &'a Cancel);
+
+impl Write for Sink<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.1.is_cancelled() {
+            return Err(io::Error::other("cancelled"));
+        }
+        self.0.try_reserve(bytes.len())?;
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+pub fn write(py: Python<'_>, pattern: &Pattern, format: Format) -> PyResult<Vec<u8>> {
+    let own = pattern.clone();
+    // A picture also spells out the space between cells.
+    let is_brief = || format != Format::Cells && pattern.is_small();
+    work::sized(py, is_brief, move |cancel| {
+        let mut sink = Sink(Vec::new(), cancel);
+        own.write(&mut sink, format).map(|()| sink.0)
+    })?
+    .raise()
+}
+
+/// The notes go beside the macrocell text, whose comment lines cannot hold every string exactly.
+pub fn pickle<'py>(py: Python<'py>, pattern: &Pattern) -> PyResult<Bound<'py, PyTuple>> {
+    let text = write(py, &pattern.with_notes(Notes::default()), Format::Macrocell)?;
+    let (text, notes) = (PyBytes::new(py, &text), pattern.notes());
+    let (name, author) = (&notes.name, &notes.author);
+    (PICKLE_VERSION, text, name, author, &notes.comments).into_pyobject(py)
+}
+
+pub fn unpickle(version: u32, state: &Bound<'_, PyTuple>) -> PyResult<Pattern> {
+    if version != PICKLE_VERSION {
+        return Err(invalid(format_args!(
+            "the pickle has format {version}, and this release reads up to {PICKLE_VERSION}: \
+             upgrade hashlife-engine"
+        )));
+    }
+    let (text, mut notes);
+    notes = Notes::default();
+    (text, notes.name, notes.author, notes.comments) = state.extract()?;
+    Ok(parse(state.py(), text, None, Engine::new())?.with_notes(notes))
+}
+
+pub fn advance_with_checkpoint(
+    py: Python<'_>,
+    start: Pattern,
+    generations: Int,
+    (path, every): (PathBuf, Option<f64>),
+    progress: Hook<'_>,
+) -> PyResult<Pattern> {
+    let every = every.map(|every| seconds(every, "checkpoint_every"));
+    let every = every.transpose()?;
+    // The library's own check of the count, which the sum would hide.
+    let count = start.with_generation(generations.big()).raise()?;
+    let target = start.generation() + count.generation();
+    let report = work::reporter(py, progress)?;
+    let job = Job::start(move |watch| {
+        let run = Checkpoint::open(&path, &start).and_then(|run| {
+            let mut run = every.into_iter().fold(run, Checkpoint::every);
+            run.advance_to_with(target, &mut watch.control())
+        });
+        run.raise_about(Some(&path))
+    })?;
+    match job.wait(py, &report) {
+        Ok(outcome) => outcome.and_then(|end| work::report_done(&report).map(|()| end)),
+        Err(interruption) => {
+            // The last save must end before the process can. A second Ctrl-C gives up on it.
+            if job.wait(py, &None).is_err() {
+                job.abandon(py);
+            }
+            Err(interruption)
+        }
+    }
+}

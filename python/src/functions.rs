@@ -1,0 +1,65 @@
+//! The short forms, which need no `Pattern`.
+
+use hashlife::{Board, Engine};
+use pyo3::prelude::*;
+use pyo3::types::PySet;
+
+use crate::cells::{self, CellList};
+use crate::pattern::advance;
+use crate::values::Int;
+use crate::work::{self, Hook};
+
+/// The live cells of Conway's Life `generations` after `cells`, as a set of (x, y).
+///
+/// `cells` is any iterable of pairs of integers, of any size. Raises LimitError if the result has
+/// more than 100 million cells; a Pattern holds any number.
+///
+/// >>> sorted(life({(0, -1), (0, 0), (0, 1)}, 10**30 + 1))
+/// [(-1, 0), (0, 0), (1, 0)]
+#[pyfunction]
+#[pyo3(signature = (cells, generations, *, progress=None))]
+pub fn life<'py>(
+    cells: &Bound<'py, PyAny>,
+    generations: Int,
+    progress: Hook<'py>,
+) -> PyResult<Bound<'py, PySet>> {
+    let py = cells.py();
+    let start = CellList::read(cells)?.build(py, Engine::new())?;
+    cells::to_set(py, &advance(py, &start, generations, progress)?)
+}
+
+/// Whether a cell of Conway's Life is alive next, given the collection of its live neighbours.
+///
+/// >>> alive_in_next_step(True, {(0, 1), (1, 1)})
+/// True
+#[pyfunction]
+pub fn alive_in_next_step(
+    is_alive: &Bound<'_, PyAny>,
+    live_neighbours: &Bound<'_, PyAny>,
+) -> PyResult<bool> {
+    let neighbours = live_neighbours.try_iter()?.take(8);
+    let neighbours: Vec<_> = neighbours.collect::<PyResult<_>>()?;
+    Ok(hashlife::alive_in_next_step(
+        is_alive.is_truthy()?,
+        neighbours,
+    ))
+}
+
+/// The work of `game_of_life`, on rows of bytes.
+#[pyfunction]
+pub fn advance_board(
+    py: Python<'_>,
+    rows: Vec<Vec<u8>>,
+    generations: Int,
+    progress: Hook<'_>,
+) -> PyResult<Vec<Vec<u8>>> {
+    let is_small = rows.iter().map(Vec::len).sum::<usize>() <= 1 << 16;
+    let generations = generations.big();
+    let advance = move |control: &mut hashlife::Control<'_>| {
+        let mut board = Board::from_rows(&rows)?;
+        board.advance_with(&generations, control)?;
+        let bytes = |row: Vec<bool>| row.into_iter().map(u8::from).collect();
+        Ok(board.to_rows().into_iter().map(bytes).collect())
+    };
+    work::step(py, progress, || is_small, advance)
+}

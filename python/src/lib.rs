@@ -1,0 +1,33 @@
+//! The native part of the Python module `hashlife`.
+//!
+//! It converts values and keeps the interpreter responsive; the library does all the rest. Plain
+//! Python, in `python/hashlife`, has the exceptions, the result types and all that touches NumPy.
+
+mod analysis;
+mod cells;
+mod engine;
+mod error;
+mod files;
+mod functions;
+mod iterators;
+mod pattern;
+mod pictures;
+mod values;
+mod work;
+
+use pyo3::prelude::*;
+use pyo3::types::PyTuple;
+
+#[pymodule]
+fn _hashlife(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    let symmetries = values::SYMMETRIES.map(|(name, _)| name);
+    module.add("SYMMETRIES", PyTuple::new(module.py(), symmetries)?)?;
+    module.add_class::<engine::Engine>()?;
+    module.add_class::<pattern::Pattern>()?;
+    module.add_function(wrap_pyfunction!(functions::life, module)?)?;
+    module.add_function(wrap_pyfunction!(functions::alive_in_next_step, module)?)?;
+    module.add_function(wrap_pyfunction!(functions::advance_board, module)?)?;
+    module.add_function(wrap_pyfunction!(analysis::soups, module)?)?;
+    module.add_function(wrap_pyfunction!(work::wait_for_abandoned, module)?)
+}

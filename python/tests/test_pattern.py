@@ -1,0 +1,170 @@
+"""Patterns as values, and the toolkit."""
+
+import itertools
+import operator
+import struct
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+import hashlife
+from hashlife import Engine, Identity, Pattern, Rect, Sample
+from reference import ACORN, GLIDER, GLIDER_CELLS, GUN, moved, naive, random_cells
+
+
+def test_advance_leaves_the_original():
+    cells = random_cells(1)
+    start = Pattern(cells, rule="highlife")
+    later = start.advance(50)
+    assert set(later) == later.to_set() == naive(cells, 50, born=(3, 6))
+    assert (later.rule, later.generation, later.population) == ("B36/S23", 50, len(set(later)))
+    assert (set(start), start.generation) == (cells, 0)
+
+
+def test_a_huge_pattern_is_lazy_true_and_has_no_len():
+    stream = Pattern(GUN).advance(30 * 10**30)
+    assert stream.population == 36 + 5 * 10**30
+    assert stream
+    assert all(cell in stream for cell in itertools.islice(stream, 10_000))
+    with pytest.raises(OverflowError, match="population"):
+        len(stream)
+    assert not Pattern()
+    assert Pattern().bounding_box is None
+    assert len(Pattern(GLIDER)) == 5
+
+
+@pytest.mark.parametrize("op", [operator.or_, operator.and_, operator.xor, operator.sub])
+def test_operators_are_those_of_sets(op):
+    a, b = random_cells(1), random_cells(2)
+    assert set(op(Pattern(a), Pattern(b))) == op(a, b)
+    with pytest.raises(TypeError):
+        op(Pattern(a), 1)
+
+
+def test_comparing_and_hashing():
+    glider = Pattern(GLIDER)
+    again = Pattern(GLIDER_CELLS).with_generation(9)
+    assert len({glider, again, glider.with_rule("B36/S23"), glider.advance(4)}) == 3
+    assert glider != GLIDER_CELLS
+    assert Pattern("bo!") <= glider
+    assert not Pattern("bo!") >= glider
+    assert (1, 0) in glider
+    assert np.array([1, 0]) in glider
+    assert not any(other in glider for other in [(0, 0), (10**9999, 0), "ab", None, (1, 0, 0)])
+
+
+def test_repr_is_short_and_takes_any_number():
+    assert repr(Pattern()) == "<Pattern B3/S23, generation 0, population 0>"
+    assert "1" + "0" * 4500 in repr(Pattern(GLIDER).with_generation(10**4500))
+
+
+def test_moving_and_editing():
+    cells = random_cells(4)
+    pattern = Pattern(cells)
+    assert set(pattern.translate(-(10**40), True)) == moved(cells, -(10**40), 1)
+    maps = [(1, 0, 0, 1), (0, -1, 1, 0), (-1, 0, 0, -1), (0, 1, -1, 0)]
+    maps += [(-1, 0, 0, 1), (1, 0, 0, -1), (0, 1, 1, 0), (0, -1, -1, 0)]
+    for name, (a, b, c, d) in zip(hashlife.SYMMETRIES, maps, strict=True):
+        assert set(pattern.transform(name)) == {(a * x + b * y, c * x + d * y) for x, y in cells}
+        assert pattern.transform(name).shape_digest() == pattern.shape_digest()
+    assert pattern.transform("flip_x").digest() != pattern.digest()
+    window, inside = (-1, 2, 5, 3), set(itertools.product(range(-1, 4), range(2, 5)))
+    assert set(pattern.crop(window)) == set(pattern.cells_in(window)) == cells & inside
+    assert set(pattern.with_rect(window, True)) == cells | inside
+    assert set(pattern.with_cell(99, 0, 1)) == cells | {(99, 0)}
+    assert Pattern(inside).bounding_box == Rect(*window)
+    with pytest.raises(ValueError, match="rotate90"):
+        pattern.transform("sideways")
+
+
+def test_find_replace_and_components():
+    glider, block = Pattern(GLIDER), Pattern("2o$2o!")
+    field = glider | glider.translate(10**20, 5)
+    assert set(field.find(glider, 1)) == {(0, 0), (10**20, 5)}
+    assert field.replace(glider, block, margin=1) == block | block.translate(10**20, 5)
+    assert set(field.components()) == {glider, glider.translate(10**20, 5)}
+
+
+def test_analysis():
+    found = Pattern(GLIDER).identify()
+    assert found == Identity("spaceship", 4, (1, 1), 0, "xq4_153", found.searched)
+    assert Pattern(GUN).identify(budget=100).kind == "unknown"
+    census = Pattern("b2o$2o$bo!").census()
+    assert (census.fate, census.settled_at, census.objects["xq4_153"]) == ("settled", 1103, 6)
+    assert Pattern(GLIDER).growth([0, 4 * 10**30]) == [
+        Sample(0, 5, Rect(0, 0, 3, 3)),
+        Sample(4 * 10**30, 5, Rect(10**30, 10**30, 3, 3)),
+    ]
+
+
+def test_soups_merge_in_any_order():
+    first, second = hashlife.soups("t", 8), hashlife.soups("t", 12, first=8, threads=1)
+    assert first.merge(second) == second.merge(first) == hashlife.soups("t", 20)
+    assert hashlife.soups("t", 1, first=7).objects == Pattern.soup("t7").census().objects
+
+
+def test_engine():
+    engine = Engine(memory_limit=8 << 20, threads=1)
+    assert engine.pattern(ACORN).advance(5206).engine.memory_limit == 8 << 20
+    before = engine.memory_used
+    engine.collect_garbage()
+    assert engine.memory_used < before
+    assert Pattern(Pattern(GUN), engine=engine).engine.threads == 1
+    with pytest.raises(MemoryError):
+        engine.pattern(GLIDER).to_dense((0, 0, 10**4, 10**4))
+    with pytest.raises(ValueError, match="threads"):
+        Engine(threads=-1)
+
+
+@pytest.mark.parametrize("dtype", [bool, np.uint8, np.int64, float])
+def test_dense_arrays(dtype):
+    array = (np.random.default_rng(1).random((70, 50)) < 0.3).astype(dtype).T[::2]
+    if dtype is np.int64:
+        array = array * 256
+    pattern = Pattern.from_dense(array, -3, 10**30)
+    assert set(pattern) == {(int(x) - 3, int(y) + 10**30) for y, x in np.argwhere(array)}
+    back = pattern.to_dense((-3, 10**30, 70, 25))
+    assert (back.dtype, back.flags.writeable) == (np.uint8, True)
+    assert np.array_equal(back, array != 0)
+
+
+def test_coordinate_arrays():
+    cells = random_cells(5)
+    array = Pattern(cells).to_coordinates()
+    assert (array.dtype, set(map(tuple, array.tolist()))) == (np.int64, cells)
+    assert set(Pattern(np.asfortranarray(array.astype(">i2")))) == cells
+    assert set(Pattern(np.array([[2**64 - 1, 0]], dtype=np.uint64))) == {(2**64 - 1, 0)}
+    assert set(Pattern(np.array([[10**30, 0]]))) == {(10**30, 0)}
+    assert (Pattern().to_coordinates().shape, Pattern().to_dense().shape) == ((0, 2), (0, 0))
+    with pytest.raises(OverflowError):
+        Pattern([(2**63, 0)]).to_coordinates()
+    with pytest.raises(ValueError, match="from_dense"):
+        Pattern(np.ones((3, 3), dtype=int))
+    with pytest.raises(TypeError):
+        Pattern(np.ones((3, 2)))
+
+
+def png_size(data):
+    assert data.startswith(b"\x89PNG")
+    return struct.unpack(">II", data[16:24])
+
+
+def test_pictures(tmp_path):
+    gun = Pattern(GUN)
+    for pattern in (Pattern(), gun, gun.advance(10**30)):
+        assert max(png_size(pattern._repr_png_())) <= 640
+    for zoom, size in [(3, (192, 96)), (1 / 4, (16, 8)), (Fraction(1, 2), (32, 16))]:
+        assert png_size(gun.to_png(region=(0, 0, 64, 32), zoom=zoom)) == size
+    gun.save_png(tmp_path / "a.png", size=50, colours=((0, 0, 0), (255, 255, 255)))
+    assert png_size((tmp_path / "a.png").read_bytes()) == (50, 50)
+    gun.save_gif(tmp_path / "a.gif", 3, step=10, delay=0.5, follow=True, zoom=2)
+    assert (tmp_path / "a.gif").read_bytes() == gun.to_gif(
+        3, step=10, delay=0.5, follow=True, zoom=2
+    )
+    gun.save_chart(tmp_path / "a.svg", range(0, 300, 30), title="Gosper")
+    assert "Gosper" in (tmp_path / "a.svg").read_text()
+    with pytest.raises(ValueError, match="power of two"):
+        gun.to_png(zoom=0.3)
+    with pytest.raises(TypeError, match="colors"):
+        gun.to_png(colors=None)
