@@ -49,7 +49,8 @@ impl Leaf {
     }
 
     pub fn population(&self) -> u32 {
-        self.0.iter().map(|row| row.count_ones()).sum()
+        let words: &[u64; 16] = bytemuck::cast_ref(self);
+        words.iter().map(|word| word.count_ones()).sum()
     }
 
     /// Bit `x` tells whether column `x` has a live cell.

@@ -3,6 +3,7 @@
 mod base;
 mod control;
 mod grid;
+mod list;
 mod machine;
 mod plan;
 mod result;

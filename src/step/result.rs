@@ -64,7 +64,7 @@ impl<'a> Worker<'a> {
         squares: Range<usize>,
     ) -> Result<(), Halted> {
         let count = squares.len();
-        let shares = slice.shares(level, count);
+        let shares = slice.shares(self, level, count);
         if count <= slice.batch && !shares {
             return self.compute_batch(slice, level, squares);
         }
@@ -93,6 +93,7 @@ impl<'a> Worker<'a> {
         squares: Range<usize>,
     ) -> Result<(), Halted> {
         slice.check(self)?;
+        let before = self.effort.results;
         let (nodes, count, base) = (slice.store.nodes(), squares.len(), self.stack.len());
         let results = if level == MIN_LEVEL {
             for (key, &square) in self
@@ -155,7 +156,7 @@ impl<'a> Worker<'a> {
         for (&square, &result) in self.stack[squares].iter().zip(&self.stack[results]) {
             nodes.set_result(square, tag, result);
         }
-        self.work += count;
+        self.effort.record(level, count, before);
         self.stack.truncate(base);
         Ok(())
     }

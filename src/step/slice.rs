@@ -20,10 +20,14 @@ use crate::store::{Full, Id, Store, Tag, Team};
 use crate::tree::with_stack;
 
 /// How many results a worker computes between looks at the clock.
-const WORK_PER_CHECK: usize = 1024;
+pub(super) const WORK_PER_CHECK: usize = 1024;
 
-/// A list of more squares than this is offered to other threads.
-const FORK_ABOVE: usize = 64;
+/// A list of squares is split between threads only if it is longer than this, since neighbours
+/// on different threads repeat some of each other's work.
+const FORK_SQUARES: usize = 32;
+
+/// It must also promise this many results, to be worth waking a thread and moving data to it.
+const FORK_WORK: usize = 1024;
 
 /// Work is shared only up to this level, which bounds what a thread's stack has to hold.
 pub(super) const MAX_SHARED_LEVEL: u32 = 256;
@@ -109,9 +113,7 @@ impl<'a> Slice<'a> {
         let solved = match self.crew.team {
             Some(team) => {
                 let (solve, halting) = (|| self.halt_after(solve()), &self.crew.halting);
-                team.run(|| {
-                    rayon_core::join(solve, || self.store.fault_in(|| !halting.load(Relaxed))).0
-                })
+                team.run(|| Team::join(solve, || self.store.fault_in(|| !halting.load(Relaxed))).0)
             }
             None => with_stack(level, || Ok(solve()))?,
         };
@@ -139,8 +141,8 @@ impl<'a> Slice<'a> {
     /// Fails if it is time to unwind.
     #[inline(always)]
     pub fn check(&self, worker: &mut Worker<'_>) -> Result<(), Halted> {
-        if worker.work >= WORK_PER_CHECK {
-            worker.work = 0;
+        if worker.effort.results >= worker.next_check {
+            worker.next_check = worker.effort.results + WORK_PER_CHECK;
             if Instant::now() >= self.deadline || self.cancel.is_some_and(Cancel::is_cancelled) {
                 self.crew.halting.store(true, Relaxed);
             }
@@ -155,9 +157,13 @@ impl<'a> Slice<'a> {
         }
     }
 
+    /// Whether to offer other threads half of `count` squares of `level`.
     #[inline(always)]
-    pub fn shares(&self, level: u32, count: usize) -> bool {
-        count > FORK_ABOVE && self.crew.team.is_some() && level <= MAX_SHARED_LEVEL
+    pub fn shares(&self, worker: &Worker<'_>, level: u32, count: usize) -> bool {
+        count > FORK_SQUARES
+            && self.crew.team.is_some()
+            && level <= MAX_SHARED_LEVEL
+            && worker.effort.expect(level, count) >= FORK_WORK
     }
 
     /// Computes two parts of the worker's stack, the second on another thread if one is idle.
@@ -174,11 +180,11 @@ impl<'a> Slice<'a> {
         let offered = worker.stack[second].to_vec();
         let halt_all =
             |outcome: Result<(), Halted>| outcome.map_err(|halted| self.halt_after(halted));
-        let was_shared = worker.set_shared(true);
-        let outcomes = rayon_core::join(
+        let (was_shared, before) = (worker.set_shared(true), worker.effort.results);
+        let outcomes = Team::join(
             || halt_all(worker.compute(self, level, first)),
             || {
-                let idle = &self.crew.idle[rayon_core::current_thread_index().unwrap_or(0)];
+                let idle = &self.crew.idle[Team::member()];
                 let spare = idle.lock().pop();
                 let mut helper = spare.unwrap_or_else(|| Worker::new(self.store));
                 let Range { start, end } = helper.stack.extend(&offered);
@@ -190,6 +196,8 @@ impl<'a> Slice<'a> {
             },
         );
         worker.set_shared(was_shared);
+        // The other half was probably as much work.
+        worker.effort.results += worker.effort.results - before;
         let [first, second] = match outcomes {
             (Ok(()), Ok(())) => return Ok(()),
             (first, second) => [first, second].map(|outcome| {

@@ -1,9 +1,9 @@
 //! What one thread works with, and the moves that RESULT is made of.
 
-use std::ops::{Deref, DerefMut, Range};
+use std::ops::Range;
 
-use bytemuck::Zeroable;
-
+use super::list::List;
+use super::slice::WORK_PER_CHECK;
 use crate::leaf::{Leaf, Square};
 use crate::store::{Cursor, Full, Id, Nodes, Quad, Scratch, Store, Tag};
 
@@ -25,8 +25,9 @@ pub(super) struct Worker<'a> {
     pub scratch: Scratch,
     /// Where in the list of missing squares an id with these low bits was last put.
     listed: Box<[u16; FILTER]>,
-    /// Results computed since the clock was last read.
-    pub work: usize,
+    pub effort: Effort,
+    /// The number of results at which the clock is next read.
+    pub next_check: usize,
 }
 
 impl<'a> Worker<'a> {
@@ -41,7 +42,11 @@ impl<'a> Worker<'a> {
             cells: List::default(),
             scratch: Scratch::default(),
             listed: bytemuck::zeroed_box(),
-            work: 0,
+            effort: Effort {
+                results: 0,
+                per_square: [u16::MAX; 64],
+            },
+            next_check: WORK_PER_CHECK,
         }
     }
 
@@ -109,74 +114,27 @@ impl<'a> Worker<'a> {
     }
 }
 
-/// A vector that lengthens without initialising: new items have whatever was there before.
-pub(super) struct List<T> {
-    items: Vec<T>,
-    len: usize,
+/// How much work squares have turned out to be, which varies a thousandfold between patterns.
+pub(super) struct Effort {
+    /// The results computed so far.
+    pub results: usize,
+    /// By level, how many results one square took in the last batch.
+    per_square: [u16; 64],
 }
 
-impl<T> Default for List<T> {
-    fn default() -> Self {
-        Self {
-            items: Vec::new(),
-            len: 0,
-        }
-    }
-}
-
-impl<T: Zeroable> List<T> {
-    /// Adds `count` items for the caller to write, and tells where they are.
+impl Effort {
+    /// Counts a finished batch that began when the count was `before`.
     #[inline(always)]
-    pub fn grow(&mut self, count: usize) -> Range<usize> {
-        let added = self.len..self.len + count;
-        self.len = added.end;
-        if self.len > self.items.len() {
-            self.allocate();
-        }
-        added
+    pub fn record(&mut self, level: u32, count: usize, before: usize) {
+        self.results += count;
+        self.per_square[level as usize % 64] = ((self.results - before) / count)
+            .try_into()
+            .unwrap_or(u16::MAX);
     }
 
-    #[cold]
-    fn allocate(&mut self) {
-        self.items
-            .resize_with((2 * self.len).max(512 / size_of::<T>()), T::zeroed);
-    }
-
-    /// Replaces all the items with `count` for the caller to write.
+    /// The results that `count` squares of `level` will probably take.
     #[inline(always)]
-    pub fn fill(&mut self, count: usize) -> &mut [T] {
-        self.len = 0;
-        self.grow(count);
-        self
-    }
-
-    #[inline(always)]
-    pub fn truncate(&mut self, len: usize) {
-        self.len = len;
-    }
-
-    pub fn extend(&mut self, items: &[T]) -> Range<usize>
-    where
-        T: Copy,
-    {
-        let added = self.grow(items.len());
-        self[added.clone()].copy_from_slice(items);
-        added
-    }
-}
-
-impl<T> Deref for List<T> {
-    type Target = [T];
-
-    #[inline(always)]
-    fn deref(&self) -> &[T] {
-        &self.items[..self.len]
-    }
-}
-
-impl<T> DerefMut for List<T> {
-    #[inline(always)]
-    fn deref_mut(&mut self) -> &mut [T] {
-        &mut self.items[..self.len]
+    pub fn expect(&self, level: u32, count: usize) -> usize {
+        count * usize::from(self.per_square[level as usize % 64])
     }
 }

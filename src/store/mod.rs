@@ -152,6 +152,20 @@ impl Store {
         self.leaves.prefetch(id);
     }
 
+    /// Starts to fetch the quarters of a node, and gives them.
+    #[inline]
+    pub fn fetch_children(&self, id: Id) -> Quad {
+        let children = self.children(id);
+        for child in children {
+            if child.is_node() {
+                self.nodes.prefetch(child)
+            } else {
+                self.leaves.prefetch(child)
+            }
+        }
+        children
+    }
+
     /// Has the system supply the next few pages that new squares will go to, while `wanted`.
     pub fn fault_in(&self, wanted: impl Fn() -> bool) {
         for page in (1..=PAGES_AHEAD).take_while(|_| wanted()) {

@@ -1,7 +1,14 @@
 //! The threads that work on a store together.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
 use parking_lot::Mutex;
-use rayon_core::{ThreadPool, ThreadPoolBuilder};
+use rayon_core::{ThreadPool, ThreadPoolBuilder, Yield};
+
+/// How long a thread with nothing to do stays awake. rayon would sleep within microseconds, and
+/// in a virtual machine waking can take milliseconds.
+const PATIENCE: Duration = Duration::from_millis(3);
 
 /// A work-stealing pool that lasts for one long call, so that a process can fork between calls.
 pub(crate) struct Team(ThreadPool);
@@ -24,17 +31,38 @@ impl Team {
         self.0.current_num_threads()
     }
 
-    /// Runs `work` on the first thread, from where `rayon_core::join` reaches the others.
+    /// The number, below the size, of the team's thread that asks.
+    pub fn member() -> usize {
+        rayon_core::current_thread_index().unwrap_or(0)
+    }
+
+    /// Runs `work` on the first thread, from where [`Team::join`] reaches the others.
     ///
     /// It is always the first, so that work which nobody shares stays with one processor's caches.
     pub fn run<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
         let (work, outcome) = (Mutex::new(Some(work)), Mutex::new(None));
+        let done = AtomicBool::new(false);
         self.on_every_thread(|thread| {
             if thread == 0 {
                 *outcome.lock() = work.lock().take().map(|work| work());
+                done.store(true, Relaxed);
             }
+            help_until(&done);
         });
         outcome.into_inner().expect("a team has a first thread")
+    }
+
+    /// Runs `first`, and offers `second` to the other threads of the team that is running this.
+    pub fn join<A: Send, B: Send>(
+        first: impl FnOnce() -> A + Send,
+        second: impl FnOnce() -> B + Send,
+    ) -> (A, B) {
+        let done = AtomicBool::new(false);
+        let (first, second) = rayon_core::join(
+            || (first(), help_until(&done)),
+            || (second(), done.store(true, Relaxed)),
+        );
+        (first.0, second.0)
     }
 
     fn on_every_thread(&self, work: impl Fn(usize) + Sync) {
@@ -66,5 +94,19 @@ impl Team {
         let parts = Mutex::new(parts);
         let next = || parts.lock().next();
         team.on_every_thread(|_| std::iter::from_fn(next).for_each(&work));
+    }
+}
+
+/// Takes on other threads' jobs until `done`, or until there have been none for a while.
+fn help_until(done: &AtomicBool) {
+    let mut idle_since = None;
+    while !done.load(Relaxed) {
+        if rayon_core::yield_now() == Some(Yield::Executed) {
+            idle_since = None;
+        } else if idle_since.get_or_insert_with(Instant::now).elapsed() < PATIENCE {
+            std::thread::yield_now();
+        } else {
+            return;
+        }
     }
 }

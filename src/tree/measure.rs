@@ -143,7 +143,7 @@ fn count_leaves(store: &Store, level: u32, id: Id) -> u32 {
         _ if id.is_empty() => 0,
         LEAF_LEVEL => store.leaf(id).population(),
         _ => store
-            .children(id)
+            .fetch_children(id)
             .iter()
             .map(|&child| count_leaves(store, level - 1, child))
             .sum(),

@@ -65,7 +65,7 @@ impl Visit {
     fn new(store: &Store, id: Id) -> Self {
         Self {
             id,
-            children: store.children(id),
+            children: store.fetch_children(id),
             numbers: [0; 4],
             done: 0,
         }
