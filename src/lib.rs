@@ -1,4 +1,93 @@
-//! A HashLife engine.
+//! Conway's Game of Life and its relatives, exactly, at any size and any generation.
+//!
+//! ```
+//! use hashlife::life;
+//!
+//! let glider = [(0, -2), (1, -1), (-1, 0), (0, 0), (1, 0)];
+//! let later = life(glider, 4_000_000_000_u64)?;
+//! assert!(later.contains(&(1_000_000_000, 1_000_000_000)));
+//! # Ok::<(), hashlife::Error>(())
+//! ```
+//!
+//! The engine is Bill Gosper's HashLife: it stores each distinct square of cells once and remembers
+//! what becomes of it, so the more regular a pattern is, the further it can leap. x grows right and
+//! y grows down. Generations, coordinates and populations are exact up to 2<sup>16384</sup>.
+//!
+//! | To | Use |
+//! |---|---|
+//! | advance a set of cells | [`life()`] |
+//! | ask the rule about one cell | [`alive_in_next_step`] |
+//! | run a fixed board with dead borders | [`Board`] |
+//! | do anything else: files, other rules, huge results | [`Pattern`] |
+//! | set limits, or share work between patterns | [`Engine`] |
+//!
+//! # Run a pattern file
+//!
+//! A [`Pattern`] is an immutable value, and may have far more cells than memory has bits.
+//!
+//! ```
+//! use hashlife::Pattern;
+//!
+//! let gun = Pattern::load("patterns/gosper.rle")?;
+//! let later = gun.advance(10_u128.pow(30))?;
+//! assert_eq!(later.population().to_string(), "166666666666666666666666666713");
+//! # let folder = tempfile::tempdir()?;
+//! # let path = folder.path().join("later.mc.gz");
+//! later.save(path)?; // the extension picks the format
+//! # Ok::<(), hashlife::Error>(())
+//! ```
+//!
+//! # Change the rule
+//!
+//! A [`Rule`] is any two-state rule on the eight nearest cells, on the plane or a bounded grid.
+//!
+//! ```
+//! # use hashlife::Pattern;
+//! let glider: Pattern = "bo$2bo$3o!".parse()?;
+//! let on_a_torus = glider.with_rule("B36/S23:T10,10".parse()?)?;
+//! assert_eq!(on_a_torus.advance(10_u64.pow(18))?, on_a_torus);
+//! # Ok::<(), hashlife::Error>(())
+//! ```
+//!
+//! # Build something, and see what comes of it
+//!
+//! ```
+//! use hashlife::{Pattern, Symmetry};
+//!
+//! let glider: Pattern = "bo$2bo$3o!".parse()?;
+//! assert_eq!(glider.identify()?.apgcode(), Some("xq4_153"));
+//!
+//! let oncoming = glider.transform(Symmetry::Rotate180)?.translate(20, 20)?;
+//! let collision = (&glider | &oncoming)?;
+//! for (apgcode, count) in collision.census()?.objects() {
+//!     println!("{count} × {apgcode}");
+//! }
+//! # Ok::<(), hashlife::Error>(())
+//! ```
+//!
+//! # Keep long work in hand
+//!
+//! Calls that can take long have a `_with` form that takes a [`Control`], for progress and
+//! cancellation. A [`Checkpoint`] saves a run as it goes. Whatever fails gives an [`Error`] and
+//! leaves its inputs as they were.
+//!
+//! ```
+//! use hashlife::{Cancel, Control, Engine};
+//!
+//! let engine = Engine::builder().memory_limit(256 << 20).threads(4).build();
+//! let cancel = Cancel::new(); // a clone of it can stop the step from any thread
+//! let mut control = Control::new()
+//!     .cancel_on(&cancel)
+//!     .on_progress(|progress| eprintln!("{:.0}%", 100.0 * progress.fraction()));
+//! let acorn = engine.parse("bo$3bo$2o2b3o!")?;
+//! assert_eq!(acorn.advance_with(5206, &mut control)?.population(), 633_u32.into());
+//! # Ok::<(), hashlife::Error>(())
+//! ```
+//!
+//! # Features
+//!
+//! `render` (pictures and charts) and `cli` (the `hashlife` command) are on by default.
+//! `default-features = false` gives the lean library.
 
 mod analysis;
 mod board;
