@@ -4,8 +4,6 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-_Fate = Literal["settled", "growing", "unsettled"]
-
 
 class Rect(NamedTuple):
     """A rectangle whose top-left cell is (x, y). Any four integers will do as an argument."""
@@ -59,7 +57,7 @@ class Census:
     `population` are those at which the census stopped.
     """
 
-    fate: _Fate
+    fate: Literal["settled", "growing", "unsettled"]
     settled_at: int | None
     objects: dict[str, int]
     generation: int
@@ -77,7 +75,7 @@ class SoupCensus:
     soups: int = 0
     objects: dict[str, int] = field(default_factory=dict)
     samples: dict[str, int] = field(default_factory=dict)
-    unsettled: dict[int, _Fate] = field(default_factory=dict)
+    unsettled: dict[int, Literal["settled", "growing", "unsettled"]] = field(default_factory=dict)
 
     def merge(self, other: "SoupCensus") -> "SoupCensus":
         """A new census of the soups of both, which share a seed. The order makes no difference."""
