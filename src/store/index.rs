@@ -1,9 +1,9 @@
 //! The lock-free hash index from a key to the slot that holds it.
 //!
-//! An entry is 32 bits: a slot number in the low bits, spare bits of the key's hash above them, and
-//! a set top bit. Zero is vacant. Entries come in buckets of four, which fill from the front and
-//! overflow into the next. They are never removed, so a hit writes nothing and an insert is one
-//! compare-and-swap.
+//! An entry is 32 bits: a slot number in the low bits, and above them a label, which is bits of
+//! the key's hash but never zero. Zero is vacant. Entries come in buckets of four, which fill from
+//! the front and overflow into the next. They are never removed, so a hit writes nothing and an
+//! insert is one compare-and-swap.
 //!
 //! `hashbrown::HashTable<u32>` would do the same job, but it cannot be prefetched or shared.
 
@@ -53,6 +53,15 @@ pub(super) enum Place {
 /// Few enough to search without a branch, and enough that few keys overflow.
 pub(super) const BUCKET: usize = 4;
 
+/// An index is never fuller than this many eighths.
+pub(super) const MAX_LOAD_EIGHTHS: usize = 5;
+
+/// The most slots that an index of `entries` can serve.
+#[inline(always)]
+pub(super) fn most_slots(entries: usize) -> usize {
+    entries * MAX_LOAD_EIGHTHS / 8
+}
+
 /// Where the search for a key starts, and what its entry has besides the slot.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Probe {
@@ -60,7 +69,7 @@ pub(super) struct Probe {
     label: u32,
 }
 
-/// A view of an index that has more entries than there are slots.
+/// A view of an index that serves at most [`most_slots`].
 pub(super) struct Index<'a, E> {
     buckets: &'a [[E; BUCKET]],
     /// The bits of an entry that hold the slot.
@@ -70,10 +79,10 @@ pub(super) struct Index<'a, E> {
 impl<'a, E: Entry> Index<'a, E> {
     #[inline(always)]
     pub fn new(buckets: &'a [[E; BUCKET]]) -> Self {
-        let slot_mask = (u64::MAX >> ((BUCKET * buckets.len()) as u64 | 1).leading_zeros()) as u32;
+        let slots = most_slots(BUCKET * buckets.len()).min(i32::MAX as usize) as u32;
         Self {
             buckets,
-            slot_mask: slot_mask & !(1 << 31),
+            slot_mask: u32::MAX >> (slots | 1).leading_zeros(),
         }
     }
 
@@ -84,7 +93,7 @@ impl<'a, E: Entry> Index<'a, E> {
         prefetch_line(self.buckets.as_ptr().wrapping_add(bucket as usize));
         Probe {
             bucket: bucket as u32,
-            label: (hash as u32 | 1 << 31) & !self.slot_mask,
+            label: (hash as u32 & !self.slot_mask).max(self.slot_mask + 1),
         }
     }
 

@@ -6,7 +6,7 @@ use super::Store;
 use super::budget::refused;
 use super::buffer::Refused;
 use super::collect::Keep;
-use super::index::BUCKET;
+use super::index::{BUCKET, MAX_LOAD_EIGHTHS, most_slots};
 use super::key::Key;
 use super::table::Table;
 use super::team::Team;
@@ -21,9 +21,6 @@ pub(super) const MAX_SLOTS: usize = (1 << 31) - 1;
 
 /// The least that each table has, whatever the limit.
 pub(super) const MIN_SLOTS: usize = 32;
-
-/// An index is never fuller than this many eighths.
-const MAX_LOAD_EIGHTHS: usize = 5;
 
 /// Bytes of index for each slot, at the highest load.
 const INDEX_BYTES: usize = (4 * 8_usize).div_ceil(MAX_LOAD_EIGHTHS);
@@ -64,7 +61,7 @@ impl<K: Key> Table<K> {
             self.capacity() * 5 / 4
         })
         .max(MIN_SLOTS);
-        let fits = self.index_len() * MAX_LOAD_EIGHTHS / 8;
+        let fits = most_slots(self.index_len());
         if fits > self.capacity() + self.capacity() / 8 {
             (wanted.min(fits), self.index_len())
         } else {
@@ -114,7 +111,7 @@ impl<K: Key> Table<K> {
         let _ = self.reindex(index_len.max(shortest_index(self.capacity())), team);
         let _ = self.set_capacity(
             capacity
-                .min(self.index_len() * MAX_LOAD_EIGHTHS / 8)
+                .min(most_slots(self.index_len()))
                 .max(self.capacity()),
         );
     }

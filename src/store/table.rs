@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
 use bytemuck::Zeroable;
 
 use super::buffer::{Buffer, Refused, prefetch};
-use super::index::{BUCKET, Index, Place, Probe};
+use super::index::{BUCKET, Index, Place, Probe, most_slots};
 use super::key::{Id, Key};
 use super::team::Team;
 
@@ -142,10 +142,10 @@ impl<K: Key> Table<K> {
         *self.claimed.0.get_mut() = len;
     }
 
-    /// Changes the number of slots, which stays at least `len` and below that of index entries.
+    /// Changes the number of slots, which stays at least `len` and within what the index serves.
     pub fn set_capacity(&mut self, capacity: usize) -> Result<(), Refused> {
         *self.claimed.0.get_mut() = self.len().max(1);
-        debug_assert!(self.len() <= capacity && capacity < self.index_len());
+        debug_assert!(self.len() <= capacity && capacity <= most_slots(self.index_len()));
         self.slots.resize(capacity)
     }
 
