@@ -52,6 +52,14 @@ fn options_reach_the_picture() {
         let png = picture.draw(&later).unwrap().to_png().unwrap();
         assert!(render(options, "out.png") == png, "{options}");
     }
+    let earlier = ACORN.parse::<Pattern>().unwrap().advance(150).unwrap();
+    let file = folder.path().join("150.rle");
+    earlier.save(&file).unwrap();
+    let mut to = Command::new(env!("CARGO_BIN_EXE_hashlife"));
+    to.current_dir(&folder)
+        .args("render 150.rle --to 200 -o to.png".split(' '));
+    assert!(to.status().unwrap().success());
+    assert!(fs::read(folder.path().join("to.png")).unwrap() == render("", "out.png"));
     let film = Animation::new(new(), 3).step(7).follow(true);
     let gif = film.delay(Duration::from_secs(2)).to_gif(&later).unwrap();
     assert!(render("--frames 3 --step 7 --delay 2s --follow", "out.GIF") == gif);
@@ -66,8 +74,22 @@ fn a_refusal_is_one_line_and_writes_nothing() {
         ("render", "-o a.png --zoom 1/3", 2, "power of two"),
         ("render", "-o a.png --region 1,2", 2, "width and height"),
         ("render", "-o a.png --colours red", 2, "hexadecimal"),
-        ("render", "-o a.png --size 1e5", 1, "65535 pixels"),
-        ("render", "-o a.gif --frames 0", 1, "one frame"),
+        ("render", "-o a.png --size 1e5", 2, "65535 pixels"),
+        ("render", "-o a.gif --frames 0", 2, "one frame"),
+        // Refused before a step that would fail for another reason.
+        (
+            "render",
+            "-o a.gif --delay 1ms -r B2/S -n 1e9 --memory 1M",
+            2,
+            "20 ms",
+        ),
+        (
+            "render",
+            "-o a.png --size 4000 --zoom 1 --memory 16M",
+            1,
+            "memory",
+        ),
+        ("render", "-o a.png -n 1 --to 1", 2, "cannot be used with"),
         ("render", "-o missing/a.png", 1, "cannot write"),
         ("view", "", 1, "needs a terminal"),
     ] {

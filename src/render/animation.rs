@@ -93,6 +93,40 @@ impl Animation {
         Self { follow, ..self }
     }
 
+    /// Finds what is wrong with the options whatever the pattern, before time is spent on one.
+    ///
+    /// ```
+    /// assert!(hashlife::Animation::new(hashlife::Picture::new(), 0).check().is_err());
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails if the frames or the delay are out of range or the step is below 1, and as
+    /// [`Picture::check`] does.
+    pub fn check(&self) -> Result<()> {
+        if self.frames == 0 {
+            return Err(Error::invalid("an animation needs at least one frame"));
+        }
+        if self.frames > MAX_FRAMES {
+            return Err(Error::limit(format!(
+                "an animation can have at most {MAX_FRAMES} frames"
+            )));
+        }
+        if !self.step.is_positive() {
+            return Err(Error::invalid(
+                "the step between frames must be at least 1 generation",
+            ));
+        }
+        self.picture.check()?;
+        // Browsers play anything quicker than 20 ms at 100 ms.
+        match self.delay.as_millis() {
+            20..=655_000 => Ok(()),
+            _ => Err(Error::invalid(
+                "the delay between frames must be from 20 ms to 655 s",
+            )),
+        }
+    }
+
     /// The bytes of a GIF file.
     ///
     /// ```
@@ -102,8 +136,7 @@ impl Animation {
     ///
     /// # Errors
     ///
-    /// Fails if the frames or the delay are out of range or the step is below 1, and as
-    /// [`Picture::draw`] and [`Pattern::advance`] do.
+    /// Fails as [`check`](Self::check), [`Picture::draw`] and [`Pattern::advance`] do.
     pub fn to_gif(&self, pattern: &Pattern) -> Result<Vec<u8>> {
         self.to_gif_with(pattern, &mut Control::new())
     }
@@ -178,7 +211,7 @@ impl Animation {
     ///
     /// Only their bounding boxes are kept. The engine's memo makes the second run quick.
     fn plan(&self, first: &Pattern, control: &mut Control<'_>) -> Result<Plan> {
-        let delay = self.check()?;
+        self.check()?;
         let (mut track, mut done) = (Track::default(), 0.0);
         if self.follow || self.picture.region.is_none() {
             // In a loop of one period, the repeat is the frame after the last.
@@ -199,34 +232,8 @@ impl Animation {
         Ok(Plan {
             camera: self.picture.camera(bounds)?,
             velocity,
-            delay,
             done,
         })
-    }
-
-    /// Refuses what can be refused before any step. Gives the delay in hundredths of a second.
-    fn check(&self) -> Result<u16> {
-        if self.frames == 0 {
-            return Err(Error::invalid("an animation needs at least one frame"));
-        }
-        if self.frames > MAX_FRAMES {
-            return Err(Error::limit(format!(
-                "an animation can have at most {MAX_FRAMES} frames"
-            )));
-        }
-        if !self.step.is_positive() {
-            return Err(Error::invalid(
-                "the step between frames must be at least 1 generation",
-            ));
-        }
-        self.picture.camera(|| None)?;
-        // Browsers play anything quicker than 20 ms at 100 ms.
-        match self.delay.as_millis() {
-            millis @ 20..=655_000 => Ok(((millis + 5) / 10) as u16),
-            _ => Err(Error::invalid(
-                "the delay between frames must be from 20 ms to 655 s",
-            )),
-        }
     }
 
     fn film(
@@ -237,6 +244,7 @@ impl Animation {
         control: &mut Control<'_>,
     ) -> Result<()> {
         let style = self.picture.style;
+        let hundredths = ((self.delay.as_millis() + 5) / 10) as u16;
         let [width, height] = plan.camera.size.map(|side| side as u16);
         let mut encoder =
             gif::Encoder::new(out, width, height, &style.palette()).map_err(failed)?;
@@ -255,7 +263,7 @@ impl Animation {
                 let frame = gif::Frame {
                     width,
                     height,
-                    delay: plan.delay,
+                    delay: hundredths,
                     dispose: gif::DisposalMethod::Keep,
                     transparent: (frame > 0).then_some(UNCHANGED),
                     buffer: pixels.into(),
@@ -292,8 +300,6 @@ impl Animation {
 struct Plan {
     camera: Camera,
     velocity: Velocity,
-    /// In hundredths of a second.
-    delay: u16,
     /// The part of the whole work that planning was.
     done: f64,
 }

@@ -128,6 +128,19 @@ impl Picture {
         self
     }
 
+    /// Finds what is wrong with the options whatever the pattern, before time is spent on one.
+    ///
+    /// ```
+    /// assert!(hashlife::Picture::new().size(100_000, 1).check().is_err());
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails as [`draw`](Self::draw) does on a single cell, but never for lack of memory.
+    pub fn check(&self) -> Result<()> {
+        self.camera(|| None).map(drop)
+    }
+
     /// Draws `pattern`. An empty one gives a blank picture.
     ///
     /// ```
@@ -139,7 +152,8 @@ impl Picture {
     /// # Errors
     ///
     /// Fails if the region, the size or the zoom is 0, if the picture would have more than 65,535
-    /// pixels a side or 2<sup>26</sup> in all, or if memory runs out.
+    /// pixels a side or 2<sup>26</sup> in all, or if it does not fit in the engine's memory
+    /// limit, at up to 7 bytes a pixel.
     pub fn draw(&self, pattern: &Pattern) -> Result<Raster> {
         Raster::new(pattern, self.camera(|| pattern.bounding_box())?, self.style)
     }

@@ -4,9 +4,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueHint};
-use hashlife::{Engine, Format, Loader, Pattern, Rule};
+use hashlife::{BigUint, Engine, Format, Loader, Pattern, Rule};
 
 use crate::failure::{Failure, Outcome};
+use crate::watch::watch;
 use crate::{console, numbers};
 
 /// `FILE`, `--rule`, `--memory` and `--threads`.
@@ -31,13 +32,47 @@ impl Input {
     }
 }
 
-/// [`Input`] and `-n`, for a subcommand that looks at a later generation.
+/// `-n` or `--to`.
+#[derive(Args)]
+pub struct Advance {
+    /// Advance by N generations: 1000, 1,000,000, 1e9, 10^30 or 2^100 [default: 0]
+    #[arg(short = 'n', long, value_name = "N")]
+    #[arg(value_parser = numbers::count, allow_hyphen_values = true)]
+    generations: Option<BigUint>,
+
+    /// Advance to generation N, for a file that is already at some generation
+    #[arg(long, value_name = "N", conflicts_with = "generations")]
+    #[arg(value_parser = numbers::count, allow_hyphen_values = true)]
+    to: Option<BigUint>,
+}
+
+impl Advance {
+    /// How many generations `start` has to go.
+    pub fn generations(&self, start: &Pattern) -> Outcome<BigUint> {
+        let now = start.generation();
+        match &self.to {
+            Some(target) if *target < now => Err(Failure::new(format_args!(
+                "cannot go back to generation {target}: the pattern is already at {now}"
+            ))),
+            Some(target) => Ok(target - now),
+            None => Ok(self.generations.clone().unwrap_or_default()),
+        }
+    }
+
+    /// Advances `start`, and lets go of it so that it takes no memory from what follows.
+    pub fn run(&self, start: Pattern) -> Outcome<Pattern> {
+        let generations = self.generations(&start)?;
+        Ok(watch("running", |control| {
+            start.advance_with(generations, control)
+        })?)
+    }
+}
+
+/// [`Input`] and [`Advance`], for a subcommand that looks at a later generation.
 #[derive(Args)]
 pub struct Later {
-    /// First advance by N generations: 1000, 1e9 or 2^100
-    #[arg(short = 'n', long, value_name = "N", default_value = "0")]
-    #[arg(value_parser = numbers::count, allow_hyphen_values = true)]
-    generations: hashlife::BigUint,
+    #[command(flatten)]
+    advance: Advance,
 
     #[command(flatten)]
     input: Input,
@@ -45,10 +80,7 @@ pub struct Later {
 
 impl Later {
     pub fn load(&self) -> Outcome<Pattern> {
-        let start = self.input.load()?;
-        Ok(crate::watch::watch("running", |control| {
-            start.advance_with(&self.generations, control)
-        })?)
+        self.advance.run(self.input.load()?)
     }
 }
 

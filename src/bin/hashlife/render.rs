@@ -89,15 +89,17 @@ struct Film {
 pub fn main(args: Args) -> Outcome {
     let animated = args.is_animated()?;
     hashlife::check_writable(&args.output)?;
-    let pattern = args.input.load()?;
     let picture = args.look.picture();
     if animated {
         let animation = args.film.animation(picture);
+        animation.check().map_err(Failure::usage)?;
+        let pattern = args.input.load()?;
         watch("drawing", |control| {
             animation.save_gif_with(&pattern, &args.output, control)
         })?;
     } else {
-        picture.draw(&pattern)?.save_png(&args.output)?;
+        picture.check().map_err(Failure::usage)?;
+        picture.draw(&args.input.load()?)?.save_png(&args.output)?;
     }
     Ok(())
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use clap::ValueHint;
 use hashlife::{BigUint, Checkpoint, Pattern};
 
-use crate::args::{Input, Output, Style};
+use crate::args::{Advance, Input, Output, Style};
 use crate::failure::{Failure, Outcome};
 use crate::watch::watch;
 use crate::{console, numbers, signals, summary};
@@ -24,15 +24,8 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Advance by N generations: 1000, 1,000,000, 1e9, 10^30 or 2^100 [default: 0]
-    #[arg(short = 'n', long, value_name = "N")]
-    #[arg(value_parser = numbers::count, allow_hyphen_values = true)]
-    generations: Option<BigUint>,
-
-    /// Advance to generation N, for a file that is already at some generation
-    #[arg(long, value_name = "N", conflicts_with = "generations")]
-    #[arg(value_parser = numbers::count, allow_hyphen_values = true)]
-    to: Option<BigUint>,
+    #[command(flatten)]
+    advance: Advance,
 
     #[command(flatten)]
     input: Input,
@@ -64,12 +57,12 @@ pub fn main(args: Args) -> Outcome {
         signals::stop_after(time)?;
     }
     let start = args.input.load()?;
-    let generations = args.generations_from(&start.generation())?;
     let end = match &args.checkpoint {
-        Some(path) => advance_saving(start, generations, path, args.checkpoint_every)?,
-        None => watch("running", |control| {
-            start.advance_with(generations, control)
-        })?,
+        Some(path) => {
+            let generations = args.advance.generations(&start)?;
+            advance_saving(start, generations, path, args.checkpoint_every)?
+        }
+        None => args.advance.run(start)?,
     };
     signals::check()?;
     args.output.write(&end)?;
@@ -122,15 +115,5 @@ impl Args {
             return Err(Failure::usage("--checkpoint needs a file of its own"));
         }
         Ok(hashlife::check_writable(checkpoint)?)
-    }
-
-    fn generations_from(&self, now: &BigUint) -> Outcome<BigUint> {
-        match &self.to {
-            Some(target) if target < now => Err(Failure::new(format_args!(
-                "cannot go back to generation {target}: the pattern is already at {now}"
-            ))),
-            Some(target) => Ok(target - now),
-            None => Ok(self.generations.clone().unwrap_or_default()),
-        }
     }
 }
