@@ -4,7 +4,7 @@ use std::fmt;
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
 use crate::integer::Integer;
 use crate::pattern::Pattern;
 use crate::step::Machine;
@@ -141,6 +141,18 @@ impl Engine {
         })
     }
 
+    /// Runs `work`, and once more after a collection if remembered results had left it no memory.
+    ///
+    /// This is [`Store::attempt`] for work that only reads the store. No lock may be held.
+    pub(crate) fn with_room<T>(&self, mut work: impl FnMut() -> Result<T>) -> Result<T> {
+        match work() {
+            Err(error) if error.kind() == ErrorKind::OutOfMemory => {
+                self.collect_garbage().map_or(Err(error), |()| work())
+            }
+            outcome => outcome,
+        }
+    }
+
     pub(crate) fn is(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.machine, &other.machine)
     }
@@ -217,7 +229,6 @@ impl EngineBuilder {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::ErrorKind;
 
     #[test]
     fn running_out_of_ids_is_an_error_that_loses_nothing() {

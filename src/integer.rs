@@ -29,6 +29,13 @@ pub trait Integer: sealed::Integer {}
 /// ```
 pub trait Coordinate: Integer + Eq + Hash + sealed::Coordinate {}
 
+/// `part / whole`, for numbers that may be too large for a float.
+pub(crate) fn ratio(part: &BigUint, whole: &BigUint) -> f64 {
+    let excess = whole.bits().saturating_sub(64);
+    let float = |number: &BigUint| num_traits::ToPrimitive::to_f64(&(number >> excess));
+    float(part).unwrap_or(0.0) / float(whole).unwrap_or(1.0)
+}
+
 mod sealed {
     use num_bigint::BigInt;
 

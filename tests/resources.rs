@@ -4,7 +4,7 @@ mod common;
 
 use common::{GOSPER_GUN, NaiveRule, cells_of, pattern_of, random_cells};
 use fastrand::Rng;
-use hashlife::{Cancel, Control, Engine, ErrorKind, Format, Pattern};
+use hashlife::{Cancel, Control, Engine, ErrorKind, Format, Pattern, Rect};
 
 fn engine(memory_limit: usize, threads: usize) -> Engine {
     Engine::builder()
@@ -93,6 +93,42 @@ fn work_that_cannot_fit_is_an_error_and_loses_nothing() {
         cells_of(&start.advance(20).unwrap()),
         NaiveRule::life_like(&[2], &[]).advance(&cells, 0, 20)
     );
+}
+
+#[test]
+fn a_store_full_of_results_can_still_be_read() {
+    let (cramped, roomy) = (engine(48 << 20, 1), Engine::new());
+    let mut rng = Rng::with_seed(3);
+    // Many distinct small squares from few leaves, so that side tables are large beside the store.
+    let cells: Vec<_> = (0..640 * 640)
+        .map(|i| (i % 640 * 32 + rng.i32(0..8), i / 640 * 32 + rng.i32(1..9)))
+        .collect();
+    let [tight, easy] = [&cramped, &roomy].map(|engine| engine.pattern(cells.clone()).unwrap());
+    let fill = || {
+        let chaos = soup(&cramped, 300).with_rule("B2/S".parse().unwrap());
+        let mut chaos = chaos.unwrap();
+        while cramped.memory_used() <= 44 << 20 {
+            chaos = chaos.advance(128).unwrap();
+        }
+    };
+
+    fill();
+    assert_eq!(tight.population(), cells.len().into());
+    assert_eq!(tight.digest(), easy.digest());
+    assert!(tight == easy && tight != easy.with_cell(20_000, 20_000, true).unwrap());
+    assert!(cramped.memory_used() > 44 << 20, "these need no collection");
+
+    let window = Rect::new(0, 0, 3000, 3000);
+    assert!(tight.to_dense(&window).unwrap() == easy.to_dense(&window).unwrap());
+    fill();
+    assert!(tight.to_vec::<i64>().unwrap() == easy.to_vec::<i64>().unwrap());
+    #[cfg(feature = "render")]
+    {
+        fill();
+        let picture = hashlife::Picture::new().size(1400, 1400);
+        let png = |pattern| picture.draw(pattern).unwrap().to_png().unwrap();
+        assert!(png(&tight) == png(&easy));
+    }
 }
 
 #[test]

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use num_bigint::BigInt;
 
+use super::atlas::Atlas;
 use super::budget::Meter;
-use super::chart::Chart;
 use super::contact::{Body, Encounter};
 use super::cycle::MAX_CELLS;
 use super::partition::Partition;
@@ -27,7 +27,7 @@ const CELLS_PER_WORK: usize = 4;
 
 /// Follows the cells of a pattern, and groups those whose descendants come near each other.
 pub(super) struct Tracker {
-    chart: Chart,
+    atlas: Atlas,
     start: Vec<Cell>,
     /// Of the cells of `start`.
     groups: Partition,
@@ -44,10 +44,10 @@ impl Tracker {
     /// The pattern has at most [`MAX_CELLS`], and is at an even generation if that matters.
     pub fn new(pattern: &Pattern, catalogue: &Catalogue, meter: &mut Meter) -> Result<Self> {
         let mut memory = catalogue.allowance();
-        let (chart, start) = Chart::of(pattern, &mut memory, meter)?;
+        let (atlas, start) = Atlas::of(pattern, &mut memory, meter)?;
         memory.take(start.len() * BYTES_PER_CELL)?;
         Ok(Self {
-            chart,
+            atlas,
             groups: Partition::new(start.len()),
             window: 0,
             cells: start.clone(),
@@ -111,7 +111,7 @@ impl Tracker {
             let Some(species) = catalogue.look_up(cells, self.window, meter)? else {
                 return Ok(None);
             };
-            bodies.push(Body::new(species, self.chart.locate(first)));
+            bodies.push(Body::new(species, self.atlas.locate(first)));
         }
         bodies.sort_by_key(Body::gait);
         let window = self.window;

@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 
 use super::survey::Survey;
 use crate::engine::Engine;
-use crate::error::{ErrorKind, Result};
+use crate::error::Result;
 use crate::leaf::MAX_GENERATIONS;
 use crate::pattern::Pattern;
 use crate::step::Control;
@@ -103,21 +103,17 @@ impl<'a, 'b> Meter<'a, 'b> {
         self.work = self.work.saturating_add(work);
     }
 
-    /// Runs `work`, and once more after a collection if old results had left it no memory.
+    /// As [`Engine::with_room`]. Only the last attempt is charged for.
     pub fn with_room<T>(
         &mut self,
         engine: &Engine,
         mut work: impl FnMut(&mut Self) -> Result<T>,
     ) -> Result<T> {
         let charged = self.work;
-        match work(self) {
-            Err(error) if error.kind() == ErrorKind::OutOfMemory => {
-                engine.collect_garbage()?;
-                self.work = charged;
-                work(self)
-            }
-            outcome => outcome,
-        }
+        engine.with_room(|| {
+            self.work = charged;
+            work(self)
+        })
     }
 
     pub fn is_spent(&self) -> bool {

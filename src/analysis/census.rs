@@ -110,7 +110,7 @@ impl Pattern {
     pub fn census_with(&self, budget: Budget, control: &mut Control<'_>) -> Result<Census> {
         check_rule(self.rule())?;
         control.part(0.0..1.0, |control| {
-            let meter = &mut Meter::new(budget, &Survey::of(self), control);
+            let meter = &mut Meter::new(budget, &Survey::of(self)?, control);
             let mut catalogue = Catalogue::new(self.engine(), self.rule());
             let Run { ending, pattern } = settle(self, &mut catalogue, meter)?;
             let mut census = Census {

@@ -10,8 +10,8 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
 use super::apgcode;
+use super::atlas::Atlas;
 use super::budget::{Budget, Meter};
-use super::chart::Chart;
 use super::cycle::{Cycle, MAX_CELLS};
 use super::shape::Physics;
 use super::survey::Survey;
@@ -128,7 +128,7 @@ impl Pattern {
                 start: self,
                 physics: Physics::new(self.rule()),
                 timeline: Timeline::new(self),
-                meter: Meter::new(budget, &Survey::of(self), control),
+                meter: Meter::new(budget, &Survey::of(self)?, control),
                 looks: Map::default(),
                 reached: 0,
             };
@@ -202,7 +202,7 @@ impl Search<'_, '_> {
         let mut allowance = self.start.read(|store, _| store.allowance());
         for time in schedule(self.meter.horizon) {
             let pattern = self.timeline.at(time, &mut self.meter)?;
-            let survey = Survey::of(&pattern);
+            let survey = Survey::of(&pattern)?;
             self.meter.charge_step(&survey, time - self.reached, time);
             self.reached = time;
             let Some(origin) = origin(&pattern) else {
@@ -281,7 +281,7 @@ impl Search<'_, '_> {
         let physics = &self.physics;
         let list = |meter: &mut Meter| {
             let mut allowance = phase.read(|store, _| store.allowance());
-            let (_, cells) = Chart::of(phase, &mut allowance, meter)?;
+            let (_, cells) = Atlas::of(phase, &mut allowance, meter)?;
             Cycle::find(cells, repeat.period, physics, &mut allowance, meter)
         };
         if population <= most_cells.into()

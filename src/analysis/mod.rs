@@ -2,9 +2,9 @@
 
 mod apgcode;
 mod ash;
+mod atlas;
 mod budget;
 mod census;
-mod chart;
 mod contact;
 mod cycle;
 mod growth;

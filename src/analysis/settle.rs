@@ -93,7 +93,7 @@ pub(super) fn settle(start: &Pattern, catalogue: &mut Catalogue, meter: &mut Met
         let stride = stride.min(meter.horizon - age);
         pattern = meter.advance(&pattern, stride.into())?;
         age += stride;
-        meter.charge_step(&Survey::of(&pattern), stride, age);
+        meter.charge_step(&Survey::of(&pattern)?, stride, age);
     };
     Ok(Run { ending, pattern })
 }

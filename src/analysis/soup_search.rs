@@ -220,7 +220,7 @@ impl SoupSearch {
             let seed = format!("{}{number}", self.prefix);
             let ending = engine.soup(&seed).and_then(|soup| {
                 let soup = soup.with_rule(self.rule.clone())?;
-                let mut meter = Meter::new(self.budget, &Survey::of(&soup), &mut control);
+                let mut meter = Meter::new(self.budget, &Survey::of(&soup)?, &mut control);
                 Ok(settle(&soup, &mut catalogue, &mut meter)?.ending)
             });
             let ending = ending.map_err(|error| match error.kind() {

@@ -1,11 +1,14 @@
 //! The size of a pattern's tree, and a fingerprint of its cells that can ignore their position.
+//!
+//! The digest is the same kind of sum, but takes a step for each cell where this takes one a row.
 
 use num_bigint::BigInt;
 use num_integer::Integer;
 
+use crate::error::Result;
 use crate::leaf::LEAF_LEVEL;
 use crate::pattern::Pattern;
-use crate::store::{Map, Store};
+use crate::store::Store;
 use crate::tree::Tree;
 
 /// The largest prime below 2^64.
@@ -25,46 +28,41 @@ pub(super) struct Survey {
 }
 
 impl Survey {
-    pub fn of(pattern: &Pattern) -> Self {
-        pattern.read(Self::of_tree)
+    pub fn of(pattern: &Pattern) -> Result<Self> {
+        pattern.read_with_room(Self::of_tree)
     }
 
-    /// Goes down a level at a time, with the summed weight of the places where each square is.
-    fn of_tree(store: &Store, tree: Tree) -> Self {
+    fn of_tree(store: &Store, tree: Tree) -> Result<Self> {
         let double = |sides: &[u64; 2]| Some(sides.map(|side| multiply(side, side)));
-        let sides: Vec<_> = std::iter::successors(Some(BASES), double)
+        let quarters: Vec<_> = std::iter::successors(Some(BASES), double)
+            .map(|[east, south]| [1, east, south, multiply(east, south)])
             .take(tree.level as usize)
             .collect();
-        let (mut places, mut squares) = (Map::from_iter([(tree.id, 1)]), 1);
-        for &[east, south] in sides[LEAF_LEVEL as usize..].iter().rev() {
-            let quarters = [1, east, south, multiply(east, south)];
-            let mut below = Map::with_capacity_and_hasher(2 * places.len(), Default::default());
-            for (id, weight) in places {
-                for (child, quarter) in store.children(id).into_iter().zip(quarters) {
-                    if !child.is_empty() {
-                        let sum = below.entry(child).or_insert(0);
-                        *sum = multiply_add(weight, quarter, *sum);
-                    }
-                }
-            }
-            squares += below.len() as u64;
-            places = below;
-        }
         let mut rows = [1; 32];
         for y in 1..32 {
             rows[y] = multiply(rows[y - 1], BASES[1]);
         }
-        let weight = places.iter().fold(0, |sum, (&id, &weight)| {
-            let cells = store.leaf(id).0.iter().zip(rows);
-            let leaf = cells.map(|(&cells, row)| u128::from(cells) * u128::from(row));
-            multiply_add(reduce(leaf.sum()), weight, sum)
-        });
-        Self {
+        let (mut leaves, mut weight) = (0, 0);
+        let squares = tree.weigh(
+            store,
+            LEAF_LEVEL,
+            1,
+            |sum, &parent, level, quarter| {
+                *sum = multiply_add(parent, quarters[level as usize][quarter], *sum);
+            },
+            |id, places| {
+                let cells = store.leaf(id).0.iter().zip(rows);
+                let leaf = cells.map(|(&cells, row)| u128::from(cells) * u128::from(row));
+                weight = multiply_add(reduce(leaf.sum()), places, weight);
+                leaves += 1;
+            },
+        )?;
+        Ok(Self {
             squares,
-            leaves: places.len() as u64,
+            leaves,
             weight,
             corner: tree.corner(),
-        }
+        })
     }
 
     /// A hash of the cells as seen from `origin`, whatever the layout of the tree.

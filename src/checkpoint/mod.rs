@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use num_bigint::BigUint;
-use num_traits::ToPrimitive;
 
+use crate::integer::ratio;
 use crate::pattern::generation_count;
 use crate::{Cancel, Control, Error, ErrorKind, Integer, Pattern, Result, check_writable};
 use pace::Pace;
@@ -224,11 +224,4 @@ fn advance_within(
         Err(error) if error.kind() == ErrorKind::Cancelled => control.report(0.0).map(|()| None),
         _ => outcome.map(Some),
     }
-}
-
-/// `part / whole`, where either may be too large for a float.
-fn ratio(part: &BigUint, whole: &BigUint) -> f64 {
-    let excess = whole.bits().saturating_sub(64);
-    let [part, whole] = [part, whole].map(|number| (number >> excess).to_f64().unwrap_or(1.0));
-    part / whole
 }

@@ -10,7 +10,7 @@ use super::output::Output;
 use super::pen::MAX_CELLS;
 use super::{Format, is_gzip, life, macrocell, picture, rle, table, write_atomically};
 use crate::store::Store;
-use crate::{Cancel, Control, Error, ErrorKind, Pattern, Result};
+use crate::{Cancel, Control, Error, Pattern, Result};
 
 /// On macrocell text, the higher levels take much longer and save little.
 const GZIP_LEVEL: u32 = 3;
@@ -117,14 +117,7 @@ impl Pattern {
                 .write(Store::leave_room)
                 .and_then(|()| save());
         }
-        match save() {
-            // Remembered results may have left no room for the writer's tables.
-            Err(error) if error.kind() == ErrorKind::OutOfMemory => self
-                .engine()
-                .collect_garbage()
-                .map_or(Err(error), |()| save()),
-            outcome => outcome,
-        }
+        self.engine().with_room(save)
     }
 
     /// Writes the pattern as text, in large blocks, and flushes. `sink` must not call on this

@@ -9,6 +9,7 @@ use super::Pattern;
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::integer::Coordinate;
+use crate::store::Store;
 use crate::tree::{Builder, Leaves, Rect};
 
 /// The most cells that are listed.
@@ -89,10 +90,10 @@ impl Pattern {
 
     /// Whether `bytes` fit in the memory limit beside the store, after a collection if need be.
     fn has_room_for(&self, bytes: usize) -> bool {
-        let machine = &self.engine.machine;
-        let fits = machine.read().allowance().take(bytes).is_ok();
-        fits || bytes <= self.engine.memory_limit()
-            && machine.write(|store| store.allowance().take(bytes)).is_ok()
+        let fits = |store: &Store, _| store.allowance().take(bytes);
+        // Results are not forgotten for what could never fit.
+        self.read(fits).is_ok()
+            || bytes <= self.engine.memory_limit() && self.read_with_room(fits).is_ok()
     }
 
     /// The cells of `window` row by row, a byte each: 1 if alive and 0 if dead.

@@ -335,6 +335,15 @@ impl Pattern {
         look(&store, self.cells.tree(&store))
     }
 
+    /// As [`read`](Self::read), for a `look` with side tables. It runs again, after a collection,
+    /// if it runs out of memory.
+    pub(crate) fn read_with_room<T>(
+        &self,
+        mut look: impl FnMut(&Store, Tree) -> Result<T>,
+    ) -> Result<T> {
+        self.engine.with_room(|| self.read(&mut look))
+    }
+
     /// The tree, given the store of this pattern's engine.
     pub(crate) fn tree(&self, store: &Store) -> Tree {
         self.cells.tree(store)

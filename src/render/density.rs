@@ -34,6 +34,8 @@ impl Samples {
         level: u32,
     ) -> Result<Self> {
         let count = size[0] as usize * size[1] as usize;
+        let mut allowance = store.allowance();
+        allowance.take(count * size_of::<f32>())?;
         let values = bytemuck::allocation::try_zeroed_vec(count)
             .map_err(|()| Error::out_of_memory("the system has no room for the picture"))?;
         let mut samples = Self { size, values };
@@ -44,7 +46,7 @@ impl Samples {
             store,
             axes: &axes,
             known: Map::default(),
-            allowance: store.allowance(),
+            allowance,
         };
         with_stack(level.min(tree.level), || {
             meter.fill(&mut samples, tree, level)

@@ -20,6 +20,9 @@ const FAINTEST: f32 = 0.22;
 /// A pixel has the full shade when it is this much denser than that of the average live cell.
 const HEADROOM: f64 = 1.5;
 
+/// What it takes to make a file of each pixel: its colour, and two copies of that or of its code.
+const ENCODING_BYTES: usize = 3;
+
 /// A drawn [`Picture`](crate::Picture): how many of the cells under each pixel are alive.
 ///
 /// ```
@@ -48,8 +51,12 @@ impl Raster {
         let (first, cut) = camera.first_cell();
         let (scale, level) = (camera.zoom.scale(), camera.zoom.level());
         let size = [0, 1].map(|axis| (cut[axis] + camera.size[axis]).div_ceil(scale));
-        let samples =
-            pattern.read(|store, tree| Samples::measure(store, tree, &first, size, level))?;
+        let pixels = camera.size[0] as usize * camera.size[1] as usize;
+        let samples = pattern.read_with_room(|store, tree| {
+            let mut allowance = store.allowance();
+            allowance.take(pixels * ENCODING_BYTES)?;
+            Samples::measure(store, tree, &first, size, level)
+        })?;
         // Scaling to the densest pixel instead would make an animation flicker.
         let densities = samples.values.iter().map(|&density| f64::from(density));
         let (sum, squares) = densities.fold((0.0, 0.0), |(sum, squares), density| {

@@ -116,7 +116,8 @@ impl Tree {
         let strides: Vec<_> = successors(Some((A, B)), |&(a, b)| Some((a.times(a), b.times(b))))
             .take(self.level as usize)
             .collect();
-        let weights = self.weigh(
+        let mut sum = Residue(0);
+        let _ = self.weigh(
             store,
             LEAF_LEVEL,
             Residue::ONE,
@@ -130,12 +131,11 @@ impl Tree {
                 };
                 *weight = weight.plus(term);
             },
+            |id, weight| {
+                sum = sum.plus(leaf_sum(store.leaf(id).transformed(symmetry)).times(weight));
+            },
         );
-        let term = |(id, weight)| leaf_sum(store.leaf(id).transformed(symmetry)).times(weight);
-        weights
-            .into_iter()
-            .map(term)
-            .fold(Residue(0), Residue::plus)
+        sum
     }
 }
 

@@ -5,6 +5,9 @@ use crate::error::Result;
 use crate::leaf::LEAF_LEVEL;
 use crate::store::{Allowance, Id, Map, Store};
 
+/// From this level up, no square is compared twice.
+const REMEMBERED_LEVEL: u32 = LEAF_LEVEL + 4;
+
 impl Tree {
     /// The same cells in another store.
     pub fn copy(self, from: &Store, to: &mut Store) -> Result<Self> {
@@ -23,14 +26,24 @@ impl Tree {
         if self.level != other.level {
             return false;
         }
-        let mut partners = Map::default();
+        // Small squares are remembered only while memory allows: they are quick to compare again.
+        let (mut large, mut small) = (Map::default(), Map::default());
+        let (mut allowance, mut has_room) = (store.allowance(), true);
+        let mut pair = |level, a, b| match level {
+            REMEMBERED_LEVEL.. => large.insert(a, b),
+            _ if small.len() < small.capacity() => small.insert(a, b),
+            _ => small.get(&a).copied().or_else(|| {
+                has_room = has_room && allowance.insert(&mut small, a, b).is_ok();
+                None
+            }),
+        };
         let mut pending = vec![(self.level, self.id, other.id)];
         while let Some((level, a, b)) = pending.pop() {
             let alike = if a.is_empty() || b.is_empty() {
                 a == b
             } else if level == LEAF_LEVEL {
                 store.leaf(a) == other_store.leaf(b)
-            } else if let Some(partner) = partners.insert(a, b) {
+            } else if let Some(partner) = pair(level, a, b) {
                 partner == b
             } else {
                 let pairs = store.children(a).into_iter().zip(other_store.children(b));

@@ -1,7 +1,4 @@
 //! Population and bounding box.
-//!
-//! Both go down the tree a level at a time and hold one level's distinct squares. So they need
-//! no stack, and no large number for each node of a deep tree.
 
 use std::ops::AddAssign;
 
@@ -10,7 +7,7 @@ use num_traits::{One, Zero};
 
 use super::{MIN_LEVEL, Rect, Tree};
 use crate::leaf::LEAF_LEVEL;
-use crate::store::{Id, Map, Store};
+use crate::store::{Id, Store};
 
 /// Up to this level a square is counted leaf by leaf, which is quicker than remembering it.
 const COUNT_DIRECTLY: u32 = MIN_LEVEL + 1;
@@ -44,41 +41,20 @@ impl Tree {
         }
     }
 
-    /// Gives each distinct square of `level` a weight, made from those of its parents.
-    ///
-    /// `add` gets a square's weight so far, its parent's, its level and which quarter it is.
-    pub(super) fn weigh<N: Default>(
-        self,
-        store: &Store,
-        level: u32,
-        root: N,
-        add: impl Fn(&mut N, &N, u32, usize),
-    ) -> Map<Id, N> {
-        let mut weights = Map::from_iter([(self.id, root)]);
-        for level in (level..self.level).rev() {
-            let mut below = Map::with_capacity_and_hasher(weights.len(), Default::default());
-            for (id, weight) in weights {
-                for (quarter, child) in store.children(id).into_iter().enumerate() {
-                    if !child.is_empty() {
-                        add(below.entry(child).or_default(), &weight, level, quarter);
-                    }
-                }
-            }
-            weights = below;
-        }
-        weights
-    }
-
     /// Finds how often each square occurs, from how often its parents do.
     fn count<N>(self, store: &Store) -> N
     where
         N: Default + Zero + One + From<u32> + for<'a> AddAssign<&'a N>,
     {
-        let occurrences = self.weigh(store, COUNT_DIRECTLY, N::one(), |sum, times, _, _| {
-            *sum += times
-        });
-        let cells = |(id, times): (Id, N)| times * count_leaves(store, COUNT_DIRECTLY, id).into();
-        occurrences.into_iter().map(cells).fold(N::zero(), N::add)
+        let mut total = N::zero();
+        let _ = self.weigh(
+            store,
+            COUNT_DIRECTLY,
+            N::one(),
+            |sum, times, _, _| *sum += times,
+            |id, times| total += &(times * count_leaves(store, COUNT_DIRECTLY, id).into()),
+        );
+        total
     }
 
     pub fn bounding_box(self, store: &Store) -> Option<Rect> {

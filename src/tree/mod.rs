@@ -17,6 +17,7 @@ mod rows;
 mod shift;
 mod sweep;
 mod transform;
+mod weigh;
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::One;

@@ -13,10 +13,11 @@ mod torus;
 
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
-use num_traits::{ToPrimitive, Zero};
+use num_traits::Zero;
 
 use super::{Control, Machine, Run, tables_from};
 use crate::error::{ErrorKind, Result};
+use crate::integer::ratio;
 use crate::rule::{Grid, Rule};
 use crate::tree::Held;
 use cycle::Watch;
@@ -78,11 +79,4 @@ pub(super) fn advance(
         }
     }
     Ok(held)
-}
-
-/// `part / whole`, for numbers that may be too large for a float.
-fn ratio(part: &BigUint, whole: &BigUint) -> f64 {
-    let scale = whole.bits().saturating_sub(64);
-    let float = |count: &BigUint| (count >> scale).to_f64().unwrap_or(0.0);
-    float(part) / float(whole)
 }

@@ -18,7 +18,7 @@ const WIDEST_GAP: i64 = 1 << 32;
 const LEAVES_AT_ONCE: usize = 1024;
 
 /// Leads from the coordinates in the list back to the true ones.
-pub(super) struct Chart {
+pub(super) struct Atlas {
     columns: Axis,
     rows: Axis,
 }
@@ -26,8 +26,8 @@ pub(super) struct Chart {
 /// The lines that leaves start at, in order: where each truly is, and where it is in the list.
 struct Axis(Vec<(BigInt, i64)>);
 
-impl Chart {
-    /// The chart and the sorted cells of a pattern whose population is known to be modest.
+impl Atlas {
+    /// The atlas and the sorted cells of a pattern whose population is known to be modest.
     pub fn of(
         pattern: &Pattern,
         allowance: &mut Allowance,
