@@ -123,3 +123,18 @@ pub use render::{Animation, Chart, Picture, Raster, Zoom};
 pub use rule::{Grid, Rule, Symmetry};
 pub use step::{Cancel, Control, Progress};
 pub use tree::Rect;
+
+/// The Rust in the manual, compiled and run as doctests.
+#[cfg(all(doctest, feature = "render"))]
+mod manual {
+    #[doc = include_str!("../docs/analysis.md")]
+    mod analysis {}
+    #[doc = include_str!("../docs/building.md")]
+    mod building {}
+    #[doc = include_str!("../docs/checkpoints.md")]
+    mod checkpoints {}
+    #[doc = include_str!("../docs/pictures.md")]
+    mod pictures {}
+    #[doc = include_str!("../docs/rules.md")]
+    mod rules {}
+}
