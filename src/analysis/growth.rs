@@ -111,6 +111,10 @@ pub struct Sample {
 
 impl Sample {
     /// The names of the columns of [`csv_row`](Self::csv_row).
+    ///
+    /// ```
+    /// assert!(hashlife::Sample::CSV_HEADER.starts_with("generation,population,"));
+    /// ```
     pub const CSV_HEADER: &str = "generation,population,x,y,width,height";
 
     /// Measures a pattern as it is.
@@ -175,6 +179,12 @@ impl Sample {
 
 /// Samples of a pattern, each advanced from the last when it is asked for. See
 /// [`Pattern::growth`]. An error is the last item.
+///
+/// ```
+/// let mut endless = "3o!".parse::<hashlife::Pattern>()?.growth(10_u64..);
+/// assert_eq!(endless.next().unwrap()?.generation, 10_u32.into());
+/// # Ok::<(), hashlife::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[must_use = "nothing is advanced until a sample is asked for"]
 pub struct Growth<I = Series> {
@@ -221,6 +231,10 @@ impl<I: Iterator<Item: Integer>> Growth<I> {
     /// }
     /// # Ok::<(), hashlife::Error>(())
     /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`Pattern::growth`], and when it is cancelled.
     pub fn next_with(&mut self, control: &mut Control<'_>) -> Option<Result<Sample>> {
         let pattern = self.pattern.take()?;
         let count = self.counts.next()?;

@@ -9,6 +9,13 @@ use crate::tree::{Held, Rect, SetOperation, Tree};
 /// The connected parts of a pattern, found as they are asked for. See [`Pattern::components`].
 ///
 /// The order is the same for equal patterns, and otherwise unspecified. An error is the last item.
+///
+/// ```
+/// let blinker_and_dot: hashlife::Pattern = "3o5bo!".parse()?;
+/// let parts = blinker_and_dot.components(1).collect::<Result<Vec<_>, _>>()?;
+/// assert_eq!(parts.len(), 2);
+/// # Ok::<(), hashlife::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Components {
     pattern: Pattern,

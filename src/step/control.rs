@@ -59,7 +59,12 @@ impl Cancel {
     }
 }
 
-/// How far long work has come. See [`Control::on_progress`] for an example.
+/// How far long work has come. See [`Control::on_progress`].
+///
+/// ```
+/// let show = |progress: &hashlife::Progress| eprintln!("{:.0}%", 100.0 * progress.fraction());
+/// let control = hashlife::Control::new().on_progress(show);
+/// ```
 #[derive(Clone, Debug)]
 pub struct Progress {
     fraction: f64,

@@ -77,6 +77,8 @@ pub fn explain_usage(error: &clap::Error) -> Outcome {
     let paragraphs: Vec<_> = (text.trim_start_matches("error: ").split("\n\n"))
         .take_while(|part| !part.starts_with("Usage:") && !part.starts_with("For more"))
         .map(|part| part.split_whitespace().collect::<Vec<_>>().join(" "))
+        // It would have an unknown option taken for a file name.
+        .filter(|part| !part.starts_with("tip: to pass"))
         .collect();
     Err(Failure::usage(paragraphs.join("; ")))
 }
