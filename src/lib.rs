@@ -55,11 +55,11 @@
 //! use hashlife::{Pattern, Symmetry};
 //!
 //! let glider: Pattern = "bo$2bo$3o!".parse()?;
-//! assert_eq!(glider.identify()?.apgcode(), Some("xq4_153"));
+//! assert_eq!(glider.identify()?.apgcode.as_deref(), Some("xq4_153"));
 //!
 //! let oncoming = glider.transform(Symmetry::Rotate180)?.translate(20, 20)?;
 //! let collision = (&glider | &oncoming)?;
-//! for (apgcode, count) in collision.census()?.objects() {
+//! for (apgcode, count) in collision.census()?.objects {
 //!     println!("{count} × {apgcode}");
 //! }
 //! # Ok::<(), hashlife::Error>(())
