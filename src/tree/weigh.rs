@@ -58,11 +58,16 @@ struct Row<N> {
 }
 
 impl<N> Row<N> {
+    /// Growing a table costs as much as filling it, so it starts large if memory allows.
     fn new(store: &Store, level: u32, expected: usize) -> Self {
+        let mut allowance = store.allowance();
+        let bytes = (expected / 7 * 8 + 8).next_power_of_two() * (size_of::<(Id, N)>() + 1);
+        let fits = expected <= LEAST_PART || allowance.take(bytes).is_ok();
+        let capacity = if fits { expected } else { LEAST_PART };
         Self {
             level,
-            weights: Map::with_capacity_and_hasher(expected.min(LEAST_PART), Default::default()),
-            allowance: store.allowance(),
+            weights: Map::with_capacity_and_hasher(capacity, Default::default()),
+            allowance,
         }
     }
 
