@@ -51,6 +51,11 @@ impl<K: Key> Table<K> {
         self.len() >= self.capacity() - self.capacity() / 32
     }
 
+    /// A little more than is in use, but never more than now: only growing asks the budget.
+    fn snug_capacity(&self) -> usize {
+        (self.len() + self.len() / 16).min(self.capacity())
+    }
+
     /// The capacity and index length to grow to. Slots are cheap to add and an index is dear to
     /// rebuild, so the index grows in larger strides.
     fn next_size(&self) -> (usize, usize) {
@@ -178,9 +183,10 @@ impl Store {
         // What is free is shared out in the proportion in which it was last used up.
         let live = [self.nodes.len(), self.leaves.len()];
         let demand = [0, 1].map(|kind| filled[kind] - live[kind] + filled[kind] / 16 + 1);
-        let share = total.saturating_sub(bytes_for(live)) as f64 / bytes_for(demand) as f64;
+        let least = live.map(|len| len.max(MIN_SLOTS));
+        let share = total.saturating_sub(bytes_for(least)) as f64 / bytes_for(demand) as f64;
         self.refit(
-            [0, 1].map(|kind| live[kind] + (demand[kind] as f64 * share) as usize),
+            [0, 1].map(|kind| least[kind] + (demand[kind] as f64 * share) as usize),
             team,
         );
         outcome?;
@@ -228,7 +234,7 @@ impl Store {
         if self.nodes.capacity().min(self.leaves.capacity()) > 0 {
             self.compact(keep)?;
             self.refit(
-                [self.nodes.len(), self.leaves.len()].map(|len| len + len / 16),
+                [self.nodes.snug_capacity(), self.leaves.snug_capacity()],
                 None,
             );
         }
