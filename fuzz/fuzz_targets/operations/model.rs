@@ -1,0 +1,120 @@
+//! What a pattern should be, worked out on plain sets of cells.
+
+use hashlife::{Pattern, Rect, Rule, Symmetry};
+
+use crate::common::{Cells, NaiveRule, cells_of};
+
+#[derive(Clone)]
+pub struct Model {
+    pub cells: Cells,
+    pub rule: NaiveRule,
+    pub generation: u64,
+}
+
+impl Model {
+    pub fn life(cells: Cells) -> Self {
+        Self {
+            cells,
+            rule: NaiveRule::life(),
+            generation: 0,
+        }
+    }
+
+    /// The same rule and generation, with those of `cells` that are on the grid.
+    pub fn with_cells(&self, cells: impl IntoIterator<Item = (i64, i64)>) -> Self {
+        let on_grid = |&cell: &(i64, i64)| self.rule.grid.is_none_or(|grid| grid.contains(cell));
+        Self {
+            cells: cells.into_iter().filter(on_grid).collect(),
+            rule: self.rule.clone(),
+            generation: self.generation,
+        }
+    }
+
+    pub fn with_rule(&self, rule: NaiveRule) -> Self {
+        Self {
+            rule,
+            ..self.clone()
+        }
+        .map(|cell| cell)
+    }
+
+    pub fn map(&self, image: impl Fn((i64, i64)) -> (i64, i64)) -> Self {
+        self.with_cells(self.cells.iter().copied().map(image))
+    }
+
+    /// Steps `wanted` generations, or fewer once it has handled `work` cells.
+    pub fn advance(&self, wanted: u64, mut work: usize) -> Self {
+        let mut next = self.clone();
+        while next.generation < self.generation + wanted && work > 0 {
+            work = work.saturating_sub(next.cells.len() + 4);
+            next.cells = next.rule.advance(&next.cells, next.generation, 1);
+            next.generation += 1;
+        }
+        next
+    }
+
+    pub fn transform(&self, symmetry: Symmetry) -> Self {
+        self.map(|(x, y)| match symmetry {
+            Symmetry::Identity => (x, y),
+            Symmetry::Rotate90 => (-y, x),
+            Symmetry::Rotate180 => (-x, -y),
+            Symmetry::Rotate270 => (y, -x),
+            Symmetry::FlipX => (-x, y),
+            Symmetry::FlipY => (x, -y),
+            Symmetry::Transpose => (y, x),
+            Symmetry::AntiTranspose => (-y, -x),
+        })
+    }
+
+    /// `template` must have a cell.
+    pub fn find(&self, template: &Cells, margin: i64) -> Cells {
+        let &(left, top) = template.first().unwrap();
+        let side = 2 * margin + 1;
+        let occurs = |&(dx, dy): &(i64, i64)| {
+            let around = |&(x, y): &(i64, i64)| block(x - margin, y - margin, side, side);
+            template
+                .iter()
+                .flat_map(around)
+                .all(|(x, y)| self.cells.contains(&(x + dx, y + dy)) == template.contains(&(x, y)))
+        };
+        self.cells
+            .iter()
+            .map(|(x, y)| (x - left, y - top))
+            .filter(occurs)
+            .collect()
+    }
+
+    pub fn replace(&self, template: &Cells, replacement: &Cells, margin: i64) -> Self {
+        let places = self.find(template, margin);
+        let stamp = |shape: &Cells| -> Cells {
+            let copy = |&(dx, dy): &(i64, i64)| shape.iter().map(move |(x, y)| (x + dx, y + dy));
+            places.iter().flat_map(copy).collect()
+        };
+        self.with_cells(&(&self.cells - &stamp(template)) | &stamp(replacement))
+    }
+
+    fn bounding_box(&self) -> Option<Rect> {
+        let (left, right) = (self.cells.first()?.0, self.cells.last()?.0);
+        let rows = self.cells.iter().map(|&(_, y)| y);
+        let (top, bottom) = (rows.clone().min()?, rows.max()?);
+        Some(Rect::new(left, top, right - left + 1, bottom - top + 1))
+    }
+
+    #[track_caller]
+    pub fn check(&self, pattern: &Pattern) {
+        assert_eq!(
+            pattern.population(),
+            self.cells.len().into(),
+            "{:?}",
+            self.rule
+        );
+        assert_eq!(cells_of(pattern), self.cells, "{:?}", self.rule);
+        assert_eq!(pattern.bounding_box(), self.bounding_box());
+        assert_eq!(pattern.generation(), self.generation.into());
+        assert_eq!(pattern.rule(), &self.rule.text.parse::<Rule>().unwrap());
+    }
+}
+
+pub fn block(x: i64, y: i64, width: i64, height: i64) -> impl Iterator<Item = (i64, i64)> {
+    (x..x + width).flat_map(move |x| (y..y + height).map(move |y| (x, y)))
+}

@@ -1,0 +1,90 @@
+//! Any bytes through the loader. Whatever loads must come back from each written format.
+
+#![no_main]
+
+use hashlife::{Engine, Error, ErrorKind, Format, Loader, Pattern};
+
+const MEMORY_LIMIT: usize = 2 << 20;
+
+/// Listing more cells than this would only slow the search.
+const MOST_LISTED: u32 = 3000;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let engine = Engine::builder()
+        .memory_limit(MEMORY_LIMIT)
+        .threads(1)
+        .build();
+    match Loader::new().engine(&engine).parse(bytes) {
+        Ok(loaded) => {
+            loaded
+                .warnings
+                .iter()
+                .for_each(|warning| check_message(warning));
+            check_formats(&loaded.pattern);
+        }
+        Err(error) => {
+            check_message(&error.to_string());
+            assert_eq!(engine.parse("3o!").unwrap().population(), 3_u32.into());
+        }
+    }
+    assert!(engine.memory_used() <= MEMORY_LIMIT);
+});
+
+/// A message is one line, and passes none of the input's control characters to a terminal.
+fn check_message(message: &str) {
+    assert!(
+        !message.is_empty() && !message.contains(char::is_control),
+        "{message:?}"
+    );
+}
+
+fn check_formats(pattern: &Pattern) {
+    check_format(pattern, Format::Macrocell);
+    if pattern.population() > MOST_LISTED.into() {
+        return;
+    }
+    for format in [Format::Rle, Format::Life106, Format::Csv] {
+        check_format(pattern, format);
+    }
+    let bounds = pattern.bounding_box();
+    if bounds.is_none_or(|rect| rect.width() * rect.height() < 100_000.into()) {
+        check_format(pattern, Format::Cells);
+    }
+}
+
+fn check_format(pattern: &Pattern, format: Format) {
+    match round_trip(pattern, format) {
+        Err(error) if error.kind() == ErrorKind::OutOfMemory => {}
+        outcome => outcome.unwrap_or_else(|error| panic!("{format}: {error}")),
+    }
+}
+
+fn round_trip(pattern: &Pattern, format: Format) -> Result<(), Error> {
+    let mut text = Vec::new();
+    pattern.write(&mut text, format)?;
+    let loaded = Loader::new().engine(pattern.engine()).parse(&text)?;
+    let copy = loaded.pattern;
+    assert!(
+        loaded.warnings.is_empty(),
+        "{format}: {:?}",
+        loaded.warnings
+    );
+    if format == Format::Csv {
+        assert_eq!(copy, pattern.with_rule(copy.rule().clone())?);
+        return Ok(());
+    }
+    assert_eq!(copy.generation(), pattern.generation(), "{format}");
+    if format == Format::Cells && pattern.rule().grid().is_none() {
+        assert_eq!(at_origin(&copy)?, at_origin(pattern)?);
+    } else {
+        assert_eq!(&copy, pattern, "{format}");
+    }
+    Ok(())
+}
+
+fn at_origin(pattern: &Pattern) -> Result<Pattern, Error> {
+    match pattern.bounding_box() {
+        Some(rect) => pattern.translate(-rect.x(), -rect.y()),
+        None => Ok(pattern.clone()),
+    }
+}
