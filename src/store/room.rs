@@ -132,6 +132,11 @@ impl Store {
         bytes_for([self.nodes.len(), self.leaves.len()])
     }
 
+    /// The fewest nodes and leaves that the tables can be cut down to.
+    fn least_capacities(&self) -> [usize; 2] {
+        [self.nodes.len(), self.leaves.len()].map(|len| len.max(MIN_SLOTS))
+    }
+
     /// Grows whichever table is nearly full. Ids stay valid.
     pub(super) fn grow(&mut self, team: Option<&Team>) -> Result<()> {
         let budget = &self.budget;
@@ -170,7 +175,7 @@ impl Store {
         let (total, filled) = (self.bytes(), [self.nodes.len(), self.leaves.len()]);
         let load = |store: &Self| {
             let ids = store.nodes.len().max(store.leaves.len()) as f64 / store.max_slots as f64;
-            ids.max(store.used_bytes() as f64 / total as f64)
+            ids.max(bytes_for(store.least_capacities()) as f64 / total as f64)
         };
         self.compact(Keep::Vocabulary)?;
         let tight = load(self) > 0.6;
@@ -183,7 +188,7 @@ impl Store {
         // What is free is shared out in the proportion in which it was last used up.
         let live = [self.nodes.len(), self.leaves.len()];
         let demand = [0, 1].map(|kind| filled[kind] - live[kind] + filled[kind] / 16 + 1);
-        let least = live.map(|len| len.max(MIN_SLOTS));
+        let least = self.least_capacities();
         let share = total.saturating_sub(bytes_for(least)) as f64 / bytes_for(demand) as f64;
         self.refit(
             [0, 1].map(|kind| least[kind] + (demand[kind] as f64 * share) as usize),
