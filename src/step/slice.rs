@@ -196,8 +196,9 @@ impl<'a> Slice<'a> {
             },
         );
         worker.set_shared(was_shared);
-        // The other half was probably as much work.
-        worker.effort.results += worker.effort.results - before;
+        // The other half was probably as much work. Unbounded, nested forks would double the count
+        // until it overflowed.
+        worker.effort.results += (worker.effort.results - before).min(u16::MAX.into());
         let [first, second] = match outcomes {
             (Ok(()), Ok(())) => return Ok(()),
             (first, second) => [first, second].map(|outcome| {
