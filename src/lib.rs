@@ -127,6 +127,8 @@ pub use tree::Rect;
 /// The Rust in the manual, compiled and run as doctests.
 #[cfg(all(doctest, feature = "render"))]
 mod manual {
+    #[doc = include_str!("../README.md")]
+    mod readme {}
     #[doc = include_str!("../docs/analysis.md")]
     mod analysis {}
     #[doc = include_str!("../docs/building.md")]

@@ -8,7 +8,7 @@ use hashlife::{BigUint, Engine, Format, Loader, Pattern, Rule};
 
 use crate::failure::{Failure, Outcome};
 use crate::watch::watch;
-use crate::{console, numbers};
+use crate::{allocator, console, numbers};
 
 /// `FILE`, `--rule`, `--memory` and `--threads`.
 #[derive(Args)]
@@ -103,6 +103,7 @@ impl Limits {
     pub fn engine(&self) -> Engine {
         let mut builder = Engine::builder().threads(self.threads.unwrap_or(0));
         if let Some(bytes) = self.memory {
+            allocator::release_promptly();
             builder = builder.memory_limit(bytes);
         }
         let engine = builder.build();

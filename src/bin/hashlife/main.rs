@@ -1,5 +1,6 @@
 //! The `hashlife` command: one file for each subcommand, and a few that they share.
 
+mod allocator;
 mod args;
 mod census;
 mod completions;
