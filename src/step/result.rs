@@ -33,6 +33,10 @@ const FEW_KEYS: usize = 32;
 
 impl<'a> Worker<'a> {
     /// Makes sure that the `wanted` squares of `level` have their results.
+    ///
+    /// Among other threads, it first passes over the squares that they have claimed. Otherwise a
+    /// thread that follows another through like parts of a pattern would catch up with it, and
+    /// from then on repeat all its work.
     #[inline(always)]
     pub fn solve(
         &mut self,
@@ -40,33 +44,50 @@ impl<'a> Worker<'a> {
         level: u32,
         wanted: Range<usize>,
     ) -> Result<(), Halted> {
-        let (missing, with_repeats) =
-            self.push_missing(slice.store.nodes(), wanted.clone(), slice.tag(level));
-        if !missing.is_empty() {
-            self.compute(slice, level, missing.clone())
-                .map_err(|halted| {
-                    let total = self.stack[wanted]
-                        .iter()
-                        .filter(|id| !id.is_empty())
-                        .count();
-                    halted.as_part(total - with_repeats, with_repeats, total)
-                })?;
+        let mut yielding = self.is_shared();
+        loop {
+            let (missing, with_repeats) =
+                self.push_missing(slice.store.nodes(), wanted.clone(), slice.tag(level));
+            let passed_over = !missing.is_empty()
+                && self
+                    .compute(slice, level, missing.clone(), yielding)
+                    .map_err(|halted| {
+                        let total = self.stack[wanted.clone()]
+                            .iter()
+                            .filter(|id| !id.is_empty())
+                            .count();
+                        halted.as_part(total - with_repeats, with_repeats, total)
+                    })?;
+            self.stack.truncate(missing.start);
+            if !passed_over {
+                return Ok(());
+            }
+            yielding = false;
         }
-        self.stack.truncate(missing.start);
-        Ok(())
     }
 
     /// Computes the results of `squares`, in batches, with the help of any idle thread.
+    ///
+    /// If `yielding`, it passes over those that are claimed, and tells whether there were any.
     pub fn compute(
         &mut self,
         slice: &Slice<'a>,
         level: u32,
         squares: Range<usize>,
-    ) -> Result<(), Halted> {
+        yielding: bool,
+    ) -> Result<bool, Halted> {
         let count = squares.len();
         let shares = slice.shares(self, level, count);
-        if count <= slice.batch && !shares {
-            return self.compute_batch(slice, level, squares);
+        if count <= slice.batch(yielding) && !shares {
+            let own = if yielding {
+                self.claim(slice.store.nodes(), squares.clone(), slice.tag(level))
+            } else {
+                count
+            };
+            if own > 0 {
+                self.compute_batch(slice, level, squares.start..squares.start + own)?;
+            }
+            return Ok(own < count);
         }
         let half = if count > 16 {
             (count / 2).next_multiple_of(8)
@@ -78,12 +99,15 @@ impl<'a> Worker<'a> {
             squares.start + half..squares.end,
         );
         if shares {
-            return slice.fork(self, level, first, second);
+            return slice.fork(self, level, [first, second], yielding);
         }
-        self.compute(slice, level, first)
+        let first = self
+            .compute(slice, level, first, yielding)
             .map_err(|halted| halted.as_part(0, half, count))?;
-        self.compute(slice, level, second)
-            .map_err(|halted| halted.as_part(half, count - half, count))
+        let second = self
+            .compute(slice, level, second, yielding)
+            .map_err(|halted| halted.as_part(half, count - half, count))?;
+        Ok(first || second)
     }
 
     fn compute_batch(

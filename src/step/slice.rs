@@ -29,6 +29,9 @@ const FORK_SQUARES: usize = 32;
 /// It must also promise this many results, to be worth waking a thread and moving data to it.
 const FORK_WORK: usize = 1024;
 
+/// The most squares that a thread claims at once. More would leave none for the others.
+const CLAIM_BATCH: usize = 64;
+
 /// Work is shared only up to this level, which bounds what a thread's stack has to hold.
 pub(super) const MAX_SHARED_LEVEL: u32 = 256;
 
@@ -157,6 +160,16 @@ impl<'a> Slice<'a> {
         }
     }
 
+    /// How many squares to evaluate together.
+    #[inline(always)]
+    pub fn batch(&self, claiming: bool) -> usize {
+        if claiming {
+            self.batch.min(CLAIM_BATCH)
+        } else {
+            self.batch
+        }
+    }
+
     /// Whether to offer other threads half of `count` squares of `level`.
     #[inline(always)]
     pub fn shares(&self, worker: &Worker<'_>, level: u32, count: usize) -> bool {
@@ -168,29 +181,29 @@ impl<'a> Slice<'a> {
 
     /// Computes two parts of the worker's stack, the second on another thread if one is idle.
     ///
-    /// Two threads may come to compute the same square. They get the same id for it, and waiting
+    /// Despite claims, two threads may compute the same square. They get the same id for it, and waiting
     /// for each other instead could deadlock.
     pub fn fork(
         &self,
         worker: &mut Worker<'a>,
         level: u32,
-        first: Range<usize>,
-        second: Range<usize>,
-    ) -> Result<(), Halted> {
+        [first, second]: [Range<usize>; 2],
+        yielding: bool,
+    ) -> Result<bool, Halted> {
         let offered = worker.stack[second].to_vec();
         let halt_all =
-            |outcome: Result<(), Halted>| outcome.map_err(|halted| self.halt_after(halted));
+            |outcome: Result<bool, Halted>| outcome.map_err(|halted| self.halt_after(halted));
         let (was_shared, before) = (worker.set_shared(true), worker.effort.results);
         let outcomes = Team::join(
-            || halt_all(worker.compute(self, level, first)),
+            || halt_all(worker.compute(self, level, first, yielding)),
             || {
                 let idle = &self.crew.idle[Team::member()];
                 let spare = idle.lock().pop();
                 let mut helper = spare.unwrap_or_else(|| Worker::new(self.store));
                 let Range { start, end } = helper.stack.extend(&offered);
                 let outcome = helper
-                    .compute(self, level, start..end)
-                    .map(|()| helper.stack.truncate(start));
+                    .compute(self, level, start..end, yielding)
+                    .inspect(|_| helper.stack.truncate(start));
                 idle.lock().push(helper);
                 halt_all(outcome)
             },
@@ -200,7 +213,7 @@ impl<'a> Slice<'a> {
         // until it overflowed.
         worker.effort.results += (worker.effort.results - before).min(u16::MAX.into());
         let [first, second] = match outcomes {
-            (Ok(()), Ok(())) => return Ok(()),
+            (Ok(first), Ok(second)) => return Ok(first || second),
             (first, second) => [first, second].map(|outcome| {
                 outcome.err().unwrap_or(Halted {
                     done: 1.0,

@@ -56,6 +56,23 @@ impl<'a> Worker<'a> {
         std::mem::replace(&mut self.nodes.shared, shared)
     }
 
+    #[inline(always)]
+    pub fn is_shared(&self) -> bool {
+        self.nodes.shared
+    }
+
+    /// Claims what it can of `squares`, moves those to the front, and tells how many they are.
+    pub fn claim(&mut self, nodes: Nodes<'_>, squares: Range<usize>, tag: Tag) -> usize {
+        let (squares, mut own) = (&mut self.stack[squares], 0);
+        for next in 0..squares.len() {
+            if nodes.claim(squares[next], tag) {
+                squares.swap(own, next);
+                own += 1;
+            }
+        }
+        own
+    }
+
     /// Pushes the quarters of `squares`, and starts to fetch them.
     #[inline(always)]
     pub fn push_children(&mut self, nodes: Nodes<'_>, squares: Range<usize>) -> Range<usize> {

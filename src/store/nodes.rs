@@ -1,6 +1,6 @@
 //! Reading nodes, and reading and writing their results.
 
-use std::sync::atomic::Ordering::{Acquire, Release};
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use super::buffer::prefetch;
 use super::table::Slot;
@@ -10,6 +10,9 @@ use super::{Id, Quad};
 ///
 /// Never 0. A node remembers one result, so changing the rule or the step sweeps nothing.
 pub(crate) type Tag = u32;
+
+/// The memo of a claimed node: a tag that no step has, and no result.
+const CLAIMED: u64 = (Tag::MAX as u64) << 32;
 
 /// A view of a store's nodes that is small enough to stay in registers through a loop.
 #[derive(Clone, Copy)]
@@ -36,6 +39,20 @@ impl Nodes<'_> {
     #[inline(always)]
     pub fn result(self, node: Id) -> Id {
         Id(self.0[node.0 as usize].memo.load(Acquire) as u32)
+    }
+
+    /// Marks a node as being worked on, unless it is marked already or has its result with `tag`.
+    ///
+    /// The mark is a hint that binds nobody, so one that a halt leaves behind does no harm.
+    #[inline(always)]
+    pub fn claim(self, node: Id, tag: Tag) -> bool {
+        let memo = &self.0[node.0 as usize].memo;
+        let seen = memo.load(Relaxed);
+        seen != CLAIMED
+            && (seen >> 32) as Tag != tag
+            && memo
+                .compare_exchange(seen, CLAIMED, Relaxed, Relaxed)
+                .is_ok()
     }
 
     #[inline(always)]
