@@ -126,7 +126,9 @@ class Bench:
             found = self._summarise(job.output)
             if not program.keeps_position:
                 found = found.moved_to(*case.expected.box[:2])
-            if not self.expect(what, found, case.expected):
+            if program.ours:
+                self.expect(what, found, case.expected)
+            if found != case.expected:
                 row.remarks[program.name] = "**wrong**"
             return cost
 

@@ -2,8 +2,8 @@
 """Time hashlife beside Golly, lifelib and gol_engines, and check every result.
 
 Prints Markdown, with progress on standard error. A figure in brackets is our speed-up over
-the fastest peer on that row; means are geometric. The exit status is 1 if a result is
-wrong or hashlife fails. A missed target is shown, but is not an error.
+the fastest peer on that row; means are geometric. The exit status is 1 if hashlife
+fails or gives a wrong result. A peer's wrong result and a missed target are only shown.
 
 How the programs are timed:
 
