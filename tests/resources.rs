@@ -245,3 +245,15 @@ fn an_engine_that_makes_and_drops_a_million_patterns_stays_flat() {
     assert!(peaks[1] <= peaks[0] && peaks[0] < 32 << 20, "{peaks:?}");
     assert_eq!(kept, GOSPER_GUN.parse().unwrap());
 }
+
+#[test]
+fn cells_beyond_64_bits_cost_memory_by_the_leaf() {
+    let engine = engine(1 << 20, 1);
+    let far = 1_i128 << 100;
+    let square = (0..400 * 400).map(|cell| (far + cell % 400, cell / 400 - far));
+    let filled = engine
+        .pattern::<i32>([])
+        .unwrap()
+        .with_rect(&hashlife::Rect::new(far, -far, 400, 400), true);
+    assert_eq!(engine.pattern(square).unwrap(), filled.unwrap());
+}

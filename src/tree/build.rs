@@ -79,16 +79,19 @@ impl Builder {
             (leaf, within_leaf(rest.magnitude()))
         };
         let ((column, x), (row, y)) = (split(x), split(&(y - 1)));
-        // The digits of this key, and of its parent's while both are held.
-        self.allowance
-            .take(64 + (column.bits() + row.bits()) as usize / 4)?;
+        let digits = (column.bits() + row.bits()) as usize / 8;
+        let place = (column, row);
+        if !self.far.contains_key(&place) {
+            // The key, its copy while the tree is assembled, and its parent's.
+            self.allowance.take(3 * (32 + digits))?;
+        }
         let cells = Row {
             y: y as u8,
             cells: 1 << x,
         };
         draft(
             &mut self.far,
-            (column, row),
+            place,
             cells,
             &mut self.leaves,
             &mut self.allowance,
