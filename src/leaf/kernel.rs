@@ -7,9 +7,9 @@
 
 use super::lanes::{Lanes, Portable};
 use super::logic::{Life, Logic, Vectorise};
-#[cfg(target_arch = "x86_64")]
-use super::x86;
 use super::{Leaf, Square};
+#[cfg(target_arch = "x86_64")]
+use super::{shuffle::Shuffles, x86};
 use crate::rule::{Circuit, Table};
 
 /// How far the middle of a 64×64 square is determined by the square.
@@ -70,14 +70,21 @@ pub(crate) struct Kernel {
     circuits: [Circuit; 2],
     #[cfg(target_arch = "x86_64")]
     tables: [Table; 2],
+    /// Stands in for a diagram in AVX2.
+    #[cfg(target_arch = "x86_64")]
+    shuffles: Option<Box<[Shuffles; 2]>>,
     set: InstructionSet,
 }
 
 impl Kernel {
     /// Both tables must leave an empty neighbourhood dead.
     pub fn new(tables: &[Table; 2], set: InstructionSet) -> Self {
+        let circuits = Circuit::pair(tables);
         Self {
-            circuits: Circuit::pair(tables),
+            #[cfg(target_arch = "x86_64")]
+            shuffles: (set == InstructionSet::Avx2 && matches!(circuits[0], Circuit::Diagram(_)))
+                .then(|| Box::new(tables.each_ref().map(Shuffles::new))),
+            circuits,
             #[cfg(target_arch = "x86_64")]
             tables: *tables,
             set,
@@ -95,6 +102,10 @@ impl Kernel {
         results: &mut [Leaf],
     ) {
         debug_assert!(generations <= MAX_GENERATIONS && squares.len() == results.len());
+        #[cfg(target_arch = "x86_64")]
+        if let (Some(rules), 1.., None) = (&self.shuffles, generations, walls) {
+            return x86::run_shuffles(rules, generations as usize, squares, results);
+        }
         let job = Job {
             generations: generations as usize,
             squares,

@@ -4,6 +4,8 @@ mod kernel;
 mod lanes;
 mod logic;
 #[cfg(target_arch = "x86_64")]
+mod shuffle;
+#[cfg(target_arch = "x86_64")]
 mod x86;
 
 use std::array;

@@ -6,6 +6,8 @@ use std::arch::x86_64::*;
 use super::kernel::Job;
 use super::lanes::{Lanes, bit_operators};
 use super::logic::{Logic, Vectorise};
+use super::shuffle::{self, Shuffles};
+use super::{Leaf, Square};
 use crate::rule::Table;
 
 /// Evaluates intrinsics that work on registers alone.
@@ -61,6 +63,17 @@ pub(super) fn run_look_up(job: Job<'_>, tables: &[Table; 2]) {
     assert!(has_byte_look_up());
     // SAFETY: the processor has AVX-512F, BW and VBMI.
     unsafe { run(job, tables) }
+}
+
+pub(super) fn run_shuffles(
+    rules: &[Shuffles; 2],
+    generations: usize,
+    squares: &[Square<'_>],
+    results: &mut [Leaf],
+) {
+    assert!(has_avx2());
+    // SAFETY: the processor has AVX2.
+    unsafe { shuffle::advance(rules, generations, squares, results) }
 }
 
 #[inline(always)]
