@@ -3,9 +3,13 @@
 //! Each cell has a byte of its own. Its western column and itself pick a byte from each of four
 //! 16-byte tables, its northern and southern neighbours pick one of the four, and its eastern
 //! column picks a bit of that.
+//!
+//! That is still several times the work of a bit-sliced rule, so it pays to skip ash. A generation
+//! overwrites the one before last, and only near cells that did not just repeat with period 2.
 
 use std::arch::x86_64::*;
 use std::array;
+use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable, cast};
 
@@ -38,15 +42,19 @@ fn look_up_table(entry: impl Fn(usize) -> u8) -> __m256i {
     cast::<[u8; 32], _>(array::from_fn(|at| entry(at % 16)))
 }
 
-/// A byte for each cell of a square, with a spare row above and below.
+/// A byte for each cell of a square, with three spare rows above and below.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-struct Plane([u8; 66 * 64]);
+struct Plane([u8; 70 * ROW]);
+
+/// The distance in a [`Plane`] from a cell to the one below it.
+const ROW: usize = 64;
 
 impl Plane {
     /// Where a cell is. The cells just outside the square have places too, and hold anything.
-    const fn place(x: usize, y: usize) -> usize {
-        64 * (y % 64 + 1) + x
+    #[inline(always)]
+    fn place(x: usize, y: usize) -> usize {
+        ROW * (y + 3) + x
     }
 
     #[inline(always)]
@@ -60,23 +68,82 @@ impl Plane {
     }
 }
 
-/// Writes 32 columns of a generation, from the top down.
-struct Pen<'a> {
+/// One generation of a square.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Generation {
     /// All ones for a live cell.
-    cells: &'a mut Plane,
+    cells: Plane,
     /// Twice the number that the cell above, the cell and the cell below spell.
-    columns: &'a mut Plane,
-    latest: __m256i,
+    columns: Plane,
 }
 
-impl Pen<'_> {
+impl Generation {
+    /// Overwrites `rows` of the 32 columns from `x` on, from the top down.
+    ///
+    /// `next` is given a row's number and its old cells, and gives its new ones.
     #[inline]
     #[target_feature(enable = "avx2")]
-    fn write(&mut self, place: usize, cells: __m256i) {
+    fn write(
+        &mut self,
+        x: usize,
+        rows: Range<usize>,
+        mut next: impl FnMut(usize, __m256i) -> __m256i,
+    ) {
+        assert!(x <= 32 && rows.start < rows.end && rows.end <= 64);
         let shift = look_up_table(|four| 2 * (four as u8 % 8));
-        self.latest = _mm256_shuffle_epi8(shift, _mm256_sub_epi8(self.latest, cells));
-        self.cells.write(place, cells);
-        self.columns.write(place - 64, self.latest);
+        let push = |column, cells| _mm256_shuffle_epi8(shift, _mm256_sub_epi8(column, cells));
+        let (top, bottom) = (Plane::place(x, rows.start), Plane::place(x, rows.end));
+        let mut column = push(_mm256_setzero_si256(), self.cells.read(top - 2 * ROW));
+        column = push(column, self.cells.read(top - ROW));
+        for y in rows {
+            let place = Plane::place(x, y);
+            let cells = next(y, self.cells.read(place));
+            column = push(column, cells);
+            self.cells.write(place, cells);
+            self.columns.write(place - ROW, column);
+        }
+        for place in [bottom, bottom + ROW] {
+            column = push(column, self.cells.read(place));
+            self.columns.write(place - ROW, column);
+        }
+    }
+
+    /// Computes `rows` of the 32 columns from `x` on, from the generation before.
+    ///
+    /// Tells in which rows any of the `watched` columns has changed, and in which columns.
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    fn follow(
+        &mut self,
+        old: &Self,
+        rule: &Shuffles,
+        x: usize,
+        rows: Range<usize>,
+        watched: u32,
+    ) -> (u64, u32) {
+        let bit_of = look_up_table(|column| 1 << (column / 2));
+        let (tables, top) = (rule.0, Plane::place(x, rows.start));
+        let (mut north, mut centre) = (old.cells.read(top - ROW), old.cells.read(top));
+        let (mut changed_rows, mut changed_columns, end) = (0_u64, 0, rows.end);
+        self.write(x, rows, |y, before| {
+            let place = Plane::place(x, y);
+            let south = old.cells.read(place + ROW);
+            let index = _mm256_sub_epi8(old.columns.read(place - 1), centre);
+            let pick = |[without, with]: [__m256i; 2]| {
+                let without = _mm256_shuffle_epi8(without, index);
+                _mm256_blendv_epi8(without, _mm256_shuffle_epi8(with, index), south)
+            };
+            let byte = _mm256_blendv_epi8(pick(tables[0]), pick(tables[1]), north);
+            let bit = _mm256_shuffle_epi8(bit_of, old.columns.read(place + 1));
+            let cells = _mm256_cmpeq_epi8(_mm256_and_si256(byte, bit), _mm256_setzero_si256());
+            let changes = _mm256_movemask_epi8(_mm256_xor_si256(cells, before)) as u32 & watched;
+            changed_rows = 2 * changed_rows + u64::from(changes != 0);
+            changed_columns |= changes;
+            (north, centre) = (centre, south);
+            cells
+        });
+        (changed_rows << (64 - end), changed_columns)
     }
 }
 
@@ -88,37 +155,60 @@ pub(super) fn advance(
     squares: &[Square<'_>],
     results: &mut [Leaf],
 ) {
-    let [mut cells, mut first, mut second] = [Plane::zeroed(); 3];
+    let [mut first, mut second] = [Generation::zeroed(); 2];
     let (mut old, mut new) = (&mut first, &mut second);
     for (square, result) in squares.iter().zip(results) {
-        for generation in 0..=generations {
-            let reach = (generations - generation).min(16);
-            let rows = 16 - reach..48 + reach;
-            let strips: &[usize] = match reach {
-                0 => &[16],
-                _ => &[0, 32],
-            };
-            for &x in strips {
-                let mut pen = Pen {
-                    cells: &mut cells,
-                    columns: new,
-                    latest: _mm256_setzero_si256(),
-                };
-                if generation == 0 {
-                    for y in rows.clone() {
-                        let row = square[y / 32 % 2 * 2 + x / 32].0[y % 32];
-                        pen.write(Plane::place(x, y), unpack(row));
-                    }
-                } else {
-                    step(&rules[(generation - 1) % 2], old, x, rows.clone(), pen);
+        for half in 0..2 {
+            old.write(32 * half, 0..64, |y, _| {
+                unpack(square[y / 32 * 2 + half].0[y % 32])
+            });
+        }
+        // For the western and the eastern half, the rows to compute, the top one highest.
+        let mut stale = [!0; 2];
+        for generation in 0..generations {
+            // The rows, and the columns, that can still reach the middle.
+            let margin = 17 - (generations - generation);
+            let relevant = !0_u64 << margin & !0 >> margin;
+            let mut changed = [0; 2];
+            for half in 0..2 {
+                let (x, mut columns) = (32 * half, 0);
+                for rows in runs(stale[half] & relevant) {
+                    let watched = (relevant >> x) as u32;
+                    let changes = new.follow(old, &rules[generation % 2], x, rows, watched);
+                    changed[half] |= changes.0;
+                    columns |= changes.1;
                 }
+                stale[half] = if columns & [1 << 31, 1][half] == 0 {
+                    0
+                } else {
+                    changed[half]
+                };
             }
+            let near = |rows: u64| {
+                if generation == 0 {
+                    !0
+                } else {
+                    rows << 1 | rows | rows >> 1
+                }
+            };
+            stale = [near(changed[0] | stale[1]), near(changed[1] | stale[0])];
             (old, new) = (new, old);
         }
         for (y, row) in (16..).zip(&mut result.0) {
-            *row = _mm256_movemask_epi8(cells.read(Plane::place(16, y))) as u32;
+            *row = _mm256_movemask_epi8(old.cells.read(Plane::place(16, y))) as u32;
         }
     }
+}
+
+/// The runs of set bits, counted from the highest bit.
+#[inline(always)]
+fn runs(mut bits: u64) -> impl Iterator<Item = Range<usize>> {
+    std::iter::from_fn(move || {
+        let start = std::num::NonZeroU64::new(bits)?.leading_zeros();
+        let end = start + (bits << start).leading_ones();
+        bits &= u64::MAX.unbounded_shr(end);
+        Some(start as usize..end as usize)
+    })
 }
 
 #[inline]
@@ -128,35 +218,4 @@ fn unpack(row: u32) -> __m256i {
     let bits = look_up_table(|at| 1 << (at % 8));
     let spread = _mm256_shuffle_epi8(_mm256_set1_epi32(row as i32), bytes);
     _mm256_cmpeq_epi8(_mm256_and_si256(spread, bits), bits)
-}
-
-/// Advances `rows` of the 32 columns from `x` on.
-#[inline]
-#[target_feature(enable = "avx2")]
-fn step(
-    &Shuffles([[neither, south_only], [north_only, both]]): &Shuffles,
-    columns: &Plane,
-    x: usize,
-    rows: std::ops::Range<usize>,
-    mut pen: Pen<'_>,
-) {
-    let (x, bit_of) = (x.min(32), look_up_table(|column| 1 << (column / 2)));
-    let top = Plane::place(x, rows.start);
-    let (mut north, mut centre) = (pen.cells.read(top - 64), pen.cells.read(top));
-    for y in rows.start..rows.end.min(64) {
-        let place = Plane::place(x, y);
-        let south = pen.cells.read(place + 64);
-        let index = _mm256_sub_epi8(columns.read(place - 1), centre);
-        let pick = |without, with| {
-            let [without, with] = [
-                _mm256_shuffle_epi8(without, index),
-                _mm256_shuffle_epi8(with, index),
-            ];
-            _mm256_blendv_epi8(without, with, south)
-        };
-        let byte = _mm256_blendv_epi8(pick(neither, south_only), pick(north_only, both), north);
-        let dead = _mm256_and_si256(byte, _mm256_shuffle_epi8(bit_of, columns.read(place + 1)));
-        pen.write(place, _mm256_cmpeq_epi8(dead, _mm256_setzero_si256()));
-        (north, centre) = (centre, south);
-    }
 }
