@@ -78,7 +78,7 @@ impl<'a> Worker<'a> {
     ) -> Result<bool, Halted> {
         let count = squares.len();
         let shares = slice.shares(self, level, count);
-        if count <= slice.batch(yielding) && !shares {
+        if !shares && slice.is_batch(self, level, count, yielding) {
             let own = if yielding {
                 self.claim(slice.store.nodes(), squares.clone(), slice.tag(level))
             } else {

@@ -103,7 +103,7 @@ impl<'a> Run<'a> {
             state.slices += 1;
             let (store, kernel, rule_tag) = state.with_rule(&self.tables);
             let (walled, batch, cancel) = (self.walled, squeeze.batch(), control.cancel());
-            let team = self.team_for(level).filter(|_| batch > 1);
+            let team = self.team_for(level).filter(|_| batch.squares > 1);
             let crew = Crew::new(team);
             let slice = Slice {
                 store,

@@ -13,6 +13,7 @@ use parking_lot::Mutex;
 
 use super::control::Cancel;
 use super::plan::Step;
+use super::squeeze::Batch;
 use super::worker::Worker;
 use crate::error::Result;
 use crate::leaf::Kernel;
@@ -80,7 +81,7 @@ pub(super) struct Slice<'a> {
     pub step: Step,
     /// Whether the square may have [walls](super::walls).
     pub walled: bool,
-    pub batch: usize,
+    pub batch: Batch,
     pub deadline: Instant,
     pub cancel: Option<&'a Cancel>,
     pub crew: Crew<'a>,
@@ -160,14 +161,13 @@ impl<'a> Slice<'a> {
         }
     }
 
-    /// How many squares to evaluate together.
+    /// Whether to evaluate `count` squares of `level` together.
     #[inline(always)]
-    pub fn batch(&self, claiming: bool) -> usize {
-        if claiming {
-            self.batch.min(CLAIM_BATCH)
-        } else {
-            self.batch
-        }
+    pub fn is_batch(&self, worker: &Worker<'_>, level: u32, count: usize, claiming: bool) -> bool {
+        count == 1
+            || count <= self.batch.squares
+                && (count <= CLAIM_BATCH || !claiming)
+                && worker.effort.expect(level, count) <= self.batch.work
     }
 
     /// Whether to offer other threads half of `count` squares of `level`.

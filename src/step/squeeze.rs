@@ -10,9 +10,24 @@ const MAX_COLLECTIONS: u32 = 1000;
 
 const LEAST_PROGRESS: f64 = 1e-6;
 
+/// Once a step has had to collect, the most results that a batch may promise.
+///
+/// Wide batches take the whole pattern through time together, so a square is collected before it
+/// comes up again. Finishing one region first halves the work on Gemini in 64 MiB.
+const LOCAL_WORK: usize = 600_000;
+
+/// The most that is evaluated together.
+#[derive(Clone, Copy)]
+pub(super) struct Batch {
+    pub squares: usize,
+    /// The results that the squares will probably take.
+    pub work: usize,
+}
+
 /// The memory troubles of one step.
 #[derive(Default)]
 pub(super) struct Squeeze {
+    collected: bool,
     /// How often the batches have been narrowed.
     narrowings: u32,
     /// How far the step had come when it last made progress.
@@ -22,9 +37,16 @@ pub(super) struct Squeeze {
 }
 
 impl Squeeze {
-    /// How many squares to evaluate together. Narrow batches are slow, but hold on to less.
-    pub fn batch(&self) -> usize {
-        MAX_BATCH >> (4 * self.narrowings)
+    /// Narrow batches are slow, but hold on to less.
+    pub fn batch(&self) -> Batch {
+        Batch {
+            squares: MAX_BATCH >> (4 * self.narrowings),
+            work: if self.collected {
+                LOCAL_WORK
+            } else {
+                usize::MAX
+            },
+        }
     }
 
     /// Makes room for a step that has come as far as `done`, and holds the `working` squares.
@@ -39,13 +61,14 @@ impl Squeeze {
             Ok(Room::Grown) => return Ok(()),
             Ok(Room::Collected(shortage)) => (1, shortage),
             Ok(Room::Tight(shortage)) => (100, shortage),
-            Err(shortage) if self.batch() > 1 => {
+            Err(shortage) if self.batch().squares > 1 => {
                 self.narrowings += 1;
                 *working = store.root(&[working.id(store)]);
                 (100, shortage)
             }
             Err(shortage) => return Err(shortage),
         };
+        self.collected = true;
         self.strain += weight;
         if done > self.milestone + LEAST_PROGRESS {
             (self.milestone, self.strain) = (done, 0);
