@@ -49,11 +49,24 @@ pub(super) trait Lanes:
         if_clear ^ (self & (if_clear ^ if_set))
     }
 
-    /// Life's rule, for a 3×3 block with `ones.0 + 2 * (ones.1 + twos.0) + 4 * twos.1` live cells.
+    /// The total of three numbers from [`Lanes::add`], as `ones.0 + 2 * (ones.1 + twos.0) + 4 * twos.1`.
     #[inline(always)]
-    fn life(centre: Self, ones: (Self, Self), twos: (Self, Self)) -> Self {
-        let three_or_four = ((ones.0 | ones.1) ^ twos.1).and_not(ones.0 ^ ones.1 ^ twos.0);
-        three_or_four & (centre | ones.0)
+    fn total([a, b, c]: [(Self, Self); 3]) -> [(Self, Self); 2] {
+        [Self::add(a.0, b.0, c.0), Self::add(a.1, b.1, c.1)]
+    }
+
+    /// Life's rule, given the number of live cells in each row of the 3×3 block.
+    ///
+    /// Six of the 15 gates look only at `a` and `b`, so two rows of cells can share them.
+    #[inline(always)]
+    fn life(centre: Self, [a, b, c]: [(Self, Self); 3]) -> Self {
+        // `a + b` is `odd` and up to three pairs.
+        let (odd, carry, unlike) = (a.0 ^ b.0, a.0 & b.0, a.1 ^ b.1);
+        let (one_or_three, one_or_two) = (unlike ^ carry, unlike | (a.1 ^ carry));
+        // With `c`, and rounded up, three or four cells are two pairs.
+        let rounded = odd | c.0;
+        let two_pairs = ((c.1 & rounded) ^ one_or_two).and_not(c.1 ^ one_or_three ^ rounded);
+        two_pairs & (centre | (odd ^ c.0))
     }
 }
 

@@ -21,8 +21,8 @@ pub(super) trait Vectorise: Copy {
 
 /// A rule that needs only a cell and the number of live cells in its 3×3 block.
 trait Totalistic<V: Lanes> {
-    /// The next state, where the number is `ones.0 + 2 * (ones.1 + twos.0) + 4 * twos.1`.
-    fn next(&self, centre: V, ones: (V, V), twos: (V, V)) -> V;
+    /// The next state, given that number for each row of the block, in any order.
+    fn next(&self, centre: V, rows: [(V, V); 3]) -> V;
 }
 
 /// Sums each cell with its western and eastern neighbours.
@@ -43,9 +43,7 @@ impl<V: Lanes, T: Totalistic<V>> Logic<V> for Adders<T> {
             let y = 2 * pair + 1;
             let (lower, below) = (row_sums(rows[y + 1]), row_sums(rows[y + 2]));
             for (y, third) in [(y, above), (y + 1, below)] {
-                let ones = V::add(upper.0, lower.0, third.0);
-                let twos = V::add(upper.1, lower.1, third.1);
-                rows[y] = self.0.next(rows[y], ones, twos);
+                rows[y] = self.0.next(rows[y], [upper, lower, third]);
             }
             (above, upper) = (lower, below);
         }
@@ -65,8 +63,8 @@ impl Vectorise for Life {
 
 impl<V: Lanes> Totalistic<V> for Life {
     #[inline(always)]
-    fn next(&self, centre: V, ones: (V, V), twos: (V, V)) -> V {
-        V::life(centre, ones, twos)
+    fn next(&self, centre: V, rows: [(V, V); 3]) -> V {
+        V::life(centre, rows)
     }
 }
 
@@ -97,7 +95,8 @@ impl<V: Lanes> Counting<V> {
 
 impl<V: Lanes> Totalistic<V> for Counting<V> {
     #[inline(always)]
-    fn next(&self, centre: V, ones: (V, V), twos: (V, V)) -> V {
+    fn next(&self, centre: V, rows: [(V, V); 3]) -> V {
+        let [ones, twos] = V::total(rows);
         let (two, four) = (ones.1 ^ twos.0, ones.1 & twos.0);
         let under_four = two.select(
             self.answer(centre, 0, ones.0),

@@ -257,7 +257,8 @@ impl Lanes for Avx512 {
 
     /// An exhaustive search finds these three gates, and no way to do it in two.
     #[inline(always)]
-    fn life(centre: Self, ones: (Self, Self), twos: (Self, Self)) -> Self {
+    fn life(centre: Self, rows: [(Self, Self); 3]) -> Self {
+        let [ones, twos] = Self::total(rows);
         let exactly_one = Self::gate::<0x16>(twos.1, ones.1, ones.0);
         let wrong_total = Self::gate::<0x9e>(exactly_one, twos.1, twos.0);
         Self::gate::<0x0e>(wrong_total, centre, ones.0)
