@@ -25,7 +25,7 @@ pub(super) const WORK_PER_CHECK: usize = 1024;
 
 /// A list of squares is split between threads only if it is longer than this, since neighbours
 /// on different threads repeat some of each other's work.
-const FORK_SQUARES: usize = 32;
+const FORK_SQUARES: usize = 8;
 
 /// It must also promise this many results, to be worth waking a thread and moving data to it.
 const FORK_WORK: usize = 1024;
