@@ -15,7 +15,7 @@ from process import Failed, Limit, Stopped
 from programs import Cost, Job, Program
 
 #: A run longer than this many seconds is not repeated.
-QUICK = 1.5
+QUICK = 20
 #: A peer may be stopped once it has taken this many times as long as the best so far.
 HOPELESS = 3
 
@@ -28,11 +28,11 @@ class Row:
     costs: dict[str, Cost] = field(default_factory=dict)
     #: What to show for a program that ran but has no figure.
     remarks: dict[str, str] = field(default_factory=dict)
-    peers: list[Cost] = field(default_factory=list)
+    peers: dict[str, Cost] = field(default_factory=dict)
 
     @property
     def fastest_peer(self) -> Cost | None:
-        return min(self.peers, key=lambda cost: cost.seconds, default=None)
+        return min(self.peers.values(), key=lambda cost: cost.seconds, default=None)
 
     def speed_up(self, name: str) -> float | None:
         return report.speed_up(self.costs.get(name), self.fastest_peer)
@@ -86,7 +86,7 @@ class Bench:
     def race(
         self, cases: Iterable[Case], entrants: Sequence[Program], weighed: Sequence[str] = ()
     ) -> list[Row]:
-        """Run each case on our programs and then on its peers.
+        """Run each case on our programs and its peers, then again on ours and the fastest peer.
 
         The least memory among the peers named in `weighed` is needed, so one of them is
         stopped only when it has also used more memory than another.
@@ -106,6 +106,11 @@ class Bench:
             for program in ours + peers:
                 if program.accepts(job):
                     self._enter(row, program, case, job, _limit(row, program, weighed))
+            for program in ours + peers:
+                cost = row.costs.get(program.name)
+                if cost and cost.seconds < QUICK and (program.ours or cost is row.fastest_peer):
+                    for _ in range(1, self.repeat):
+                        self._enter(row, program, case, job, None)
             rows.append(row)
         return rows
 
@@ -119,8 +124,7 @@ class Bench:
 
     def _enter(self, row: Row, program: Program, case: Case, job: Job, limit: Limit | None) -> None:
         what = f"{case.name}: {program.name}"
-
-        def run() -> Cost:
+        try:
             job.output.unlink(missing_ok=True)
             cost = program.run(job, limit)
             found = self._summarise(job.output)
@@ -130,16 +134,12 @@ class Bench:
                 self.expect(what, found, case.expected)
             if found != case.expected:
                 row.remarks[program.name] = "**wrong**"
-            return cost
-
-        try:
-            cost = self.best(run)
         except Stopped:
             row.remarks[program.name] = "stopped"
             if limit and not row.peers:
                 # Its time so far understates our speed-up, which is the safe side.
                 row.remarks[program.name] = f"over {report.seconds(limit.seconds)}"
-                row.peers.append(Cost(limit.seconds))
+                row.peers[program.name] = Cost(limit.seconds)
         except (Failed, OSError, ValueError, IndexError) as error:
             row.remarks[program.name] = "failed"
             if program.ours:
@@ -148,11 +148,13 @@ class Bench:
                 print(f"Left out {what}: {error}.\n")
         if program.name in row.remarks:
             print(what, row.remarks[program.name], file=sys.stderr)
+            row.costs.pop(program.name, None)
             return
         print(what, report.seconds(cost.seconds), report.mib(cost.mib), file=sys.stderr)
+        cost = min(cost, row.costs.get(program.name, cost), key=lambda cost: cost.seconds)
         row.costs[program.name] = cost
         if not program.ours:
-            row.peers.append(cost)
+            row.peers[program.name] = cost
 
     def _summarise(self, path: Path) -> Summary:
         # Summing a large file takes longer than making it, and most files repeat.
