@@ -281,13 +281,24 @@ mod tests {
     #[test]
     fn every_instruction_set_matches_a_naive_kernel() {
         let mut rng = fastrand::Rng::with_seed(1);
-        for round in 0..120 {
+        for round in 0..240 {
             let mut table = |kind| match kind {
                 0 => Table::LIFE,
                 1 => Table::life_like(rng.u16(..512) & !1, rng.u16(..512)),
-                _ => Table::from_fn(|cells| cells != 0 && rng.bool()),
+                2 => Table::from_fn(|cells| cells != 0 && rng.bool()),
+                // Nearly Life, so that ash forms.
+                _ => Table::from_fn(|cells| Table::LIFE.get(cells) && rng.u8(..16) > 0),
             };
-            let kinds = [(0, 0), (0, 0), (1, 1), (2, 2), (0, 1), (1, 2)][round % 6];
+            let kinds = [
+                (0, 0),
+                (0, 0),
+                (1, 1),
+                (2, 2),
+                (0, 1),
+                (1, 2),
+                (3, 3),
+                (0, 3),
+            ][round % 8];
             let tables = [table(kinds.0), table(kinds.1)];
             let generations = rng.u32(1..=MAX_GENERATIONS);
             let count = rng.usize(1..=15);
@@ -296,7 +307,11 @@ mod tests {
                 (0..count).map(|_| array::from_fn(&mut leaf)).collect()
             };
             let walled = round % 5 == 0;
-            let (squares, walls) = (leaves(!0), leaves(if walled { 0x0101_0101 } else { 0 }));
+            let columns = [!0, !0, 0xf800_0000, 0x000f_f00f][round / 8 % 4];
+            let (squares, walls) = (
+                leaves(columns),
+                leaves(if walled { 0x0101_0101 } else { 0 }),
+            );
             let squares: Vec<_> = squares.iter().map(<[Leaf; 4]>::each_ref).collect();
             let walls: Vec<_> = walls.iter().map(<[Leaf; 4]>::each_ref).collect();
             let expected: Vec<_> = (0..count)

@@ -42,19 +42,21 @@ fn look_up_table(entry: impl Fn(usize) -> u8) -> __m256i {
     cast::<[u8; 32], _>(array::from_fn(|at| entry(at % 16)))
 }
 
-/// A byte for each cell of a square, with three spare rows above and below.
+/// A byte for each cell of a square, with spare rows above and below.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-struct Plane([u8; 70 * ROW]);
+struct Plane([u8; 71 * ROW]);
 
 /// The distance in a [`Plane`] from a cell to the one below it.
 const ROW: usize = 64;
 
 impl Plane {
     /// Where a cell is. The cells just outside the square have places too, and hold anything.
+    ///
+    /// The remainders change nothing, but spare the bounds checks.
     #[inline(always)]
     fn place(x: usize, y: usize) -> usize {
-        ROW * (y + 3) + x
+        ROW * (y % 64 + 3) + x % 64
     }
 
     #[inline(always)]
@@ -79,31 +81,33 @@ struct Generation {
 }
 
 impl Generation {
-    /// Overwrites `rows` of the 32 columns from `x` on, from the top down.
+    /// Overwrites `rows` of the 32 columns from `x` on, two at a time from the top down.
     ///
-    /// `next` is given a row's number and its old cells, and gives its new ones.
+    /// `next` is given the upper row's number and the old cells of both, and gives the new ones.
     #[inline]
     #[target_feature(enable = "avx2")]
     fn write(
         &mut self,
         x: usize,
         rows: Range<usize>,
-        mut next: impl FnMut(usize, __m256i) -> __m256i,
+        mut next: impl FnMut(usize, [__m256i; 2]) -> [__m256i; 2],
     ) {
-        assert!(x <= 32 && rows.start < rows.end && rows.end <= 64);
         let shift = look_up_table(|four| 2 * (four as u8 % 8));
         let push = |column, cells| _mm256_shuffle_epi8(shift, _mm256_sub_epi8(column, cells));
-        let (top, bottom) = (Plane::place(x, rows.start), Plane::place(x, rows.end));
-        let mut column = push(_mm256_setzero_si256(), self.cells.read(top - 2 * ROW));
-        column = push(column, self.cells.read(top - ROW));
-        for y in rows {
-            let place = Plane::place(x, y);
-            let cells = next(y, self.cells.read(place));
-            column = push(column, cells);
-            self.cells.write(place, cells);
-            self.columns.write(place - ROW, column);
+        let (mut y, mut place) = (rows.start, Plane::place(x, rows.start));
+        let mut column = push(_mm256_setzero_si256(), self.cells.read(place - 2 * ROW));
+        column = push(column, self.cells.read(place - ROW));
+        while y < rows.end {
+            place = Plane::place(x, y);
+            let pair = next(y, [self.cells.read(place), self.cells.read(place + ROW)]);
+            for (place, cells) in [(place, pair[0]), (place + ROW, pair[1])] {
+                column = push(column, cells);
+                self.cells.write(place, cells);
+                self.columns.write(place - ROW, column);
+            }
+            y += 2;
         }
-        for place in [bottom, bottom + ROW] {
+        for place in [place + 2 * ROW, place + 3 * ROW] {
             column = push(column, self.cells.read(place));
             self.columns.write(place - ROW, column);
         }
@@ -111,7 +115,7 @@ impl Generation {
 
     /// Computes `rows` of the 32 columns from `x` on, from the generation before.
     ///
-    /// Tells in which rows any of the `watched` columns has changed, and in which columns.
+    /// Tells in which rows any of the `watched` columns may have changed, and in which columns.
     #[inline]
     #[target_feature(enable = "avx2")]
     fn follow(
@@ -122,13 +126,8 @@ impl Generation {
         rows: Range<usize>,
         watched: u32,
     ) -> (u64, u32) {
-        let bit_of = look_up_table(|column| 1 << (column / 2));
-        let (tables, top) = (rule.0, Plane::place(x, rows.start));
-        let (mut north, mut centre) = (old.cells.read(top - ROW), old.cells.read(top));
-        let (mut changed_rows, mut changed_columns, end) = (0_u64, 0, rows.end);
-        self.write(x, rows, |y, before| {
-            let place = Plane::place(x, y);
-            let south = old.cells.read(place + ROW);
+        let (tables, bit_of) = (rule.0, look_up_table(|column| 1 << (column / 2)));
+        let next = |place: usize, north, centre, south| {
             let index = _mm256_sub_epi8(old.columns.read(place - 1), centre);
             let pick = |[without, with]: [__m256i; 2]| {
                 let without = _mm256_shuffle_epi8(without, index);
@@ -136,14 +135,30 @@ impl Generation {
             };
             let byte = _mm256_blendv_epi8(pick(tables[0]), pick(tables[1]), north);
             let bit = _mm256_shuffle_epi8(bit_of, old.columns.read(place + 1));
-            let cells = _mm256_cmpeq_epi8(_mm256_and_si256(byte, bit), _mm256_setzero_si256());
-            let changes = _mm256_movemask_epi8(_mm256_xor_si256(cells, before)) as u32 & watched;
-            changed_rows = 2 * changed_rows + u64::from(changes != 0);
+            _mm256_cmpeq_epi8(_mm256_and_si256(byte, bit), _mm256_setzero_si256())
+        };
+        let top = Plane::place(x, rows.start);
+        let (mut above, mut upper) = (old.cells.read(top - ROW), old.cells.read(top));
+        let (mut changed_rows, mut changed_columns) = (0_u64, 0);
+        let end = rows.end + rows.len() % 2;
+        self.write(x, rows, |y, before| {
+            let place = Plane::place(x, y);
+            let (lower, below) = (old.cells.read(place + ROW), old.cells.read(place + 2 * ROW));
+            let pair = [
+                next(place, above, upper, lower),
+                next(place + ROW, upper, lower, below),
+            ];
+            (above, upper) = (lower, below);
+            let changes = _mm256_or_si256(
+                _mm256_xor_si256(pair[0], before[0]),
+                _mm256_xor_si256(pair[1], before[1]),
+            );
+            let changes = _mm256_movemask_epi8(changes) as u32 & watched;
+            changed_rows = 4 * changed_rows + u64::from(changes != 0);
             changed_columns |= changes;
-            (north, centre) = (centre, south);
-            cells
+            pair
         });
-        (changed_rows << (64 - end), changed_columns)
+        ((3 * changed_rows) << (64 - end), changed_columns)
     }
 }
 
@@ -160,7 +175,8 @@ pub(super) fn advance(
     for (square, result) in squares.iter().zip(results) {
         for half in 0..2 {
             old.write(32 * half, 0..64, |y, _| {
-                unpack(square[y / 32 * 2 + half].0[y % 32])
+                let leaf = square[y / 32 * 2 + half];
+                [unpack(leaf.0[y % 32]), unpack(leaf.0[y % 32 + 1])]
             });
         }
         // For the western and the eastern half, the rows to compute, the top one highest.
