@@ -62,7 +62,9 @@ def _library(bench: Bench) -> None:
         ("`life(glider, 4)`", ours["life-glider"], None),
         (f"{SOUPS:,} soups to generation {SOUP_GENERATIONS}", ours["soups"], theirs),
         ("`life(cells, 1)`, 250,000 cells", ours["life-250k"], None),
+        ("Filling a `HashSet` with its result", ours["set-250k"], None),
         ("`life(cells, 1)`, 1,000,000 cells", ours["life-1m"], None),
+        ("Filling a `HashSet` with its result", ours["set-1m"], None),
     ]
     _beside_lifelib(rows)
     goal = bench.targets

@@ -1,5 +1,6 @@
 //! Times calls that are too short to time as a process. Prints `name<TAB>value` for `run.py`.
 
+use std::collections::HashSet;
 use std::hint::black_box;
 use std::time::Instant;
 
@@ -38,14 +39,16 @@ fn main() {
     });
     println!("soups\t{soups}\nsoups-population\t{population}");
 
-    for (name, count) in [("life-250k", 250_000), ("life-1m", 1_000_000)] {
+    for (name, count) in [("250k", 250_000), ("1m", 1_000_000)] {
         let (mut rng, side) = (fastrand::Rng::with_seed(1), 2 * i32::isqrt(count));
         let cells: Vec<_> = (0..count)
             .map(|_| (rng.i32(0..side), rng.i32(0..side)))
             .collect();
-        println!(
-            "{name}\t{}",
-            best_of(5, || life(cells.iter().copied(), 1).unwrap())
-        );
+        let advance = || life(cells.iter().copied(), 1).unwrap();
+        println!("life-{name}\t{}", best_of(5, advance));
+        let mut result = Vec::from_iter(advance());
+        result.sort_unstable();
+        let collect = || result.iter().copied().collect::<HashSet<_>>();
+        println!("set-{name}\t{}", best_of(5, collect));
     }
 }
