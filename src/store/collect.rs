@@ -103,7 +103,9 @@ impl Store {
         self.leaves.compact(live.0[1].iter(), |_| {});
         self.nodes.compact(live.0[0].iter(), |slot| {
             let (children, memo) = slot.parts_mut();
-            *children = children.map(|child| live.forward(child));
+            for child in children {
+                *child = live.forward(*child);
+            }
             let memo = memo.get_mut();
             let result = Id(*memo as u32);
             *memo = match live.of(result).contains(result.slot()) {
