@@ -106,11 +106,17 @@ class Bench:
             for program in ours + peers:
                 if program.accepts(job):
                     self._enter(row, program, case, job, _limit(row, program, weighed))
-            for program in ours + peers:
-                cost = row.costs.get(program.name)
-                if cost and cost.seconds < QUICK and (program.ours or cost is row.fastest_peer):
-                    for _ in range(1, self.repeat):
-                        self._enter(row, program, case, job, None)
+            again = [
+                program
+                for program in ours + peers
+                if (cost := row.costs.get(program.name))
+                and cost.seconds < QUICK
+                and (program.ours or cost is row.fastest_peer)
+            ]
+            # By turns, so that a slow spell of the machine does not fall on one program alone.
+            for program in again * (self.repeat - 1):
+                if program.name in row.costs:
+                    self._enter(row, program, case, job, None)
             rows.append(row)
         return rows
 

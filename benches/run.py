@@ -12,8 +12,8 @@ How the programs are timed:
 - hashlife and bgolly are timed as whole processes. lifelib is not charged for starting
   Python or compiling, in time or in memory. gol_engines is not charged for setting up its
   table or for saving, and runs only where the generations are a power of two.
-- Every program runs once. hashlife and the fastest peer then run twice more, unless they
-  took over 20 s, and the best run of each counts.
+- Every program runs once. hashlife and the fastest peer then run twice more, by turns,
+  unless they took over 20 s, and the best run of each counts.
 - A peer that has taken 3 times as long as the best peer is stopped. Where memory is
   compared, Golly's HashLife runs on until it has also used more than lifelib. In 64 MiB
   it is stopped after 30 s and counted as if it had finished then.
