@@ -5,20 +5,7 @@ Prints Markdown, with progress on standard error. A figure in brackets is our sp
 the fastest peer on that row; means are geometric. The exit status is 1 if hashlife
 fails or gives a wrong result. A peer's wrong result and a missed target are only shown.
 
-How the programs are timed:
-
-- Each loads the same macrocell file, converted by Golly beforehand, steps it and saves it
-  as macrocell. QuickLife has no macrocell, so it reads and writes RLE.
-- hashlife and bgolly are timed as whole processes. lifelib is not charged for starting
-  Python or compiling, in time or in memory. gol_engines is not charged for setting up its
-  table or for saving, and runs only where the generations are a power of two.
-- Every program runs once. hashlife and the fastest peer then run twice more, by turns,
-  unless they took over 20 s, and the best run of each counts.
-- A peer that has taken 3 times as long as the best peer is stopped. Where memory is
-  compared, Golly's HashLife runs on until it has also used more than lifelib. In 64 MiB
-  it is stopped after 30 s and counted as if it had finished then.
-- Peak memory is resident memory, as GNU time reports it.
-- Each saved file must have the expected population, bounding box and checksum of cells.
+docs/performance.md says how the programs are timed.
 """
 
 import argparse
