@@ -56,11 +56,14 @@ impl Id {
 pub(crate) trait Key: Pod + Send + Sync {
     type Memo: Zeroable + Default + Send + Sync;
 
+    /// The random words that a table hashes with.
+    type Seed: Pod + Send + Sync;
+
     fn id(slot: u32) -> Id;
 
     fn forget(memo: &Self::Memo);
 
-    fn hash(&self) -> u64;
+    fn hash(&self, seed: &Self::Seed) -> u64;
 
     /// Compares without a branch.
     fn equals(&self, other: &Self) -> bool;
@@ -71,20 +74,29 @@ pub(crate) trait Key: Pod + Send + Sync {
     }
 }
 
-/// The fractional part of the golden ratio.
-const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
+/// A seed that no input can foresee.
+pub(super) fn random_seed<K: Key>() -> K::Seed {
+    let (source, mut seed) = (ahash::RandomState::new(), K::Seed::zeroed());
+    let words: &mut [u64] = bytemuck::cast_slice_mut(std::slice::from_mut(&mut seed));
+    for (place, word) in words.iter_mut().enumerate() {
+        *word = source.hash_one(place);
+    }
+    seed
+}
 
 /// Mixes two words with one wide multiplication, as ahash does, but with no finishing round.
+///
+/// A word that equals its seed makes the product 0 whatever the other is, so the seed is secret.
 #[inline(always)]
-fn mix(a: u64, b: u64, seed: u64) -> u64 {
-    let product = u128::from(a ^ GOLDEN.wrapping_mul(2 * seed + 1))
-        * u128::from(b ^ GOLDEN.wrapping_mul(2 * seed + 101));
+fn mix([a, b]: [u64; 2], seed: [u64; 2]) -> u64 {
+    let product = u128::from(a ^ seed[0]) * u128::from(b ^ seed[1]);
     (product >> 64) as u64 ^ product as u64
 }
 
 impl Key for Quad {
     /// A result in the low half and its [`Tag`](super::Tag) in the high half.
     type Memo = AtomicU64;
+    type Seed = [u64; 2];
 
     #[inline(always)]
     fn id(slot: u32) -> Id {
@@ -97,9 +109,8 @@ impl Key for Quad {
     }
 
     #[inline(always)]
-    fn hash(&self) -> u64 {
-        let [north, south]: [u64; 2] = bytemuck::cast(*self);
-        mix(north, south, 0)
+    fn hash(&self, seed: &Self::Seed) -> u64 {
+        mix(bytemuck::cast(*self), *seed)
     }
 
     #[inline(always)]
@@ -111,6 +122,7 @@ impl Key for Quad {
 
 impl Key for Leaf {
     type Memo = ();
+    type Seed = [[u64; 2]; 9];
 
     #[inline(always)]
     fn id(slot: u32) -> Id {
@@ -121,12 +133,10 @@ impl Key for Leaf {
     fn forget((): &()) {}
 
     #[inline(always)]
-    fn hash(&self) -> u64 {
-        let words: &[u64; 16] = bytemuck::cast_ref(self);
-        let sum = (0..8).fold(0_u64, |sum, i| {
-            sum.wrapping_add(mix(words[2 * i], words[2 * i + 1], i as u64))
-        });
-        mix(sum, 0, 8)
+    fn hash(&self, seed: &Self::Seed) -> u64 {
+        let pairs: &[[u64; 2]; 8] = bytemuck::cast_ref(self);
+        let sum = (0..8).fold(0_u64, |sum, i| sum.wrapping_add(mix(pairs[i], seed[i])));
+        mix([sum, 0], seed[8])
     }
 
     #[inline(always)]
@@ -136,5 +146,38 @@ impl Key for Leaf {
             .zip(&other.0)
             .fold(0, |differing, (a, b)| differing | (a ^ b))
             == 0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    /// How many of 65,536 buckets 40,000 keys fall into. Chance alone gives about 30,000.
+    fn buckets<K: Key>(seed: &K::Seed, key: impl Fn(u64) -> K) -> usize {
+        let buckets = (1..=40_000).map(|number| key(number).hash(seed) >> 48);
+        buckets.collect::<HashSet<_>>().len()
+    }
+
+    fn leaf(first: u64, second: u64) -> Leaf {
+        let mut words = [0; 16];
+        words[..2].copy_from_slice(&[first, second]);
+        bytemuck::cast(words)
+    }
+
+    #[test]
+    fn keys_that_collide_in_one_table_do_not_in_another() {
+        let [known, fresh] = [(); 2].map(|()| random_seed::<Leaf>());
+        assert_eq!(buckets(&known, |number| leaf(known[0][0], number)), 1);
+        for first in [known[0][0], 0x9e37_79b9_7f4a_7c15, 0, u64::MAX] {
+            assert!(buckets(&fresh, |number| leaf(first, number)) > 10_000);
+        }
+
+        let [known, fresh] = [(); 2].map(|()| random_seed::<Quad>());
+        let node = |number: u64| -> Quad { bytemuck::cast([known[0], number.pow(3)]) };
+        assert_eq!(buckets(&known, node), 1);
+        assert!(buckets(&fresh, node) > 10_000);
     }
 }

@@ -12,7 +12,7 @@ use bytemuck::Zeroable;
 
 use super::buffer::{Buffer, Refused, prefetch};
 use super::index::{BUCKET, Index, Place, Probe, most_slots};
-use super::key::{Id, Key};
+use super::key::{Id, Key, random_seed};
 use super::team::Team;
 
 /// A key and what is remembered about it.
@@ -49,6 +49,7 @@ pub(super) struct Table<K: Key> {
     /// Slot 0 is the empty square. Any other zeroed slot is a hole left by a cursor.
     slots: Buffer<Slot<K>>,
     buckets: Buffer<[AtomicU32; BUCKET]>,
+    seed: K::Seed,
     /// The slots before this are used, or claimed by a cursor. It may overshoot the capacity.
     claimed: Isolated<AtomicUsize>,
 }
@@ -65,6 +66,7 @@ impl<K: Key> Table<K> {
         Self {
             slots: Buffer::new(),
             buckets: Buffer::new(),
+            seed: random_seed::<K>(),
             claimed: Isolated(AtomicUsize::new(1)),
         }
     }
@@ -189,7 +191,7 @@ impl<K: Key> Table<K> {
                 );
             }
             if slot < range.end {
-                probes[slot % AHEAD] = index.probe(slots[slot].key().hash());
+                probes[slot % AHEAD] = index.probe(slots[slot].key().hash(&self.seed));
             }
         }
     }
@@ -223,7 +225,7 @@ impl<K: Key> Cursor<'_, K> {
         scratch: &mut Scratch,
     ) -> Result<(), Full> {
         let (slots, index) = (&*self.table.slots, Index::new(&self.table.buckets));
-        let count = keys.len();
+        let (count, seed) = (keys.len(), self.table.seed);
         if scratch.probes.len() < count {
             scratch
                 .probes
@@ -236,7 +238,7 @@ impl<K: Key> Cursor<'_, K> {
             &mut ids[..count],
         );
         for at in 0..count {
-            probes[at] = index.probe(keys[at].hash());
+            probes[at] = index.probe(keys[at].hash(&seed));
         }
         for at in 0..count {
             let slot = index.guess(probes[at]);
@@ -261,7 +263,7 @@ impl<K: Key> Cursor<'_, K> {
     #[inline]
     pub fn intern_one(&mut self, key: &K) -> Result<Id, Full> {
         let index = Index::new(&self.table.buckets);
-        self.intern(&index, key, index.probe(key.hash()))
+        self.intern(&index, key, index.probe(key.hash(&self.table.seed)))
     }
 
     #[inline(always)]
