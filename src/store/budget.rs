@@ -65,17 +65,9 @@ impl Budget {
     }
 }
 
-/// Half of the machine's memory, or of the container's if that is less.
+/// Half of what the system allows.
 fn default_limit() -> usize {
-    let mut system = sysinfo::System::new();
-    system.refresh_memory();
-    let total = match system.total_memory() {
-        0 => 4 << 30,
-        machine => system
-            .cgroup_limits()
-            .map_or(machine, |container| container.total_memory.min(machine)),
-    };
-    usize::try_from(total / 2)
+    usize::try_from(super::available::bytes() / 2)
         .unwrap_or(usize::MAX / 2)
         .max(SURELY_AVAILABLE)
 }

@@ -4,6 +4,7 @@
 //! one remembered result. Since equal squares share an id, comparing them is comparing ids, and a
 //! result computed in one place serves everywhere and at every time that the square occurs.
 
+mod available;
 mod budget;
 mod buffer;
 mod collect;
