@@ -84,13 +84,22 @@ pub(super) fn random_seed<K: Key>() -> K::Seed {
     seed
 }
 
-/// Mixes two words with one wide multiplication, as ahash does, but with no finishing round.
+/// Mixes two words with one wide multiplication, as ahash does.
 ///
 /// A word that equals its seed makes the product 0 whatever the other is, so the seed is secret.
 #[inline(always)]
 fn mix([a, b]: [u64; 2], seed: [u64; 2]) -> u64 {
     let product = u128::from(a ^ seed[0]) * u128::from(b ^ seed[1]);
     (product >> 64) as u64 ^ product as u64
+}
+
+/// Spreads a mixed word evenly. Without this, about one seed in thirty crowds a run of consecutive
+/// ids into a few buckets.
+#[inline(always)]
+fn finish(mixed: u64) -> u64 {
+    /// The fractional part of the golden ratio.
+    const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
+    mixed.wrapping_mul(GOLDEN)
 }
 
 impl Key for Quad {
@@ -110,7 +119,7 @@ impl Key for Quad {
 
     #[inline(always)]
     fn hash(&self, seed: &Self::Seed) -> u64 {
-        mix(bytemuck::cast(*self), *seed)
+        finish(mix(bytemuck::cast(*self), *seed))
     }
 
     #[inline(always)]
@@ -122,7 +131,7 @@ impl Key for Quad {
 
 impl Key for Leaf {
     type Memo = ();
-    type Seed = [[u64; 2]; 9];
+    type Seed = [[u64; 2]; 8];
 
     #[inline(always)]
     fn id(slot: u32) -> Id {
@@ -136,7 +145,7 @@ impl Key for Leaf {
     fn hash(&self, seed: &Self::Seed) -> u64 {
         let pairs: &[[u64; 2]; 8] = bytemuck::cast_ref(self);
         let sum = (0..8).fold(0_u64, |sum, i| sum.wrapping_add(mix(pairs[i], seed[i])));
-        mix([sum, 0], seed[8])
+        finish(sum)
     }
 
     #[inline(always)]
@@ -168,16 +177,26 @@ mod tests {
     }
 
     #[test]
+    fn every_seed_spreads_consecutive_ids() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for quarter in (0..4).cycle().take(200) {
+            let node =
+                |number| std::array::from_fn(|at| Id(number as u32 * u32::from(at == quarter)));
+            assert!(buckets::<Quad>(&[rng.u64(..), rng.u64(..)], node) > 25_000);
+        }
+    }
+
+    #[test]
     fn keys_that_collide_in_one_table_do_not_in_another() {
         let [known, fresh] = [(); 2].map(|()| random_seed::<Leaf>());
         assert_eq!(buckets(&known, |number| leaf(known[0][0], number)), 1);
         for first in [known[0][0], 0x9e37_79b9_7f4a_7c15, 0, u64::MAX] {
-            assert!(buckets(&fresh, |number| leaf(first, number)) > 10_000);
+            assert!(buckets(&fresh, |number| leaf(first, number)) > 25_000);
         }
 
         let [known, fresh] = [(); 2].map(|()| random_seed::<Quad>());
-        let node = |number: u64| -> Quad { bytemuck::cast([known[0], number.pow(3)]) };
+        let node = |number: u64| -> Quad { bytemuck::cast([known[0], number]) };
         assert_eq!(buckets(&known, node), 1);
-        assert!(buckets(&fresh, node) > 10_000);
+        assert!(buckets(&fresh, node) > 25_000);
     }
 }
