@@ -9,7 +9,7 @@ use crate::integer::Integer;
 use crate::pattern::Pattern;
 use crate::step::Machine;
 use crate::store::Store;
-use crate::tree::{Builder, Tree, with_stack};
+use crate::tree::{Builder, Tree};
 
 /// More threads than this are of no use on any machine.
 const MAX_THREADS: usize = 1024;
@@ -128,15 +128,14 @@ impl Engine {
         self.machine.write(Store::shrink)
     }
 
-    /// Makes a Life pattern at generation 0 from the tree that `work` builds, on a stack fit for
-    /// `depth` levels. `work` runs again, after a collection, if it runs out of memory.
-    pub(crate) fn build<T: Send>(
+    /// Makes a Life pattern at generation 0 from the tree that `work` builds. `work` runs again,
+    /// after a collection, if it runs out of memory.
+    pub(crate) fn build<T>(
         &self,
-        depth: u32,
-        mut work: impl FnMut(&mut Store) -> Result<(Tree, T)> + Send,
+        mut work: impl FnMut(&mut Store) -> Result<(Tree, T)>,
     ) -> Result<(Pattern, T)> {
         self.machine.write(|store| {
-            let (tree, extra) = with_stack(depth, || work(store))?;
+            let (tree, extra) = work(store)?;
             Ok((Pattern::new(self.clone(), tree.hold(store)), extra))
         })
     }
@@ -202,7 +201,8 @@ impl EngineBuilder {
 
     /// The most threads for one step, up to 1024. The default, also given by 0, is one for each core.
     ///
-    /// Short steps start none. Results do not depend on the number.
+    /// Short steps start none, and no step starts more than the cores and the memory limit can
+    /// serve. Results do not depend on the number.
     ///
     /// ```
     /// let engine = hashlife::Engine::builder().threads(1).build();

@@ -157,7 +157,7 @@ impl Loader {
             ));
         };
         let engine = self.engine.clone().unwrap_or_default();
-        let (cells, (rule, mut facts)) = engine.build(0, |store| {
+        let (cells, (rule, mut facts)) = engine.build(|store| {
             let mut facts = Facts::new(self.rule.as_ref(), first_line);
             let tree = read(source, kind, first_line, store, &mut facts)?;
             let (rule, _) = facts.rule()?;

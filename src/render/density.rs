@@ -48,7 +48,7 @@ impl Samples {
             known: Map::default(),
             allowance,
         };
-        with_stack(level.min(tree.level), || {
+        with_stack(store.allowance(), level.min(tree.level), || {
             meter.fill(&mut samples, tree, level)
         })?;
         Ok(samples)

@@ -50,6 +50,11 @@ impl<T: Zeroable> List<T> {
         self.len = len;
     }
 
+    pub fn into_vec(mut self) -> Vec<T> {
+        self.items.truncate(self.len);
+        self.items
+    }
+
     pub fn extend(&mut self, items: &[T]) -> Range<usize>
     where
         T: Copy,

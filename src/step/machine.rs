@@ -14,6 +14,9 @@ use crate::tree::{Held, Tree};
 /// The most rules that a machine keeps compiled. One more makes it start afresh.
 const MAX_RULES: usize = 1024;
 
+/// More threads than this to a core spend their time on waking and waiting for each other.
+const THREADS_PER_CORE: usize = 4;
+
 /// What an [`Engine`](crate::Engine) is inside.
 ///
 /// Queries share the lock. Whatever adds to the store has it alone, a step for one slice at a time.
@@ -43,9 +46,15 @@ impl Machine {
     }
 
     pub fn threads(&self) -> usize {
-        self.threads
-            .get_or_init(|| std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN))
-            .get()
+        self.threads.get_or_init(cores).get()
+    }
+
+    /// As many of the threads as the processor can keep at work.
+    pub fn useful_threads(&self) -> usize {
+        match self.threads() {
+            few @ ..=THREADS_PER_CORE => few,
+            many => many.min(THREADS_PER_CORE * cores().get()),
+        }
     }
 
     pub fn read(&self) -> MappedRwLockReadGuard<'_, Store> {
@@ -88,6 +97,10 @@ impl Machine {
             (own(self), second)
         }
     }
+}
+
+fn cores() -> NonZeroUsize {
+    std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN)
 }
 
 impl State {

@@ -76,38 +76,45 @@ impl<'a> Worker<'a> {
         squares: Range<usize>,
         yielding: bool,
     ) -> Result<bool, Halted> {
-        let count = squares.len();
-        let shares = slice.shares(self, level, count);
-        if !shares && slice.is_batch(self, level, count, yielding) {
-            let own = if yielding {
-                self.claim(slice.store.nodes(), squares.clone(), slice.tag(level))
-            } else {
-                count
-            };
-            if own > 0 {
-                self.compute_batch(slice, level, squares.start..squares.start + own)?;
+        // A loop, since a deep tree has no stack to spare for halving by recursion.
+        let (mut next, mut passed_over) = (squares.start, false);
+        while next < squares.end {
+            let mut count = squares.end - next;
+            let shares = slice.shares(self, level, count);
+            while !shares && !slice.is_batch(self, level, count, yielding) {
+                count = half(count);
             }
-            return Ok(own < count);
+            let (middle, end) = (next + half(count), next + count);
+            let outcome = if shares {
+                slice.fork(self, level, [next..middle, middle..end], yielding)
+            } else {
+                self.compute_unclaimed(slice, level, next..end, yielding)
+            };
+            passed_over |= outcome
+                .map_err(|halted| halted.as_part(next - squares.start, count, squares.len()))?;
+            next = end;
         }
-        let half = if count > 16 {
-            (count / 2).next_multiple_of(8)
+        Ok(passed_over)
+    }
+
+    /// As [`Self::compute`], for one batch.
+    #[inline(always)]
+    fn compute_unclaimed(
+        &mut self,
+        slice: &Slice<'a>,
+        level: u32,
+        squares: Range<usize>,
+        yielding: bool,
+    ) -> Result<bool, Halted> {
+        let own = if yielding {
+            self.claim(slice.store.nodes(), squares.clone(), slice.tag(level))
         } else {
-            count / 2
+            squares.len()
         };
-        let (first, second) = (
-            squares.start..squares.start + half,
-            squares.start + half..squares.end,
-        );
-        if shares {
-            return slice.fork(self, level, [first, second], yielding);
+        if own > 0 {
+            self.compute_batch(slice, level, squares.start..squares.start + own)?;
         }
-        let first = self
-            .compute(slice, level, first, yielding)
-            .map_err(|halted| halted.as_part(0, half, count))?;
-        let second = self
-            .compute(slice, level, second, yielding)
-            .map_err(|halted| halted.as_part(half, count - half, count))?;
-        Ok(first || second)
+        Ok(own < squares.len())
     }
 
     fn compute_batch(
@@ -195,6 +202,16 @@ impl<'a> Worker<'a> {
                 .for_each(|&id| nodes.prefetch(id));
         }
         self.intern_keys()
+    }
+}
+
+/// The size of the first part of a list that is split.
+#[inline(always)]
+fn half(count: usize) -> usize {
+    if count > 16 {
+        (count / 2).next_multiple_of(8)
+    } else {
+        count / 2
     }
 }
 

@@ -9,17 +9,24 @@ use super::control::Control;
 use super::machine::Machine;
 use super::plan::Step;
 use super::slice::{Crew, MAX_SHARED_LEVEL, Outcome, Slice};
-use super::squeeze::Squeeze;
+use super::squeeze::{LISTED_BYTES, Squeeze};
 use crate::error::Result;
 use crate::rule::Table;
-use crate::store::{Store, Team};
-use crate::tree::{Held, Tree, stack_bytes};
+use crate::store::{Allowance, Store, Team};
+use crate::tree::{Held, Tree, charge_stack, stack_bytes};
 
 /// How long a step keeps the engine to itself.
 const SLICE: Duration = Duration::from_millis(30);
 
 /// How long a step works alone before it starts threads.
 const THREADS_AFTER: Duration = Duration::from_millis(2);
+
+/// A thread's lists and stack take about a twentieth of this. Beyond the first two threads, the
+/// memory limit has to have this much for each.
+const LIMIT_PER_THREAD: usize = 16 << 20;
+
+/// The stack is paid for so many levels at a time, since paying may take a collection.
+const STACK_STRIDE: u32 = 128;
 
 /// The state of one call to advance a pattern.
 pub(super) struct Run<'a> {
@@ -32,6 +39,8 @@ pub(super) struct Run<'a> {
     team: Option<(Team, u32)>,
     /// Whether the system has refused to start threads.
     alone: bool,
+    /// The depth that is paid for. A thread keeps the stack that it has once filled.
+    stack: Option<(u32, Allowance)>,
 }
 
 impl<'a> Run<'a> {
@@ -42,6 +51,7 @@ impl<'a> Run<'a> {
             walled: false,
             team: None,
             alone: false,
+            stack: None,
         }
     }
 
@@ -89,6 +99,7 @@ impl<'a> Run<'a> {
         let mut state = self.machine.lock();
         // The first id is the square to advance; the others are what the last slice worked on.
         let mut working = state.store.attempt(|store| {
+            self.pay_for_stack(store, level)?;
             let square = held.tree(store).padded(store, level)?;
             Ok(store.root(&[square]))
         })?;
@@ -97,8 +108,8 @@ impl<'a> Run<'a> {
         } else {
             THREADS_AFTER
         };
-        let (mut deadline, mut squeeze, mut best) =
-            (Instant::now() + length, Squeeze::default(), 0.0);
+        let mut squeeze = Squeeze::new(&state.store, level);
+        let (mut deadline, mut best) = (Instant::now() + length, 0.0);
         loop {
             state.slices += 1;
             let (store, kernel, rule_tag) = state.with_rule(&self.tables);
@@ -125,6 +136,7 @@ impl<'a> Run<'a> {
                 }
             };
             working = state.store.root(&squares);
+            drop(squares);
             if halted.full {
                 squeeze.make_room(&mut state.store, team, &mut working, halted.done)?;
                 if Instant::now() < deadline {
@@ -143,6 +155,20 @@ impl<'a> Run<'a> {
         }
     }
 
+    fn pay_for_stack(&mut self, store: &Store, level: u32) -> Result<()> {
+        if self.stack.as_ref().is_none_or(|(paid, _)| *paid < level) {
+            self.stack = None;
+            let (depth, mut allowance) = (level.next_multiple_of(STACK_STRIDE), store.allowance());
+            charge_stack(&mut allowance, depth)?;
+            // However narrow the batches are, there is one at each level.
+            if depth > STACK_STRIDE {
+                allowance.take(depth as usize * LISTED_BYTES)?;
+            }
+            self.stack = Some((depth, allowance));
+        }
+        Ok(())
+    }
+
     fn team_for(&self, level: u32) -> Option<&Team> {
         self.team
             .as_ref()
@@ -156,7 +182,11 @@ impl<'a> Run<'a> {
         let depth = 2 * level;
         // A thread that waits for another runs other jobs on top of its own.
         let stack = stack_bytes(depth + 4 * MAX_SHARED_LEVEL);
-        self.team = Team::new(self.machine.threads(), stack).map(|team| (team, depth));
+        let threads = match self.machine.useful_threads() {
+            few @ ..=2 => few,
+            many => many.min(2 + self.machine.read().memory_limit() / LIMIT_PER_THREAD),
+        };
+        self.team = Team::new(threads, stack).map(|team| (team, depth));
         self.alone = self.team.is_none();
     }
 }

@@ -18,7 +18,7 @@ use super::worker::Worker;
 use crate::error::Result;
 use crate::leaf::Kernel;
 use crate::store::{Full, Id, Store, Tag, Team};
-use crate::tree::with_stack;
+use crate::tree::on_stack;
 
 /// How many results a worker computes between looks at the clock.
 pub(super) const WORK_PER_CHECK: usize = 1024;
@@ -119,12 +119,12 @@ impl<'a> Slice<'a> {
                 let (solve, halting) = (|| self.halt_after(solve()), &self.crew.halting);
                 team.run(|| Team::join(solve, || self.store.fault_in(|| !halting.load(Relaxed))).0)
             }
-            None => with_stack(level, || Ok(solve()))?,
+            None => on_stack(level, || Ok(solve()))?,
         };
         let Err(halted) = solved else {
             return Ok(Outcome::Done(self.store.nodes().result(square)));
         };
-        let mut working = worker.stack.to_vec();
+        let mut working = std::mem::take(&mut worker.stack).into_vec();
         for other in self.crew.idle.into_iter().flat_map(Mutex::into_inner) {
             working.extend(&*other.stack);
         }

@@ -16,6 +16,12 @@ const LEAST_PROGRESS: f64 = 1e-6;
 /// comes up again. Finishing one region first halves the work on Gemini in 64 MiB.
 const LOCAL_WORK: usize = 600_000;
 
+/// What a square in a batch adds to the worker's stack, with the copies that a halt makes.
+pub(super) const LISTED_BYTES: usize = 256;
+
+/// The worker's stack may take this much, and a 32nd of the memory limit.
+const LEAST_LIST_BYTES: usize = 2 << 20;
+
 /// The most that is evaluated together.
 #[derive(Clone, Copy)]
 pub(super) struct Batch {
@@ -25,8 +31,9 @@ pub(super) struct Batch {
 }
 
 /// The memory troubles of one step.
-#[derive(Default)]
 pub(super) struct Squeeze {
+    /// The most squares that a batch may have at every level at once.
+    widest: usize,
     collected: bool,
     /// How often the batches have been narrowed.
     narrowings: u32,
@@ -37,10 +44,22 @@ pub(super) struct Squeeze {
 }
 
 impl Squeeze {
+    /// For a step of a square of `level`.
+    pub fn new(store: &Store, level: u32) -> Self {
+        let widest = |limit| (LEAST_LIST_BYTES + limit / 32) / (level as usize * LISTED_BYTES);
+        Self {
+            widest: (store.known_limit().map_or(MAX_BATCH, widest)).clamp(1, MAX_BATCH),
+            collected: false,
+            narrowings: 0,
+            milestone: 0.0,
+            strain: 0,
+        }
+    }
+
     /// Narrow batches are slow, but hold on to less.
     pub fn batch(&self) -> Batch {
         Batch {
-            squares: MAX_BATCH >> (4 * self.narrowings),
+            squares: (MAX_BATCH >> (4 * self.narrowings)).min(self.widest),
             work: if self.collected {
                 LOCAL_WORK
             } else {
@@ -61,7 +80,7 @@ impl Squeeze {
             Ok(Room::Grown) => return Ok(()),
             Ok(Room::Collected(shortage)) => (1, shortage),
             Ok(Room::Tight(shortage)) => (100, shortage),
-            Err(shortage) if self.batch().squares > 1 => {
+            Err(shortage) if MAX_BATCH >> (4 * self.narrowings) > 1 => {
                 self.narrowings += 1;
                 *working = store.root(&[working.id(store)]);
                 (100, shortage)

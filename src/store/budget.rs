@@ -22,7 +22,7 @@ const OVERDRAFT: usize = 4 << 20;
 const ASK_EVERY: usize = 512 << 10;
 
 pub(super) struct Budget {
-    limit: OnceLock<usize>,
+    pub limit: OnceLock<usize>,
     /// Bytes in the store's two tables.
     pub tables: AtomicUsize,
     /// Bytes charged to allowances.

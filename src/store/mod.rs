@@ -195,6 +195,11 @@ impl Store {
         self.budget.limit()
     }
 
+    /// The limit, unless it is the default and no work has yet been large enough to ask for it.
+    pub fn known_limit(&self) -> Option<usize> {
+        self.budget.limit.get().copied()
+    }
+
     pub fn memory_used(&self) -> usize {
         self.nodes.bytes() + self.leaves.bytes()
     }

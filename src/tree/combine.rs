@@ -63,7 +63,7 @@ impl Tree {
             settle,
             known: Map::default(),
         };
-        let id = with_stack(level, || zip.squares(level, a, b))?;
+        let id = with_stack(zip.store.allowance(), level, || zip.squares(level, a, b))?;
         Self::new(store, id, level)
     }
 }

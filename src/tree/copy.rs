@@ -17,7 +17,9 @@ impl Tree {
             to,
             known: Map::default(),
         };
-        let id = with_stack(self.level, || copier.square(self.level, self.id))?;
+        let id = with_stack(copier.to.allowance(), self.level, || {
+            copier.square(self.level, self.id)
+        })?;
         Ok(Self { id, ..self })
     }
 

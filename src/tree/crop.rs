@@ -89,7 +89,9 @@ impl Tree {
             bounds,
             known: Map::default(),
         };
-        let id = with_stack(self.level, || crop.square(self.level, self.id, edges))?;
+        let id = with_stack(crop.store.allowance(), self.level, || {
+            crop.square(self.level, self.id, edges)
+        })?;
         Self::new(store, id, self.level)
     }
 

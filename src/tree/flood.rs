@@ -21,7 +21,9 @@ impl Tree {
             store,
             known: Map::default(),
         };
-        let children = with_stack(self.level, || flood.square(self.level, live, wet))?;
+        let children = with_stack(flood.store.allowance(), self.level, || {
+            flood.square(self.level, live, wet)
+        })?;
         let id = store.join(children)?;
         Self::new(store, id, self.level)
     }

@@ -15,6 +15,7 @@ mod measure;
 mod rect;
 mod rows;
 mod shift;
+mod stack;
 mod sweep;
 mod transform;
 mod weigh;
@@ -27,6 +28,7 @@ pub(crate) use combine::SetOperation;
 pub(crate) use int::Int;
 pub(crate) use leaves::Leaves;
 pub use rect::Rect;
+pub(crate) use stack::{charge_stack, on_stack, stack_bytes, with_stack};
 
 use crate::error::{Error, Result};
 use crate::leaf::{LEAF_LEVEL, Leaf};
@@ -202,30 +204,4 @@ pub(crate) fn block(grandchildren: &[Quad; 4], x: usize, y: usize) -> Quad {
 
 pub(crate) fn too_far() -> Error {
     Error::limit(format!("a coordinate is beyond the limit of 2^{MAX_BITS}"))
-}
-
-/// The stack that a recursion over `depth` levels needs, even when not optimised.
-pub(crate) fn stack_bytes(depth: u32) -> usize {
-    (1 << 20) + depth as usize * (4 << 10)
-}
-
-/// Runs `work`, which recurses over `depth` levels, on a thread of its own if that is deep.
-pub(crate) fn with_stack<T: Send>(
-    depth: u32,
-    work: impl FnOnce() -> Result<T> + Send,
-) -> Result<T> {
-    if depth <= 128 {
-        return work();
-    }
-    std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new()
-            .stack_size(stack_bytes(depth))
-            .spawn_scoped(scope, work);
-        let thread = thread.map_err(|cause| {
-            Error::out_of_memory(format_args!("no stack for a deep tree: {cause}"))
-        })?;
-        thread
-            .join()
-            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    })
 }

@@ -36,7 +36,7 @@ impl Tree {
         if self.id == Id::EMPTY {
             return Ok(());
         }
-        let mut allowance = store.allowance();
+        let (mut allowance, mut paid_numbers) = (store.allowance(), 0);
         let (left, top) = self.corner();
         let mut nodes = vec![(Int::from(left - origin.0), self.id)];
         let mut strips = vec![Strip {
@@ -60,6 +60,13 @@ impl Tree {
                         {
                             if child != Id::EMPTY {
                                 let left = &nodes[parent].0 + dx;
+                                // A large number has its digits elsewhere, and so has a strip's.
+                                if matches!((&left, &top), (Int::Big(_), _) | (_, Int::Big(_)))
+                                    && nodes.len() >= paid_numbers
+                                {
+                                    allowance.take(2 * (self.level as usize / 8 + 64))?;
+                                    paid_numbers += 1;
+                                }
                                 allowance.push(&mut nodes, (left, child))?;
                             }
                         }

@@ -23,7 +23,7 @@ impl Tree {
         let quarter = 2 * usize::from(dy.is_positive()) + usize::from(dx.is_positive());
         let quad = alone(quarter, self.padded(store, level)?);
         let mut windows = Windows::new(store, -dx, -dy);
-        let id = with_stack(level, || windows.cut(store, level, quad))?;
+        let id = with_stack(store.allowance(), level, || windows.cut(store, level, quad))?;
         Self::new(store, id, level)
     }
 }

@@ -62,7 +62,9 @@ impl Tree {
             operation,
             known: Map::default(),
         };
-        let id = with_stack(level, || sweep.square(level, target, source, shifts))?;
+        let id = with_stack(sweep.store.allowance(), level, || {
+            sweep.square(level, target, source, shifts)
+        })?;
         Self::new(store, id, level)
     }
 }

@@ -16,7 +16,9 @@ impl Tree {
             symmetry,
             known: Map::default(),
         };
-        let id = with_stack(self.level, || turn.square(self.level, self.id))?;
+        let id = with_stack(turn.store.allowance(), self.level, || {
+            turn.square(self.level, self.id)
+        })?;
         // That turned the square about its centre. Cell (0, 0), just north-east of the centre,
         // is still one of the four around it, and has to go back.
         let (east, south) = (swap == flip_x, swap != flip_y);

@@ -1,0 +1,52 @@
+//! Room for a recursion over a deep tree.
+
+use crate::error::{Error, Result};
+use crate::store::Allowance;
+
+/// A recursion over this many levels fits on any thread's stack, and is not charged for.
+const SHALLOW: u32 = 128;
+
+/// About what a level of a recursion really fills, in an optimised build.
+const LEVEL_BYTES: usize = 768;
+
+/// The stack to set aside for `depth` levels, which is enough even when not optimised. Only the
+/// part that is filled takes memory.
+pub(crate) fn stack_bytes(depth: u32) -> usize {
+    (1 << 20) + depth as usize * (4 << 10)
+}
+
+/// Charges for a recursion over `depth` levels.
+pub(crate) fn charge_stack(allowance: &mut Allowance, depth: u32) -> Result<()> {
+    match depth.saturating_sub(SHALLOW) {
+        0 => Ok(()),
+        levels => allowance.take(levels as usize * LEVEL_BYTES),
+    }
+}
+
+/// As [`on_stack`], within the memory limit.
+pub(crate) fn with_stack<T: Send>(
+    mut allowance: Allowance,
+    depth: u32,
+    work: impl FnOnce() -> Result<T> + Send,
+) -> Result<T> {
+    charge_stack(&mut allowance, depth)?;
+    on_stack(depth, work)
+}
+
+/// Runs `work`, which recurses over `depth` levels, on a thread of its own if that is deep.
+pub(crate) fn on_stack<T: Send>(depth: u32, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    if depth <= SHALLOW {
+        return work();
+    }
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new()
+            .stack_size(stack_bytes(depth))
+            .spawn_scoped(scope, work);
+        let thread = thread.map_err(|cause| {
+            Error::out_of_memory(format_args!("no stack for a deep tree: {cause}"))
+        })?;
+        thread
+            .join()
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
