@@ -184,7 +184,8 @@ pub struct EngineBuilder {
 }
 
 impl EngineBuilder {
-    /// The most bytes to take. The default is half of what the machine or the container has.
+    /// The most bytes to take. The default is half of the machine's memory, or of the process's
+    /// control group's if that is less.
     ///
     /// Memory is taken as it is needed. At the limit the engine forgets results to make room, and
     /// work that still does not fit fails with [`OutOfMemory`](crate::ErrorKind::OutOfMemory).

@@ -144,13 +144,15 @@ impl From<std::convert::Infallible> for Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // Paths and names are the user's text, and a message is one line that may reach a terminal.
+        let plain = |text: &str| text.replace(char::is_control, " ");
         if let Some(context) = &self.0.context {
-            write!(f, "{context}: ")?;
+            write!(f, "{}: ", plain(context))?;
         }
         if let Some(line) = self.0.line {
             write!(f, "line {line}: ")?;
         }
-        f.write_str(&self.0.message)
+        f.write_str(&plain(&self.0.message))
     }
 }
 

@@ -113,6 +113,8 @@ pub use board::{Board, CellState};
 pub use checkpoint::Checkpoint;
 pub use engine::{Engine, EngineBuilder};
 pub use error::{Error, ErrorKind, Result};
+#[doc(hidden)]
+pub use format::destination;
 pub use format::{Format, Loaded, Loader, check_writable};
 pub use integer::{Coordinate, Integer};
 pub use life::{alive_in_next_step, life};

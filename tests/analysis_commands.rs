@@ -1,6 +1,8 @@
 //! What `identify`, `census` and `soups` print.
 #![cfg(feature = "cli")]
 
+mod common;
+
 use std::process::{Command, Output};
 
 use serde_json::{Value, json};
@@ -71,4 +73,88 @@ fn soups() {
         hashlife("soups --first 1e19 -n 1e19").status.code(),
         Some(2)
     );
+}
+
+#[test]
+fn a_seed_is_neither_a_count_nor_a_command_to_the_terminal() {
+    assert!(text("soups -n 1").contains("first in seed \"0\""));
+    assert!(text("soups -n 1 --budget 0").contains("unsettled  seed \"0\""));
+    let seed = "k\u{1b}[2J\u{9b}\u{7f}";
+    for options in ["", " --budget 0", " --json", " --budget 0 --json"] {
+        let printed = text(&format!("soups -n 1 --seed {seed}{options}"));
+        assert!(
+            !printed.contains(|c: char| c.is_control() && c != '\n'),
+            "{printed:?}"
+        );
+    }
+    assert_fields(
+        &format!("soups -n 1 --seed {seed} --budget 0"),
+        json!({"unsettled": {format!("{seed}0"): "unsettled"}}),
+    );
+}
+
+#[test]
+fn a_soup_that_does_not_fit_is_listed_and_the_search_goes_on() {
+    let search = "soups -r B36/S23 --first 40 -n 5 --memory 16M --threads 1";
+    let output = hashlife(&format!("{search} --json"));
+    assert!(output.status.success());
+    assert!(String::from_utf8_lossy(&output.stderr).contains("1 of the soups did not fit"));
+    let others = hashlife::SoupSearch::new("").rule("B36/S23".parse().unwrap());
+    let mut expected = others.run(40..42).unwrap();
+    expected.merge(others.run(43..45).unwrap());
+    let printed: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!(printed["soups"], 5);
+    assert_eq!(printed["objects"], json!(expected.objects));
+    assert_eq!(printed["unsettled"], json!({"42": "unsettled"}));
+    assert_eq!(printed["out_of_memory"], json!(["42"]));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn an_interrupted_search_gives_its_tally_and_where_to_go_on() {
+    let shell = common::shell::Shell::new();
+    // On a busy machine the first soup may take a while.
+    for wait in (0..).map(|doublings| std::time::Duration::from_millis(200 << doublings)) {
+        let running = shell.start("hashlife soups --seed k_ --first 7 -n 1e9 --threads 3 --json");
+        common::shell::wait_until(|| running.catches(libc::SIGINT));
+        std::thread::sleep(wait);
+        running.signal("INT");
+        let ended = running.wait();
+        assert_eq!(ended.status, Some(130));
+        let printed: Value = serde_json::from_str(&ended.stdout).unwrap_or_default();
+        let Some(count @ 1..) = printed["soups"].as_u64() else {
+            assert!(wait.as_secs() < 20, "{ended:?}");
+            continue;
+        };
+        let (next, rest) = (7 + count, 1_000_000_000 - count);
+        let expected = hashlife::SoupSearch::new("k_").run(7..next).unwrap();
+        assert_eq!(printed["objects"], json!(expected.objects));
+        assert_eq!(printed["next"], next.to_string());
+        assert_eq!(
+            ended.stderr,
+            format!("interrupted; go on with --first {next} --count {rest}\n")
+        );
+        break;
+    }
+}
+
+#[test]
+fn an_apgcode_is_typed_with_its_rule_as_catagolue_writes_it() {
+    for typed in ["xp2_7/b36s23", "XP2_7/B36/S23", "xp2_7/HighLife"] {
+        assert_fields(
+            &format!("run {typed}"),
+            json!({"rule": "B36/S23", "population": "3"}),
+        );
+    }
+    for (typed, words) in [
+        ("xp2_7/b39s23", "cannot use the rule"),
+        ("ov_q270/b3s23", "only a name"),
+        ("xp2_7/blinker.rle", "no such file"),
+    ] {
+        let output = hashlife(&format!("run {typed}"));
+        assert!(
+            String::from_utf8_lossy(&output.stderr).contains(words),
+            "{output:?}"
+        );
+    }
 }

@@ -372,3 +372,14 @@ fn a_search_can_be_cancelled() {
     let outcome = SoupSearch::new("a").run_with(0..u64::MAX, &mut control);
     assert_eq!(outcome.unwrap_err().kind(), ErrorKind::Cancelled);
 }
+
+#[test]
+fn a_soup_gets_all_the_memory_before_it_is_given_up() {
+    let search = hashlife::SoupSearch::new("").rule("B36/S23".parse().unwrap());
+    let [alone, shared] = [1, 2].map(|threads| {
+        let search = search.clone().memory_limit(40 << 20).threads(threads);
+        search.run(42..44).unwrap()
+    });
+    assert_eq!(alone, shared);
+    assert!(alone.out_of_memory.is_empty());
+}

@@ -7,7 +7,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use common::{GOSPER_GUN, NaiveRule, cells_of, pattern_of, random_cells};
-use hashlife::{BigUint, Cancel, Checkpoint, Control, Engine, ErrorKind, Pattern};
+use hashlife::{BigUint, Cancel, Checkpoint, Control, Engine, ErrorKind, Notes, Pattern};
 
 fn gun() -> Pattern {
     GOSPER_GUN.parse().unwrap()
@@ -164,4 +164,98 @@ fn a_checkpoint_of_release_0_1_resumes() {
     assert_eq!(run.saved_generation(), Some(1000_u32.into()));
     let expected = NaiveRule::life().advance(&cells_of(&gun()), 0, 1050);
     assert_eq!(cells_of(&run.advance_to(1050).unwrap()), expected);
+}
+
+#[test]
+fn a_run_under_way_has_the_file_to_itself() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["run.mc", &"n".repeat(255)] {
+        let path = folder.path().join(name);
+        let [mut first, mut idle] = [(); 2].map(|()| Checkpoint::open(&path, &gun()).unwrap());
+        let mut refusals = 0;
+        let mut control = Control::new().on_progress(|progress| {
+            if progress.fraction() == 0.0 {
+                for error in [
+                    Checkpoint::open(&path, &gun()).unwrap_err(),
+                    idle.advance_to(1).unwrap_err(),
+                ] {
+                    assert_eq!(
+                        error.io_error().unwrap().kind(),
+                        std::io::ErrorKind::WouldBlock
+                    );
+                    refusals += 1;
+                }
+            }
+        });
+        first.advance_to_with(100, &mut control).unwrap();
+        drop(control);
+        assert!(refusals >= 2);
+        assert_eq!(Pattern::load(&path).unwrap(), gun().advance(100).unwrap());
+    }
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
+}
+
+#[test]
+fn runs_that_take_turns_never_set_the_file_back() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("run.mc");
+    let [mut ahead, mut behind] = [(); 2].map(|()| Checkpoint::open(&path, &gun()).unwrap());
+    let mut other = Checkpoint::open(&path, &"3o!".parse().unwrap()).unwrap();
+    ahead.advance_to(100).unwrap();
+    let saved = fs::read(&path).unwrap();
+    assert!(
+        behind
+            .advance_to(50)
+            .unwrap_err()
+            .to_string()
+            .contains("past the target")
+    );
+    assert!(
+        other
+            .advance_to(200)
+            .unwrap_err()
+            .to_string()
+            .contains("another pattern")
+    );
+    assert_eq!(fs::read(&path).unwrap(), saved);
+    assert_eq!(behind.advance_to(150).unwrap(), gun().advance(150).unwrap());
+}
+
+#[test]
+fn no_note_spoils_a_checkpoint_and_its_own_comments_stay_in_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let names = [
+        "n".repeat(5 << 20),
+        "Gun\nhashlife checkpoint 2\nstart 0 0".into(),
+    ];
+    for (case, name) in names.into_iter().enumerate() {
+        let (path, mut notes) = (folder.path().join(format!("{case}.mc")), Notes::default());
+        (notes.name, notes.comments) = (Some(name), vec!["start 0 0".into()]);
+        let start = gun().with_notes(notes);
+        for target in [10, 20] {
+            let end = Checkpoint::open(&path, &start)
+                .unwrap()
+                .advance_to(target)
+                .unwrap();
+            assert!(end == gun().advance(target).unwrap() && end.notes() == start.notes());
+        }
+    }
+    let path = folder.path().join("plain.mc");
+    Checkpoint::open(&path, &gun())
+        .unwrap()
+        .advance_to(10)
+        .unwrap();
+    assert_eq!(*Pattern::load(&path).unwrap().notes(), Notes::default());
+
+    // Release 0.1 wrote all of a name, before the three comments.
+    let name = format!("#N {}\n", "n".repeat(8000)).repeat(700);
+    let text = fs::read_to_string(&path).unwrap();
+    fs::write(&path, text.replacen("#C", &format!("{name}#C"), 1)).unwrap();
+    let run = Checkpoint::open(&path, &gun()).unwrap();
+    assert_eq!(run.saved_generation(), Some(10_u8.into()));
+
+    let comments = ["start 12 3", "hashlife checkpoint notes", "state 1"];
+    let text = comments.map(|comment| format!("#C {comment}\n")).concat();
+    let pattern: Pattern = format!("[M2]\n{text}").parse().unwrap();
+    assert_eq!(pattern.notes().comments, comments);
 }

@@ -36,7 +36,7 @@ fn is_writing(shell: &Shell, running: &Running) -> bool {
 
 #[test]
 fn a_signal_saves_the_last_whole_generation() {
-    for signal in ["INT", "TERM"] {
+    for signal in ["INT", "TERM", "HUP", "QUIT", "XCPU", "USR1", "USR2"] {
         let shell = Shell::new();
         shell.add_soup(64);
         let running = shell.start(&format!("{ENDLESS} --checkpoint-every 20ms -o end.mc"));
@@ -44,6 +44,126 @@ fn a_signal_saves_the_last_whole_generation() {
         running.signal(signal);
         assert_saved(&shell, &running.wait(), 130, "interrupted");
     }
+}
+
+#[test]
+fn a_signal_that_was_inherited_as_ignored_stays_ignored() {
+    let shell = Shell::new();
+    shell.add_soup(64);
+    let line = format!("trap '' HUP INT QUIT; exec {ENDLESS} --checkpoint-every 20ms");
+    let mut running = Running(shell.command(&line).spawn().unwrap());
+    wait_until(|| shell.path("run.mc").exists());
+    for signal in ["HUP", "INT", "QUIT"] {
+        running.signal(signal);
+        // A run that had taken the signal would save once more at most.
+        for _ in 0..2 {
+            let before = shell.read("run.mc");
+            wait_until(|| running.has_ended() || shell.read("run.mc") != before);
+        }
+        assert!(!running.has_ended(), "{signal}");
+    }
+    running.signal("TERM");
+    assert_saved(&shell, &running.wait(), 130, "interrupted");
+}
+
+#[test]
+fn only_a_second_demand_cuts_a_stop_short() {
+    // The tally is more than a pipe holds, so the command cannot end until it is read.
+    let search = format!(
+        "hashlife soups --seed {} --budget 0 -n 1e15",
+        "k".repeat(999)
+    );
+    for (signals, is_cut_short) in [("HUP HUP XCPU XCPU TERM", false), ("HUP TERM INT", true)] {
+        let shell = Shell::new();
+        let mut running = shell.start(&search);
+        wait_until(|| running.catches(libc::SIGTERM));
+        std::thread::sleep(Duration::from_millis(500));
+        for signal in signals.split(' ') {
+            running.signal(signal);
+            std::thread::sleep(Duration::from_millis(200));
+        }
+        if !is_cut_short {
+            std::io::read_to_string(running.0.stdout.take().unwrap()).unwrap();
+        }
+        let ended = running.wait();
+        assert_eq!(ended.status, Some(130));
+        assert_eq!(
+            ended.stderr.contains("go on with"),
+            !is_cut_short,
+            "{}",
+            ended.stderr
+        );
+    }
+}
+
+#[test]
+fn a_second_run_is_refused_and_a_killed_one_blocks_nobody() {
+    let shell = Shell::new();
+    shell.add_soup(64);
+    shell.run("mkdir sub && ln -s ../run.mc sub/link.mc").ok();
+    for (interval, is_saved) in [("1h", false), ("20ms", true)] {
+        let running = shell.start(&format!("{ENDLESS} --checkpoint-every {interval}"));
+        // Opening the checkpoint locks it too, but only for a moment.
+        let is_locked = || shell.path(".run.mc.lock").exists();
+        wait_until(|| {
+            running.catches(libc::SIGTERM) && is_locked() && {
+                std::thread::sleep(Duration::from_millis(200));
+                is_locked()
+            }
+        });
+        wait_until(|| shell.path("run.mc").exists() == is_saved);
+        for second in [
+            ENDLESS,
+            "hashlife run '3o!' -n 1 --checkpoint run.mc",
+            "hashlife run - --checkpoint sub/../run.mc",
+            "hashlife run '3o!' --checkpoint sub/link.mc",
+            "hashlife run '3o!' -o run.mc",
+        ] {
+            shell
+                .start(second)
+                .wait()
+                .fails(1, "in use as the checkpoint of another run");
+        }
+        assert_eq!(shell.path("run.mc").exists(), is_saved);
+    }
+    let target = shell.load("run.mc").generation() + 1_u8;
+    shell
+        .run(&format!(
+            "hashlife run soup.rle -n {target} --checkpoint run.mc"
+        ))
+        .ok();
+    assert_eq!(
+        shell.load("run.mc"),
+        shell.load("soup.rle").advance(target).unwrap()
+    );
+    assert_eq!(shell.files(), ["gun.rle", "run.mc", "soup.rle", "sub"]);
+}
+
+#[test]
+fn the_checkpoint_is_neither_the_input_nor_the_output_by_any_name() {
+    let shell = Shell::new();
+    shell
+        .run("mkdir sub && ln -s sub up && ln -s c.rle link.rle && ln -s ../gun.rle sub/gun")
+        .ok();
+    for output in ["sub/../c.rle", "up/../c.rle", "link.rle", "$PWD/c.rle"] {
+        let ended = shell.run(&format!(
+            "hashlife run gun.rle --checkpoint c.rle -o {output}"
+        ));
+        ended.fails(2, "a file of its own");
+    }
+    shell.run("hashlife run gun.rle --checkpoint a.mc").ok();
+    let before = [shell.read("gun.rle"), shell.read("a.mc")];
+    for (arguments, words) in [
+        ("a.mc --checkpoint a.mc", "but its input"),
+        ("sub/gun --checkpoint up/../gun.rle", "but its input"),
+        ("- --checkpoint gun.rle < gun.rle", "not a checkpoint"),
+    ] {
+        let ended = shell.run(&format!("hashlife run -n 9 {arguments}"));
+        ended.fails(1, words);
+        assert!(!ended.stderr.contains("remove"), "{ended:?}");
+    }
+    assert_eq!([shell.read("gun.rle"), shell.read("a.mc")], before);
+    assert!(!shell.path("c.rle").exists());
 }
 
 #[test]

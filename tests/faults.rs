@@ -5,7 +5,7 @@ mod common;
 
 use std::fs;
 
-use common::shell::Shell;
+use common::shell::{Shell, wait_until};
 
 #[test]
 fn a_full_disk_is_one_line() {
@@ -162,5 +162,57 @@ fn peak_memory_stays_near_the_limit() {
         let (peak, text) = peak_kib(&format!("--memory {LIMIT_KIB}K --threads 2 {options}"));
         assert!((1..=allowed).contains(&peak), "{peak} KiB");
         assert!(text == expected);
+    }
+}
+
+#[test]
+fn deep_trees_long_notes_and_many_threads_stay_near_the_limit() {
+    let shell = Shell::new();
+    let note = "n".repeat(16_000_000);
+    shell.write(
+        "notes.cells",
+        format!("!Name: {note}\n!Author: {note}\nOOO\n"),
+    );
+    shell.write(
+        "name.cells",
+        format!("!Name: {}\nOOO\n", &note[..4_000_000]),
+    );
+    shell.write("row.cells", ".".repeat(16_000_000));
+    shell.add_soup(100);
+    for (limit_mib, arguments, status) in [
+        (16, "gun.rle -n 2^16000 --threads 1 --timeout 3", 130),
+        (48, "'bo$2bo$3o!' -n 2^16000", 0),
+        (1, "'bo$2bo$3o!' -n 2^16000", 1),
+        (1, "notes.cells -n 1 --checkpoint notes.mc", 0),
+        (
+            1,
+            "- -n 2 --checkpoint notes.mc -o end.rle < notes.cells",
+            0,
+        ),
+        (1, "name.cells -n 1 --checkpoint name.mc -o end.rle", 0),
+        (1, "name.cells -n 2 --checkpoint name.mc -o end.rle", 0),
+        (1, "row.cells", 1),
+        (1, "soup.rle -n 300 --threads 1024", 0),
+    ] {
+        let mut running = shell.start(&format!("hashlife run {arguments} --memory {limit_mib}M"));
+        let (mut peak_kib, mut threads) = (0, 0);
+        wait_until(|| {
+            let number = |field| {
+                running
+                    .status(field)
+                    .trim_end_matches(" kB")
+                    .parse()
+                    .unwrap_or(0)
+            };
+            (peak_kib, threads) = (
+                number("VmHWM:").max(peak_kib),
+                number("Threads:").max(threads),
+            );
+            running.has_ended()
+        });
+        assert_eq!(running.wait().status, Some(status), "{arguments}");
+        let allowed = (limit_mib << 10) * 11 / 10 + (16 << 10);
+        assert!(peak_kib <= allowed, "{peak_kib} KiB for {arguments}");
+        assert!(threads < 20, "{threads} threads for {arguments}");
     }
 }

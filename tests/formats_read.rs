@@ -11,11 +11,13 @@ use hashlife::{BigInt, BigUint, Engine, ErrorKind, Loaded, Loader, Pattern};
 const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
 
 /// The glider at (0, 0) in every format, one spelling each.
-const CLEAN: [&str; 10] = [
+const CLEAN: [&str; 12] = [
     "#N Glider\n#C déjà vu\nx = 3, y = 3, rule = B3/S23\nbo$2bo$\n3o!\n",
     "bo$2bo$\n3o!\n",
     "[M2]\n#R B3/S23\n$$$$$$$.*$\n..*$***$\n4 0 1 0 2\n",
     "!Name: Glider\n.O.\n..O\nOOO\n",
+    "! dblife\n.O\n2.O\n3O\n",
+    "[M1]\n$$$$$$$.*$\n..*$***$\n4 0 1 0 2\n",
     "#Life 1.05\n#N\n#P 0 0\n.*\n..*\n***\n",
     "#Life 1.06\n1 0\n2 1\n0 2\n1 2\n2 2\n",
     "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#L .A$..A$\n#L 3A\n",
@@ -108,6 +110,13 @@ fn other_spellings_of_the_glider() {
         "#P 5 5\nx = 3, y = 3\nbo$\n\n#C between\n2 b o$3\no! Bob took 3 tries!",
         "x = 3, y = 3\n.A$2.A$3A!",
         "bo$2bx$ozo!",
+        "x = 3, y = 3\nbo$2bo$3o12!",
+        "bo$2bo$3o2\n!",
+        "x = , y = \nbo$2bo$3o!",
+        "x=3,y=rule=Life\nbo$2bo$3o!",
+        "! counts from the first row\n.O2.\n! and a comment\n2.O\n3O\n!",
+        "! a title\nbo$2b\no$3o!",
+        "! digits\n.1.\n..1\n111",
         "-*-\n--*\n***",
         ".#.\n..#\n###",
         "# a comment\n.x\n..x\nxxx",
@@ -176,6 +185,10 @@ fn rules_generations_and_notes() {
         "#Life 1.05\n#R 23/36\n***",
         "!Rule: B36/S23\nOOO",
         "xp2_7/b36s23",
+        "x = 3, y = rule = B36/S23\n3o!",
+        "x = 3, y = 1, rule = High Life\n3o!",
+        "#r High Life\n3o!",
+        "!Rule: B36 / S23\nOOO",
     ] {
         assert_eq!(load(text).pattern.rule().to_string(), "B36/S23", "{text}");
     }
@@ -261,6 +274,76 @@ fn life_history_is_life_where_that_is_exact() {
 }
 
 #[test]
+fn super_and_investigator_files_with_low_states_are_read_likewise() {
+    for (rule, body) in [
+        ("LifeSuper", "BAD$2BC$AEA!"),
+        ("B3/S23Investigator", ".A$2.A$3A!"),
+    ] {
+        let loaded = load(format!("x = 3, y = 3, rule = {rule}\n{body}"));
+        assert_eq!(loaded.pattern, CLEAN[0].parse().unwrap());
+        assert!(loaded.warnings[0].contains(rule));
+    }
+}
+
+#[test]
+fn dblife_cursor_moves_are_an_empty_row() {
+    for moves in ["! c\n5k10h@!", "2k@!", "! c\n3b@"] {
+        assert_eq!(cells(format!("{moves}\n.O\n2.O\n3O")), glider_at(0, 1));
+        assert_eq!(cells(format!("{moves}\n.O\n..O\nOOO")), glider_at(0, 1));
+    }
+}
+
+#[test]
+fn lines_that_may_be_rows_are_not_joined() {
+    for (text, line) in [
+        (".O\n2.O\n3O", 2),
+        ("#C c\n.O\n2.O\n3O\n! c", 3),
+        ("bo\n2bo\n3o", 2),
+        (".O.\n..O\nOOO!", 2),
+        (".o.\n..o\nooo\nbob!", 2),
+        (".O.\n..O\nOOO\nbo$2bo$3o!", 2),
+        ("x = 3, y = 3\n.O.\n..O\nOOO", 3),
+        ("x = 3, y = 3\nbo\n2bo\n3o!", 3),
+        ("*$.*\n..*", 2),
+    ] {
+        assert_refused(text, ErrorKind::InvalidInput, Some(line), "could be a row");
+    }
+    let row = Cells::from([(0, 0), (2, 0), (3, 0)]);
+    for text in [
+        "ob\no\no!",
+        "x = 4, y = 1\nob\n2o",
+        "x = 9, y = 9\nob\n2o!",
+        "A.\n2A!",
+    ] {
+        assert_eq!(cells(text), row, "{text}");
+    }
+}
+
+#[test]
+fn a_note_past_the_limit_is_dropped_and_nothing_else() {
+    let engine = Engine::builder().memory_limit(1 << 20).build();
+    let (fits, too_long) = ("n".repeat(3 << 20), "n".repeat(17 << 20));
+    for [name, author, cells] in [
+        ["!Name: ", "!Author: ", ".O\n..O\nOOO"],
+        ["#N ", "#O ", "[M2]\n$$$$$$$.*$\n..*$***$\n4 0 1 0 2"],
+    ] {
+        for ending in ["\n", "\r\n"] {
+            let text = format!("{name}{too_long}{ending}{author}{fits}{ending}{cells}");
+            let loaded = Loader::new().engine(&engine).parse(text).unwrap();
+            let notes = loaded.pattern.notes();
+            assert_eq!(cells_of(&loaded.pattern), glider_at(0, 0));
+            assert!(notes.name.is_none() && notes.author.as_ref() == Some(&fits));
+            assert_eq!(
+                loaded.warnings,
+                ["names and comments beyond 4 MiB are dropped"]
+            );
+        }
+    }
+    let long_row = engine.parse(&".".repeat(15 << 20)).unwrap_err();
+    assert_eq!(long_row.kind(), ErrorKind::OutOfMemory);
+}
+
+#[test]
 fn what_may_be_incomplete_is_warned_of() {
     for (text, warning) in [
         ("x = 3, y = 3\nbo$2b", "truncated"),
@@ -292,7 +375,20 @@ fn broken_and_ambiguous_input_names_the_cause_and_the_line() {
         ("x = 3, y = 3\nApA!", Some(2), "state 25"),
         ("x = 3, y = 3\nbo$\n2bk!", Some(3), "'k'"),
         ("x = 3, y = 3\nb0o!", Some(2), "count is 0"),
-        ("x = 3, y = 3\no3!", Some(2), "no cell after"),
+        ("x = 3, y = 3\no3", Some(2), "no cell after"),
+        ("x = 3, y =", None, "truncated"),
+        ("[M3]\n*$", Some(1), "version `[M3]`"),
+        ("! c\n2.O\n3O2", Some(3), "no cell after"),
+        ("! c\n.O\n.0.", Some(3), "'0'"),
+        ("! c\n..\n.11.", Some(3), "'1'"),
+        ("! c\n2O\n5k3h@!\n2O", Some(3), "cursor moves"),
+        ("x = 1, y = 1, rule = LifeSuper\nF!", Some(2), "state 6"),
+        ("x = 1, y = 1, rule = LifeSuper\nI!", Some(2), "state 9"),
+        (
+            "x = 1, y = 1, rule = LifeInvestigator\nB!",
+            Some(2),
+            "state 2",
+        ),
         ("x = 3, y = 3\nbo$\nx = 3, y = 3\no!", Some(3), "header"),
         ("#CXRLE Gen=-5\nx = 1, y = 1\no!", Some(1), "negative"),
         ("#CXRLE Pos=5\nx = 1, y = 1\no!", Some(1), "two coordinates"),

@@ -145,7 +145,7 @@ fn notes_stay_notes_whatever_they_contain() {
     notes.comments = tricky.map(String::from).to_vec();
     let mut broken = notes.clone();
     broken.name = Some("one\n3o!".into());
-    broken.comments = vec!["a\r5 5\r\nOOO\0".into(), "o".repeat(30_000)];
+    broken.comments = vec!["a\r5 5\r\nOOO\0\x1b[2J\u{9b}2J".into(), "o".repeat(30_000)];
     for &format in &FORMATS[..4] {
         let copy: Pattern = text(&glider().with_notes(notes.clone()), format)
             .parse()
@@ -154,11 +154,12 @@ fn notes_stay_notes_whatever_they_contain() {
 
         let written = text(&glider().with_notes(broken.clone()), format);
         assert!(written.lines().all(|line| line.len() < 10_000));
+        assert!(!written.contains(|c: char| c.is_control() && c != '\n'));
         let copy: Pattern = written.parse().unwrap();
         assert_eq!(copy, glider(), "{format}");
         assert_eq!(
             copy.notes().comments.concat(),
-            format!("3o!a5 5OOO{}", broken.comments[1])
+            format!("3o!a5 5OOO  [2J 2J{}", broken.comments[1])
         );
     }
 }

@@ -155,7 +155,37 @@ fn an_apgcode_with_long_gaps_reads_back() {
 fn apgcodes_use_only_the_symmetries_of_the_rule() {
     let names = |rule| ["o$bo!", "bo$o!"].map(|text| apgcode(&under(rule, text)));
     assert_eq!(names("B/S01"), ["xs2_12", "xs2_12"]);
-    assert_eq!(names("B/S01H"), ["xs2_12", "xs2_21"]);
+    assert_eq!(names("B/S01H"), ["xs2_3", "xs2_14"]);
+}
+
+#[test]
+fn a_hexagonal_object_has_one_name_in_all_twelve_orientations() {
+    for text in ["o$bo!", "2o!", "o$o!"] {
+        assert_eq!(apgcode(&under("B2/S34H", text)), "xp2_3");
+    }
+    let (engine, mut rng) = (Engine::new(), Rng::with_seed(1));
+    // Everything is a still life under this rule, and NE and SW are not neighbours.
+    let rule = NaiveRule::hex(&[], &[0, 1, 2, 3, 4, 5, 6]);
+    for _ in 0..20 {
+        let mut cells = random_cells(&mut rng, 0, 0, 7, 7, 0.4);
+        let mut images = Vec::new();
+        for turn in 0..12 {
+            images.push(pattern_of(&engine, &cells, &rule));
+            let next = |&(x, y): &(i64, i64)| if turn == 5 { (y, x) } else { (x - y, x) };
+            cells = cells.iter().map(next).collect();
+        }
+        let name = apgcode(&images[0]);
+        assert!(images.iter().all(|image| apgcode(image) == name));
+        let at_origin = |image: &Pattern| {
+            let bounds = image.bounding_box().unwrap();
+            common::cells_of(&image.translate(-bounds.x(), -bounds.y()).unwrap())
+        };
+        assert!(
+            images
+                .iter()
+                .any(|image| at_origin(image) == at_origin(&parse(&name)))
+        );
+    }
 }
 
 #[test]

@@ -14,7 +14,7 @@ const SOUPS: usize = 300;
 /// For each line, prints what the function `answer` makes of it.
 const FRAME: &str = "
 import os, sys, lifelib
-tree = lifelib.load_rules('b3s23').lifetree(n_layers=1)
+tree = lifelib.load_rules(sys.argv[1]).lifetree(n_layers=1)
 for line in sys.stdin:
     print('answer:', *answer(line.strip()), flush=True)
 os._exit(0)
@@ -40,13 +40,13 @@ def answer(question):
 ";
 
 /// The words of lifelib's answer to each question.
-fn ask(function: &str, questions: &[String]) -> Vec<Vec<String>> {
+fn ask(rule: &str, function: &str, questions: &[String]) -> Vec<Vec<String>> {
     let mut input = tempfile::tempfile().unwrap();
     writeln!(input, "{}", questions.join("\n")).unwrap();
     input.rewind().unwrap();
     let python = std::env::var_os("HASHLIFE_PYTHON").unwrap_or("python3".into());
     let output = Command::new(python)
-        .args(["-c", &format!("{function}{FRAME}")])
+        .args(["-c", &format!("{function}{FRAME}"), rule])
         .stdin(input)
         .output()
         .expect("Python should start");
@@ -74,7 +74,7 @@ fn seeds() -> Vec<String> {
 #[ignore = "needs lifelib"]
 fn soups_have_the_same_cells() {
     let engine = Engine::new();
-    for (seed, answer) in seeds().iter().zip(ask(CELLS, &seeds())) {
+    for (seed, answer) in seeds().iter().zip(ask("b3s23", CELLS, &seeds())) {
         assert_eq!(
             cells_of(&engine.soup(seed).unwrap()),
             to_cells(&answer),
@@ -93,7 +93,7 @@ fn the_ash_of_soups_has_the_same_apgcodes() {
         .map(|(seed, census)| format!("{seed} {}", census.settled_at.as_ref().unwrap() + 5000_u32))
         .collect();
     let mut counted = BTreeMap::new();
-    for (census, pieces) in censuses.into_iter().zip(ask(PIECES, &questions)) {
+    for (census, pieces) in censuses.into_iter().zip(ask("b3s23", PIECES, &questions)) {
         let mut objects = BTreeMap::new();
         for piece in &pieces {
             let words: Vec<_> = piece.split(',').collect();
@@ -110,5 +110,32 @@ fn the_ash_of_soups_has_the_same_apgcodes() {
     let apgcodes: Vec<_> = counted.into_keys().collect();
     assert!(apgcodes.len() > 15);
     let respell = "def answer(code): return [tree.pattern(code)[1].apgcode]";
-    assert_eq!(ask(respell, &apgcodes).concat(), apgcodes);
+    assert_eq!(ask("b3s23", respell, &apgcodes).concat(), apgcodes);
+}
+
+#[test]
+#[ignore = "needs lifelib"]
+fn a_hexagonal_rule_with_letters_has_the_same_cells_and_apgcodes() {
+    // Each of the nine letters differs from the other two of its count, in birth or in survival.
+    const RULE: &str = "b2p3o4ms12o3m4oh";
+    let (engine, rule) = (Engine::new(), RULE.parse::<hashlife::Rule>().unwrap());
+    let soup = |seed: &String| engine.soup(seed).unwrap().with_rule(rule.clone()).unwrap();
+    let later =
+        "def answer(seed): return tree.hashsoup(sys.argv[1], 'C1', seed)[9].coords().flatten()";
+    for (seed, answer) in seeds().iter().zip(ask(RULE, later, &seeds())) {
+        assert_eq!(
+            cells_of(&soup(seed).advance(9).unwrap()),
+            to_cells(&answer),
+            "{seed}"
+        );
+    }
+    let search = hashlife::SoupSearch::new("k_").rule(rule.clone());
+    let found = search
+        .budget(hashlife::Budget::generations(2000))
+        .run(0..2000)
+        .unwrap();
+    let apgcodes: Vec<_> = found.objects.into_keys().collect();
+    assert!(apgcodes.len() > 10, "{apgcodes:?}");
+    let respell = "def answer(code): return [tree.pattern(code, sys.argv[1]).apgcode]";
+    assert_eq!(ask(RULE, respell, &apgcodes).concat(), apgcodes);
 }

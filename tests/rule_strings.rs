@@ -44,6 +44,17 @@ fn rules_print_canonically() {
     for (text, canonical) in [
         ("HighLife", "B36/S23"),
         ("B36 / S23", "B36/S23"),
+        ("tlife", "B3/S2-i34q"),
+        ("Seeds", "B2/S"),
+        ("LeapLife", "B2n3/S23-q"),
+        ("2x2", "B36/S125"),
+        ("Day & Night", "B3678/S34678"),
+        ("day_and_night:t9", "B3678/S34678:T9,9"),
+        ("Life without Death", "B3/S012345678"),
+        ("3-4 Life", "B34/S34"),
+        ("Conway\u{2019}s Game of Life", "B3/S23"),
+        ("b2os2m34h", "B2o/S2m34H"),
+        ("B2mo3omp/S4-opH", "B2-p3/S4mH"),
         ("B3", "B3/S"),
         ("s23", "B/S23"),
         ("/", "B/S"),
@@ -109,6 +120,26 @@ fn random_rules_have_the_naive_tables_and_survive_printing() {
 }
 
 #[test]
+fn hexagonal_letters_step_as_the_naive_ones() {
+    let (engine, mut rng) = (hashlife::Engine::new(), Rng::with_seed(1));
+    for _ in 0..40 {
+        let naive = NaiveRule::random_hex_letters(&mut rng);
+        let parsed = rule(&naive.text);
+        assert_same_table(&parsed, &naive);
+        assert_eq!(rule(&parsed.to_string()), parsed);
+        let (cells, n) = (random_cells(&mut rng, -5, -5, 12, 12, 0.4), rng.u64(1..40));
+        let later = common::pattern_of(&engine, &cells, &naive)
+            .advance(n)
+            .unwrap();
+        assert_eq!(
+            common::cells_of(&later),
+            naive.advance(&cells, 0, n),
+            "{naive:?}"
+        );
+    }
+}
+
+#[test]
 fn refusals_quote_the_rule_and_say_why() {
     for (texts, reason) in [
         (
@@ -134,6 +165,8 @@ fn refusals_quote_the_rule_and_say_why() {
         ("B2/S5V", "5 of a cell's 4"),
         ("B1a/S|B0c/S|B3/S8e|B3z", "no Hensel letter"),
         ("B2a/SH", "take no Hensel letters"),
+        ("B1o/SH|B2/S5pH", "no hexagonal letter"),
+        ("B2o/S2m34|B2o/SV", "end in H"),
         ("B2a2-c/S|B22a/S", "conflicting"),
         ("B3/B4|S2/S3|B3S2S3", "once"),
         ("B2H/S34|B2/S3HV", "at the end"),

@@ -1,4 +1,4 @@
-//! The sample files in `../shared/cases`, or under `HASHLIFE_SHARED`, against their table.
+//! The sample files in `../shared`, or under `HASHLIFE_SHARED`, against their tables.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -41,11 +41,21 @@ fn at_origin(cells: &Cells) -> Cells {
 
 #[test]
 #[ignore = "needs ../shared"]
-fn every_row_of_the_table_holds() {
+fn files_as_people_save_them() {
+    check_table("cases");
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn files_like_those_of_public_collections() {
+    check_table("cases-from-collections");
+}
+
+fn check_table(name: &str) {
     let beside = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared");
     let folder = std::env::var_os("HASHLIFE_SHARED")
         .map_or_else(beside, PathBuf::from)
-        .join("cases");
+        .join(name);
     let table = std::fs::read_to_string(folder.join("expected.tsv")).unwrap();
     assert!(table.lines().count() > 1);
     for row in table.lines().skip(1) {

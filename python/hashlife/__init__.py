@@ -14,6 +14,7 @@ from ._board import game_of_life
 from ._errors import Error, FormatWarning, InvalidInputError, LimitError, OutOfMemoryError
 from ._hashlife import SYMMETRIES, Engine, Pattern, alive_in_next_step, life, soups
 from ._hashlife import __version__ as __version__
+from ._hashlife import forget_delays as _forget_delays
 from ._hashlife import wait_for_abandoned as _wait_for_abandoned
 from ._results import Census, Identity, Notes, Rect, Sample, SoupCensus
 
@@ -43,4 +44,4 @@ for _name in set(__all__) - {"SYMMETRIES", "Engine", "Pattern"}:
     globals()[_name].__module__ = __name__
 
 if hasattr(_os, "register_at_fork"):
-    _os.register_at_fork(before=_wait_for_abandoned)
+    _os.register_at_fork(before=_wait_for_abandoned, after_in_child=_forget_delays)

@@ -25,4 +25,4 @@ class OutOfMemoryError(Error, MemoryError):
 
 
 class FormatWarning(UserWarning):
-    """A pattern was read, but not all of it, or not as it was written."""
+    """A pattern was not read whole or as it was written, or lost cells outside its grid."""

@@ -15,6 +15,7 @@ __all__ = [
     "__version__",
     "advance_board",
     "alive_in_next_step",
+    "forget_delays",
     "life",
     "soups",
     "wait_for_abandoned",
@@ -72,6 +73,7 @@ def soups(
 def advance_board(
     rows: list[bytes], generations: _Int, progress: Progress | None
 ) -> list[bytes]: ...
+def forget_delays() -> None: ...
 def wait_for_abandoned() -> None: ...
 
 @final
@@ -97,8 +99,8 @@ class Pattern:
     @staticmethod
     def from_dense(
         array: _Array,
-        x: _Int = 0,
-        y: _Int = 0,
+        x: _Int | None = None,
+        y: _Int | None = None,
         *,
         rule: str | None = None,
         engine: Engine | None = None,

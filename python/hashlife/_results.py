@@ -69,13 +69,15 @@ class SoupCensus:
     """What `soups` found.
 
     `objects` counts by apgcode, `samples` has the lowest number of a soup that left each object,
-    and `unsettled` has the fate of each soup that did not settle, by its number.
+    and `unsettled` has the fate of each soup that did not settle, by its number. Those of
+    them in `out_of_memory` were given up because they did not fit in the memory limit.
     """
 
     soups: int = 0
     objects: dict[str, int] = field(default_factory=dict)
     samples: dict[str, int] = field(default_factory=dict)
     unsettled: dict[int, Literal["settled", "growing", "unsettled"]] = field(default_factory=dict)
+    out_of_memory: frozenset[int] = frozenset()
 
     def merge(self, other: "SoupCensus") -> "SoupCensus":
         """A new census of the soups of both, which share a seed. The order makes no difference."""
@@ -85,4 +87,5 @@ class SoupCensus:
             dict(sorted(objects.items(), key=lambda item: (-item[1], item[0]))),
             dict(sorted([*self.samples.items(), *other.samples.items()], reverse=True)),
             dict(sorted((self.unsettled | other.unsettled).items())),
+            self.out_of_memory | other.out_of_memory,
         )

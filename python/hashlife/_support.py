@@ -35,6 +35,13 @@ def reporter(progress: Progress) -> Callable[[float], object]:
     return report
 
 
+def keep_partial(interruption: Any, found: object, first: int) -> None:
+    """Hands what a soup search had found to the exception that stopped it."""
+    interruption.partial = found
+    if hasattr(interruption, "add_note"):
+        interruption.add_note(f"The census so far is its `partial`; go on with first={first}.")
+
+
 def _numpy() -> Any:
     try:
         import numpy
@@ -58,6 +65,9 @@ def pack_dense(cells: Any) -> tuple[bytes, int, int]:
         raise InvalidInputError(f"a dense array has two dimensions, not {cells.ndim}")
     if cells.dtype.kind not in "biuf":
         raise TypeError(f"a dense array holds numbers, not {cells.dtype}")
+    if cells.dtype.kind == "f" and (missing := _numpy().isnan(cells)).any():
+        row, column = divmod(int(missing.argmax()), cells.shape[1])
+        raise InvalidInputError(f"array[{row}, {column}] is NaN, which is neither alive nor dead")
     height, width = cells.shape
     return (cells if cells.itemsize == 1 else cells != 0).tobytes(), height, width
 

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use hashlife::{BigInt, Budget, Control, Pattern, Sample, SoupSearch};
+use hashlife::{BigInt, Budget, Control, Pattern, Sample, SoupCensus, SoupSearch};
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::types::{PyDict, PyFrozenSet};
 
 use crate::error::{LimitError, Raise, reserve};
-use crate::values::{self, Int, rect_to_python, result_type};
-use crate::work::{self, Hook, Watch};
+use crate::values::{self, Int, rect_to_python, result_type, support};
+use crate::work::{self, Hook, Job, Watch};
 
 fn budget(generations: Option<Int>) -> PyResult<Budget> {
     let count = generations.map(|n| n.count("budget")).transpose()?;
@@ -65,7 +65,10 @@ pub fn census<'py>(
 ///
 /// Each is `Pattern.soup(seed + str(number))`, with numbers from `first`. `budget` is that of each
 /// soup, as in `Pattern.census`, and `memory_limit` is for all the threads together. The result
-/// does not depend on the number of threads.
+/// does not depend on the number of threads. A soup that does not fit in memory is listed.
+///
+/// The exception that interrupts a search, such as KeyboardInterrupt, has the attribute `partial`:
+/// the census of the soups from `first` up to `first + partial.soups`, where to go on.
 ///
 /// >>> soups("k_", 1).objects
 /// {'xs4_33': 2, 'xp2_7': 1, 'xs5_253': 1, 'xs6_696': 1}
@@ -95,18 +98,43 @@ pub fn soups<'py>(
         .rule(values::rule(rule)?.unwrap_or_default())
         .budget(self::budget(budget)?);
     if let Some(bytes) = memory_limit {
-        search = search.memory_limit(bytes.count("memory_limit")?);
+        search = search.memory_limit(values::memory_limit(bytes)?);
     }
     if let Some(threads) = threads {
         search = search.threads(threads.count("threads")?);
     }
-    let found = work::watched(py, progress, move |watch| {
-        search.run_with(first..end, &mut watch.control()).raise()
-    })?;
+    let report = work::reporter(py, progress)?;
+    let job = Job::start(move |watch| search.run_partial(first..end, &mut watch.control()))?;
+    let (interruption, found) = match job.wait(py, &report) {
+        Ok(found) => match (found.raise()?, work::report_done(&report)) {
+            (found, Ok(())) => return soup_census(py, found),
+            (found, Err(interruption)) => (interruption, Some(found)),
+        },
+        Err(interruption) => (interruption, job.wind_up(py).and_then(Result::ok)),
+    };
+    if let Some(found) = found {
+        let next = first + found.soups;
+        support(py, "keep_partial")?.call1((
+            interruption.value(py),
+            soup_census(py, found)?,
+            next,
+        ))?;
+    }
+    Err(interruption)
+}
+
+fn soup_census(py: Python<'_>, found: SoupCensus) -> PyResult<Bound<'_, PyAny>> {
     let fates = found.unsettled.iter();
     let fates = BTreeMap::from_iter(fates.map(|(number, fate)| (number, fate.to_string())));
     let objects = counts(py, found.objects)?;
-    result_type(py, "SoupCensus")?.call1((found.soups, objects, found.samples, fates))
+    let out_of_memory = PyFrozenSet::new(py, found.out_of_memory)?;
+    result_type(py, "SoupCensus")?.call1((
+        found.soups,
+        objects,
+        found.samples,
+        fates,
+        out_of_memory,
+    ))
 }
 
 /// Any iterable of numbers of generations.

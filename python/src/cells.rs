@@ -1,6 +1,6 @@
 //! Cells in bulk: iterables, sets and NumPy arrays.
 
-use hashlife::{BigInt, Engine, ErrorKind, Pattern, Rect};
+use hashlife::{BigInt, Engine, ErrorKind, Grid, Pattern, Rect};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::{PyByteArray, PySet};
@@ -146,10 +146,20 @@ fn fill<'py, T: Sync>(
     Ok(buffer)
 }
 
-pub fn from_dense(array: &Bound<'_, PyAny>, x: Int, y: Int, engine: Engine) -> PyResult<Pattern> {
+/// Without a `corner`, the array goes where text of its size would on `grid`.
+pub fn from_dense(
+    array: &Bound<'_, PyAny>,
+    corner: [Option<Int>; 2],
+    grid: Option<&Grid>,
+    engine: Engine,
+) -> PyResult<Pattern> {
     let packed = support(array.py(), "pack_dense")?.call1((array,))?;
-    let (bytes, height, width): (PyBackedBytes, usize, usize) = packed.extract()?;
-    let window = Rect::new(x.big(), y.big(), width, height);
+    let (bytes, height, width): (PyBackedBytes, u64, u64) = packed.extract()?;
+    let [x, y] = match (corner, grid) {
+        ([None, None], Some(grid)) => <[i64; 2]>::from(grid.place(width, height)).map(BigInt::from),
+        (corner, _) => corner.map(|given| given.map_or(BigInt::ZERO, Int::big)),
+    };
+    let window = Rect::new(x, y, width, height);
     let is_brief = bytes.len() <= 100 * FEW_CELLS;
     let build = move |_: &_| engine.dense_pattern(&window, &bytes);
     work::sized(array.py(), || is_brief, build)?.raise()

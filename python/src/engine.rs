@@ -7,14 +7,14 @@ use pyo3::types::PyType;
 
 use crate::error::Raise;
 use crate::pattern::Pattern;
-use crate::values::Int;
+use crate::values::{self, Int};
 use crate::work;
 
 /// Holds patterns and all that has been worked out about them.
 ///
 /// Patterns of one engine share work. A Pattern makes an engine of its own unless it is given one,
 /// so you need this class only to share work or to set limits. `memory_limit` is in bytes, by
-/// default half of the machine's or the container's; `threads` is by default one for each core.
+/// default half of what the system allows; `threads` is by default one for each core.
 /// An engine pickles as these two arguments, without its contents.
 ///
 /// >>> engine = Engine(memory_limit=64 << 20, threads=1)
@@ -56,7 +56,7 @@ impl Engine {
     #[new]
     #[pyo3(signature = (memory_limit=None, threads=None))]
     fn new(memory_limit: Option<Int>, threads: Option<Int>) -> PyResult<Self> {
-        let memory_limit = memory_limit.map(|n| n.count("memory_limit")).transpose()?;
+        let memory_limit = memory_limit.map(values::memory_limit).transpose()?;
         let threads = threads.map(|n| n.count("threads")).transpose()?;
         let mut builder = hashlife::Engine::builder().threads(threads.unwrap_or(0));
         if let Some(bytes) = memory_limit {

@@ -4,13 +4,17 @@ use std::ffi::CString;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use hashlife::{Cancel, Checkpoint, Engine, Format, Loaded, Loader, Notes, Pattern, Rule};
+use hashlife::{
+    BigUint, Cancel, Checkpoint, Control, Engine, ErrorKind, Format, Loaded, Loader, Notes,
+    Pattern, Rule,
+};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyTuple};
 
 use crate::error::{FormatWarning, Raise};
+use crate::termination::{self, Delay};
 use crate::values::{Int, invalid, seconds};
-use crate::work::{self, Hook, Job};
+use crate::work::{self, Hook, Job, Watch};
 
 /// The first item of a pickle's state. Every later release must still read each earlier one.
 const PICKLE_VERSION: u32 = 1;
@@ -23,7 +27,8 @@ fn loader(engine: &Engine, rule: Option<Rule>, cancel: &Cancel) -> Loader {
     rule.into_iter().fold(loader, Loader::rule)
 }
 
-fn warn(py: Python<'_>, loaded: Loaded) -> PyResult<Pattern> {
+/// The pattern, once its warnings are issued.
+pub fn warn(py: Python<'_>, loaded: Loaded) -> PyResult<Pattern> {
     for warning in loaded.warnings {
         let text = CString::new(warning.replace('\0', " "))?;
         PyErr::warn(py, &py.get_type::<FormatWarning>(), &text, 1)?;
@@ -129,18 +134,37 @@ pub fn advance_with_checkpoint(
     let job = Job::start(move |watch| {
         let run = Checkpoint::open(&path, &start).and_then(|run| {
             let mut run = every.into_iter().fold(run, Checkpoint::every);
-            run.advance_to_with(target, &mut watch.control())
+            advance_saving_on_signals(&mut run, &target, watch)
         });
         run.raise_about(Some(&path))
     })?;
-    match job.wait(py, &report) {
-        Ok(outcome) => outcome.and_then(|end| work::report_done(&report).map(|()| end)),
-        Err(interruption) => {
-            // The last save must end before the process can. A second Ctrl-C gives up on it.
-            if job.wait(py, &None).is_err() {
-                job.abandon(py);
+    // The last save must end before the process can.
+    let end = job
+        .wait(py, &report)
+        .inspect_err(|_| drop(job.wind_up(py)))??;
+    work::report_done(&report).map(|()| end)
+}
+
+/// A signal that would end the job stops the run, which saves, and only then acts. If the process
+/// lives through that, as with a handler that just takes note, the run goes on.
+fn advance_saving_on_signals(
+    run: &mut Checkpoint,
+    target: &BigUint,
+    watch: &Watch,
+) -> hashlife::Result<Pattern> {
+    let mut reached = 0.0;
+    loop {
+        let (_delay, stop, before) = (Delay::start(), Cancel::new(), reached);
+        let mut control = Control::new().cancel_on(&stop).on_progress(|progress| {
+            reached = before + progress.fraction() * (1.0 - before);
+            watch.report(reached);
+            if termination::is_pending() || watch.cancel.is_cancelled() {
+                stop.cancel();
             }
-            Err(interruption)
+        });
+        match run.advance_to_with(target, &mut control) {
+            Err(error) if error.kind() == ErrorKind::Cancelled && !watch.cancel.is_cancelled() => {}
+            outcome => return outcome,
         }
     }
 }

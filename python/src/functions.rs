@@ -6,7 +6,7 @@ use pyo3::types::PySet;
 
 use crate::cells::{self, CellList};
 use crate::pattern::advance;
-use crate::values::Int;
+use crate::values::{self, Int};
 use crate::work::{self, Hook};
 
 /// The live cells of Conway's Life `generations` after `cells`, as a set of (x, y).
@@ -40,7 +40,7 @@ pub fn alive_in_next_step(
     let neighbours = live_neighbours.try_iter()?.take(8);
     let neighbours: Vec<_> = neighbours.collect::<PyResult<_>>()?;
     Ok(hashlife::alive_in_next_step(
-        is_alive.is_truthy()?,
+        values::is_alive(is_alive)?,
         neighbours,
     ))
 }

@@ -12,6 +12,7 @@ mod functions;
 mod iterators;
 mod pattern;
 mod pictures;
+mod termination;
 mod values;
 mod work;
 
@@ -29,5 +30,6 @@ fn _hashlife(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(functions::alive_in_next_step, module)?)?;
     module.add_function(wrap_pyfunction!(functions::advance_board, module)?)?;
     module.add_function(wrap_pyfunction!(analysis::soups, module)?)?;
+    module.add_function(wrap_pyfunction!(termination::forget_delays, module)?)?;
     module.add_function(wrap_pyfunction!(work::wait_for_abandoned, module)?)
 }

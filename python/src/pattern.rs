@@ -27,7 +27,8 @@ type Object<'py> = Bound<'py, PyAny>;
 ///
 /// A pattern never changes: each operation gives a new one. It acts as a frozen set of (x, y), and
 /// the result of `|`, `&`, `^` or `-` has the rule, generation, notes and engine of the left side.
-/// Two patterns are equal when they have the same cells and the same rule.
+/// Two patterns are equal when they have the same cells and the same rule. Any call that leaves
+/// cells outside the rule's bounded grid drops them, with a FormatWarning.
 ///
 /// >>> glider = Pattern("bo$2bo$3o!")
 /// >>> glider.advance(4 * 10**30) == glider.translate(10**30, 10**30)
@@ -84,9 +85,26 @@ impl Pattern {
 
     fn under(self, py: Python<'_>, rule: Option<Rule>) -> PyResult<Self> {
         match rule {
-            Some(rule) => self.derive(py, |pattern| pattern.with_rule(rule)),
+            Some(rule) => {
+                files::warn(py, self.ask(py, |own| own.clip_to(rule))?.raise()?).map(Self)
+            }
             None => Ok(self),
         }
+    }
+
+    /// Runs work that may put cells outside the grid, and warns of those that are dropped.
+    fn clipping(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&Self) -> PyResult<Self>,
+    ) -> PyResult<Self> {
+        let rule = self.0.rule();
+        if rule.grid().is_none() {
+            return work(self);
+        }
+        // Nothing is stepped, so any rule without a grid will do.
+        let unbounded = Self(self.0.with_rule(Rule::LIFE).raise()?);
+        work(&unbounded)?.under(py, Some(rule.clone()))
     }
 }
 
@@ -136,24 +154,31 @@ impl Pattern {
 
     /// The cells of a two-dimensional array that are not 0, with `array[0, 0]` at (x, y).
     ///
-    /// The first index is the row. Needs NumPy.
+    /// With neither given, that is (0, 0), but on a bounded grid the array is centred, as RLE of
+    /// its size is. The first index is the row, and NaN is refused. Needs NumPy.
     #[staticmethod]
-    #[pyo3(
-        signature = (array, x=Int::Small(0), y=Int::Small(0), *, rule=None, engine=None),
-        text_signature = "(array, x=0, y=0, *, rule=None, engine=None)"
-    )]
+    #[pyo3(signature = (array, x=None, y=None, *, rule=None, engine=None))]
     fn from_dense(
         array: &Object<'_>,
-        x: Int,
-        y: Int,
+        x: Option<Int>,
+        y: Option<Int>,
         rule: Option<&str>,
         engine: Option<&Engine>,
     ) -> PyResult<Self> {
         let rule = values::rule(rule)?;
-        Self(cells::from_dense(array, x, y, Engine::or_new(engine))?).under(array.py(), rule)
+        let grid = rule.as_ref().and_then(Rule::grid);
+        Self(cells::from_dense(
+            array,
+            [x, y],
+            grid,
+            Engine::or_new(engine),
+        )?)
+        .under(array.py(), rule)
     }
 
     /// Catagolue's asymmetric (C1) 16x16 soup for `seed`.
+    ///
+    /// Its corner is at (8, 8), as in lifelib, but on a bounded grid it is centred.
     #[staticmethod]
     #[pyo3(signature = (seed, *, rule=None, engine=None))]
     fn soup(
@@ -162,16 +187,21 @@ impl Pattern {
         rule: Option<&str>,
         engine: Option<&Engine>,
     ) -> PyResult<Self> {
-        let engine = Engine::or_new(engine);
-        let soup = work::sized(py, || true, move |_| engine.soup(&seed))?.raise()?;
-        Self(soup).under(py, values::rule(rule)?)
+        let (rule, engine) = (values::rule(rule)?, Engine::or_new(engine));
+        let corner = (rule.as_ref().and_then(Rule::grid)).map(|grid| grid.place(16, 16));
+        let make = move |_: &_| match corner {
+            Some((x, y)) => engine.soup(&seed)?.translate(x - 8, y - 8),
+            None => engine.soup(&seed),
+        };
+        Self(work::sized(py, || true, make)?.raise()?).under(py, rule)
     }
 
     /// The pattern `generations` later.
     ///
     /// `progress` is a tqdm bar, or a callable that takes the fraction done. With `checkpoint`, the
-    /// run saves itself to that file every `checkpoint_every` seconds (600 by default) and when it
-    /// is interrupted, and the same call resumes from there.
+    /// run saves itself to that file every `checkpoint_every` seconds (600 by default), when it is
+    /// interrupted, and before SIGTERM, SIGHUP, SIGQUIT or SIGXCPU acts. The same call resumes from
+    /// there. Raises BlockingIOError if another run is using the file.
     #[pyo3(signature = (generations, *, progress=None, checkpoint=None, checkpoint_every=None))]
     fn advance(
         &self,
@@ -259,26 +289,32 @@ impl Pattern {
 
     /// The pattern with one cell made alive or dead. For many cells, `|` and `-` are quicker.
     fn with_cell(&self, py: Python<'_>, x: Int, y: Int, alive: &Object<'_>) -> PyResult<Self> {
-        let alive = alive.is_truthy()?;
+        let alive = values::is_alive(alive)?;
         let edit = move |own: &Inner| own.with_cell(x.big(), y.big(), alive);
-        self.glance(py, edit)?.raise().map(Self)
+        self.clipping(py, |this| this.glance(py, edit)?.raise().map(Self))
     }
 
     /// The pattern with all the cells of (x, y, width, height) made alive or dead.
     fn with_rect(&self, rect: &Object<'_>, alive: &Object<'_>) -> PyResult<Self> {
-        let (py, rect, alive) = (rect.py(), values::rect(rect)?, alive.is_truthy()?);
-        self.derive(py, move |own| own.with_rect(&rect, alive))
+        let (py, rect, alive) = (rect.py(), values::rect(rect)?, values::is_alive(alive)?);
+        self.clipping(py, |this| {
+            this.derive(py, move |own| own.with_rect(&rect, alive))
+        })
     }
 
     /// The pattern moved `dx` to the right and `dy` down.
     fn translate(&self, py: Python<'_>, dx: Int, dy: Int) -> PyResult<Self> {
-        self.derive(py, |own| own.translate(dx.big(), dy.big()))
+        self.clipping(py, |this| {
+            this.derive(py, |own| own.translate(dx.big(), dy.big()))
+        })
     }
 
     /// The pattern rotated (clockwise) or reflected about cell (0, 0), by one of SYMMETRIES.
     fn transform(&self, py: Python<'_>, symmetry: &str) -> PyResult<Self> {
         let symmetry = values::symmetry(symmetry)?;
-        self.derive(py, move |own| own.transform(symmetry))
+        self.clipping(py, |this| {
+            this.derive(py, move |own| own.transform(symmetry))
+        })
     }
 
     /// The cells inside (x, y, width, height).
@@ -305,9 +341,11 @@ impl Pattern {
         replacement: &Self,
         margin: Int,
     ) -> PyResult<Self> {
-        let [own, old, new] = [self, template, replacement].map(|pattern| pattern.0.clone());
         let margin = margin.count("margin")?;
-        work::long(py, move |_| own.replace(&old, &new, margin).raise())?.map(Self)
+        self.clipping(py, |this| {
+            let [own, old, new] = [this, template, replacement].map(|pattern| pattern.0.clone());
+            work::long(py, move |_| own.replace(&old, &new, margin).raise())?.map(Self)
+        })
     }
 
     /// Iterates over the connected parts, each in its place.
@@ -514,7 +552,9 @@ impl Pattern {
     }
 
     fn __or__(&self, py: Python<'_>, other: &Self) -> PyResult<Self> {
-        self.ask_both(py, other, |a, b| a | b)?.raise().map(Self)
+        self.clipping(py, |this| {
+            this.ask_both(py, other, |a, b| a | b)?.raise().map(Self)
+        })
     }
 
     fn __and__(&self, py: Python<'_>, other: &Self) -> PyResult<Self> {
@@ -522,7 +562,9 @@ impl Pattern {
     }
 
     fn __xor__(&self, py: Python<'_>, other: &Self) -> PyResult<Self> {
-        self.ask_both(py, other, |a, b| a ^ b)?.raise().map(Self)
+        self.clipping(py, |this| {
+            this.ask_both(py, other, |a, b| a ^ b)?.raise().map(Self)
+        })
     }
 
     fn __sub__(&self, py: Python<'_>, other: &Self) -> PyResult<Self> {

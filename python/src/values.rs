@@ -130,6 +130,27 @@ pub fn symmetry(name: &str) -> PyResult<Symmetry> {
     })
 }
 
+/// An engine takes about this much whatever its limit. Such a limit was probably meant in megabytes.
+const LEAST_MEMORY_LIMIT: usize = 8 << 10;
+
+pub fn memory_limit(bytes: Int) -> PyResult<usize> {
+    match bytes.count("memory_limit")? {
+        bytes @ ..LEAST_MEMORY_LIMIT => Err(invalid(format_args!(
+            "memory_limit is in bytes, and no engine fits in {bytes}: give one such as 512 << 20, \
+             or None for the default"
+        ))),
+        bytes => Ok(bytes),
+    }
+}
+
+/// Whether a cell is alive: any true value but NaN, which stands for a missing one.
+pub fn is_alive(state: &Bound<'_, PyAny>) -> PyResult<bool> {
+    if state.ne(state)? {
+        return Err(invalid("NaN is neither alive nor dead"));
+    }
+    state.is_truthy()
+}
+
 pub fn seconds(value: f64, name: &str) -> PyResult<Duration> {
     Duration::try_from_secs_f64(value)
         .map_err(|_| invalid(format_args!("{name} is a time in seconds, not {value}")))

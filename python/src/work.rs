@@ -106,6 +106,11 @@ impl<T: Send + 'static> Job<T> {
         wait().inspect_err(|_| self.shared.watch.cancel.cancel())
     }
 
+    /// Waits for cancelled work to stop, and gives its outcome. A second Ctrl-C gives up on it.
+    pub fn wind_up(self, py: Python<'_>) -> Option<T> {
+        self.wait(py, &None).inspect_err(|_| self.abandon(py)).ok()
+    }
+
     /// Gives cancelled work a moment to stop.
     pub fn abandon(self, py: Python<'_>) {
         py.detach(move || {

@@ -111,6 +111,119 @@ def test_a_checkpoint_is_saved_on_ctrl_c_and_resumed(tmp_path):
         Pattern(GLIDER).advance(target, checkpoint=path)
 
 
+#: Sends itself the signal once the run is under way. `{setup}` may set a handler.
+SIGNALLED = """
+import itertools, os, resource, signal, sys, threading
+from hashlife import Pattern
+
+resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+number, path, calls = signal.{name}, sys.argv[1], itertools.count()
+signal.signal(number, signal.SIG_DFL)
+{setup}
+
+def hook(_):
+    if next(calls) == 5:
+        os.kill(os.getpid(), number)
+
+def run(path=path, progress=hook):
+    Pattern("o!", rule="W30").advance(2**40, checkpoint=path, progress=progress)
+
+{start}
+"""
+
+
+def signalled(path, name="SIGTERM", setup="", start="run()"):
+    program = SIGNALLED.format(name=name, setup=setup, start=start)
+    return subprocess.call([sys.executable, "-c", program, path], timeout=60)
+
+
+def assert_saved(path):
+    saved = Pattern.load(path)
+    assert saved.generation > 0
+    assert saved == chaos().advance(saved.generation)
+
+
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP", "SIGQUIT", "SIGXCPU"])
+def test_a_signal_that_ends_the_job_acts_after_a_save(tmp_path, name):
+    assert signalled(tmp_path / "run.mc", name) == -getattr(signal, name)
+    assert_saved(tmp_path / "run.mc")
+
+
+def test_runs_on_other_threads_all_save_first(tmp_path):
+    start = """
+other = threading.Thread(target=run, args=(path + "2", None))
+other.start()
+while not os.path.exists(os.path.dirname(path) + "/.run.mc2.lock"):
+    pass
+threading.Thread(target=run).start()
+other.join()
+"""
+    assert signalled(tmp_path / "run.mc", start=start) == -signal.SIGTERM
+    assert_saved(tmp_path / "run.mc")
+    assert_saved(tmp_path / "run.mc2")
+
+
+@pytest.mark.parametrize("leave", ["os._exit", "sys.exit"])
+def test_the_programs_own_handler_runs_after_a_save(tmp_path, leave):
+    setup = f"signal.signal(number, lambda *_: {leave}(7 if os.path.exists(path) else 8))"
+    assert signalled(tmp_path / "run.mc", setup=setup) == 7
+    assert_saved(tmp_path / "run.mc")
+
+
+@pytest.mark.parametrize("is_ignored", [True, False])
+def test_a_run_goes_on_after_a_signal_that_ends_nothing(tmp_path, is_ignored):
+    path, seen, calls = tmp_path / "run.mc", [], itertools.count()
+    handler = signal.SIG_IGN if is_ignored else lambda *_: seen.append(path.exists())
+
+    def hook(_):
+        call = next(calls)
+        if call == 5:
+            os.kill(os.getpid(), signal.SIGTERM)
+        if call > 20 and (seen or is_ignored):
+            assert path.exists() != is_ignored
+            raise Stop
+
+    before = signal.signal(signal.SIGTERM, handler)
+    try:
+        with pytest.raises(Stop):
+            chaos().advance(ENDLESS, checkpoint=path, progress=hook)
+        signal.raise_signal(signal.SIGTERM)
+    finally:
+        signal.signal(signal.SIGTERM, before)
+    assert seen == ([] if is_ignored else [True, True])
+
+
+def test_a_run_under_way_refuses_a_second_and_its_fork_can_be_ended(tmp_path):
+    path = tmp_path / "run.mc"
+
+    def hook(fraction):
+        if fraction > 0:
+            with pytest.raises(BlockingIOError, match="another run"):
+                Pattern(GLIDER).advance(1, checkpoint=path)
+            child = os.fork()
+            if child == 0:
+                signal.raise_signal(signal.SIGTERM)
+                os._exit(0)
+            assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == -signal.SIGTERM
+            raise Stop
+
+    with pytest.raises(Stop):
+        chaos().advance(ENDLESS, checkpoint=path, progress=hook)
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def test_an_interrupted_search_hands_over_what_it_has():
+    def hook(fraction):
+        if fraction > 20 / 10**9:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt) as caught:
+        hashlife.soups("t", 10**9, first=3, progress=hook)
+    partial = caught.value.partial
+    assert partial.soups > 0
+    assert partial == hashlife.soups("t", partial.soups, first=3)
+
+
 def test_progress_rises_and_an_exception_in_it_propagates():
     seen = []
     assert Pattern(ACORN).advance(5206, progress=seen.append).population == 633

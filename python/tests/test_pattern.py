@@ -168,3 +168,74 @@ def test_pictures(tmp_path):
         gun.to_png(zoom=0.3)
     with pytest.raises(TypeError, match="colors"):
         gun.to_png(colors=None)
+
+
+def test_arrays_and_soups_are_placed_on_a_grid_as_text_is():
+    rule = "B3/S23:T8,8"
+    assert Pattern.from_dense(np.ones((8, 8)), rule=rule) == Pattern("OOOOOOOO\n" * 8, rule=rule)
+    glider = np.pad(Pattern(GLIDER).to_dense(), ((0, 2), (0, 5)))
+    assert Pattern.from_dense(glider, rule=rule) == Pattern(f"x = 8, y = 5\n{GLIDER}", rule=rule)
+    assert set(Pattern.from_dense(glider, 0, 0, rule=rule)) == GLIDER_CELLS
+    assert set(Pattern.from_dense(glider, rule="B36/S23")) == GLIDER_CELLS
+    soup = moved(set(Pattern.soup("k_0")), -16, -16)
+    assert set(Pattern.soup("k_0", rule="B3/S23:T16,16")) == soup
+
+
+TORUS = "B3/S23:T8,8"
+EDGE = {(-4, 0), (3, 0)}
+
+#: Each leaves one cell outside the torus.
+CLIPPING_CALLS = {
+    "cells": (lambda _: Pattern([(4, 0), (3, 0)], rule=TORUS), {(3, 0)}),
+    "pattern": (lambda _: Pattern(Pattern("3b2o!"), rule=TORUS), {(3, 0)}),
+    "with_rule": (lambda _: Pattern("3b2o!").with_rule(TORUS), {(3, 0)}),
+    "from_dense": (lambda _: Pattern.from_dense([[1, 1]], 3, rule=TORUS), {(3, 0)}),
+    "translate": (lambda edge: edge.translate(1, 0), {(-3, 0)}),
+    "transform": (lambda edge: edge.transform("flip_x"), {(-3, 0)}),
+    "with_cell": (lambda edge: edge.with_cell(4, 0, True), EDGE),
+    "with_rect": (lambda edge: edge.with_rect((3, 0, 2, 1), True), EDGE),
+    "or": (lambda edge: edge | Pattern("4bo!"), EDGE),
+    "xor": (lambda edge: edge ^ Pattern("4bo!"), EDGE),
+    "replace": (lambda edge: edge.replace(Pattern("o!"), Pattern("bo!"), 0), {(-3, 0)}),
+}
+
+
+@pytest.mark.parametrize("name", CLIPPING_CALLS)
+def test_a_call_that_clips_keeps_its_result_and_warns(name):
+    call, expected = CLIPPING_CALLS[name]
+    with pytest.warns(hashlife.FormatWarning, match="1 cell outside the grid T8,8") as caught:
+        result = call(Pattern(EDGE, rule=TORUS))
+    assert (set(result), result.rule) == (expected, TORUS)
+    assert [warning.filename for warning in caught] == [__file__]
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_call_that_clips_nothing_is_silent():
+    edge = Pattern(EDGE, rule=TORUS).with_generation(5)
+    later = edge.translate(0, 3).transform("flip_y").with_cell(99, 0, False) | edge
+    assert (set(later), later.generation) == (EDGE | moved(EDGE, 0, -3), 5)
+
+
+def test_nan_is_no_cell():
+    with pytest.raises(ValueError, match=r"array\[1, 0\] is NaN"):
+        Pattern.from_dense([[0, 1], [np.nan, 1]])
+    for call in (
+        lambda: Pattern().with_cell(0, 0, np.nan),
+        lambda: Pattern().with_rect((0, 0, 1, 1), np.float32("nan")),
+        lambda: hashlife.alive_in_next_step(float("nan"), []),
+    ):
+        with pytest.raises(ValueError, match="NaN"):
+            call()
+
+
+@pytest.mark.parametrize("limit", [0, 1000])
+def test_a_memory_limit_that_nothing_fits_in_is_refused(limit):
+    for call in (Engine, lambda **limits: hashlife.soups("", 1, **limits)):
+        with pytest.raises(ValueError, match="in bytes"):
+            call(memory_limit=limit)
+
+
+def test_a_soup_that_does_not_fit_is_listed():
+    found = hashlife.soups("", 3, first=41, rule="B36/S23", memory_limit=8 << 20)
+    assert (found.soups, found.unsettled, found.out_of_memory) == (3, {42: "unsettled"}, {42})
+    assert hashlife.SoupCensus().merge(found) == found

@@ -6,7 +6,7 @@ use super::budget::Meter;
 use super::cycle::Cycle;
 use super::shape::{Cell, Physics, corners};
 use crate::error::Result;
-use crate::rule::Symmetry;
+use crate::rule::Motion;
 
 pub(super) const EMPTY: &str = "xs0_0";
 
@@ -21,8 +21,12 @@ pub(super) fn name(cycle: &Cycle, physics: &Physics, meter: &mut Meter) -> Resul
     let (period, moves) = (cycle.period(), cycle.shift != Cell::ZERO);
     let population = cycle.phases[0].len();
     let is_too_large = |cells: &Vec<Cell>| {
-        let [low, high] = corners(cells.iter().copied());
-        cells.len() > MAX_POPULATION || (high.x - low.x).max(high.y - low.y) >= MAX_SIDE
+        // A turn of the hexagonal grid changes the size of the box.
+        let is_too_wide = |&symmetry: &Motion| {
+            let [low, high] = corners(cells.iter().map(|cell| cell.transform(symmetry)));
+            high.x - low.x >= MAX_SIDE || high.y - low.y >= MAX_SIDE
+        };
+        cells.len() > MAX_POPULATION || physics.symmetries.iter().any(is_too_wide)
     };
     if cycle.phases.iter().any(is_too_large) {
         return Ok(oversized(period, moves, population));
@@ -44,7 +48,8 @@ pub(super) fn name(cycle: &Cycle, physics: &Physics, meter: &mut Meter) -> Resul
     Ok(format!("x{}_{best}", class(period, moves, population)))
 }
 
-/// The name that Catagolue gives to all objects of a class that are too large to spell out.
+/// The name for all objects of a class that are too large to spell out. It has Catagolue's form,
+/// but Catagolue's census turns to it at a smaller size.
 pub(super) fn oversized(period: u64, moves: bool, population: impl Display) -> String {
     format!("ov_{}", class(period, moves, population))
 }
@@ -58,7 +63,7 @@ fn class(period: u64, moves: bool, population: impl Display) -> String {
 }
 
 /// The extended Wechsler format: strips five cells high, with a digit for each column.
-fn spell(cells: &[Cell], symmetry: Symmetry) -> String {
+fn spell(cells: &[Cell], symmetry: Motion) -> String {
     let turned = || cells.iter().map(|cell| cell.transform(symmetry));
     let [corner, _] = corners(turned());
     let mut dots: Vec<_> = turned()

@@ -79,7 +79,8 @@ pub struct Identity {
     pub displacement: Option<(i64, i64)>,
     /// The first generation that is in the cycle, and not before the pattern's own.
     pub onset: Option<BigUint>,
-    /// Its name on Catagolue, such as `xq4_153`, or `ov_q270` if it is too large to spell out.
+    /// Its apgcode, such as `xq4_153`, or `ov_q270` if it is too large to spell out. Catagolue's
+    /// census has the same codes, but turns to `ov_` names at a smaller size.
     /// On a bounded grid there is none unless the same cells cycle alike on the plane.
     pub apgcode: Option<String>,
     /// How many generations the search ran for.

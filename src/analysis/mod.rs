@@ -14,6 +14,7 @@ mod separate;
 mod settle;
 mod shape;
 mod soup;
+mod soup_queue;
 mod soup_search;
 mod species;
 mod survey;

@@ -4,7 +4,7 @@ use std::ops::{Add, Mul, Sub};
 
 use super::budget::Meter;
 use crate::error::Result;
-use crate::rule::{Rule, Symmetry, Table};
+use crate::rule::{Motion, Rule, Table};
 
 /// A place or an offset. Cells sort row by row.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -23,14 +23,9 @@ impl Cell {
         }
     }
 
-    pub fn transform(self, symmetry: Symmetry) -> Self {
-        let (swap, negate_x, negate_y) = symmetry.parts();
-        let Self { y, x } = self;
-        let (x, y) = if swap { (y, x) } else { (x, y) };
-        Self {
-            y: if negate_y { -y } else { y },
-            x: if negate_x { -x } else { x },
-        }
+    pub fn transform(self, motion: Motion) -> Self {
+        let (x, y) = motion.apply((self.x, self.y));
+        Self { y, x }
     }
 }
 
@@ -139,7 +134,7 @@ pub(super) fn visit_sites(
 pub(super) struct Physics {
     tables: [Table; 2],
     /// Those that the rule has.
-    pub symmetries: Vec<Symmetry>,
+    pub symmetries: Vec<Motion>,
     /// The bits of a block that can matter, and the centre.
     pub neighbourhood: usize,
 }
@@ -151,10 +146,9 @@ impl Physics {
             (0..=Table::FULL).any(|block| tables[0].get(block) != tables[0].get(block ^ bit))
         };
         let bits = (0..9).map(|bit| 1 << bit).filter(matters);
-        let symmetries = Symmetry::ALL.into_iter();
         Self {
             tables,
-            symmetries: symmetries.filter(|&each| rule.is_invariant(each)).collect(),
+            symmetries: rule.motions(),
             neighbourhood: bits.sum::<usize>() | Table::CENTRE,
         }
     }

@@ -34,7 +34,8 @@ impl Engine {
 impl Pattern {
     /// Catagolue's asymmetric (C1) soup for `seed`: its SHA-256 as 16×16 cells, under Life.
     ///
-    /// The cells are those of lifelib's `hashsoup`, with the corner at (8, 8).
+    /// The cells are those of lifelib's `hashsoup`, with the corner at (8, 8). For a bounded grid,
+    /// move that corner to where [`Grid::place`](crate::Grid::place) puts a box of 16×16.
     ///
     /// ```
     /// use hashlife::{Pattern, Rect};

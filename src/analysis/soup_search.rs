@@ -1,8 +1,7 @@
 //! A census of many soups, on many threads.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
@@ -10,6 +9,7 @@ use std::time::Duration;
 use super::budget::{Budget, Meter};
 use super::census::Fate;
 use super::settle::{Ending, check_rule, settle};
+use super::soup_queue::Queue;
 use super::species::Catalogue;
 use super::survey::Survey;
 use crate::engine::{Engine, EngineBuilder};
@@ -19,6 +19,9 @@ use crate::step::{Cancel, Control};
 
 /// Fewer threads run if each would have less memory than this.
 const LEAST_SHARE: usize = 16 << 20;
+
+/// What a thread may take beyond its engine's limit: an overdraft, and its tables' last pages.
+const THREAD_OVERHEAD: usize = 8 << 20;
 
 /// A thread forgets old soups when its store is this large. Few results serve another soup, and
 /// a small store stays in the processor's cache.
@@ -44,7 +47,8 @@ pub struct SoupSearch {
     limits: EngineBuilder,
 }
 
-/// What a [`SoupSearch`] found. It does not depend on the number of threads.
+/// What a [`SoupSearch`] found. It does not depend on the number of threads, though a soup that
+/// only just fits in the memory limit may be given up in one search and not in another.
 ///
 /// ```
 /// let found = hashlife::SoupSearch::new("k_").run(0..20)?;
@@ -63,6 +67,8 @@ pub struct SoupCensus {
     pub samples: BTreeMap<String, u64>,
     /// The numbers of the soups that did not settle, with the fate of each.
     pub unsettled: BTreeMap<u64, Fate>,
+    /// Those of the unsettled soups that were given up because they did not fit in the memory limit.
+    pub out_of_memory: BTreeSet<u64>,
 }
 
 impl SoupCensus {
@@ -85,6 +91,7 @@ impl SoupCensus {
             *sample = number.min(*sample);
         }
         self.unsettled.extend(other.unsettled);
+        self.out_of_memory.extend(other.out_of_memory);
     }
 }
 
@@ -151,7 +158,8 @@ impl SoupSearch {
     ///
     /// # Errors
     ///
-    /// Fails if the rule has a bounded grid, or a soup does not fit in its thread's memory.
+    /// Fails if the rule has a bounded grid. A soup that does not fit in memory is no error: it is
+    /// listed in [`SoupCensus::out_of_memory`].
     pub fn run(&self, numbers: Range<u64>) -> Result<SoupCensus> {
         self.run_with(numbers, &mut Control::new())
     }
@@ -166,78 +174,169 @@ impl SoupSearch {
     ///
     /// # Errors
     ///
-    /// Fails as [`run`](Self::run) does, and when it is cancelled.
+    /// Fails as [`run`](Self::run) does, and when it is cancelled. To keep what was found by then,
+    /// use [`run_partial`](Self::run_partial).
     pub fn run_with(&self, numbers: Range<u64>, control: &mut Control<'_>) -> Result<SoupCensus> {
+        let mut found = SoupCensus::default();
+        self.search(numbers, &mut found, control)?;
+        Ok(found)
+    }
+
+    /// Like [`run_with`](Self::run_with), but a cancelled search gives the census of the first
+    /// soups, as far as they are done without a gap. The next is `numbers.start + found.soups`.
+    ///
+    /// ```
+    /// use hashlife::{Cancel, Control, SoupSearch};
+    ///
+    /// let (search, cancel) = (SoupSearch::new("k_"), Cancel::new());
+    /// let mut control = Control::new().cancel_on(&cancel).on_progress(|progress| {
+    ///     if progress.fraction() > 0.0 {
+    ///         cancel.cancel();
+    ///     }
+    /// });
+    /// let mut found = search.run_partial(0..50, &mut control)?;
+    /// found.merge(search.run(found.soups..50)?);
+    /// assert_eq!(found, search.run(0..50)?);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails as [`run`](Self::run) does.
+    pub fn run_partial(
+        &self,
+        numbers: Range<u64>,
+        control: &mut Control<'_>,
+    ) -> Result<SoupCensus> {
+        let mut found = SoupCensus::default();
+        match self.search(numbers, &mut found, control) {
+            Err(error) if error.kind() != ErrorKind::Cancelled => Err(error),
+            _ => Ok(found),
+        }
+    }
+
+    /// Leaves the census of an unbroken range from the first of `numbers` in `found`, however it ends.
+    fn search(
+        &self,
+        numbers: Range<u64>,
+        found: &mut SoupCensus,
+        control: &mut Control<'_>,
+    ) -> Result<()> {
         check_rule(&self.rule)?;
         let count = numbers.end.saturating_sub(numbers.start);
-        let whole = self.limits.clone().build();
-        let threads = (whole.threads().min(whole.memory_limit() / LEAST_SHARE))
+        let whole = self.limits.clone().threads(1).build();
+        let limit = whole.memory_limit();
+        let threads = (self.limits.clone().build().machine.useful_threads())
+            .min(1 + limit.saturating_sub(LEAST_SHARE) / (LEAST_SHARE + THREAD_OVERHEAD))
             .min(count.try_into().unwrap_or(usize::MAX))
             .max(1);
-        let share = Engine::builder()
-            .threads(1)
-            .memory_limit(whole.memory_limit() / threads);
-        let queue = Queue {
-            next: numbers.start.into(),
-            end: numbers.end,
-            done: 0.into(),
-            stop: Cancel::new(),
-        };
+        let share = (limit - (threads - 1) * THREAD_OVERHEAD) / threads;
+        let queue = Queue::new(numbers);
         control.part(0.0..1.0, |control| {
-            thread::scope(|scope| {
-                let _stop = StopOnDrop(&queue.stop);
-                let (sender, receiver) = mpsc::channel();
-                for index in 0..threads {
-                    let (sender, engine, queue) = (sender.clone(), share.clone().build(), &queue);
-                    let work = move || sender.send(self.work(&engine, queue)).ok();
-                    match thread::Builder::new().spawn_scoped(scope, work) {
-                        Err(cause) if index == 0 => {
-                            return Err(Error::out_of_memory(format_args!("no thread: {cause}")));
-                        }
-                        Err(_) => break,
-                        Ok(_) => {}
-                    }
-                }
-                drop(sender);
-                let mut found = SoupCensus::default();
-                loop {
-                    match receiver.recv_timeout(POLL) {
-                        Ok(part) => found.merge(part?),
-                        Err(RecvTimeoutError::Timeout) => {}
-                        Err(RecvTimeoutError::Disconnected) => return Ok(found),
-                    }
-                    control.report(queue.done.load(Relaxed) as f64 / count.max(1) as f64)?;
-                }
-            })
+            let outcome = self.run_threads(&queue, threads, share, control);
+            *found = queue.into_unbroken();
+            outcome?;
+            // So that the result does not depend on the threads, a soup gets all their memory.
+            for number in found
+                .out_of_memory
+                .clone()
+                .into_iter()
+                .filter(|_| threads > 1)
+            {
+                let catalogue = &mut Catalogue::new(&whole, &self.rule);
+                let again = control.part(1.0..1.0, |control| {
+                    self.census(number, &whole, catalogue, control)
+                })?;
+                found.soups -= 1;
+                found.unsettled.remove(&number);
+                found.out_of_memory.remove(&number);
+                found.merge(again);
+            }
+            Ok(())
         })
     }
 
-    fn work(&self, engine: &Engine, queue: &Queue) -> Result<SoupCensus> {
+    /// Empties the queue on `threads` threads with `share` bytes each.
+    fn run_threads(
+        &self,
+        queue: &Queue,
+        threads: usize,
+        share: usize,
+        control: &mut Control<'_>,
+    ) -> Result<()> {
+        thread::scope(|scope| {
+            let _stop = StopOnDrop(&queue.stop);
+            let (sender, receiver) = mpsc::channel();
+            for index in 0..threads {
+                let (sender, engine) = (
+                    sender.clone(),
+                    Engine::builder().threads(1).memory_limit(share).build(),
+                );
+                let work = move || sender.send(self.work(&engine, queue)).ok();
+                match thread::Builder::new().spawn_scoped(scope, work) {
+                    Err(cause) if index == 0 => {
+                        return Err(Error::out_of_memory(format_args!("no thread: {cause}")));
+                    }
+                    Err(_) => break,
+                    Ok(_) => {}
+                }
+            }
+            drop(sender);
+            loop {
+                match receiver.recv_timeout(POLL) {
+                    Ok(outcome) => outcome?,
+                    Err(RecvTimeoutError::Timeout) => {}
+                    Err(RecvTimeoutError::Disconnected) => return Ok(()),
+                }
+                control.report(queue.fraction())?;
+            }
+        })
+    }
+
+    fn work(&self, engine: &Engine, queue: &Queue) -> Result<()> {
         let mut control = Control::new().cancel_on(&queue.stop);
         let mut catalogue = Catalogue::new(engine, &self.rule);
-        let mut found = SoupCensus::default();
         while let Some(number) = queue.take() {
-            let seed = format!("{}{number}", self.prefix);
-            let ending = engine.soup(&seed).and_then(|soup| {
-                let soup = soup.with_rule(self.rule.clone())?;
-                let mut meter = Meter::new(self.budget, &Survey::of(&soup)?, &mut control);
-                Ok(settle(&soup, &mut catalogue, &mut meter)?.ending)
-            });
-            let ending = ending.map_err(|error| match error.kind() {
-                ErrorKind::Cancelled => error,
-                _ => error.context(format_args!("soup {seed:?}")),
-            })?;
-            found.merge(tally(number, ending));
-            queue.done.fetch_add(1, Relaxed);
-            if engine.memory_used() > FORGET_AT {
-                engine.collect_garbage()?;
-            }
+            queue.finish(
+                number,
+                self.census(number, engine, &mut catalogue, &mut control)?,
+            );
+        }
+        Ok(())
+    }
+
+    /// The census of one soup.
+    fn census(
+        &self,
+        number: u64,
+        engine: &Engine,
+        catalogue: &mut Catalogue,
+        control: &mut Control<'_>,
+    ) -> Result<SoupCensus> {
+        let seed = format!("{}{number}", self.prefix);
+        let ending = engine.soup(&seed).and_then(|soup| {
+            let soup = soup.with_rule(self.rule.clone())?;
+            let mut meter = Meter::new(self.budget, &Survey::of(&soup)?, control);
+            Ok(settle(&soup, catalogue, &mut meter)?.ending)
+        });
+        let found = match ending {
+            Ok(ending) => tally(number, ending),
+            Err(error) if error.kind() == ErrorKind::OutOfMemory => SoupCensus {
+                out_of_memory: [number].into(),
+                ..tally(number, Ending::Unsettled)
+            },
+            Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
+            Err(error) => return Err(error.context(format_args!("soup {seed:?}"))),
+        };
+        if engine.memory_used() > FORGET_AT || !found.out_of_memory.is_empty() {
+            // If there is no memory for this, the next soup finds that out.
+            let _ = engine.collect_garbage();
         }
         Ok(found)
     }
 }
 
-/// The census of one soup.
+/// The census of a soup that ended so.
 fn tally(number: u64, ending: Ending) -> SoupCensus {
     let (objects, fate) = match ending {
         Ending::Settled(ash) => (ash.objects(), None),
@@ -249,21 +348,7 @@ fn tally(number: u64, ending: Ending) -> SoupCensus {
         samples: objects.keys().map(|code| (code.clone(), number)).collect(),
         objects,
         unsettled: fate.map(|fate| (number, fate)).into_iter().collect(),
-    }
-}
-
-/// The soups that the threads have yet to take.
-struct Queue {
-    next: AtomicU64,
-    end: u64,
-    done: AtomicU64,
-    stop: Cancel,
-}
-
-impl Queue {
-    fn take(&self) -> Option<u64> {
-        let following = |next| (next < self.end).then(|| next + 1);
-        self.next.fetch_update(Relaxed, Relaxed, following).ok()
+        out_of_memory: BTreeSet::new(),
     }
 }
 

@@ -8,14 +8,21 @@
 //!
 //! Macrocell has no end mark, so `state` repeats what the file should hold.
 
-use std::fs;
-use std::io;
+use std::fs::{self, File};
+use std::io::{self, Read};
 use std::path::Path;
 
-use crate::{Error, ErrorKind, Format, Notes, Pattern, Result};
+use crate::format::RUN_LABELS;
+use crate::{Error, ErrorKind, Format, Loader, Notes, Pattern, Result};
 
-const MARK: &str = "hashlife checkpoint ";
 const VERSION: &str = "1";
+
+/// A checkpoint has so many characters of the name and of the author. A run that resumes takes its
+/// notes from its start, so these only tell people what the file is.
+const CREDIT_CHARS: usize = 1000;
+
+/// This much of a checkpoint reaches past its three comments, so it differs between any two states.
+const HEAD_BYTES: u64 = 64 << 10;
 
 /// The cells and the generation, in one line.
 pub(super) fn identity(pattern: &Pattern) -> String {
@@ -24,71 +31,79 @@ pub(super) fn identity(pattern: &Pattern) -> String {
 
 /// Saves `pattern` as a state of the run whose start has the identity `origin`.
 pub(super) fn write(path: &Path, origin: &str, pattern: &Pattern) -> Result<()> {
-    let comments = vec![
-        format!("{MARK}{VERSION}"),
-        format!("start {origin}"),
-        format!("state {}", identity(pattern)),
-    ];
+    let values = [VERSION, origin, &identity(pattern)];
+    let credit = |note: &Option<String>| Some(note.as_ref()?.chars().take(CREDIT_CHARS).collect());
     let notes = Notes {
-        comments,
-        ..pattern.notes().clone()
+        name: credit(&pattern.notes().name),
+        author: credit(&pattern.notes().author),
+        comments: (RUN_LABELS.iter().zip(values))
+            .map(|(label, value)| format!("{label}{value}"))
+            .collect(),
     };
     pattern.with_notes(notes).save_as(path, Format::Macrocell)
 }
 
-/// The state saved for the run from `start`, or `None` if the file is missing or empty.
-pub(super) fn read(path: &Path, origin: &str, start: &Pattern) -> Result<Option<Pattern>> {
-    match fs::metadata(path) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
-        Err(error) => return Err(Error::from(error).context(path.display())),
+/// The first bytes of the file, by which to tell whether it has changed. A missing one has none.
+pub(super) fn head(path: &Path) -> Result<Vec<u8>> {
+    let mut head = Vec::new();
+    let read = match fs::metadata(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(head),
         Ok(file) if !file.is_file() => return Err(refuse(path, "is not a regular file")),
-        Ok(file) if file.len() == 0 => return Ok(None),
-        Ok(_) => {}
-    }
-    let saved = start
-        .engine()
-        .load(path)
-        .map_err(|error| match error.kind() {
-            ErrorKind::InvalidInput => refuse(path, "is damaged or is not a checkpoint"),
-            _ => error,
-        })?;
-    match objection(&saved, origin, start) {
+        _ => File::open(path).and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head)),
+    };
+    read.map_err(|error| Error::from(error).context(path.display()))?;
+    Ok(head)
+}
+
+/// The state that the file holds of the run from `origin`, with the notes of `ours`, which is any
+/// state of that run.
+pub(super) fn read(path: &Path, origin: &str, ours: &Pattern) -> Result<Pattern> {
+    let loaded = Loader::new()
+        .engine(ours.engine())
+        .load_with_run_lines(path);
+    let (loaded, lines) = loaded.map_err(|error| match error.kind() {
+        ErrorKind::InvalidInput => refuse(path, "is damaged or is not a checkpoint"),
+        _ => error,
+    })?;
+    match objection(&loaded.pattern, &lines, origin, ours) {
         Some(reason) => Err(refuse(path, &reason)),
-        None => Ok(Some(saved.with_notes(start.notes().clone()))),
+        None => Ok(loaded.pattern.with_notes_of(ours)),
     }
 }
 
-fn objection(saved: &Pattern, origin: &str, start: &Pattern) -> Option<String> {
-    let field = |label| (saved.notes().comments.iter()).find_map(|line| line.strip_prefix(label));
-    let Some(version) = field(MARK) else {
+/// `lines` has what follows the labels of the three comments.
+fn objection(saved: &Pattern, lines: &[String], origin: &str, ours: &Pattern) -> Option<String> {
+    let Some(version) = lines.first() else {
         return Some("is not a checkpoint".into());
     };
-    let ours = origin.split_once(' ')?;
-    Some(
-        match field("start ").and_then(|start| start.split_once(' ')) {
-            _ if version != VERSION => {
-                format!("is a checkpoint of version {version}, which needs a newer hashlife")
-            }
-            _ if saved.rule() != start.rule() => format!(
-                "is a checkpoint of another rule, {} and not {}",
-                saved.rule(),
-                start.rule()
-            ),
-            Some((cells, _)) if cells != ours.0 => match &saved.notes().name {
-                Some(name) => format!("is a checkpoint of another pattern ({name})"),
-                None => "is a checkpoint of another pattern".into(),
-            },
-            Some((_, generation)) if generation != ours.1 => format!(
-                "is a checkpoint of a run from generation {generation} and not {}",
-                ours.1
-            ),
-            Some(_) if field("state ") == Some(&identity(saved)) => return None,
-            _ => "is a checkpoint that has been cut short or changed".into(),
+    let (our_cells, our_generation) = origin.split_once(' ')?;
+    Some(match lines.get(1).and_then(|start| start.split_once(' ')) {
+        _ if version != VERSION => {
+            format!("is a checkpoint of version {version}, which needs a newer hashlife")
+        }
+        _ if saved.rule() != ours.rule() => format!(
+            "is a checkpoint of another rule, {} and not {}",
+            saved.rule(),
+            ours.rule()
+        ),
+        Some((cells, _)) if cells != our_cells => match &saved.notes().name {
+            Some(name) => format!("is a checkpoint of another pattern ({name:.100})"),
+            None => "is a checkpoint of another pattern".into(),
         },
-    )
+        Some((_, generation)) if generation != our_generation => {
+            format!(
+                "is a checkpoint of a run from generation {generation} and not {our_generation}"
+            )
+        }
+        Some(_) if lines.get(2) == Some(&identity(saved)) => return None,
+        _ => "is a checkpoint that has been cut short or changed".into(),
+    })
 }
 
+/// It does not advise removing the file, which may be the input or the only copy of other work.
 pub(super) fn refuse(path: &Path, reason: &str) -> Error {
     let path = path.display();
-    Error::invalid(format!("{path} {reason}; remove it or name another file"))
+    Error::invalid(format!(
+        "{path} {reason}; name another file for this run's checkpoint"
+    ))
 }

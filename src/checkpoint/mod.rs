@@ -3,11 +3,13 @@
 mod file;
 mod pace;
 
+use std::fmt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use num_bigint::BigUint;
 
+use crate::format::{Lock, cannot_write};
 use crate::integer::ratio;
 use crate::pattern::generation_count;
 use crate::{Cancel, Control, Error, ErrorKind, Integer, Pattern, Result, check_writable};
@@ -19,6 +21,9 @@ const DEFAULT_INTERVAL: Duration = Duration::from_secs(600);
 ///
 /// The same code starts a run and resumes it, and gives the same pattern either way. The file is
 /// ordinary macrocell, gzipped if its name ends in `.gz`, and is replaced in one step.
+///
+/// While a run advances, the file is its own: any other, in this process or another, is refused.
+/// Between calls it holds nothing, and the next call takes up whatever the file has by then.
 ///
 /// ```
 /// use hashlife::{Checkpoint, Pattern};
@@ -34,7 +39,6 @@ const DEFAULT_INTERVAL: Duration = Duration::from_secs(600);
 /// assert_eq!(run.advance_to(5206)?, acorn.advance(5206)?);
 /// # Ok::<(), hashlife::Error>(())
 /// ```
-#[derive(Debug)]
 pub struct Checkpoint {
     path: PathBuf,
     /// The identity of the pattern that the run started from.
@@ -43,6 +47,8 @@ pub struct Checkpoint {
     pattern: Pattern,
     /// The generation in the file, once there is one.
     saved: Option<BigUint>,
+    /// The [head](file::head) of the file as it was last read or written.
+    head: Vec<u8>,
 }
 
 impl Checkpoint {
@@ -63,19 +69,21 @@ impl Checkpoint {
     ///
     /// [`InvalidInput`](ErrorKind::InvalidInput) if the file is anything but a whole checkpoint of
     /// these cells, this rule and this starting generation; [`Io`](ErrorKind::Io) if it cannot be
-    /// read or could not be written; and otherwise as [`Pattern::load`].
+    /// read or could not be written, with [`WouldBlock`](std::io::ErrorKind::WouldBlock) if
+    /// another run is using it; and otherwise as [`Pattern::load`].
     pub fn open(path: impl AsRef<Path>, start: &Pattern) -> Result<Self> {
         let path = path.as_ref();
         check_writable(path)?;
-        let origin = file::identity(start);
-        let saved = file::read(path, &origin, start)?;
-        Ok(Self {
+        let mut run = Self {
             path: path.to_owned(),
-            origin,
+            origin: file::identity(start),
             interval: DEFAULT_INTERVAL,
-            saved: saved.as_ref().map(Pattern::generation),
-            pattern: saved.unwrap_or_else(|| start.clone()),
-        })
+            pattern: start.clone(),
+            saved: None,
+            head: Vec::new(),
+        };
+        run.claim(&mut None)?;
+        Ok(run)
     }
 
     /// Sets the time from one save to the next. The default is ten minutes.
@@ -128,8 +136,8 @@ impl Checkpoint {
     /// # Errors
     ///
     /// [`InvalidInput`](ErrorKind::InvalidInput) if the run is already past `generation`, and
-    /// otherwise as [`Pattern::advance`] and [`Pattern::save`]. The file always holds a whole
-    /// state, and another call carries on from [`pattern`](Self::pattern).
+    /// otherwise as [`open`](Self::open), [`Pattern::advance`] and [`Pattern::save`]. The file
+    /// always holds a whole state, and another call carries on from [`pattern`](Self::pattern).
     pub fn advance_to(&mut self, generation: impl Integer) -> Result<Pattern> {
         self.advance_to_with(generation, &mut Control::new())
     }
@@ -154,6 +162,8 @@ impl Checkpoint {
         control: &mut Control<'_>,
     ) -> Result<Pattern> {
         let target = generation_count(generation.into_big())?;
+        let lock = &mut None;
+        self.claim(lock)?;
         let now = self.pattern.generation();
         if now > target {
             let reason = format!("is at generation {now}, past the target of {target}");
@@ -162,21 +172,49 @@ impl Checkpoint {
                 None => Error::invalid(format!("the pattern {reason}")),
             });
         }
-        let outcome = control.part(0.0..1.0, |control| self.run(&target, control));
+        let outcome = control.part(0.0..1.0, |control| self.run(&target, lock, control));
         match outcome {
             // Only a save fails in this way, and a second would fare no better.
             Err(error) if error.kind() == ErrorKind::Io => Err(error),
-            _ => self.save().and(outcome).map(|()| self.pattern.clone()),
+            _ => self.save(lock).and(outcome).map(|()| self.pattern.clone()),
         }
     }
 
-    fn run(&mut self, target: &BigUint, control: &mut Control<'_>) -> Result<()> {
+    /// Locks the file, and takes up its state if another run has taken that further.
+    fn claim(&mut self, lock: &mut Option<Lock>) -> Result<()> {
+        if let Some(later) = self.look(lock)? {
+            self.pattern = later;
+        }
+        Ok(())
+    }
+
+    /// Locks the file unless `lock` holds, and gives its state if that is new and not behind ours.
+    fn look(&mut self, lock: &mut Option<Lock>) -> Result<Option<Pattern>> {
+        if !lock.as_ref().is_some_and(Lock::holds) {
+            *lock = Lock::take(&self.path).map_err(|error| cannot_write(error, &self.path))?;
+        }
+        let head = file::head(&self.path)?;
+        if head == self.head {
+            return Ok(None);
+        }
+        let read = || file::read(&self.path, &self.origin, &self.pattern);
+        let saved = (!head.is_empty()).then(read).transpose()?;
+        (self.head, self.saved) = (head, saved.as_ref().map(Pattern::generation));
+        Ok(saved.filter(|saved| saved.generation() >= self.pattern.generation()))
+    }
+
+    fn run(
+        &mut self,
+        target: &BigUint,
+        lock: &mut Option<Lock>,
+        control: &mut Control<'_>,
+    ) -> Result<()> {
         let total = target - self.pattern.generation();
         let (mut remaining, mut pace) = (total.clone(), Pace::new(self.interval));
         let mut last_save = Instant::now();
         while remaining.bits() > 0 {
             if last_save.elapsed() >= self.interval {
-                self.save()?;
+                self.save(lock)?;
                 last_save = Instant::now();
             }
             let (stage, began) = (pace.stage(&remaining), Instant::now());
@@ -195,13 +233,26 @@ impl Checkpoint {
         Ok(())
     }
 
-    fn save(&mut self) -> Result<()> {
+    /// It looks first, for a run without the lock may have written the file, which never goes back.
+    fn save(&mut self, lock: &mut Option<Lock>) -> Result<()> {
+        self.look(lock)?;
         let generation = Some(self.pattern.generation());
-        if self.saved != generation {
+        if self.saved < generation {
             file::write(&self.path, &self.origin, &self.pattern)?;
-            self.saved = generation;
+            (self.saved, self.head) = (generation, file::head(&self.path)?);
         }
         Ok(())
+    }
+}
+
+impl fmt::Debug for Checkpoint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Checkpoint")
+            .field("path", &self.path)
+            .field("interval", &self.interval)
+            .field("pattern", &self.pattern)
+            .field("saved", &self.saved)
+            .finish_non_exhaustive()
     }
 }
 

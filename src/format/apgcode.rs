@@ -47,7 +47,7 @@ pub(super) fn read(lines: &mut Lines<'_>, pen: &mut Pen, facts: &mut Facts<'_>) 
                     quote(code)
                 )));
             }
-            let population = draw(&cells.to_ascii_lowercase(), pen)?;
+            let population = draw(cells, pen)?;
             if kind == *b"xs" && integer(number)? != Int::Small(population) {
                 return Err(Error::invalid(format!(
                     "the apgcode {} has {population} cells, not the number it begins with",
@@ -70,7 +70,7 @@ fn draw(mut text: &[u8], pen: &mut Pen) -> Result<i64> {
     let (mut x, mut top, mut population) = (0, 0, 0);
     while let [byte, rest @ ..] = text {
         let mut rest = rest;
-        match (byte, digit(*byte)) {
+        match (byte.to_ascii_lowercase(), digit(*byte)) {
             (b'w', _) => x += 2,
             (b'x', _) => x += 3,
             (b'y', _) => {

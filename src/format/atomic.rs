@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::draft::Draft;
+use super::lock::Lock;
 use crate::{Error, Result};
 
 /// Checks that a file can be saved at `path`, so that long work need not find out at its end.
@@ -13,8 +14,8 @@ use crate::{Error, Result};
 ///
 /// # Errors
 ///
-/// [`Io`](crate::ErrorKind::Io) if the folder is missing or unwritable, or if `path` is a folder
-/// or a read-only file.
+/// [`Io`](crate::ErrorKind::Io) if the folder is missing or unwritable, or if `path` is a folder,
+/// a read-only file or the [`Checkpoint`](crate::Checkpoint) of a run that is under way.
 ///
 /// ```
 /// assert!(hashlife::check_writable(std::env::temp_dir().join("out.rle")).is_ok());
@@ -26,7 +27,20 @@ pub fn check_writable(path: impl AsRef<Path>) -> Result<()> {
         Target::Stream => Ok(()),
         Target::File { path, .. } => Draft::new(folder(&path)).map(drop),
     };
-    check().map_err(|error| cannot_write(error.into(), path))
+    (check().map_err(Error::from))
+        .and_then(|()| Lock::check_free(path))
+        .map_err(|error| cannot_write(error, path))
+}
+
+/// The one name of the file that saving at `path` would make or replace, if there is such a file.
+/// For the command; not part of the stable interface.
+pub fn destination(path: &Path) -> Option<PathBuf> {
+    match Target::find(path).ok()? {
+        Target::Stream => None,
+        Target::File { path, .. } => {
+            Some(folder(&path).canonicalize().ok()?.join(path.file_name()?))
+        }
+    }
 }
 
 /// Gives `fill` an unbuffered temporary file, and moves that to `path` once it is on the disk.
@@ -55,7 +69,7 @@ pub(crate) fn write_atomically(
     write().map_err(|error| cannot_write(error, path))
 }
 
-pub(super) fn cannot_write(error: Error, path: &Path) -> Error {
+pub(crate) fn cannot_write(error: Error, path: &Path) -> Error {
     error.context(format_args!("cannot write {}", path.display()))
 }
 

@@ -3,15 +3,24 @@
 use num_bigint::BigUint;
 
 use super::lines::Line;
-use super::text::{after, decode, directive, integer, leading_blank, pair, quote, trim};
+use super::text::{
+    after, decode, decoded_length, directive, integer, leading_blank, pair, quote, trim,
+};
+use crate::rule::Marking;
 use crate::tree::Int;
 use crate::{Error, Notes, Result, Rule};
 
-/// Comments beyond this much memory are dropped with a warning.
-const MAX_COMMENT_BYTES: usize = 4 << 20;
+/// Notes beyond this much memory are dropped with a warning.
+pub(super) const MAX_NOTE_BYTES: usize = 4 << 20;
+
+/// No rule needs nearly so much, and a longer text is not worth copying.
+pub(super) const MAX_RULE_BYTES: usize = 256 << 10;
 
 /// The labels of the comments that carry facts, in formats that have only comments.
 pub(super) const LABELS: [&str; 5] = ["Name:", "Author:", "Rule:", "Generation:", "Position:"];
+
+/// What a checkpoint's own comments begin with, in their order.
+pub(crate) const RUN_LABELS: [&str; 3] = ["hashlife checkpoint ", "start ", "state "];
 
 /// Where the cells that a reader has drawn belong.
 pub(super) enum Placement {
@@ -30,18 +39,25 @@ pub(super) enum Placement {
 pub(super) enum States {
     Two,
     /// LifeHistory and its relatives, where the odd states are alive.
-    History,
+    Marked(Marking),
 }
 
 impl States {
     pub fn is_alive(self, state: u64) -> Result<bool> {
         match (self, state) {
-            (_, 0 | 1) | (Self::History, 2..=5) => Ok(state % 2 == 1),
-            (Self::History, 6) => Err(Error::invalid(
-                "this LifeHistory pattern has boundary cells (state 6), which no two-state rule can imitate",
-            )),
-            (Self::History, _) => Err(Error::invalid(format!(
+            (_, 0 | 1) => Ok(state == 1),
+            (Self::Marked(family), _) if state <= family.last_plain_state() => Ok(state % 2 == 1),
+            (Self::Marked(family @ (Marking::History | Marking::Super)), 6) => {
+                Err(Error::invalid(format!(
+                    "this Life{family} pattern has boundary cells (state 6), which no two-state rule can imitate"
+                )))
+            }
+            (Self::Marked(Marking::History), _) => Err(Error::invalid(format!(
                 "state {state} is beyond the 7 states of LifeHistory"
+            ))),
+            (Self::Marked(family), _) => Err(Error::invalid(format!(
+                "this Life{family} pattern has state {state}, and is read as two states only up to state {}",
+                family.last_plain_state()
             ))),
             (Self::Two, _) => Err(Error::invalid(format!("state {state} in a two-state rule"))),
         }
@@ -61,7 +77,11 @@ pub(super) struct Facts<'a> {
     pub generation: BigUint,
     pub placement: Placement,
     pub notes: Notes,
-    comment_bytes: usize,
+    /// The memory that the notes take.
+    note_bytes: usize,
+    has_dropped_notes: bool,
+    /// What follows each of the [`RUN_LABELS`]. It says nothing of the pattern, so it is no note.
+    pub run_lines: Vec<String>,
     pub warnings: Vec<String>,
 }
 
@@ -76,21 +96,41 @@ impl<'a> Facts<'a> {
             generation: BigUint::ZERO,
             placement: Placement::Exact,
             notes: Notes::default(),
-            comment_bytes: 0,
+            note_bytes: 0,
+            has_dropped_notes: false,
+            run_lines: Vec::new(),
             warnings: Vec::new(),
         }
     }
 
     pub fn warn(&mut self, warning: impl Into<String>) {
-        let warning = warning.into();
+        let warning = warning.into().replace(char::is_control, " ");
         if !self.warnings.contains(&warning) {
             self.warnings.push(warning);
         }
     }
 
     pub fn set_rule(&mut self, text: &[u8], line: u64) {
-        self.rule = Some((decode(trim(text)), line));
+        let text = trim(text);
+        self.rule = Some((decode(&text[..text.len().min(MAX_RULE_BYTES)]), line));
         self.parsed_rule = None;
+    }
+
+    /// Takes what stands where a rule or prose may, and says whether it was a rule. One word is
+    /// always taken for a rule, and several only if they make one, as `Day & Night` does.
+    pub fn take_rule(&mut self, text: &[u8], line: u64) -> bool {
+        let is_known = |text: &str| {
+            Rule::parse_marked(text)
+                .map_or_else(|| text.parse(), |(_, rule)| rule)
+                .is_ok()
+        };
+        let text = trim(text);
+        let is_rule =
+            !text.contains(&b' ') || (text.len() < MAX_RULE_BYTES && is_known(&decode(text)));
+        if is_rule {
+            self.set_rule(text, line);
+        }
+        is_rule
     }
 
     /// The rule to run, and how to read the file's states.
@@ -99,20 +139,21 @@ impl<'a> Facts<'a> {
             return Ok(parsed.clone());
         }
         let (text, line) = self.rule.clone().unwrap_or_default();
-        let history = Rule::parse_history(&text);
-        let states = if history.is_some() {
-            States::History
-        } else {
-            States::Two
-        };
+        let marked = Rule::parse_marked(&text);
+        let states = (marked.as_ref()).map_or(States::Two, |&(family, _)| States::Marked(family));
         let rule = match self.forced_rule {
             Some(forced) => forced.clone(),
             None if text.is_empty() => Rule::LIFE,
-            None => history
-                .unwrap_or_else(|| text.parse())
+            None if text.len() >= MAX_RULE_BYTES => {
+                let limit = MAX_RULE_BYTES >> 10;
+                let message = format!("the rule is too long: the limit is {limit} KiB");
+                return Err(Error::limit(message).at_line(line));
+            }
+            None => marked
+                .map_or_else(|| text.parse(), |(_, rule)| rule)
                 .map_err(|error| error.at_line(line))?,
         };
-        if states == States::History {
+        if states != States::Two {
             self.warn(format!(
                 "{text} is read as {rule}: the history and the marks are dropped"
             ));
@@ -127,18 +168,23 @@ impl<'a> Facts<'a> {
     }
 
     pub fn comment(&mut self, text: &[u8]) {
-        if self.comment_bytes > MAX_COMMENT_BYTES {
-            return;
+        if let Some(comment) = self.note(text) {
+            self.notes.comments.push(comment);
         }
-        self.comment_bytes += text.len() + size_of::<String>();
-        if self.comment_bytes > MAX_COMMENT_BYTES {
-            self.warn(format!(
-                "comments beyond {} MiB are dropped",
-                MAX_COMMENT_BYTES >> 20
-            ));
-        } else {
-            self.notes.comments.push(decode(text));
+    }
+
+    /// The text of a note, if there is room to keep it.
+    fn note(&mut self, text: &[u8]) -> Option<String> {
+        let total = self.note_bytes + decoded_length(text) + size_of::<String>();
+        if total > MAX_NOTE_BYTES {
+            if !std::mem::replace(&mut self.has_dropped_notes, true) {
+                let limit = MAX_NOTE_BYTES >> 20;
+                self.warn(format!("names and comments beyond {limit} MiB are dropped"));
+            }
+            return None;
         }
+        self.note_bytes = total;
+        Some(decode(text))
     }
 
     /// Keeps the line as a comment if it is above the pattern, and says whether it was.
@@ -161,7 +207,7 @@ impl<'a> Facts<'a> {
         match note(&mut self.notes) {
             _ if trim(text).is_empty() => {}
             Some(_) => self.comment(text),
-            empty => *empty = Some(decode(trim(text))),
+            None => *note(&mut self.notes) = self.note(trim(text)),
         }
     }
 
@@ -178,6 +224,19 @@ impl<'a> Facts<'a> {
         }
     }
 
+    /// Takes a comment if it is one of those that tie a checkpoint to its run, and says whether it was.
+    pub fn take_run_line(&mut self, text: &[u8]) -> bool {
+        let rest = RUN_LABELS.get(self.run_lines.len());
+        let rest = rest.and_then(|label| text.strip_prefix(label.as_bytes()));
+        let is_figures = |rest: &[u8]| {
+            (1..MAX_RULE_BYTES).contains(&rest.len())
+                && (rest.iter()).all(|byte| byte.is_ascii_hexdigit() || *byte == b' ')
+        };
+        let value = rest.filter(|rest| is_figures(rest));
+        self.run_lines.extend(value.map(decode));
+        value.is_some()
+    }
+
     /// Takes a comment that may begin with one of the [`LABELS`]. A blank before it hides a label.
     pub fn labelled_comment(&mut self, text: &[u8], line: u64) {
         let [name, author, rule, generation, position] =
@@ -186,8 +245,7 @@ impl<'a> Facts<'a> {
             self.set_note(|notes| &mut notes.name, name);
         } else if let Some(author) = author {
             self.set_note(|notes| &mut notes.author, author);
-        } else if let Some(rule) = rule.filter(|rule| !rule.contains(&b' ')) {
-            self.set_rule(rule, line);
+        } else if rule.is_some_and(|rule| self.take_rule(rule, line)) {
         } else if let Some(Ok(position)) = position.map(pair) {
             self.placement = Placement::Shifted(position);
         } else if generation.is_none_or(|number| self.set_generation(number).is_err()) {

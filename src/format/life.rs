@@ -29,7 +29,7 @@ pub(super) fn read(lines: &mut Lines<'_>, pen: &mut Pen, facts: &mut Facts<'_>) 
         } else if text.iter().any(u8::is_ascii_digit) {
             pen.dot(pair(text)?)?;
         } else {
-            picture::row(text, !text.contains(&b'.'), pen)?;
+            picture::row(text, !text.contains(&b'.'), false, pen)?;
         }
     }
     Ok(())

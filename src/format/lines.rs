@@ -1,7 +1,9 @@
 //! Splitting text into lines, with any line ending and no allocation per line.
 
+use super::facts::MAX_NOTE_BYTES;
 use super::source::{Decoded, Source};
 use super::text::trim;
+use crate::store::Allowance;
 use crate::{Error, Result};
 
 const MAX_LINE_BYTES: usize = 16 << 20;
@@ -9,6 +11,8 @@ const MAX_LINE_BYTES: usize = 16 << 20;
 const MAX_EMPTY_LINES: u32 = 10_000_000;
 /// [`Lines::next_piece`] cuts a line once it has this much of it.
 const PIECE_BYTES: usize = 1 << 20;
+/// Enough of a comment for it to be dropped as too long.
+const KEPT_COMMENT_BYTES: usize = MAX_NOTE_BYTES + (1 << 10);
 /// The buffer starts small, for the sake of tiny patterns, and doubles up to this size.
 const BLOCK_BYTES: usize = 128 << 10;
 
@@ -39,6 +43,8 @@ pub(super) struct Lines<'a> {
     input: Decoded<'a>,
     /// `buffer[start..end]` has been read but not handed out.
     buffer: Vec<u8>,
+    /// Pays for a buffer that has outgrown a piece.
+    allowance: Allowance,
     start: usize,
     end: usize,
     exhausted: bool,
@@ -51,10 +57,15 @@ pub(super) struct Lines<'a> {
 
 impl<'a> Lines<'a> {
     /// Makes a pass over the source, and blames the current line if `read` fails.
-    pub fn scan<T>(source: &'a Source<'_>, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    pub fn scan<T>(
+        source: &'a Source<'_>,
+        allowance: Allowance,
+        read: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
         let mut lines = Self {
             input: source.decode()?,
             buffer: Vec::new(),
+            allowance,
             start: 0,
             end: 0,
             exhausted: false,
@@ -72,7 +83,7 @@ impl<'a> Lines<'a> {
         })
     }
 
-    /// The next whole line.
+    /// The next whole line. A comment that is too long to keep may come with a part left out.
     #[inline]
     pub fn next(&mut self) -> Result<Option<Line<'_>>> {
         self.advance(usize::MAX)
@@ -98,6 +109,9 @@ impl<'a> Lines<'a> {
                 None if self.exhausted && rest.is_empty() => return Ok(None),
                 None if self.exhausted || rest.len() >= piece_bytes => break (rest.len(), 0),
                 None if rest.len() >= MAX_LINE_BYTES => return Err(self.too_long()),
+                None if rest.len() > KEPT_COMMENT_BYTES && is_comment(rest) => {
+                    self.skip_rest_of_line()?;
+                }
                 _ => self.fill()?,
             }
         };
@@ -119,6 +133,20 @@ impl<'a> Lines<'a> {
         }))
     }
 
+    /// Cuts the unfinished line to [`KEPT_COMMENT_BYTES`], and reads on until its end has come.
+    #[cold]
+    fn skip_rest_of_line(&mut self) -> Result<()> {
+        while !self.exhausted {
+            self.end = self.start + KEPT_COMMENT_BYTES;
+            self.fill()?;
+            let fresh = &self.buffer[KEPT_COMMENT_BYTES..self.end];
+            if memchr::memchr2(b'\n', b'\r', fresh).is_some() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
     fn too_long(&self) -> Error {
         let limit = MAX_LINE_BYTES >> 20;
         Error::limit(format!("the line is too long: the limit is {limit} MiB"))
@@ -133,6 +161,9 @@ impl<'a> Lines<'a> {
         let size = self.buffer.len();
         if size < BLOCK_BYTES || self.end == size {
             let more = size.clamp(1 << 10, PIECE_BYTES);
+            if size >= PIECE_BYTES {
+                self.allowance.take(more)?;
+            }
             self.buffer
                 .try_reserve_exact(more)
                 .map_err(Error::out_of_memory)?;
@@ -145,4 +176,18 @@ impl<'a> Lines<'a> {
         }
         Ok(())
     }
+}
+
+/// Whether a line that begins so is a comment in every format that could have it.
+fn is_comment(start: &[u8]) -> bool {
+    matches!(
+        trim(start),
+        [b'!', ..]
+            | [
+                b'#',
+                b'C' | b'c' | b'D' | b'd' | b'N' | b'n' | b'O',
+                b' ',
+                ..
+            ]
+    )
 }

@@ -20,8 +20,8 @@ use crate::{Cancel, Engine, Error, Grid, Pattern, Result, Rule};
 /// The full way to read a pattern: from any source, into a chosen engine, under another rule, and
 /// with the warnings that [`Pattern::load`] drops.
 ///
-/// The format is told from the content: RLE, macrocell, `.cells` and other pictures, Life 1.05
-/// and 1.06, MCell, an apgcode, a grid of 0 and 1, or a list of coordinates, gzipped or not.
+/// The format is told from the content: RLE, macrocell, `.cells`, dblife and other pictures,
+/// Life 1.05 and 1.06, MCell, an apgcode, a grid of 0 and 1, or a list of coordinates, gzipped or not.
 ///
 /// ```
 /// let loaded = hashlife::Loader::new().parse("x = 3, y = 1, rule = LifeHistory\n3A2B!")?;
@@ -114,9 +114,12 @@ impl Loader {
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Loaded> {
-        let path = path.as_ref();
-        Source::open(path)
-            .and_then(|source| self.finish(&source))
+        Ok(self.load_with_run_lines(path.as_ref())?.0)
+    }
+
+    /// Also gives what follows each of the [`RUN_LABELS`](super::RUN_LABELS) in a checkpoint.
+    pub(crate) fn load_with_run_lines(&self, path: &Path) -> Result<(Loaded, Vec<String>)> {
+        (self.finish(|engine| Source::open(path, engine)))
             .map_err(|error| error.context(path.display()))
     }
 
@@ -132,10 +135,11 @@ impl Loader {
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn parse(&self, content: impl AsRef<[u8]>) -> Result<Loaded> {
-        self.finish(&Source::Borrowed(content.as_ref()))
+        Ok(self.finish(|_| Ok(Source::Borrowed(content.as_ref())))?.0)
     }
 
-    /// Reads a stream to its end. One longer than 8 MiB is copied to a temporary file first.
+    /// Reads a stream to its end. One longer than 8 MiB, or less under a tight memory limit, is
+    /// copied to a temporary file first.
     ///
     /// # Errors
     ///
@@ -146,18 +150,22 @@ impl Loader {
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn read(&self, stream: impl Read) -> Result<Loaded> {
-        self.finish(&Source::copy(stream)?)
+        Ok(self.finish(|engine| Source::copy(stream, engine))?.0)
     }
 
-    fn finish(&self, source: &Source<'_>) -> Result<Loaded> {
-        let source = &Source::Watched(source, &self.cancel);
-        let Some((kind, first_line)) = Lines::scan(source, recognise)? else {
-            return Err(Error::invalid(
-                "the input is empty or has only comments; an empty pattern is written `!`",
-            ));
-        };
+    fn finish<'a>(
+        &self,
+        open: impl FnOnce(&Engine) -> Result<Source<'a>>,
+    ) -> Result<(Loaded, Vec<String>)> {
         let engine = self.engine.clone().unwrap_or_default();
+        let source = &Source::Watched(&open(&engine)?, &self.cancel);
         let (cells, (rule, mut facts)) = engine.build(|store| {
+            let Some((kind, first_line)) = Lines::scan(source, store.allowance(), recognise)?
+            else {
+                return Err(Error::invalid(
+                    "the input is empty or has only comments; an empty pattern is written `!`",
+                ));
+            };
             let mut facts = Facts::new(self.rule.as_ref(), first_line);
             let tree = read(source, kind, first_line, store, &mut facts)?;
             let (rule, _) = facts.rule()?;
@@ -166,25 +174,11 @@ impl Loader {
                 (rule, facts),
             ))
         })?;
-        let pattern = cells.with_rule(rule)?;
-        if let Some(grid) = pattern.rule().grid() {
-            match cells.population() - pattern.population() {
-                dropped if dropped.bits() == 0 => {}
-                dropped if dropped.bits() == 1 => {
-                    facts.warn(format!("1 cell outside the grid {grid} is dropped"))
-                }
-                dropped => facts.warn(format!(
-                    "{dropped} cells outside the grid {grid} are dropped"
-                )),
-            }
-        }
-        let pattern = pattern
-            .with_generation(facts.generation)?
-            .with_notes(facts.notes);
-        Ok(Loaded {
-            pattern,
-            warnings: facts.warnings,
-        })
+        let cells = cells.with_generation(facts.generation)?;
+        let mut loaded = cells.with_notes(facts.notes).clip_to(rule)?;
+        facts.warnings.append(&mut loaded.warnings);
+        loaded.warnings = facts.warnings;
+        Ok((loaded, facts.run_lines))
     }
 }
 
@@ -196,9 +190,12 @@ fn read(
     facts: &mut Facts<'_>,
 ) -> Result<Tree> {
     facts.warn_of_title = matches!(kind, Kind::Picture | Kind::Table);
+    let memory = store.allowance();
     let mut draw = |reader: &dyn Fn(&mut Lines<'_>, &mut Pen, &mut Facts<'_>) -> Result<()>| {
         let mut pen = Pen::new(store);
-        Lines::scan(source, |lines| reader(lines, &mut pen, facts))?;
+        Lines::scan(source, store.allowance(), |lines| {
+            reader(lines, &mut pen, facts)
+        })?;
         pen.finish(store)
     };
     match kind {
@@ -207,45 +204,40 @@ fn read(
         Kind::Apgcode => draw(&apgcode::read),
         Kind::Table => draw(&table::read),
         Kind::Picture => {
-            let style = Lines::scan(source, |lines| picture::Style::survey(lines, first_line))?;
+            let survey = |lines: &mut Lines<'_>| picture::Style::survey(lines, first_line);
+            let style = Lines::scan(source, memory, survey)?;
             draw(&|lines, pen, facts| picture::read(lines, &style, pen, facts))
         }
-        Kind::Macrocell => Lines::scan(source, |lines| macrocell::read(lines, store, facts)),
-        Kind::MCell => Lines::scan(source, |lines| mcell::read(lines, store, facts)),
+        Kind::Macrocell => {
+            Lines::scan(source, memory, |lines| macrocell::read(lines, store, facts))
+        }
+        Kind::MCell => Lines::scan(source, memory, |lines| mcell::read(lines, store, facts)),
     }
 }
 
-/// Moves the cells to where the file puts them. On a bounded grid, as in Golly, a box without a
-/// position is centred if it fits, and otherwise starts at the grid's corner.
+/// Moves the cells to where the file puts them.
 fn place(
     store: &mut Store,
     tree: Tree,
     placement: &Placement,
     grid: Option<&Grid>,
 ) -> Result<Tree> {
-    let (grid, width, height) = match (placement, grid) {
+    let (x, y) = match (placement, grid) {
         (Placement::Shifted((x, y)), _) => return tree.translate(store, &x.to_big(), &y.to_big()),
         (Placement::Exact, _) | (_, None) => return Ok(tree),
-        (&Placement::Boxed { width, height }, Some(grid)) => (grid, width, height),
+        (&Placement::Boxed { width, height }, Some(grid)) => grid.place(width, height),
         (Placement::Loose, Some(grid)) => {
             let Some(rect) = tree.bounding_box(store) else {
                 return Ok(tree);
             };
             let size = |end: BigInt| end.to_u64().unwrap_or(u64::MAX);
-            (
-                grid,
+            grid.place(
                 size(rect.x() + rect.width()),
                 size(rect.y() + rect.height()),
             )
         }
     };
-    let fits = |size: u64, side: Option<u64>| size > 0 && side.is_none_or(|side| size <= side);
-    let (x, y) = if fits(width, grid.width()) && fits(height, grid.height()) {
-        (-BigInt::from(width / 2), -BigInt::from(height / 2))
-    } else {
-        (grid.left().into(), grid.top().into())
-    };
-    tree.translate(store, &x, &y)
+    tree.translate(store, &x.into(), &y.into())
 }
 
 impl Pattern {
@@ -264,6 +256,36 @@ impl Pattern {
     /// ```
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         Ok(Loader::new().load(path)?.pattern)
+    }
+
+    /// Like [`with_rule`](Self::with_rule), with the warning that a [`Loader`] gives for cells
+    /// outside the rule's grid.
+    ///
+    /// ```
+    /// let row: hashlife::Pattern = "9o!".parse()?;
+    /// let clipped = row.clip_to("B3/S23:T8,8".parse()?)?;
+    /// assert_eq!(clipped.pattern.population(), 4_u8.into());
+    /// assert_eq!(clipped.warnings, ["5 cells outside the grid T8,8 are dropped"]);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As [`with_rule`](Self::with_rule).
+    pub fn clip_to(&self, rule: Rule) -> Result<Loaded> {
+        let pattern = self.with_rule(rule)?;
+        let mut warnings = Vec::new();
+        if let Some(grid) = pattern.rule().grid()
+            && self.read(|store, tree| tree != pattern.tree(store))
+        {
+            warnings.push(match self.population() - pattern.population() {
+                dropped if dropped.bits() == 1 => {
+                    format!("1 cell outside the grid {grid} is dropped")
+                }
+                dropped => format!("{dropped} cells outside the grid {grid} are dropped"),
+            });
+        }
+        Ok(Loaded { pattern, warnings })
     }
 }
 

@@ -3,7 +3,7 @@
 use num_bigint::BigInt;
 use num_integer::Integer;
 
-use super::facts::{Facts, Placement, States};
+use super::facts::{Facts, MAX_RULE_BYTES, Placement, States};
 use super::lines::Lines;
 use super::pen::Pen;
 use super::rle::{Count, state};
@@ -43,6 +43,7 @@ pub(super) fn read(
             )));
         };
         let value = trim(rest);
+        let word = || decode(&value[..value.len().min(MAX_RULE_BYTES)]);
         match &tag[..] {
             b"L" => {
                 let states = match states {
@@ -56,13 +57,13 @@ pub(super) fn read(
                     "the rule or the board is given after the cells",
                 ));
             }
-            b"GAME" => header.game = decode(value),
+            b"GAME" => header.game = word(),
             // A long rule goes on over several lines.
             b"RULE" if header.rule.len() < 1000 => {
-                header.rule += &decode(value);
+                header.rule += &word();
                 header.rule_line = line.number;
             }
-            b"GOLLY" => (header.golly_rule, header.rule_line) = (Some(decode(value)), line.number),
+            b"GOLLY" => (header.golly_rule, header.rule_line) = (Some(word()), line.number),
             b"BOARD" => header.board = Some(board(value)?),
             b"WRAP" => header.wraps = value != b"0",
             b"D" | b"C" | b"N" | b"O" => facts.hash_comment(text),

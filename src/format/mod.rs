@@ -6,11 +6,13 @@
 
 mod apgcode;
 mod atomic;
+mod dblife;
 mod draft;
 mod facts;
 mod life;
 mod lines;
 mod load;
+mod lock;
 mod macrocell;
 mod mcell;
 mod output;
@@ -27,9 +29,11 @@ use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
-pub use atomic::check_writable;
-pub(crate) use atomic::write_atomically;
+pub(crate) use atomic::{cannot_write, write_atomically};
+pub use atomic::{check_writable, destination};
+pub(crate) use facts::RUN_LABELS;
 pub use load::{Loaded, Loader};
+pub(crate) use lock::Lock;
 
 use crate::{Error, Result};
 

@@ -150,19 +150,19 @@ impl<'a> Output<'a> {
     }
 }
 
-/// Cuts a note into lines that every reader takes for one comment each.
-fn note_lines(note: &str) -> Vec<String> {
-    let mut lines = vec![String::new()];
-    for character in note.replace("\r\n", "\n").chars() {
-        let last = lines.len() - 1;
-        match character {
-            '\n' | '\r' => lines.push(String::new()),
-            _ if character.is_ascii_control() && character != '\t' => lines[last].push(' '),
-            _ if lines[last].len() >= MAX_COMMENT_BYTES => lines.push(character.into()),
-            _ => lines[last].push(character),
-        }
-    }
-    lines
+/// Cuts a note into lines that every reader takes for one comment each, and no terminal for a command.
+fn note_lines(note: &str) -> impl Iterator<Item = String> {
+    let lines = note.split("\r\n").flat_map(|part| part.split(['\n', '\r']));
+    lines.flat_map(|line| {
+        let mut rest = Some(line);
+        std::iter::from_fn(move || {
+            let text = rest?;
+            let end = (MAX_COMMENT_BYTES..text.len()).find(|&at| text.is_char_boundary(at));
+            rest = end.map(|end| &text[end..]);
+            let line = &text[..end.unwrap_or(text.len())];
+            Some(line.replace(|c: char| c.is_control() && c != '\t', " "))
+        })
+    })
 }
 
 #[cfg(test)]

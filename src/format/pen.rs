@@ -36,6 +36,11 @@ impl Pen {
         (self.left, self.x, self.y) = (x.clone(), x, y);
     }
 
+    /// How many cells the row has so far.
+    pub fn column(&self) -> Int {
+        &self.x - &self.left
+    }
+
     /// Passes over dead cells.
     #[inline]
     pub fn skip(&mut self, count: &Int) {

@@ -1,11 +1,13 @@
-//! Pictures: `.cells` files, and any other text with a character for each cell.
+//! Pictures: `.cells` and dblife files, and any other text with a character for each cell.
 
 use num_traits::ToPrimitive;
 
+use super::dblife::is_cursor_moves;
 use super::facts::{Facts, Placement};
 use super::lines::{Line, Lines};
 use super::output::Output;
 use super::pen::{MAX_CELLS, Pen};
+use super::rle::Count;
 use super::text::{characters, leading_blank, unexpected};
 use crate::store::Store;
 use crate::tree::{Int, Tree};
@@ -47,6 +49,9 @@ impl Style {
         while let Some(line) = lines.next()? {
             let text = line.text();
             let is_hash_row = text.starts_with(b"#") && is_row(text);
+            if is_cursor_moves(text) {
+                continue;
+            }
             if is_hash_row || (line.number >= first_line && !matches!(text, [] | [b'!' | b'#', ..]))
             {
                 with_hashes.add(line);
@@ -120,7 +125,8 @@ pub(super) fn read(
 ) -> Result<()> {
     style.check(facts)?;
     facts.placement = Placement::Loose;
-    let mut started = false;
+    // dblife has counts, and begins with a `!` comment or with cursor moves.
+    let (mut started, mut is_dblife) = (false, false);
     while let Some(line) = lines.next()? {
         let text = line.text();
         let is_hash_row = style.live_marks.is_empty() && text.starts_with(b"#") && is_row(text);
@@ -128,6 +134,18 @@ pub(super) fn read(
             _ if is_hash_row => {}
             [b'!', comment @ ..] => {
                 facts.labelled_comment(comment, line.number);
+                is_dblife |= !started;
+                continue;
+            }
+            _ if is_cursor_moves(text) => {
+                if started {
+                    return Err(Error::invalid(
+                        "dblife cursor moves are read only above the first row",
+                    ));
+                }
+                // As in Golly, the line is an empty row.
+                pen.down(&Int::Small(1));
+                is_dblife = true;
                 continue;
             }
             [b'#', ..] if started && is_row(text) => {
@@ -146,7 +164,9 @@ pub(super) fn read(
         if !style.has_dead_marks && !text.is_empty() {
             indent(line.raw, pen);
         }
-        row(text, !style.has_dead_marks, pen)?;
+        // With no live mark, a digit is more likely a cell than a count.
+        let has_counts = is_dblife && !style.live_marks.is_empty();
+        row(text, !style.has_dead_marks, has_counts, pen)?;
     }
     Ok(())
 }
@@ -161,11 +181,27 @@ fn indent(mut raw: &[u8], pen: &mut Pen) {
 }
 
 /// Draws a row and moves to the next.
-pub(super) fn row(text: &[u8], gaps_are_cells: bool, pen: &mut Pen) -> Result<()> {
+pub(super) fn row(
+    text: &[u8],
+    gaps_are_cells: bool,
+    has_counts: bool,
+    pen: &mut Pen,
+) -> Result<()> {
+    let mut count = Count::default();
     for character in characters(text) {
         match mark(character) {
-            Some(alive) => pen.cell(alive)?,
-            None if is_gap(character) => pen.skip(&Int::Small(gaps_are_cells.into())),
+            Some(alive) => pen.run(alive, &count.take()?)?,
+            None if is_gap(character) => {
+                count.expect_none()?;
+                pen.skip(&Int::Small(gaps_are_cells.into()));
+            }
+            // A first 0 is no count, but an `O` that was mistyped.
+            None if has_counts
+                && character.is_ascii_digit()
+                && (character != '0' || count.is_started()) =>
+            {
+                count.push(character as u8)?;
+            }
             None => {
                 return Err(unexpected(
                     character.to_string().as_bytes(),
@@ -175,7 +211,7 @@ pub(super) fn row(text: &[u8], gaps_are_cells: bool, pen: &mut Pen) -> Result<()
         }
     }
     pen.down(&Int::Small(1));
-    Ok(())
+    count.expect_none()
 }
 
 /// The most columns, which keeps a row within the readers' longest line.

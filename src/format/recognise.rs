@@ -5,7 +5,7 @@
 
 use super::lines::Lines;
 use super::text::{after, directive, pair, quote};
-use super::{apgcode, picture, rle, table};
+use super::{apgcode, dblife, picture, rle, table};
 use crate::{Error, Result};
 
 /// How many lines, apart from comments and blank ones, are searched for a header.
@@ -30,6 +30,8 @@ pub(super) fn recognise(lines: &mut Lines<'_>) -> Result<Option<(Kind, u64)>> {
     let mut prose = None;
     let mut life_mark = None;
     let mut has_heading = false;
+    // Counts in a picture are dblife's, whose files begin with a `!` comment or with cursor moves.
+    let mut may_count = false;
     let mut count = 0;
     while count < MAX_TITLE_LINES
         && let Some(line) = lines.next_piece()?
@@ -54,10 +56,16 @@ pub(super) fn recognise(lines: &mut Lines<'_>) -> Result<Option<(Kind, u64)>> {
         }
         if text[0] == b'!' {
             fallback.get_or_insert((Kind::Picture, number));
+            may_count |= guess.is_none();
             continue;
         }
         count += 1;
+        let is_cursor_moves = dblife::is_cursor_moves(text);
+        may_count |= is_cursor_moves && guess.is_none();
         match guess {
+            _ if is_cursor_moves || (may_count && dblife::is_counted_row(text)) => {
+                guess.get_or_insert((Kind::Picture, number));
+            }
             // What stood just above the column names was a title, such as a year or a row of dashes.
             _ if !has_heading
                 && guess.is_none_or(|guess| number <= guess.1 + 4)
@@ -100,13 +108,21 @@ fn signature(text: &[u8]) -> Result<Option<Kind>> {
             "a web page, not a pattern: download the raw file",
         ));
     }
-    Ok(if after(text, "[M2]").is_some() {
-        Some(Kind::Macrocell)
-    } else if after(text, "#MCell").is_some() {
-        Some(Kind::MCell)
-    } else {
-        rle::is_header(text).then_some(Kind::Rle)
-    })
+    Ok(
+        if let Some([version @ b'0'..=b'9', b']', ..]) = after(text, "[M") {
+            if !b"12".contains(version) {
+                return Err(Error::invalid(format!(
+                    "the macrocell version {} is unknown",
+                    quote(&text[..4])
+                )));
+            }
+            Some(Kind::Macrocell)
+        } else if after(text, "#MCell").is_some() {
+            Some(Kind::MCell)
+        } else {
+            rle::is_header(text).then_some(Kind::Rle)
+        },
+    )
 }
 
 /// The format that starts with this line, or none for prose.

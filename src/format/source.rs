@@ -6,13 +6,14 @@ use std::path::Path;
 
 use flate2::bufread::MultiGzDecoder;
 
-use crate::{Cancel, Error, Result};
+use crate::{Cancel, Engine, Error, Result};
 
 const MAX_FILE_BYTES: u64 = 64 << 30;
 /// A pipe is copied before it is parsed, so it gets a lower limit than a file.
 const MAX_STREAM_BYTES: u64 = 2 << 30;
-/// A longer pipe is copied to a temporary file instead.
-const MAX_STREAM_BYTES_IN_MEMORY: u64 = 8 << 20;
+/// A pipe stays in memory if it is shorter than a 32nd of the memory limit, taken within these
+/// bounds. A longer one is copied to a temporary file.
+const STREAM_BYTES_IN_MEMORY: [u64; 2] = [1 << 20, 8 << 20];
 /// Gzip data may unpack to this much, plus `MAX_GZIP_RATIO` times its own size.
 const GZIP_ALLOWANCE_BYTES: u64 = 256 << 20;
 const MAX_GZIP_RATIO: u64 = 32;
@@ -30,11 +31,11 @@ pub(super) enum Source<'a> {
 }
 
 impl Source<'_> {
-    pub fn open(path: &Path) -> Result<Self> {
+    pub fn open(path: &Path, engine: &Engine) -> Result<Self> {
         let file = File::open(path)?;
         let metadata = file.metadata()?;
         if !metadata.is_file() {
-            return Self::copy(file);
+            return Self::copy(file, engine);
         }
         if metadata.len() > MAX_FILE_BYTES {
             let limit = MAX_FILE_BYTES >> 30;
@@ -45,19 +46,25 @@ impl Source<'_> {
         Ok(Self::File(file))
     }
 
-    pub fn copy(mut stream: impl Read) -> Result<Self> {
+    pub fn copy(mut stream: impl Read, engine: &Engine) -> Result<Self> {
+        let [least, most] = STREAM_BYTES_IN_MEMORY;
         let mut start = Vec::new();
-        (&mut stream)
-            .take(MAX_STREAM_BYTES_IN_MEMORY)
-            .read_to_end(&mut start)?;
-        if (start.len() as u64) < MAX_STREAM_BYTES_IN_MEMORY {
+        let mut ends_within = |bytes: u64| {
+            let more = bytes - start.len() as u64;
+            let count = (&mut stream).take(more).read_to_end(&mut start);
+            count.map(|count| (count as u64) < more)
+        };
+        // Finding the default limit is slow beside a small job.
+        if ends_within(least)?
+            || ends_within((engine.memory_limit() as u64 / 32).clamp(least, most))?
+        {
             return Ok(Self::Owned(start));
         }
         // Do not copy gigabytes of something that is no text.
         Source::Borrowed(&start).decode()?;
         let mut file = tempfile::tempfile()?;
         file.write_all(&start)?;
-        let room = MAX_STREAM_BYTES - MAX_STREAM_BYTES_IN_MEMORY;
+        let room = MAX_STREAM_BYTES - start.len() as u64;
         if io::copy(&mut stream.take(room + 1), &mut file)? > room {
             let limit = MAX_STREAM_BYTES >> 30;
             return Err(Error::limit(format!(

@@ -70,6 +70,8 @@ pub(super) fn split_while(text: &[u8], test: impl Fn(u8) -> bool) -> (&[u8], &[u
 /// Splits `#Tag rest` into `TAG` and the rest, which keeps all but one of its leading blanks.
 pub(super) fn directive(text: &[u8]) -> Option<(Vec<u8>, &[u8])> {
     let (tag, rest) = split_while(text.strip_prefix(b"#")?, |byte| byte.is_ascii_alphabetic());
+    // No tag with a meaning is so long.
+    let tag = &tag[..tag.len().min(16)];
     Some((tag.to_ascii_uppercase(), &rest[leading_blank(rest)..]))
 }
 
@@ -85,6 +87,14 @@ pub(super) fn decode(text: &[u8]) -> String {
     match str::from_utf8(text) {
         Ok(text) => text.to_owned(),
         Err(_) => text.iter().copied().map(char::from).collect(),
+    }
+}
+
+/// The bytes that [`decode`] gives.
+pub(super) fn decoded_length(text: &[u8]) -> usize {
+    match str::from_utf8(text) {
+        Ok(text) => text.len(),
+        Err(_) => text.iter().map(|&byte| char::from(byte).len_utf8()).sum(),
     }
 }
 

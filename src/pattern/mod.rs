@@ -286,6 +286,12 @@ impl Pattern {
         }
     }
 
+    /// The same pattern with the notes of `other`, which are not copied.
+    pub(crate) fn with_notes_of(self, other: &Self) -> Self {
+        let notes = other.notes.clone();
+        Self { notes, ..self }
+    }
+
     /// The engine that holds the pattern.
     ///
     /// ```

@@ -1,7 +1,7 @@
-//! B/S notation: the neighbour counts for birth and survival, with or without Hensel's letters.
+//! B/S notation: the neighbour counts for birth and survival, with or without letters.
 
 use super::neighbourhood::{C, Neighbourhood};
-use super::{Notation, Rule, Table, hensel};
+use super::{Notation, Rule, Table};
 
 /// Reads a rule in lower case and without blanks, or says what is wrong with it.
 pub(super) fn parse(text: &str) -> Result<Rule, String> {
@@ -84,14 +84,11 @@ impl Condition {
             }
             let except = chars.next_if_eq(&'-').is_some();
             let mut choice = Choice::All;
-            while let Some(letter) = chars.next_if(|&c| "aceijknqrtwyz".contains(c)) {
-                if neighbourhood != Neighbourhood::Moore {
-                    return Err("hexagonal and von Neumann rules take no Hensel letters".into());
-                }
-                let (_, example) = hensel::letters(count)
+            while let Some(letter) = chars.next_if(|&c| "aceijkmnopqrtwyz".contains(c)) {
+                let (_, example) = (neighbourhood.letters(count).into_iter())
                     .find(|&(known, _)| known == letter)
-                    .ok_or_else(|| format!("the count {count} has no Hensel letter {letter:?}"))?;
-                for cells in hensel::arrangements(example) {
+                    .ok_or_else(|| unknown_letter(letter, count, neighbourhood))?;
+                for cells in neighbourhood.arrangements(example) {
                     lettered[cells] = true;
                 }
                 choice = if except { Choice::Except } else { Choice::Only };
@@ -110,6 +107,19 @@ impl Condition {
                 Some(Choice::Except) => !lettered[cells],
             }
         })))
+    }
+}
+
+fn unknown_letter(letter: char, count: usize, neighbourhood: Neighbourhood) -> String {
+    match (neighbourhood, "omp".contains(letter)) {
+        (Neighbourhood::Moore, false) => {
+            format!("the count {count} has no Hensel letter {letter:?}")
+        }
+        (_, false) => "hexagonal and von Neumann rules take no Hensel letters".into(),
+        (Neighbourhood::Hexagonal, true) => {
+            format!("the count {count} has no hexagonal letter {letter:?}")
+        }
+        (_, true) => format!("the letter {letter:?} is for hexagonal rules, which end in H"),
     }
 }
 
@@ -136,16 +146,16 @@ fn spell_condition(holds: impl Fn(usize) -> bool, neighbourhood: Neighbourhood) 
     });
     for (count, example) in [0].into_iter().chain(growing).enumerate() {
         let (mut only, mut except) = (String::new(), String::new());
-        if neighbourhood == Neighbourhood::Moore {
-            for (letter, cells) in hensel::letters(count) {
-                if holds(cells) { &mut only } else { &mut except }.push(letter);
-            }
+        for (letter, cells) in neighbourhood.letters(count) {
+            if holds(cells) { &mut only } else { &mut except }.push(letter);
         }
+        // Golly counts the minus sign. lifelib reads a hexagonal count only with a single letter.
+        let sign = usize::from(neighbourhood == Neighbourhood::Moore);
         if only.is_empty() || except.is_empty() {
             if holds(example) {
                 text += &count.to_string();
             }
-        } else if only.len() <= except.len() + 1 {
+        } else if only.len() <= except.len() + sign {
             text += &format!("{count}{only}");
         } else {
             text += &format!("{count}-{except}");

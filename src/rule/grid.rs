@@ -88,6 +88,25 @@ impl Grid {
         (self.height != 0).then_some(self.height)
     }
 
+    /// Where the top-left cell goes of a box that has no position of its own, such as an array or
+    /// RLE without `Pos`. As in Golly, a box that fits is centred, and any other starts at the
+    /// grid's corner.
+    ///
+    /// ```
+    /// let rule: hashlife::Rule = "B3/S23:T8,8".parse()?;
+    /// assert_eq!(rule.grid().unwrap().place(3, 8), (-1, -4));
+    /// assert_eq!(rule.grid().unwrap().place(3, 9), (-4, -4));
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn place(&self, width: u64, height: u64) -> (i64, i64) {
+        let fits = |size: u64, side: Option<u64>| size > 0 && side.is_none_or(|side| size <= side);
+        if fits(width, self.width()) && fits(height, self.height()) {
+            (-((width / 2) as i64), -((height / 2) as i64))
+        } else {
+            self.start().into()
+        }
+    }
+
     pub(crate) fn topology(&self) -> Topology {
         self.topology
     }

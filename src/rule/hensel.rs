@@ -1,7 +1,7 @@
 //! Hensel's letters, which name the arrangements of a number of neighbours up to symmetry.
 
-use super::neighbourhood::{self, C, E, N, NE, NW, S, SE, SW, W};
-use super::{Symmetry, Table};
+use super::Table;
+use super::neighbourhood::{C, E, N, NE, NW, S, SE, SW, W};
 
 /// One arrangement for each letter, in alphabetical order, for 1 to 4 live neighbours.
 #[rustfmt::skip]
@@ -30,9 +30,4 @@ pub(super) fn letters(count: usize) -> impl Iterator<Item = (char, usize)> {
     examples
         .iter()
         .map(move |&(letter, cells)| (char::from(letter), cells ^ inversion))
-}
-
-/// All the arrangements that share a letter with `example`, some of them more than once.
-pub(super) fn arrangements(example: usize) -> [usize; 8] {
-    Symmetry::ALL.map(|symmetry| neighbourhood::transform(example, symmetry))
 }

@@ -4,7 +4,10 @@ mod circuit;
 mod counts;
 mod grid;
 mod hensel;
+mod hexagonal;
 mod map;
+mod marking;
+mod names;
 mod neighbourhood;
 mod parse;
 mod suffix;
@@ -17,7 +20,9 @@ use std::fmt;
 pub(crate) use circuit::{Circuit, Counts, Gate};
 pub use grid::Grid;
 pub(crate) use grid::{Sides, Topology};
+pub(crate) use marking::Marking;
 use neighbourhood::Neighbourhood;
+pub(crate) use symmetry::Motion;
 pub use symmetry::Symmetry;
 pub(crate) use table::Table;
 
@@ -28,9 +33,10 @@ pub(crate) use table::Table;
 ///
 /// | Family | Examples |
 /// |---|---|
-/// | Life-like, B0 included | `B36/S23`, `b36s23`, `23/36`, `Life`, `HighLife` |
+/// | Life-like, B0 included | `B36/S23`, `b36s23`, `23/36` |
+/// | Named | `Life`, `HighLife`, `Day & Night`, `tlife` |
 /// | Hensel | `B2-a/S12` |
-/// | Hexagonal, von Neumann | `B2/S34H`, `B13/S012V` |
+/// | Hexagonal, von Neumann | `B2/S34H`, `B2o/S2m34H`, `B13/S012V` |
 /// | Any truth table | `MAP` and 86, 22 or 6 base64 characters |
 /// | One-dimensional | `W110` |
 /// | On a bounded [`Grid`] | `B3/S23:T100,80` |
@@ -135,6 +141,32 @@ impl Rule {
             self.table.get(cells) == self.table.get(neighbourhood::transform(cells, symmetry))
         })
     }
+
+    /// The rotations and reflections that take an object to the same object: those that the rule
+    /// has of the square grid's eight, or of the hexagonal grid's twelve if that gives more.
+    pub(crate) fn motions(&self) -> Vec<Motion> {
+        let square = Symmetry::ALL
+            .into_iter()
+            .filter(|&each| self.is_invariant(each));
+        let square: Vec<_> = square.map(Motion::from).collect();
+        if !matches!(
+            self.notation,
+            Notation::Counts(Neighbourhood::Hexagonal) | Notation::Map(_)
+        ) {
+            return square;
+        }
+        let keeps_table = |&motion: &Motion| {
+            (0..=Table::FULL).all(|cells| {
+                self.table.get(cells) == self.table.get(hexagonal::transform(cells, motion))
+            })
+        };
+        let hexagonal: Vec<_> = hexagonal::motions().filter(keeps_table).collect();
+        if hexagonal.len() > square.len() {
+            hexagonal
+        } else {
+            square
+        }
+    }
 }
 
 impl Default for Rule {
@@ -200,15 +232,16 @@ mod tests {
     }
 
     #[test]
-    fn history_rules_give_the_rule_beneath() {
-        let beneath = |text| Rule::parse_history(text).map(Result::ok);
+    fn marked_rules_give_the_rule_beneath() {
+        let beneath = |text| Rule::parse_marked(text).map(|(_, rule)| rule.ok());
         assert_eq!(beneath("LifeHistory"), Some(Some(Rule::LIFE)));
+        assert_eq!(beneath("LifeSuper"), Some(Some(Rule::LIFE)));
         assert_eq!(
             beneath(" b36/s23HISTORY :t9"),
             Some(Some(rule("B36/S23:T9")))
         );
         assert_eq!(beneath("B9History"), Some(None));
-        for text in ["B3/S23", "LifeSuper", "", "\u{e9}\u{e9}\u{e9}\u{e9}"] {
+        for text in ["B3/S23", "", "\u{e9}\u{e9}\u{e9}\u{e9}"] {
             assert_eq!(beneath(text), None);
         }
     }

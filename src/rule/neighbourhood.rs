@@ -1,6 +1,6 @@
 //! The nine cells that a rule can see, as bits of an index into a [`Table`].
 
-use super::{Symmetry, Table};
+use super::{Symmetry, Table, hensel, hexagonal};
 
 pub(super) const NW: usize = 1 << 8;
 pub(super) const N: usize = 1 << 7;
@@ -35,6 +35,27 @@ impl Neighbourhood {
     /// The bits of the neighbours.
     pub fn mask(self) -> usize {
         self.cells().iter().sum::<usize>() - C
+    }
+
+    /// The letters that `count` takes, in their order, each with one of its arrangements.
+    pub fn letters(self, count: usize) -> Vec<(char, usize)> {
+        match self {
+            Self::Moore => hensel::letters(count).collect(),
+            Self::Hexagonal => hexagonal::letters(count).collect(),
+            Self::VonNeumann => Vec::new(),
+        }
+    }
+
+    /// All the arrangements that share a letter with `example`, some of them more than once.
+    pub fn arrangements(self, example: usize) -> Vec<usize> {
+        match self {
+            Self::Hexagonal => (hexagonal::motions())
+                .map(|motion| hexagonal::transform(example, motion))
+                .collect(),
+            _ => Symmetry::ALL
+                .map(|symmetry| transform(example, symmetry))
+                .into(),
+        }
     }
 
     /// What follows the counts of a B/S rule.

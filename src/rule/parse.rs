@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::{Rule, counts, map, suffix, wolfram};
+use super::{Marking, Rule, counts, map, names, suffix, wolfram};
 use crate::error::{Error, Result};
 
 pub(super) const GENERATIONS: &str =
@@ -21,13 +21,12 @@ impl FromStr for Rule {
 }
 
 impl Rule {
-    /// The two-state rule under `LifeHistory`, `B36/S23History:T9,9` and the like, or `None` if
-    /// `text` is not a History rule.
-    pub(crate) fn parse_history(text: &str) -> Option<Result<Self>> {
+    /// The two-state rule under `LifeSuper`, `B36/S23History:T9,9` and the like, or `None` if
+    /// `text` has no such suffix.
+    pub(crate) fn parse_marked(text: &str) -> Option<(Marking, Result<Self>)> {
         let (name, grid) = split(text);
-        let (name, end) = name.split_at_checked(name.len().checked_sub("History".len())?)?;
-        end.eq_ignore_ascii_case("History")
-            .then(|| assemble(text, name, grid))
+        let (name, marking) = Marking::split(name)?;
+        Some((marking, assemble(text, name, grid)))
     }
 }
 
@@ -54,17 +53,14 @@ fn parse_name(name: &str) -> Result<Rule, String> {
         let rest = lower.strip_prefix(prefix);
         rest.is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
     };
-    for family in ["History", "Super", "Investigator"] {
-        if lower.ends_with(&family.to_ascii_lowercase()) {
-            return Err(format!(
-                "{family} rules have more than two states, which is not supported"
-            ));
-        }
+    if let Some((_, family)) = Marking::split(&lower) {
+        return Err(format!(
+            "{family} rules have more than two states, which is not supported"
+        ));
     }
-    match lower.as_str() {
-        "" => Err("it is empty".into()),
-        "life" | "conway" | "conway'slife" | "conway\u{2019}slife" => Ok(Rule::LIFE),
-        "highlife" => counts::parse("b36/s23"),
+    match names::find(&lower) {
+        Some(rule) => counts::parse(rule),
+        _ if lower.is_empty() => Err("it is empty".into()),
         _ if lower.starts_with("map") => map::parse(&compact[3..]),
         _ if numbered('w') => wolfram::parse(name[1..].trim_start()),
         _ if numbered('g') => Err(GENERATIONS.into()),
@@ -72,7 +68,7 @@ fn parse_name(name: &str) -> Result<Rule, String> {
             Err("it is a Larger than Life rule, and long-range rules are not supported".into())
         }
         _ if resembles_counts(&lower) => counts::parse(&lower),
-        _ => Err("the only names known are Life and HighLife; \
+        _ => Err("it is not the name of a well-known two-state rule; \
                   rule tables and rules with more than two states are not supported"
             .into()),
     }

@@ -1,4 +1,4 @@
-//! The symmetries of the square.
+//! Rotations and reflections.
 
 /// A rotation or reflection about the cell (0, 0). x grows right and y grows down.
 ///
@@ -56,5 +56,33 @@ impl Symmetry {
             Self::Transpose => (true, false, false),
             Self::AntiTranspose => (true, true, true),
         }
+    }
+}
+
+/// A rotation or reflection of the square grid or the hexagonal one, as the rows of its matrix.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Motion(pub(super) [[i64; 2]; 2]);
+
+impl Motion {
+    /// Where (x, y) goes.
+    pub fn apply(self, (x, y): (i64, i64)) -> (i64, i64) {
+        self.0.map(|row| row[0] * x + row[1] * y).into()
+    }
+
+    /// `first`, and then this.
+    pub(super) fn after(self, first: Self) -> Self {
+        Self((self.0).map(|row| [0, 1].map(|at| row[0] * first.0[0][at] + row[1] * first.0[1][at])))
+    }
+}
+
+impl From<Symmetry> for Motion {
+    fn from(symmetry: Symmetry) -> Self {
+        let (swap, negate_x, negate_y) = symmetry.parts();
+        let [x, y] = [negate_x, negate_y].map(|negate| if negate { -1 } else { 1 });
+        Self(if swap {
+            [[0, x], [y, 0]]
+        } else {
+            [[x, 0], [0, y]]
+        })
     }
 }

@@ -25,6 +25,25 @@ impl View {
         places.split(' ').filter(|place| self.alive(place)).count() as u8
     }
 
+    /// The letter for the live hexagonal neighbours, by the gaps between them, if there are 2 to 4.
+    pub fn hexagonal_letter(self) -> Option<char> {
+        let count = self.count(HEXAGONAL);
+        let marked = HEXAGONAL
+            .split(' ')
+            .map(|place| self.alive(place) == (count <= 3));
+        let places: Vec<usize> = (0..).zip(marked).filter(|at| at.1).map(|at| at.0).collect();
+        let gap = |a: usize, b: usize| (b - a).min(6 - (b - a));
+        match places[..] {
+            [a, b] => Some(['o', 'm', 'p'][gap(a, b) - 1]),
+            [a, b, c] => Some(match [gap(a, b), gap(b, c), gap(a, c)] {
+                [2, 2, 2] => 'p',
+                gaps if gaps.contains(&3) => 'm',
+                _ => 'o',
+            }),
+            _ => None,
+        }
+    }
+
     /// Hensel's letter for the live neighbours, unless there are 0 or 8.
     pub fn letter(self) -> Option<char> {
         let count = self.count(MOORE);

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::naive::{MOORE, letters};
+use super::naive::{HEXAGONAL, MOORE, letters};
 use super::{Cells, Joining, NaiveGrid, NaiveRule};
 
 /// A `width` by `height` soup whose top-left corner is (`x`, `y`).
@@ -34,6 +34,27 @@ impl NaiveRule {
 
     pub fn random_hensel(rng: &mut Rng) -> Self {
         hensel(rng, false)
+    }
+
+    /// A hexagonal rule with letters, which Golly does not read.
+    pub fn random_hex_letters(rng: &mut Rng) -> Self {
+        let (mut text, mut terms) = (String::new(), Vec::new());
+        for (centre, heading) in [(false, "B"), (true, "/S")] {
+            text += heading;
+            for count in 2..=4 {
+                let (except, chosen) = (
+                    rng.bool(),
+                    ["o", "m", "p", "mo", "op", "pm"][rng.usize(..6)],
+                );
+                text += &format!("{count}{}{chosen}", if except { "-" } else { "" });
+                terms.push((centre, count, except, chosen));
+            }
+        }
+        Self::new(text + "H", |view| {
+            let key = (view.alive("C"), view.count(HEXAGONAL));
+            let term = terms.iter().find(|term| (term.0, term.1) == key);
+            term.is_some_and(|term| term.3.contains(view.hexagonal_letter().unwrap()) != term.2)
+        })
     }
 
     /// A MAP rule of any of the three lengths.

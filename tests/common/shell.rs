@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::io::Read;
+use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Child, Command, Output, Stdio};
 use std::time::{Duration, Instant};
@@ -41,7 +42,7 @@ impl Shell {
         Running(command.stdin(Stdio::piped()).spawn().unwrap())
     }
 
-    fn command(&self, line: &str) -> Command {
+    pub fn command(&self, line: &str) -> Command {
         let binary = PathBuf::from(env!("CARGO_BIN_EXE_hashlife"));
         let folder = binary.parent().unwrap().display();
         let mut command = Command::new("sh");
@@ -54,6 +55,17 @@ impl Shell {
             .current_dir(&self.0)
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
+        // Tests that run as a background job or under `nohup` would pass these on as ignored.
+        #[allow(unsafe_code)]
+        // SAFETY: `signal` may be called between a fork and an exec.
+        unsafe {
+            command.pre_exec(|| {
+                for signal in [libc::SIGHUP, libc::SIGINT, libc::SIGQUIT] {
+                    libc::signal(signal, libc::SIG_DFL);
+                }
+                Ok(())
+            })
+        };
         command
     }
 
@@ -102,6 +114,23 @@ impl Running {
 
     pub fn has_ended(&mut self) -> bool {
         self.0.try_wait().unwrap().is_some()
+    }
+
+    /// Whether the command has set a handler for the signal with this number.
+    #[cfg(target_os = "linux")]
+    pub fn catches(&self, signal: i32) -> bool {
+        let is_ours = self.status("Name:") == "hashlife";
+        is_ours
+            && u64::from_str_radix(&self.status("SigCgt:"), 16).unwrap() >> (signal - 1) & 1 == 1
+    }
+
+    /// A field of the process's status, or nothing once that has gone.
+    #[cfg(target_os = "linux")]
+    pub fn status(&self, field: &str) -> String {
+        let status = fs::read_to_string(format!("/proc/{}/status", self.0.id()));
+        let status = status.unwrap_or_default();
+        let value = status.lines().find_map(|line| line.strip_prefix(field));
+        value.unwrap_or_default().trim().into()
     }
 
     /// Waits for the end. The command must print less than a pipe holds.

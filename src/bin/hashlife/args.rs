@@ -87,7 +87,7 @@ impl Later {
 /// `--memory` and `--threads`.
 #[derive(Args)]
 pub struct Limits {
-    /// The most memory to use, such as 512M or 2G [default: half of the machine's]
+    /// The most memory to use, such as 512M or 2G [default: half of what is allowed]
     #[arg(long, value_name = "SIZE", help_heading = "Limits")]
     #[arg(value_parser = numbers::size, allow_hyphen_values = true)]
     pub memory: Option<usize>,
@@ -207,12 +207,15 @@ pub fn is_dash(path: &Path) -> bool {
 /// Whether `text` is unlike any file name. Parsing cannot tell: `bob` is valid RLE.
 fn is_typed_pattern(text: &str) -> bool {
     let text = text.trim();
-    let is_rle = |text: &str| text.chars().all(|c| "bo$ 0123456789".contains(c));
-    let is_apgcode = text.split_once('_').is_some_and(|(prefix, body)| {
+    let is_rle = |text: &str| text.chars().all(|c| "bo$ 0123456789.*ABO".contains(c));
+    // A rule may follow a slash. It has no dot, as the name of a file in a folder would.
+    let (code, rule) = text.split_once('/').unwrap_or((text, ""));
+    let is_apgcode = code.split_once('_').is_some_and(|(prefix, body)| {
         matches!(
-            prefix.as_bytes(),
-            [b'x', b's' | b'p' | b'q', b'0'..=b'9', ..]
-        ) && body.chars().all(|c| c.is_ascii_alphanumeric())
+            prefix.to_ascii_lowercase().as_bytes(),
+            [b'x', b's' | b'p' | b'q', b'0'..=b'9', ..] | [b'y', b'l', b'0'..=b'9', ..] | b"ov"
+        ) && body.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+            && !rule.contains('.')
     });
     let is_list = text.starts_with(['(', '[', '{']) && text.ends_with([')', ']', '}']);
     text.contains('\n')

@@ -20,7 +20,12 @@ pub fn print_bytes(bytes: &[u8]) -> Outcome {
 
 /// Prints one line of JSON. Integers that can be large belong in it as decimal strings.
 pub fn print_json(value: &Value) -> Outcome {
-    print(spaced(value))
+    // JSON may have the controls from U+007F on as they are, but a terminal would obey them.
+    let escape = |character: char| match character.is_control() {
+        true => format!("\\u{:04x}", u32::from(character)),
+        false => character.into(),
+    };
+    print(spaced(value).chars().map(escape).collect::<String>())
 }
 
 /// Prints labels and their values in two columns.

@@ -55,6 +55,12 @@ impl Failure {
     }
 }
 
+impl Display for Failure {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
 impl From<hashlife::Error> for Failure {
     fn from(error: hashlife::Error) -> Self {
         match error.kind() {

@@ -1,12 +1,12 @@
 //! `hashlife run`.
 
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::ValueHint;
 use hashlife::{BigUint, Checkpoint, Pattern};
 
-use crate::args::{Advance, Input, Output, Style};
+use crate::args::{Advance, Input, Output, Style, is_dash};
 use crate::failure::{Failure, Outcome};
 use crate::watch::watch;
 use crate::{console, numbers, signals, summary};
@@ -109,10 +109,21 @@ impl Args {
         let Some(checkpoint) = &self.checkpoint else {
             return Ok(());
         };
-        let resolve = |path: &Path| path.canonicalize().or_else(|_| path::absolute(path)).ok();
-        let is_output = (self.output.file()).is_some_and(|out| resolve(out) == resolve(checkpoint));
-        if is_output || checkpoint.as_os_str() == "-" {
+        let is_checkpoint = |path: &Path| {
+            let [path, checkpoint] = [path, checkpoint]
+                .map(|path| hashlife::destination(path).or_else(|| path.canonicalize().ok()));
+            path.is_some() && path == checkpoint
+        };
+        if self.output.file().is_some_and(is_checkpoint) || is_dash(checkpoint) {
             return Err(Failure::usage("--checkpoint needs a file of its own"));
+        }
+        let input = &self.input.file;
+        if !is_dash(input) && input.is_file() && is_checkpoint(input) {
+            return Err(Failure::new(format_args!(
+                "{} is not a checkpoint of this run but its input; --checkpoint needs a file of \
+                 its own, and a run resumes when its command is repeated",
+                checkpoint.display()
+            )));
         }
         Ok(hashlife::check_writable(checkpoint)?)
     }

@@ -1,7 +1,7 @@
-//! Ctrl-C, SIGTERM and `--timeout`.
+//! Ctrl-C, the other signals that end a job, and `--timeout`.
 //!
 //! While a [`Guard`] lives, a signal throws its [`Cancel`] and the work winds itself up. At any
-//! other time, such as during a blocked read, and on a second signal, the process ends at once.
+//! other time, such as during a blocked read, and when the user insists, the process ends at once.
 
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::{LazyLock, OnceLock};
@@ -75,17 +75,26 @@ fn quit(reason: &str) -> ! {
     signal_hook::low_level::exit(INTERRUPTED.into())
 }
 
-/// Starts to handle signals. If the system refuses, they keep their usual effect.
+/// Starts to handle the signals that were not inherited as ignored, as under `nohup`. If the system refuses, they keep their usual effect.
 #[cfg(unix)]
 pub fn listen() {
     use std::sync::mpsc;
     use std::time::Instant;
 
-    use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
+    use signal_hook::consts::{
+        SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGXCPU, SIGXFSZ,
+    };
     use signal_hook::iterator::Signals;
 
     /// `timeout` and some service managers signal both a process and its group. That is one request.
     const ECHO: Duration = Duration::from_millis(100);
+
+    /// A second of these does not wait for the work to stop.
+    const DEMANDS: [i32; 3] = [SIGINT, SIGTERM, SIGQUIT];
+
+    /// These come again unasked, or just before a demand: a hang-up from the terminal and from the
+    /// shell, SIGXCPU each second, and the last two as a scheduler's warning.
+    const NOTICES: [i32; 4] = [SIGHUP, SIGXCPU, SIGUSR1, SIGUSR2];
 
     let (send, receive) = mpsc::sync_channel::<Signals>(1);
     let handle = move || {
@@ -94,8 +103,9 @@ pub fn listen() {
         };
         let mut first = None;
         // Catching SIGXFSZ turns a write beyond `ulimit -f` into an ordinary error.
-        for _ in signals.forever().filter(|&signal| signal != SIGXFSZ) {
-            if first.get_or_insert_with(Instant::now).elapsed() > ECHO {
+        for signal in signals.forever().filter(|&signal| signal != SIGXFSZ) {
+            if DEMANDS.contains(&signal) && first.get_or_insert_with(Instant::now).elapsed() > ECHO
+            {
                 quit("interrupted");
             }
             stop("interrupted");
@@ -103,10 +113,22 @@ pub fn listen() {
     };
     // The thread comes first, since a signal that is caught with nobody to handle it is lost.
     let thread = thread::Builder::new().stack_size(STACK_BYTES);
+    let wanted = DEMANDS.into_iter().chain(NOTICES).chain([SIGXFSZ]);
     if thread.spawn(handle).is_ok()
-        && let Ok(signals) = Signals::new([SIGINT, SIGTERM, SIGXFSZ])
+        && let Ok(signals) = Signals::new(wanted.filter(|&signal| !is_ignored(signal)))
     {
         let _ = send.send(signals);
+    }
+}
+
+#[cfg(unix)]
+#[allow(unsafe_code)]
+fn is_ignored(signal: i32) -> bool {
+    // SAFETY: all zeros is a valid `sigaction`, and with no new action the call only fills it in.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut action) == 0
+            && action.sa_sigaction == libc::SIG_IGN
     }
 }
 

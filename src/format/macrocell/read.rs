@@ -51,6 +51,7 @@ fn read_header(line: Line<'_>, after_nodes: bool, facts: &mut Facts<'_>) -> Resu
             b"R" => facts.set_rule(rest, line.number),
             b"G" => facts.set_generation(rest)?,
             b"FRAME" | b"FRAMES" => {}
+            b"C" if facts.take_run_line(rest) => {}
             _ => facts.hash_comment(text),
         },
         None if after_nodes && after(text, "[M").is_some() => {

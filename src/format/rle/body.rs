@@ -51,6 +51,10 @@ impl Count {
         }
     }
 
+    pub fn is_started(&self) -> bool {
+        self.started
+    }
+
     pub fn expect_none(&self) -> Result<()> {
         if self.started {
             return Err(Error::invalid("a run count has no cell after it"));
@@ -96,7 +100,11 @@ impl Body {
                 b'0'..=b'9' => self.count.push(*byte)?,
                 b'b' | b'o' => pen.run(*byte == b'o', &self.count.take()?)?,
                 b'$' => pen.down(&self.count.take()?),
-                b'!' => return Ok(Some(tail)),
+                b'!' => {
+                    // Some programs leave a count here, which has nothing to repeat.
+                    self.count = Count::default();
+                    return Ok(Some(tail));
+                }
                 _ => {
                     if let length @ 1.. = leading_blank(rest) {
                         rest = &rest[length..];

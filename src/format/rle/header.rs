@@ -8,8 +8,10 @@ use crate::{Error, Result};
 /// What the lines above the cells say about where they go.
 #[derive(Default)]
 pub(super) struct Header {
-    pub width: u64,
-    pub height: u64,
+    pub width: Option<u64>,
+    pub height: Option<u64>,
+    /// Whether there is an `x =` or a `y =`, with a size or without.
+    names_size: bool,
     pub position: Option<(Int, Int)>,
 }
 
@@ -27,6 +29,7 @@ impl Header {
     ) -> Result<&'a [u8]> {
         let (text, cells) = text.split_at(start_of_cells(text));
         for (key, value) in fields(text) {
+            self.names_size |= matches!(&key[..], b"x" | b"y");
             match &key[..] {
                 b"x" => self.width = size(value)?,
                 b"y" => self.height = size(value)?,
@@ -35,6 +38,11 @@ impl Header {
             }
         }
         Ok(cells)
+    }
+
+    /// Whether a file that ends here has been cut short.
+    pub fn promises_cells(&self) -> bool {
+        self.names_size && self.width != Some(0) && self.height != Some(0)
     }
 
     /// Reads what follows `#CXRLE`.
@@ -67,10 +75,11 @@ fn start_of_cells(text: &[u8]) -> usize {
 }
 
 /// A size only places the pattern on a bounded grid, so one beyond 64 bits need not be exact.
-fn size(text: &[u8]) -> Result<u64> {
+fn size(text: &[u8]) -> Result<Option<u64>> {
     match integer(text) {
-        Ok(Int::Small(size)) => Ok(size.max(0) as u64),
-        Ok(Int::Big(_)) => Ok(u64::MAX),
+        Ok(Int::Small(size)) => Ok(Some(size.max(0) as u64)),
+        Ok(Int::Big(_)) => Ok(Some(u64::MAX)),
+        Err(_) if text.is_empty() => Ok(None),
         Err(_) => Err(Error::invalid(format!(
             "the RLE header gives {} as a size",
             quote(text)
@@ -90,9 +99,11 @@ fn fields(mut text: &[u8]) -> impl Iterator<Item = (Vec<u8>, &[u8])> {
     let is_separator = |byte: &u8| b" \t,;\xa0".contains(byte);
     std::iter::from_fn(move || {
         let (name, rest) = key(text)?;
-        let end = (1..rest.len())
+        // A size may be missing, and the blank after it too.
+        let first = usize::from(!matches!(&name[..], b"x" | b"y"));
+        let end = (first..rest.len())
             .find(|&at| {
-                is_separator(&rest[at - 1])
+                (at == 0 || is_separator(&rest[at - 1]))
                     && rest[at].is_ascii_alphabetic()
                     && key(&rest[at..]).is_some()
             })

@@ -3,6 +3,7 @@
 mod body;
 mod header;
 mod read;
+mod wrapping;
 mod write;
 
 pub(super) use body::{Count, state};

@@ -2,6 +2,7 @@
 
 use super::body::Body;
 use super::header::{Header, is_header};
+use super::wrapping::Wrapping;
 use crate::format::facts::{Facts, Placement};
 use crate::format::lines::{Line, Lines};
 use crate::format::pen::Pen;
@@ -16,7 +17,8 @@ pub(in crate::format) fn read(
 ) -> Result<()> {
     let mut header = Header::default();
     let mut body = None;
-    let mut in_comment = false;
+    let mut wrapping = Wrapping::default();
+    let (mut in_comment, mut last_line) = (false, 0);
     while let Some(line) = lines.next_piece()? {
         let mut text = line.text();
         if line.is_continuation {
@@ -43,8 +45,11 @@ pub(in crate::format) fn read(
             Some(body) => body,
             None => body.insert(start(&header, pen, facts)?),
         };
+        wrapping.add(text, line);
+        last_line = line.number;
         if let Some(rest) = body.read(text, line.number, pen)? {
             body.finish()?;
+            wrapping.check(&header, pen.column(), true)?;
             if !rest.is_empty() {
                 facts.comment(trim(rest));
             }
@@ -54,9 +59,10 @@ pub(in crate::format) fn read(
     match body {
         Some(body) => {
             facts.warn("the RLE has no closing `!`, so it may be truncated");
-            body.finish()
+            body.finish().map_err(|error| error.at_line(last_line))?;
+            wrapping.check(&header, pen.column(), false)
         }
-        None if header.width == 0 || header.height == 0 => Ok(()),
+        None if !header.promises_cells() => Ok(()),
         None => Err(Error::invalid(
             "the RLE has a header but no cells: it is truncated",
         )),
@@ -77,7 +83,7 @@ fn take_comment(
         (b"CXRLE", Some(header)) => header.read_extension(rest, facts)?,
         // Programs disagree on what these offsets mean, and Golly ignores them.
         (b"P" | b"R", _) if pair(rest).is_ok() => {}
-        (b"R", Some(_)) if !trim(rest).contains(&b' ') => facts.set_rule(rest, line.number),
+        (b"R", Some(_)) if facts.take_rule(rest, line.number) => {}
         _ => facts.hash_comment(text),
     }
     Ok(true)
@@ -85,7 +91,7 @@ fn take_comment(
 
 /// Settles the rule and the position before the first run.
 fn start(header: &Header, pen: &mut Pen, facts: &mut Facts<'_>) -> Result<Body> {
-    let (width, height) = (header.width, header.height);
+    let (width, height) = (header.width.unwrap_or(0), header.height.unwrap_or(0));
     match header.position.clone() {
         Some(corner @ (Int::Small(_), Int::Small(_))) => pen.move_to(corner),
         // Drawing is slow out there, so the finished tree is moved instead.

@@ -1,11 +1,12 @@
 //! `hashlife view`.
 //!
-//! The main thread only reads keys and fills the terminal. It never locks the engine: one worker
+//! The main thread only takes keys and fills the terminal. It never locks the engine: one worker
 //! steps and another draws, so keys answer however long either takes.
 
 mod keys;
 mod player;
 mod screen;
+mod terminal;
 #[cfg(test)]
 mod tests;
 mod viewer;
@@ -16,15 +17,14 @@ use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
 
 use hashlife::Cancel;
-use ratatui::DefaultTerminal;
-use ratatui::crossterm::event::{self, Event};
-use ratatui::crossterm::terminal::is_raw_mode_enabled;
+use ratatui::crossterm::event::Event;
 
 use crate::args::Later;
 use crate::failure::{Failure, Outcome};
 use crate::signals::Guard;
 use keys::Action;
 use player::Step;
+use terminal::Terminal;
 use viewer::Viewer;
 use viewport::Sitting;
 use worker::Worker;
@@ -52,24 +52,11 @@ pub fn main(args: Args) -> Outcome {
     let viewer = Viewer::new(args.input.load()?);
     // Dropped in reverse, so a signal cannot end the process before the terminal is restored.
     let guard = Guard::new();
-    let _restore = Restore;
-    // This also makes a panic on any thread restore the terminal before its message is printed.
-    let mut terminal = ratatui::try_init().map_err(unusable)?;
+    let mut terminal = Terminal::open()?;
     run(&mut terminal, viewer, guard.cancel())
 }
 
-struct Restore;
-
-impl Drop for Restore {
-    fn drop(&mut self) {
-        // Restoring again after a panic would move the cursor back over its message.
-        if is_raw_mode_enabled().unwrap_or(true) {
-            let _ = ratatui::try_restore();
-        }
-    }
-}
-
-fn run(terminal: &mut DefaultTerminal, mut viewer: Viewer, signal: &Cancel) -> Outcome {
+fn run(terminal: &mut Terminal, mut viewer: Viewer, signal: &Cancel) -> Outcome {
     let mut stepper = Worker::start(Step::run)?;
     let mut painter = Worker::start(Sitting::paint)?;
     let (mut next_step, mut next_draw) = (Instant::now(), Some(Instant::now()));
@@ -84,8 +71,8 @@ fn run(terminal: &mut DefaultTerminal, mut viewer: Viewer, signal: &Cancel) -> O
             next_draw = Some(now);
         }
         if next_draw.is_some_and(|due| due <= now) {
-            let frame = terminal.draw(|frame| screen::draw(frame, &viewer));
-            viewer.resize(screen::canvas(frame.map_err(unusable)?.area).as_size());
+            let area = terminal.draw(|frame| screen::draw(frame, &viewer))?;
+            viewer.resize(screen::canvas(area).as_size());
             next_draw = stepper.is_busy().then_some(now + IDLE_POLL);
         }
         if !painter.is_busy()
@@ -102,8 +89,8 @@ fn run(terminal: &mut DefaultTerminal, mut viewer: Viewer, signal: &Cancel) -> O
         }
 
         let busy = stepper.is_busy() || painter.is_busy() || viewer.player.is_playing();
-        if event::poll(if busy { BUSY_POLL } else { IDLE_POLL }).map_err(unusable)? {
-            if let Event::Key(key) = event::read().map_err(unusable)? {
+        if let Some(event) = terminal.next_event(if busy { BUSY_POLL } else { IDLE_POLL })? {
+            if let Event::Key(key) = event {
                 match keys::action(key) {
                     Some(Action::Quit) => return Ok(()),
                     Some(Action::Interrupt) => break,
@@ -115,8 +102,4 @@ fn run(terminal: &mut DefaultTerminal, mut viewer: Viewer, signal: &Cancel) -> O
         }
     }
     Err(Failure::interrupted("interrupted"))
-}
-
-fn unusable(cause: io::Error) -> Failure {
-    Failure::new(format_args!("cannot use the terminal: {cause}"))
 }
