@@ -123,7 +123,7 @@ fn check(path: &Path) -> Outcome {
     Ok(hashlife::check_writable(path)?)
 }
 
-/// The pattern's name, or else its file's, and its rule.
+/// The pattern's name, or else its file's, and its rule. No chart has room for more of a name.
 fn title(pattern: &Pattern, source: &Path) -> String {
     let file = source.file_name().filter(|_| source.is_file());
     let name = pattern
@@ -132,5 +132,5 @@ fn title(pattern: &Pattern, source: &Path) -> String {
         .as_deref()
         .or(file.and_then(|name| name.to_str()));
     let rule = pattern.rule();
-    name.map_or(rule.to_string(), |name| format!("{name} ({rule})"))
+    name.map_or(rule.to_string(), |name| format!("{name:.200} ({rule})"))
 }
