@@ -121,8 +121,8 @@ number, path, calls = signal.{name}, sys.argv[1], itertools.count()
 signal.signal(number, signal.SIG_DFL)
 {setup}
 
-def hook(_):
-    if next(calls) == 5:
+def hook(fraction):
+    if fraction > 0 and next(calls) == 5:
         os.kill(os.getpid(), number)
 
 def run(path=path, progress=hook):
@@ -175,8 +175,8 @@ def test_a_run_goes_on_after_a_signal_that_ends_nothing(tmp_path, is_ignored):
     path, seen, calls = tmp_path / "run.mc", [], itertools.count()
     handler = signal.SIG_IGN if is_ignored else lambda *_: seen.append(path.exists())
 
-    def hook(_):
-        call = next(calls)
+    def hook(fraction):
+        call = next(calls) if fraction > 0 else 0
         if call == 5:
             os.kill(os.getpid(), signal.SIGTERM)
         if call > 20 and (seen or is_ignored):
