@@ -141,15 +141,11 @@ fn peak_memory_stays_near_the_limit() {
     let peak_kib = |options: &str| {
         // The pattern is more than a pipe holds, so the process lives until all is read.
         let mut running = shell.start(&format!("{run} {options}"));
-        let (status, mut stdout) = (
-            format!("/proc/{}/status", running.0.id()),
-            running.0.stdout.take().unwrap(),
-        );
+        let mut stdout = running.0.stdout.take().unwrap();
         let (mut peak, mut text) = (0, Vec::new());
         while std::io::copy(&mut std::io::Read::take(&mut stdout, 4096), &mut text).unwrap() > 0 {
-            let status = fs::read_to_string(&status).unwrap_or_default();
-            if let Some(line) = status.lines().find(|line| line.starts_with("VmHWM")) {
-                peak = line.split_whitespace().nth(1).unwrap().parse().unwrap();
+            if let Some(kib) = running.status("VmHWM:").strip_suffix(" kB") {
+                peak = kib.parse().unwrap();
             }
         }
         running.wait().ok();

@@ -30,7 +30,7 @@ fn loader(engine: &Engine, rule: Option<Rule>, cancel: &Cancel) -> Loader {
 /// The pattern, once its warnings are issued.
 pub fn warn(py: Python<'_>, loaded: Loaded) -> PyResult<Pattern> {
     for warning in loaded.warnings {
-        let text = CString::new(warning.replace('\0', " "))?;
+        let text = CString::new(warning)?;
         PyErr::warn(py, &py.get_type::<FormatWarning>(), &text, 1)?;
     }
     Ok(loaded.pattern)

@@ -14,13 +14,18 @@ use crate::{Error, Notes, Result, Rule};
 pub(super) const MAX_NOTE_BYTES: usize = 4 << 20;
 
 /// No rule needs nearly so much, and a longer text is not worth copying.
-pub(super) const MAX_RULE_BYTES: usize = 256 << 10;
+const MAX_RULE_BYTES: usize = 256 << 10;
 
 /// The labels of the comments that carry facts, in formats that have only comments.
 pub(super) const LABELS: [&str; 5] = ["Name:", "Author:", "Rule:", "Generation:", "Position:"];
 
 /// What a checkpoint's own comments begin with, in their order.
 pub(crate) const RUN_LABELS: [&str; 3] = ["hashlife checkpoint ", "start ", "state "];
+
+/// Decodes no more of `text` than a rule may take.
+pub(super) fn rule_text(text: &[u8]) -> String {
+    decode(&text[..text.len().min(MAX_RULE_BYTES)])
+}
 
 /// Where the cells that a reader has drawn belong.
 pub(super) enum Placement {
@@ -111,19 +116,14 @@ impl<'a> Facts<'a> {
     }
 
     pub fn set_rule(&mut self, text: &[u8], line: u64) {
-        let text = trim(text);
-        self.rule = Some((decode(&text[..text.len().min(MAX_RULE_BYTES)]), line));
+        self.rule = Some((rule_text(trim(text)), line));
         self.parsed_rule = None;
     }
 
     /// Takes what stands where a rule or prose may, and says whether it was a rule. One word is
     /// always taken for a rule, and several only if they make one, as `Day & Night` does.
     pub fn take_rule(&mut self, text: &[u8], line: u64) -> bool {
-        let is_known = |text: &str| {
-            Rule::parse_marked(text)
-                .map_or_else(|| text.parse(), |(_, rule)| rule)
-                .is_ok()
-        };
+        let is_known = |text: &str| Rule::parse_marked(text).1.is_ok();
         let text = trim(text);
         let is_rule =
             !text.contains(&b' ') || (text.len() < MAX_RULE_BYTES && is_known(&decode(text)));
@@ -139,8 +139,8 @@ impl<'a> Facts<'a> {
             return Ok(parsed.clone());
         }
         let (text, line) = self.rule.clone().unwrap_or_default();
-        let marked = Rule::parse_marked(&text);
-        let states = (marked.as_ref()).map_or(States::Two, |&(family, _)| States::Marked(family));
+        let (marking, named) = Rule::parse_marked(&text);
+        let states = marking.map_or(States::Two, States::Marked);
         let rule = match self.forced_rule {
             Some(forced) => forced.clone(),
             None if text.is_empty() => Rule::LIFE,
@@ -149,9 +149,7 @@ impl<'a> Facts<'a> {
                 let message = format!("the rule is too long: the limit is {limit} KiB");
                 return Err(Error::limit(message).at_line(line));
             }
-            None => marked
-                .map_or_else(|| text.parse(), |(_, rule)| rule)
-                .map_err(|error| error.at_line(line))?,
+            None => named.map_err(|error| error.at_line(line))?,
         };
         if states != States::Two {
             self.warn(format!(
@@ -224,7 +222,7 @@ impl<'a> Facts<'a> {
         }
     }
 
-    /// Takes a comment if it is one of those that tie a checkpoint to its run, and says whether it was.
+    /// Takes a comment if it ties a checkpoint to its run, and says whether it did.
     pub fn take_run_line(&mut self, text: &[u8]) -> bool {
         let rest = RUN_LABELS.get(self.run_lines.len());
         let rest = rest.and_then(|label| text.strip_prefix(label.as_bytes()));
@@ -246,6 +244,7 @@ impl<'a> Facts<'a> {
         } else if let Some(author) = author {
             self.set_note(|notes| &mut notes.author, author);
         } else if rule.is_some_and(|rule| self.take_rule(rule, line)) {
+            // Prose after the label is not taken, and ends as a comment below.
         } else if let Some(Ok(position)) = position.map(pair) {
             self.placement = Placement::Shifted(position);
         } else if generation.is_none_or(|number| self.set_generation(number).is_err()) {

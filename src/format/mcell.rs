@@ -3,11 +3,11 @@
 use num_bigint::BigInt;
 use num_integer::Integer;
 
-use super::facts::{Facts, MAX_RULE_BYTES, Placement, States};
+use super::facts::{Facts, Placement, States, rule_text};
 use super::lines::Lines;
 use super::pen::Pen;
 use super::rle::{Count, state};
-use super::text::{decode, directive, integer, quote, trim, unexpected};
+use super::text::{directive, integer, quote, trim, unexpected};
 use crate::store::Store;
 use crate::tree::{Int, Tree};
 use crate::{Error, Result};
@@ -43,7 +43,7 @@ pub(super) fn read(
             )));
         };
         let value = trim(rest);
-        let word = || decode(&value[..value.len().min(MAX_RULE_BYTES)]);
+        let word = || rule_text(value);
         match &tag[..] {
             b"L" => {
                 let states = match states {

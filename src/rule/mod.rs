@@ -137,9 +137,12 @@ impl Rule {
 
     /// Whether transforming cells commutes with stepping them. The grid plays no part.
     pub(crate) fn is_invariant(&self, symmetry: Symmetry) -> bool {
-        (0..=Table::FULL).all(|cells| {
-            self.table.get(cells) == self.table.get(neighbourhood::transform(cells, symmetry))
-        })
+        self.is_unchanged_by(|cells| neighbourhood::transform(cells, symmetry))
+    }
+
+    /// Whether every neighbourhood has the same outcome as its image.
+    fn is_unchanged_by(&self, image: impl Fn(usize) -> usize) -> bool {
+        (0..=Table::FULL).all(|cells| self.table.get(cells) == self.table.get(image(cells)))
     }
 
     /// The rotations and reflections that take an object to the same object: those that the rule
@@ -155,12 +158,9 @@ impl Rule {
         ) {
             return square;
         }
-        let keeps_table = |&motion: &Motion| {
-            (0..=Table::FULL).all(|cells| {
-                self.table.get(cells) == self.table.get(hexagonal::transform(cells, motion))
-            })
-        };
-        let hexagonal: Vec<_> = hexagonal::motions().filter(keeps_table).collect();
+        let hexagonal: Vec<_> = hexagonal::motions()
+            .filter(|&motion| self.is_unchanged_by(|cells| hexagonal::transform(cells, motion)))
+            .collect();
         if hexagonal.len() > square.len() {
             hexagonal
         } else {
@@ -233,7 +233,10 @@ mod tests {
 
     #[test]
     fn marked_rules_give_the_rule_beneath() {
-        let beneath = |text| Rule::parse_marked(text).map(|(_, rule)| rule.ok());
+        let beneath = |text| {
+            let (marking, rule) = Rule::parse_marked(text);
+            marking.map(|_| rule.ok())
+        };
         assert_eq!(beneath("LifeHistory"), Some(Some(Rule::LIFE)));
         assert_eq!(beneath("LifeSuper"), Some(Some(Rule::LIFE)));
         assert_eq!(

@@ -21,12 +21,12 @@ impl FromStr for Rule {
 }
 
 impl Rule {
-    /// The two-state rule under `LifeSuper`, `B36/S23History:T9,9` and the like, or `None` if
-    /// `text` has no such suffix.
-    pub(crate) fn parse_marked(text: &str) -> Option<(Marking, Result<Self>)> {
+    /// As `parse`, but `LifeSuper`, `B36/S23History:T9,9` and the like give their family and the
+    /// two-state rule beneath.
+    pub(crate) fn parse_marked(text: &str) -> (Option<Marking>, Result<Self>) {
         let (name, grid) = split(text);
-        let (name, marking) = Marking::split(name)?;
-        Some((marking, assemble(text, name, grid)))
+        let (plain, marking) = Marking::split(name).unzip();
+        (marking, assemble(text, plain.unwrap_or(name), grid))
     }
 }
 

@@ -13,7 +13,7 @@ use super::squeeze::{LISTED_BYTES, Squeeze};
 use crate::error::Result;
 use crate::rule::Table;
 use crate::store::{Allowance, Store, Team};
-use crate::tree::{Held, Tree, charge_stack, stack_bytes};
+use crate::tree::{Held, SHALLOW, Tree, charge_stack, stack_bytes};
 
 /// How long a step keeps the engine to itself.
 const SLICE: Duration = Duration::from_millis(30);
@@ -161,7 +161,7 @@ impl<'a> Run<'a> {
             let (depth, mut allowance) = (level.next_multiple_of(STACK_STRIDE), store.allowance());
             charge_stack(&mut allowance, depth)?;
             // However narrow the batches are, there is one at each level.
-            if depth > STACK_STRIDE {
+            if depth > SHALLOW {
                 allowance.take(depth as usize * LISTED_BYTES)?;
             }
             self.stack = Some((depth, allowance));

@@ -35,8 +35,8 @@ pub(super) struct Squeeze {
     /// The most squares that a batch may have at every level at once.
     widest: usize,
     collected: bool,
-    /// How often the batches have been narrowed.
-    narrowings: u32,
+    /// The most that shortages have left a batch.
+    narrowed: usize,
     /// How far the step had come when it last made progress.
     milestone: f64,
     /// The collections since then, in hundredths.
@@ -50,7 +50,7 @@ impl Squeeze {
         Self {
             widest: (store.known_limit().map_or(MAX_BATCH, widest)).clamp(1, MAX_BATCH),
             collected: false,
-            narrowings: 0,
+            narrowed: MAX_BATCH,
             milestone: 0.0,
             strain: 0,
         }
@@ -59,7 +59,7 @@ impl Squeeze {
     /// Narrow batches are slow, but hold on to less.
     pub fn batch(&self) -> Batch {
         Batch {
-            squares: (MAX_BATCH >> (4 * self.narrowings)).min(self.widest),
+            squares: self.narrowed.min(self.widest),
             work: if self.collected {
                 LOCAL_WORK
             } else {
@@ -80,8 +80,8 @@ impl Squeeze {
             Ok(Room::Grown) => return Ok(()),
             Ok(Room::Collected(shortage)) => (1, shortage),
             Ok(Room::Tight(shortage)) => (100, shortage),
-            Err(shortage) if MAX_BATCH >> (4 * self.narrowings) > 1 => {
-                self.narrowings += 1;
+            Err(shortage) if self.narrowed > 1 => {
+                self.narrowed /= 16;
                 *working = store.root(&[working.id(store)]);
                 (100, shortage)
             }

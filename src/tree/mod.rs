@@ -28,7 +28,7 @@ pub(crate) use combine::SetOperation;
 pub(crate) use int::Int;
 pub(crate) use leaves::Leaves;
 pub use rect::Rect;
-pub(crate) use stack::{charge_stack, on_stack, stack_bytes, with_stack};
+pub(crate) use stack::{SHALLOW, charge_stack, on_stack, stack_bytes, with_stack};
 
 use crate::error::{Error, Result};
 use crate::leaf::{LEAF_LEVEL, Leaf};

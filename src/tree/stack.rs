@@ -4,7 +4,7 @@ use crate::error::{Error, Result};
 use crate::store::Allowance;
 
 /// A recursion over this many levels fits on any thread's stack, and is not charged for.
-const SHALLOW: u32 = 128;
+pub(crate) const SHALLOW: u32 = 128;
 
 /// About what a level of a recursion really fills, in an optimised build.
 const LEVEL_BYTES: usize = 768;

@@ -21,11 +21,14 @@ pub fn print_bytes(bytes: &[u8]) -> Outcome {
 /// Prints one line of JSON. Integers that can be large belong in it as decimal strings.
 pub fn print_json(value: &Value) -> Outcome {
     // JSON may have the controls from U+007F on as they are, but a terminal would obey them.
-    let escape = |character: char| match character.is_control() {
-        true => format!("\\u{:04x}", u32::from(character)),
-        false => character.into(),
-    };
-    print(spaced(value).chars().map(escape).collect::<String>())
+    let mut line = String::new();
+    for character in spaced(value).chars() {
+        match character.is_control() {
+            true => line += &format!("\\u{:04x}", u32::from(character)),
+            false => line.push(character),
+        }
+    }
+    print(line)
 }
 
 /// Prints labels and their values in two columns.

@@ -75,7 +75,8 @@ fn quit(reason: &str) -> ! {
     signal_hook::low_level::exit(INTERRUPTED.into())
 }
 
-/// Starts to handle the signals that were not inherited as ignored, as under `nohup`. If the system refuses, they keep their usual effect.
+/// Starts to handle the signals that were not inherited as ignored, as under `nohup`.
+/// If the system refuses, they keep their usual effect.
 #[cfg(unix)]
 pub fn listen() {
     use std::sync::mpsc;
