@@ -104,6 +104,7 @@ mod render;
 mod rule;
 mod step;
 mod store;
+mod sys;
 mod tree;
 
 pub use analysis::{

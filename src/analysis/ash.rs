@@ -13,7 +13,7 @@ use super::shape::{Cell, Physics, visit_sites};
 use super::species::Catalogue;
 use crate::error::Result;
 use crate::pattern::Pattern;
-use crate::rule::Table;
+use crate::rule::TruthTable;
 use crate::store::Allowance;
 
 /// Long enough for nearly all the ash of Life.
@@ -87,7 +87,7 @@ impl Tracker {
         self.paid_cells += unpaid;
         let (mut cells, mut ancestors) = (Vec::with_capacity(count), Vec::with_capacity(count));
         visit_sites(&self.cells, meter, |site| {
-            let live = site.live(Table::FULL);
+            let live = site.live(TruthTable::FULL);
             let group = live
                 .map(|(_, index)| self.ancestors[index] as usize)
                 .reduce(|a, b| if a == b { a } else { self.groups.join(a, b) });

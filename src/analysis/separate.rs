@@ -10,7 +10,7 @@ use super::cycle::Cycle;
 use super::partition::Partition;
 use super::shape::{Cell, Physics, visit_sites};
 use crate::error::Result;
-use crate::rule::Table;
+use crate::rule::TruthTable;
 
 /// The search for the finest split settles for the best so far after looking at this many borders.
 const MAX_LOOKS: usize = 1 << 22;
@@ -50,7 +50,7 @@ fn find_islands(cycle: &Cycle, physics: &Physics, meter: &mut Meter) -> Result<P
         let mut child = (first + cells.len()) % total;
         visit_sites(cells, meter, |site| {
             let lives_next = physics.table(time).get(site.block);
-            if lives_next || site.block & Table::CENTRE != 0 {
+            if lives_next || site.block & TruthTable::CENTRE != 0 {
                 let members = site.live(physics.neighbourhood).map(|live| first + live.1);
                 members
                     .chain(lives_next.then_some(child))

@@ -4,7 +4,7 @@ use std::ops::{Add, Mul, Sub};
 
 use super::budget::Meter;
 use crate::error::Result;
-use crate::rule::{Motion, Rule, Table};
+use crate::rule::{Motion, Rule, TruthTable};
 
 /// A place or an offset. Cells sort row by row.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -64,7 +64,7 @@ pub(super) fn corners(cells: impl IntoIterator<Item = Cell>) -> [Cell; 2] {
 /// A cell with at least one live cell in its 3×3 block.
 pub(super) struct Site {
     pub centre: Cell,
-    /// The block, as a [`Table`] reads it.
+    /// The block, as a [`TruthTable`] reads it.
     pub block: usize,
     /// For each live cell of the block, by column and row, its place in the list.
     indices: [[u32; 3]; 3],
@@ -132,7 +132,7 @@ pub(super) fn visit_sites(
 
 /// A rule on the unbounded plane. Times count from an even generation.
 pub(super) struct Physics {
-    tables: [Table; 2],
+    tables: [TruthTable; 2],
     /// Those that the rule has.
     pub symmetries: Vec<Motion>,
     /// The bits of a block that can matter, and the centre.
@@ -143,13 +143,13 @@ impl Physics {
     pub fn new(rule: &Rule) -> Self {
         let tables = rule.stored_tables();
         let matters = |&bit: &usize| {
-            (0..=Table::FULL).any(|block| tables[0].get(block) != tables[0].get(block ^ bit))
+            (0..=TruthTable::FULL).any(|block| tables[0].get(block) != tables[0].get(block ^ bit))
         };
         let bits = (0..9).map(|bit| 1 << bit).filter(matters);
         Self {
             tables,
             symmetries: rule.motions(),
-            neighbourhood: bits.sum::<usize>() | Table::CENTRE,
+            neighbourhood: bits.sum::<usize>() | TruthTable::CENTRE,
         }
     }
 
@@ -158,7 +158,7 @@ impl Physics {
         self.tables[0] != self.tables[1]
     }
 
-    pub fn table(&self, time: u64) -> &Table {
+    pub fn table(&self, time: u64) -> &TruthTable {
         &self.tables[(time % 2) as usize]
     }
 

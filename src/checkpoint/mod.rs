@@ -5,13 +5,14 @@ mod pace;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use num_bigint::BigUint;
 
 use crate::format::{Lock, cannot_write};
 use crate::integer::ratio;
 use crate::pattern::generation_count;
+use crate::sys::Instant;
 use crate::{Cancel, Control, Error, ErrorKind, Integer, Pattern, Result, check_writable};
 use pace::Pace;
 

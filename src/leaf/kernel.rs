@@ -10,7 +10,7 @@ use super::logic::{Life, Logic, Vectorise};
 use super::{Leaf, Square};
 #[cfg(target_arch = "x86_64")]
 use super::{shuffle::Shuffles, x86};
-use crate::rule::{Circuit, Table};
+use crate::rule::{Circuit, TruthTable};
 
 /// How far the middle of a 64×64 square is determined by the square.
 pub(crate) const MAX_GENERATIONS: u32 = 16;
@@ -69,7 +69,7 @@ pub(crate) struct Kernel {
     /// The rule of the first generation and that of the second, and so on by turns.
     circuits: [Circuit; 2],
     #[cfg(target_arch = "x86_64")]
-    tables: [Table; 2],
+    tables: [TruthTable; 2],
     /// Stands in for a diagram in AVX2.
     #[cfg(target_arch = "x86_64")]
     shuffles: Option<Box<[Shuffles; 2]>>,
@@ -78,7 +78,7 @@ pub(crate) struct Kernel {
 
 impl Kernel {
     /// Both tables must leave an empty neighbourhood dead.
-    pub fn new(tables: &[Table; 2], set: InstructionSet) -> Self {
+    pub fn new(tables: &[TruthTable; 2], set: InstructionSet) -> Self {
         let circuits = Circuit::pair(tables);
         Self {
             #[cfg(target_arch = "x86_64")]
@@ -258,7 +258,12 @@ mod tests {
     use super::*;
 
     /// The kernel's job, one cell at a time.
-    fn naive(tables: &[Table; 2], generations: u32, square: Square<'_>, walls: Square<'_>) -> Leaf {
+    fn naive(
+        tables: &[TruthTable; 2],
+        generations: u32,
+        square: Square<'_>,
+        walls: Square<'_>,
+    ) -> Leaf {
         let cell = |square: Square<'_>, x: usize, y: usize| {
             square[y / 32 * 2 + x / 32].0[y % 32] >> (x % 32) & 1 == 1
         };
@@ -283,11 +288,11 @@ mod tests {
         let mut rng = fastrand::Rng::with_seed(1);
         for round in 0..240 {
             let mut table = |kind| match kind {
-                0 => Table::LIFE,
-                1 => Table::life_like(rng.u16(..512) & !1, rng.u16(..512)),
-                2 => Table::from_fn(|cells| cells != 0 && rng.bool()),
+                0 => TruthTable::LIFE,
+                1 => TruthTable::life_like(rng.u16(..512) & !1, rng.u16(..512)),
+                2 => TruthTable::from_fn(|cells| cells != 0 && rng.bool()),
                 // Nearly Life, so that ash forms.
-                _ => Table::from_fn(|cells| Table::LIFE.get(cells) && rng.u8(..16) > 0),
+                _ => TruthTable::from_fn(|cells| TruthTable::LIFE.get(cells) && rng.u8(..16) > 0),
             };
             let kinds = [
                 (0, 0),

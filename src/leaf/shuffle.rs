@@ -14,14 +14,14 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable, cast};
 
 use super::{Leaf, Square};
-use crate::rule::Table;
+use crate::rule::TruthTable;
 
 /// A rule's four tables, by the northern and southern neighbour. A set bit says *dead*.
 #[derive(Debug)]
 pub(super) struct Shuffles([[__m256i; 2]; 2]);
 
 impl Shuffles {
-    pub fn new(table: &Table) -> Self {
+    pub fn new(table: &TruthTable) -> Self {
         // A column's three cells, the top one highest, in the places of an eastern column.
         let spread = |column: usize| (column & 4) << 4 | (column & 2) << 2 | column & 1;
         let entry = |north: usize, south: usize, index: usize| {

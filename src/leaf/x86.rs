@@ -8,7 +8,7 @@ use super::lanes::{Lanes, bit_operators};
 use super::logic::{Logic, Vectorise};
 use super::shuffle::{self, Shuffles};
 use super::{Leaf, Square};
-use crate::rule::Table;
+use crate::rule::TruthTable;
 
 /// Evaluates intrinsics that work on registers alone.
 macro_rules! simd {
@@ -51,9 +51,9 @@ pub(super) fn run_avx512<R: Vectorise>(job: Job<'_>, first: R, second: R) {
     unsafe { run(job, first, second) }
 }
 
-pub(super) fn run_look_up(job: Job<'_>, tables: &[Table; 2]) {
+pub(super) fn run_look_up(job: Job<'_>, tables: &[TruthTable; 2]) {
     #[target_feature(enable = "avx512f,avx512bw,avx512vbmi")]
-    fn run(job: Job<'_>, tables: &[Table; 2]) {
+    fn run(job: Job<'_>, tables: &[TruthTable; 2]) {
         job.run::<Avx512, { 64 / Avx512::COUNT + 2 }>(
             &mut tables
                 .each_ref()

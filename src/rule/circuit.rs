@@ -2,7 +2,7 @@
 
 use hashbrown::HashMap;
 
-use super::Table;
+use super::TruthTable;
 
 /// The cheapest way to evaluate a rule with bitwise operations.
 #[derive(Debug)]
@@ -27,7 +27,7 @@ pub(crate) struct Counts {
 /// nine cells has more than 141 gates.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Gate {
-    /// The cell's bit in a neighbourhood of [`Table`].
+    /// The cell's bit in a neighbourhood of [`TruthTable`].
     pub cell: u8,
     pub if_dead: u8,
     pub if_alive: u8,
@@ -35,10 +35,11 @@ pub(crate) struct Gate {
 
 impl Circuit {
     /// Compiles two tables that take turns into circuits of one kind.
-    pub fn pair(tables: &[Table; 2]) -> [Self; 2] {
-        if *tables == [Table::LIFE; 2] {
+    pub fn pair(tables: &[TruthTable; 2]) -> [Self; 2] {
+        if *tables == [TruthTable::LIFE; 2] {
             [Self::Life, Self::Life]
-        } else if let [Some(first), Some(second)] = tables.each_ref().map(Table::as_life_like) {
+        } else if let [Some(first), Some(second)] = tables.each_ref().map(TruthTable::as_life_like)
+        {
             [first, second].map(|(birth, survival)| Self::Counting(Counts { birth, survival }))
         } else {
             tables
@@ -49,7 +50,7 @@ impl Circuit {
 }
 
 /// Moves one cell at a time to another place in the order, while that saves gates.
-fn smallest_diagram(table: &Table) -> Vec<Gate> {
+fn smallest_diagram(table: &TruthTable) -> Vec<Gate> {
     let mut order: Vec<u8> = (0..9).collect();
     let mut best = diagram(table, &order);
     for cell in 0..9 {
@@ -67,7 +68,7 @@ fn smallest_diagram(table: &Table) -> Vec<Gate> {
 }
 
 /// The reduced diagram whose first gates look at `order[0]`.
-fn diagram(table: &Table, order: &[u8]) -> Vec<Gate> {
+fn diagram(table: &TruthTable, order: &[u8]) -> Vec<Gate> {
     let neighbourhood = |index: usize| {
         let bits = order.iter().enumerate();
         bits.map(|(bit, cell)| (index >> bit & 1) << cell).sum()

@@ -1,7 +1,7 @@
 //! B/S notation: the neighbour counts for birth and survival, with or without letters.
 
 use super::neighbourhood::{C, Neighbourhood};
-use super::{Notation, Rule, Table};
+use super::{Notation, Rule, TruthTable};
 
 /// Reads a rule in lower case and without blanks, or says what is wrong with it.
 pub(super) fn parse(text: &str) -> Result<Rule, String> {
@@ -16,7 +16,7 @@ pub(super) fn parse(text: &str) -> Result<Rule, String> {
     let birth = Condition::parse(birth, neighbourhood)?;
     let survival = Condition::parse(survival, neighbourhood)?;
     let mask = neighbourhood.mask();
-    let table = Table::from_fn(|cells| {
+    let table = TruthTable::from_fn(|cells| {
         let condition = if cells & C == 0 { &birth } else { &survival };
         condition.0[cells & mask]
     });
@@ -132,7 +132,7 @@ fn misplaced(character: char) -> String {
 }
 
 /// The canonical spelling of a table that [`parse`] gave for `neighbourhood`.
-pub(super) fn spell(table: &Table, neighbourhood: Neighbourhood) -> String {
+pub(super) fn spell(table: &TruthTable, neighbourhood: Neighbourhood) -> String {
     let half = |centre| spell_condition(|cells| table.get(cells | centre), neighbourhood);
     format!("B{}/S{}{}", half(0), half(C), neighbourhood.suffix())
 }

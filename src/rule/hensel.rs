@@ -1,6 +1,6 @@
 //! Hensel's letters, which name the arrangements of a number of neighbours up to symmetry.
 
-use super::Table;
+use super::TruthTable;
 use super::neighbourhood::{C, E, N, NE, NW, S, SE, SW, W};
 
 /// One arrangement for each letter, in alphabetical order, for 1 to 4 live neighbours.
@@ -24,7 +24,7 @@ pub(super) fn letters(count: usize) -> impl Iterator<Item = (char, usize)> {
     // Above four, a letter describes the dead neighbours.
     let (examples, inversion) = match count {
         1..=4 => (EXAMPLES[count - 1], 0),
-        5..=7 => (EXAMPLES[7 - count], Table::FULL - C),
+        5..=7 => (EXAMPLES[7 - count], TruthTable::FULL - C),
         _ => (&[][..], 0),
     };
     examples

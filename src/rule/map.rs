@@ -1,7 +1,7 @@
 //! MAP notation: a whole truth table in base64.
 
 use super::neighbourhood::Neighbourhood;
-use super::{Notation, Rule, Table};
+use super::{Notation, Rule, TruthTable};
 
 const BASE64: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
@@ -25,7 +25,7 @@ pub(super) fn parse(text: &str) -> Result<Rule, String> {
                 .ok_or_else(|| format!("{c:?} is not a base64 character"))
         })
         .collect::<Result<Vec<_>, _>>()?;
-    let table = Table::from_fn(|cells| {
+    let table = TruthTable::from_fn(|cells| {
         let bit = position(cells, neighbourhood);
         digits[bit / 6] >> (5 - bit % 6) & 1 == 1
     });
@@ -33,9 +33,9 @@ pub(super) fn parse(text: &str) -> Result<Rule, String> {
 }
 
 /// The canonical spelling of a table that [`parse`] gave for `neighbourhood`.
-pub(super) fn spell(table: &Table, neighbourhood: Neighbourhood) -> String {
+pub(super) fn spell(table: &TruthTable, neighbourhood: Neighbourhood) -> String {
     let mut digits = vec![0; length(neighbourhood)];
-    for cells in (0..=Table::FULL).filter(|&cells| table.get(cells)) {
+    for cells in (0..=TruthTable::FULL).filter(|&cells| table.get(cells)) {
         let bit = position(cells, neighbourhood);
         digits[bit / 6] |= 1 << (5 - bit % 6);
     }

@@ -12,7 +12,7 @@ mod neighbourhood;
 mod parse;
 mod suffix;
 mod symmetry;
-mod table;
+mod truth_table;
 mod wolfram;
 
 use std::fmt;
@@ -24,7 +24,7 @@ pub(crate) use marking::Marking;
 use neighbourhood::Neighbourhood;
 pub(crate) use symmetry::Motion;
 pub use symmetry::Symmetry;
-pub(crate) use table::Table;
+pub(crate) use truth_table::TruthTable;
 
 /// A two-state rule on a cell and its eight neighbours, with the grid that it runs on.
 ///
@@ -57,7 +57,7 @@ pub(crate) use table::Table;
 /// of the grid is longer than 2<sup>62</sup>.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Rule {
-    table: Table,
+    table: TruthTable,
     /// Always one that can express `table`.
     notation: Notation,
     grid: Option<Grid>,
@@ -77,9 +77,9 @@ impl Rule {
     /// ```
     /// assert_eq!(hashlife::Rule::LIFE.to_string(), "B3/S23");
     /// ```
-    pub const LIFE: Self = Self::new(Table::LIFE, Notation::Counts(Neighbourhood::Moore));
+    pub const LIFE: Self = Self::new(TruthTable::LIFE, Notation::Counts(Neighbourhood::Moore));
 
-    const fn new(table: Table, notation: Notation) -> Self {
+    const fn new(table: TruthTable, notation: Notation) -> Self {
         Self {
             table,
             notation,
@@ -123,9 +123,9 @@ impl Rule {
     ///
     /// The stored cells are those that differ from the background, so both tables leave empty
     /// space empty.
-    pub(crate) fn stored_tables(&self) -> [Table; 2] {
+    pub(crate) fn stored_tables(&self) -> [TruthTable; 2] {
         let table = self.table;
-        match (table.get(0), table.get(Table::FULL)) {
+        match (table.get(0), table.get(TruthTable::FULL)) {
             // The background is always dead.
             (false, _) => [table; 2],
             // It is always alive.
@@ -142,7 +142,7 @@ impl Rule {
 
     /// Whether every neighbourhood has the same outcome as its image.
     fn is_unchanged_by(&self, image: impl Fn(usize) -> usize) -> bool {
-        (0..=Table::FULL).all(|cells| self.table.get(cells) == self.table.get(image(cells)))
+        (0..=TruthTable::FULL).all(|cells| self.table.get(cells) == self.table.get(image(cells)))
     }
 
     /// The rotations and reflections that take an object to the same object: those that the rule

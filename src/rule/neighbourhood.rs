@@ -1,12 +1,12 @@
-//! The nine cells that a rule can see, as bits of an index into a [`Table`].
+//! The nine cells that a rule can see, as bits of an index into a [`TruthTable`].
 
-use super::{Symmetry, Table, hensel, hexagonal};
+use super::{Symmetry, TruthTable, hensel, hexagonal};
 
 pub(super) const NW: usize = 1 << 8;
 pub(super) const N: usize = 1 << 7;
 pub(super) const NE: usize = 1 << 6;
 pub(super) const W: usize = 1 << 5;
-pub(super) const C: usize = Table::CENTRE;
+pub(super) const C: usize = TruthTable::CENTRE;
 pub(super) const E: usize = 1 << 3;
 pub(super) const SW: usize = 1 << 2;
 pub(super) const S: usize = 1 << 1;

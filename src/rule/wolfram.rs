@@ -1,7 +1,7 @@
 //! Wolfram's elementary automata, drawn downwards with one row for each generation.
 
 use super::neighbourhood::C;
-use super::{Notation, Rule, Table};
+use super::{Notation, Rule, TruthTable};
 
 /// Reads the number that follows `W`, or says what is wrong with it.
 pub(super) fn parse(digits: &str) -> Result<Rule, String> {
@@ -11,6 +11,6 @@ pub(super) fn parse(digits: &str) -> Result<Rule, String> {
         .filter(|number| number % 2 == 0)
         .ok_or("W takes an even number from 0 to 254")?;
     // A live cell stays, and a dead one follows the three cells above it.
-    let table = Table::from_fn(|cells| cells & C != 0 || number >> (cells >> 6) & 1 == 1);
+    let table = TruthTable::from_fn(|cells| cells & C != 0 || number >> (cells >> 6) & 1 == 1);
     Ok(Rule::new(table, Notation::Wolfram(number)))
 }

@@ -7,7 +7,7 @@ use parking_lot::{MappedRwLockReadGuard, RwLock, RwLockReadGuard, RwLockWriteGua
 
 use crate::error::Result;
 use crate::leaf::{InstructionSet, Kernel};
-use crate::rule::Table;
+use crate::rule::TruthTable;
 use crate::store::{Store, Tag};
 use crate::tree::{Held, Tree};
 
@@ -27,7 +27,7 @@ pub(crate) struct Machine {
 
 pub(super) struct State {
     pub store: Store,
-    rules: Vec<([Table; 2], Kernel)>,
+    rules: Vec<([TruthTable; 2], Kernel)>,
     /// Counts slices, so that a step can tell whether another has run in between.
     pub slices: u64,
 }
@@ -105,7 +105,7 @@ fn cores() -> NonZeroUsize {
 
 impl State {
     /// The store, the kernel for a rule, and the part of a tag that stands for the rule.
-    pub fn with_rule(&mut self, tables: &[Table; 2]) -> (&Store, &Kernel, Tag) {
+    pub fn with_rule(&mut self, tables: &[TruthTable; 2]) -> (&Store, &Kernel, Tag) {
         let index = self
             .rules
             .iter()

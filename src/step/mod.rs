@@ -20,7 +20,7 @@ pub(crate) use machine::Machine;
 use run::Run;
 
 use crate::error::Result;
-use crate::rule::{Rule, Table};
+use crate::rule::{Rule, TruthTable};
 use crate::tree::Held;
 
 /// The cells `generations` later under `rule`, starting from an odd generation or an even one.
@@ -39,7 +39,7 @@ pub(crate) fn advance(
 }
 
 /// The rule of an odd generation or an even one, and that of the generation after.
-fn tables_from(rule: &Rule, odd: bool) -> [Table; 2] {
+fn tables_from(rule: &Rule, odd: bool) -> [TruthTable; 2] {
     let mut tables = rule.stored_tables();
     if odd {
         tables.reverse();

@@ -11,7 +11,7 @@ use super::plan::Step;
 use super::slice::{Crew, MAX_SHARED_LEVEL, Outcome, Slice};
 use super::squeeze::{LISTED_BYTES, Squeeze};
 use crate::error::Result;
-use crate::rule::Table;
+use crate::rule::TruthTable;
 use crate::store::{Allowance, Store, Team};
 use crate::tree::{Held, SHALLOW, Tree, charge_stack, stack_bytes};
 
@@ -32,7 +32,7 @@ const STACK_STRIDE: u32 = 128;
 pub(super) struct Run<'a> {
     pub machine: &'a Machine,
     /// The rule of the next generation and that of the one after.
-    tables: [Table; 2],
+    tables: [TruthTable; 2],
     /// Whether the trees may have [walls](super::walls).
     pub walled: bool,
     /// The threads, and the level that their stacks allow.
@@ -44,7 +44,7 @@ pub(super) struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
-    pub fn new(machine: &'a Machine, tables: [Table; 2]) -> Self {
+    pub fn new(machine: &'a Machine, tables: [TruthTable; 2]) -> Self {
         Self {
             machine,
             tables,

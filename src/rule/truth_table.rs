@@ -4,9 +4,9 @@
 ///
 /// The bits of a neighbourhood are, highest first, `NW N NE W C E SW S SE`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Table([u64; 8]);
+pub(crate) struct TruthTable([u64; 8]);
 
-impl Table {
+impl TruthTable {
     /// The bit of a neighbourhood that holds the cell itself.
     pub const CENTRE: usize = 1 << 4;
 

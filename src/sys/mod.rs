@@ -1,0 +1,3 @@
+//! What the library asks of the system.
+
+pub(crate) use std::time::Instant;
