@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use crate::error::{ErrorKind, Result};
 use crate::integer::Integer;
+use crate::leaf::Layout;
 use crate::pattern::Pattern;
 use crate::step::Machine;
 use crate::store::Store;
@@ -64,10 +65,18 @@ impl Engine {
     ///
     /// Fails if a coordinate is beyond 2<sup>16384</sup>, or the cells do not fit in memory.
     pub fn pattern<C: Integer>(&self, cells: impl IntoIterator<Item = (C, C)>) -> Result<Pattern> {
+        self.pattern_in(Layout::Bits, cells)
+    }
+
+    pub(crate) fn pattern_in<C: Integer>(
+        &self,
+        layout: Layout,
+        cells: impl IntoIterator<Item = (C, C)>,
+    ) -> Result<Pattern> {
         // The iterator may use this engine, so it runs with the lock released.
         let mut builder = self
             .machine
-            .write(|store| store.leave_room().map(|()| Builder::new(store)))?;
+            .write(|store| store.leave_room().map(|()| Builder::new(store, layout)))?;
         for (x, y) in cells {
             match (x.small(), y.small()) {
                 (Some(x), Some(y)) => builder.add_run(x, y, 1)?,

@@ -120,6 +120,8 @@ pub use format::{Format, Loaded, Loader, check_writable};
 pub use integer::{Coordinate, Integer};
 pub use life::{alive_in_next_step, life};
 pub use num_bigint::{BigInt, BigUint};
+#[doc(hidden)]
+pub use pattern::Advance;
 pub use pattern::{Cells, Components, Digest, Notes, Pattern};
 #[cfg(feature = "render")]
 pub use render::{Animation, Chart, Picture, Raster, Zoom};

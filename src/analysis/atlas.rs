@@ -6,7 +6,7 @@ use num_traits::ToPrimitive;
 use super::budget::Meter;
 use super::shape::Cell;
 use crate::error::Result;
-use crate::leaf::Leaf;
+use crate::leaf::LeafCells;
 use crate::pattern::Pattern;
 use crate::store::Allowance;
 use crate::tree::Leaves;
@@ -34,19 +34,20 @@ impl Atlas {
         meter: &mut Meter,
     ) -> Result<(Self, Vec<Cell>)> {
         let mut walk = pattern.read(|_, tree| Leaves::new(tree, None));
-        let mut leaves: Vec<(BigInt, BigInt, Leaf)> = Vec::new();
+        let mut leaves: Vec<(BigInt, BigInt, LeafCells)> = Vec::new();
         let mut population = 0;
         loop {
             let known = leaves.len();
             pattern.read(|store, tree| {
                 walk.visit(store, tree, LEAVES_AT_ONCE, |x, y, leaf| {
-                    leaves.push((x.clone(), y.clone(), *leaf));
+                    leaves.push((x.clone(), y.clone(), leaf));
                 });
             });
             for (x, y, leaf) in &leaves[known..] {
-                let cells = leaf.population() as usize;
+                let cells = leaf.remaining();
                 let corner_bytes = (x.bits() + y.bits()) as usize / 4;
-                allowance.take(3 * size_of::<Leaf>() + corner_bytes + cells * size_of::<Cell>())?;
+                allowance
+                    .take(3 * size_of::<LeafCells>() + corner_bytes + cells * size_of::<Cell>())?;
                 meter.tick(cells)?;
                 population += cells;
             }
@@ -59,7 +60,7 @@ impl Atlas {
         let mut cells = Vec::with_capacity(population);
         for (x, y, leaf) in &leaves {
             let (left, top) = (columns.shrink(x), rows.shrink(y));
-            cells.extend(leaf.cells().map(|(x, y)| Cell {
+            cells.extend(leaf.clone().map(|(x, y)| Cell {
                 y: top + i64::from(y),
                 x: left + i64::from(x),
             }));

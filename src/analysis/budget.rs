@@ -5,7 +5,6 @@ use num_bigint::BigUint;
 use super::survey::Survey;
 use crate::engine::Engine;
 use crate::error::Result;
-use crate::leaf::MAX_GENERATIONS;
 use crate::pattern::Pattern;
 use crate::step::Control;
 
@@ -16,10 +15,13 @@ const DEFAULT_GENERATIONS: u64 = 1 << 20;
 const MOST_GENERATIONS: u64 = 1 << 62;
 
 /// The default budget's work for each distinct leaf of the pattern, and its least and most.
-/// A unit is about one call of the kernel.
 const WORK_PER_LEAF: u64 = 1 << 13;
 const LEAST_WORK: u64 = 1 << 22;
 const MOST_WORK: u64 = 1 << 26;
+
+/// A unit of work takes a leaf so many generations on. Released verdicts depend on the unit, so it
+/// does not follow the kernel.
+const GENERATIONS_PER_UNIT: u64 = 16;
 
 /// The cells that are handled between two reports of progress.
 const CELLS_PER_REPORT: usize = 1 << 14;
@@ -91,8 +93,8 @@ impl<'a, 'b> Meter<'a, 'b> {
 
     /// Charges for a step of `stride` generations that ended at `reached` with this survey.
     pub fn charge_step(&mut self, survey: &Survey, stride: u64, reached: u64) {
-        let calls = (stride / u64::from(MAX_GENERATIONS)).saturating_mul(survey.leaves);
-        self.charge(calls.saturating_add(survey.squares));
+        let units = (stride / GENERATIONS_PER_UNIT).saturating_mul(survey.leaves);
+        self.charge(units.saturating_add(survey.squares));
         self.fraction = (reached as f64 / self.horizon.max(1) as f64)
             .max(self.work as f64 / self.work_limit as f64)
             .min(1.0);

@@ -6,7 +6,7 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 
 use crate::error::Result;
-use crate::leaf::LEAF_LEVEL;
+use crate::leaf::MAX_SIDE;
 use crate::pattern::Pattern;
 use crate::store::Store;
 use crate::tree::Tree;
@@ -38,21 +38,21 @@ impl Survey {
             .map(|[east, south]| [1, east, south, multiply(east, south)])
             .take(tree.level as usize)
             .collect();
-        let mut rows = [1; 32];
-        for y in 1..32 {
+        let mut rows = [1; MAX_SIDE];
+        for y in 1..MAX_SIDE {
             rows[y] = multiply(rows[y - 1], BASES[1]);
         }
         let (mut leaves, mut weight) = (0, 0);
         let squares = tree.weigh(
             store,
-            LEAF_LEVEL,
+            tree.layout.level(),
             1,
             |sum, &parent, level, quarter| {
                 *sum = multiply_add(parent, quarters[level as usize][quarter], *sum);
             },
             |id, places| {
-                let cells = store.leaf(id).0.iter().zip(rows);
-                let leaf = cells.map(|(&cells, row)| u128::from(cells) * u128::from(row));
+                let cells = tree.layout.rows(store.leaf(id)).zip(rows);
+                let leaf = cells.map(|(cells, row)| u128::from(cells) * u128::from(row));
                 weight = multiply_add(reduce(leaf.sum()), places, weight);
                 leaves += 1;
             },

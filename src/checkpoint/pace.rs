@@ -9,10 +9,8 @@ use std::time::Duration;
 
 use num_bigint::BigUint;
 
-use crate::leaf::MAX_GENERATIONS;
-
-/// The kernel does this many generations in one pass, so shorter stages would save nothing.
-const MIN_LOG2: u64 = MAX_GENERATIONS.ilog2() as u64;
+/// The shortest stage. One pass of a kernel can go as far, so a shorter one would save nothing.
+const MIN_LOG2: u64 = 4;
 
 /// A stage may always take this long, unless checkpoints are wanted more often.
 const QUICK: Duration = Duration::from_millis(250);

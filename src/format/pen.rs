@@ -1,5 +1,6 @@
 //! Drawing the cells of a file, row by row or by coordinates.
 
+use crate::leaf::Layout;
 use crate::store::Store;
 use crate::tree::{Builder, Int, Tree};
 use crate::{Error, Result};
@@ -21,7 +22,7 @@ pub(super) struct Pen {
 
 impl Pen {
     pub fn new(store: &Store) -> Self {
-        let builder = Builder::new(store);
+        let builder = Builder::new(store, Layout::Bits);
         Self {
             builder,
             left: Int::ZERO,

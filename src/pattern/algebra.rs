@@ -99,7 +99,7 @@ impl Pattern {
             SetOperation::Difference
         };
         self.derive(|store, tree| {
-            let filled = Tree::filled(store, rect)?;
+            let filled = Tree::filled(store, tree.layout, rect)?;
             tree.combine(store, filled, operation)
         })
     }

@@ -9,6 +9,7 @@ use super::Pattern;
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::integer::Coordinate;
+use crate::leaf::Layout;
 use crate::store::Store;
 use crate::tree::{Builder, Leaves, Rect};
 
@@ -76,7 +77,7 @@ impl Pattern {
         self.read(|store, tree| {
             Leaves::new(tree, None).visit(store, tree, usize::MAX, |left, top, leaf| {
                 let place = |(x, y)| C::offset_from(left, x).zip(C::offset_from(top, y));
-                cells.extend(leaf.cells().filter_map(place).inspect(|_| listed += 1));
+                cells.extend(leaf.filter_map(place).inspect(|_| listed += 1));
             });
         });
         if listed < count {
@@ -122,7 +123,7 @@ impl Pattern {
         self.read(|store, tree| {
             Leaves::new(tree, Some(window)).visit(store, tree, usize::MAX, |left, top, leaf| {
                 let corner = small(&(top - window.y())) * width + small(&(left - window.x()));
-                for (x, y) in leaf.cells() {
+                for (x, y) in leaf {
                     bytes[(corner + i64::from(y) * width + i64::from(x)) as usize] = 1;
                 }
             });
@@ -172,10 +173,15 @@ impl Engine {
             )));
         }
         // Built near the origin but in step with the leaves, so that moving it makes no new ones.
-        let phase = |value: &BigInt| (value & BigInt::from(31)).to_i64().unwrap_or_default();
+        let layout = Layout::Bits;
+        let phase = |value: &BigInt| {
+            (value & BigInt::from(layout.side() - 1))
+                .to_i64()
+                .unwrap_or_default()
+        };
         let (left, top) = (phase(window.x()), phase(window.y()));
         let cells = self.machine.make(|store| {
-            let mut builder = Builder::new(store);
+            let mut builder = Builder::new(store, layout);
             for (y, row) in (top..).zip(bytes.chunks(width.to_usize().unwrap_or(1).max(1))) {
                 let mut x = left;
                 for run in row.chunk_by(|a, b| (*a == 0) == (*b == 0)) {

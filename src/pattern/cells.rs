@@ -74,8 +74,8 @@ impl Iterator for Cells {
         loop {
             if self.fetched.is_empty() {
                 self.pattern.read(|store, tree| {
-                    let fetch = |x: &BigInt, y: &BigInt, leaf: &crate::leaf::Leaf| {
-                        self.fetched.push((x.clone(), y.clone(), leaf.cells()));
+                    let fetch = |x: &BigInt, y: &BigInt, cells| {
+                        self.fetched.push((x.clone(), y.clone(), cells));
                     };
                     self.walk.visit(store, tree, LEAVES_AT_ONCE, fetch);
                 });

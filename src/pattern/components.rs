@@ -65,8 +65,12 @@ impl Components {
             return Ok(self.pattern.cells.clone());
         }
         self.pattern.engine.machine.make(|store| {
-            let square = Tree::filled(store, &Rect::new(0, 0, self.reach, self.reach))?;
-            self.pattern.tree(store).stamp(store, square)
+            let (tree, square) = (
+                self.pattern.tree(store),
+                Rect::new(0, 0, self.reach, self.reach),
+            );
+            let square = Tree::filled(store, tree.layout, &square)?;
+            tree.stamp(store, square)
         })
     }
 

@@ -1,5 +1,6 @@
 //! Patterns as values.
 
+mod advance;
 mod algebra;
 mod arrays;
 mod cells;
@@ -12,6 +13,7 @@ use std::sync::Arc;
 
 use num_bigint::{BigInt, BigUint};
 
+pub use advance::Advance;
 pub use cells::Cells;
 pub use components::Components;
 pub use digest::Digest;
@@ -20,7 +22,6 @@ use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::integer::Integer;
 use crate::rule::Rule;
-use crate::step::{self, Control};
 use crate::store::Store;
 use crate::tree::{Held, MAX_BITS, Rect, Tree};
 
@@ -92,61 +93,6 @@ impl Pattern {
     /// As for [`Engine::pattern`].
     pub fn from_cells<C: Integer>(cells: impl IntoIterator<Item = (C, C)>) -> Result<Self> {
         Engine::new().pattern(cells)
-    }
-
-    /// The pattern `generations` later.
-    ///
-    /// ```
-    /// let r_pentomino: hashlife::Pattern = "b2o$2o$bo!".parse()?;
-    /// assert_eq!(r_pentomino.advance(1_000_000_000)?.population(), 116_u32.into());
-    /// # Ok::<(), hashlife::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// Fails if `generations` is negative, if the generation or a coordinate would reach
-    /// 2<sup>16384</sup>, or if the work does not fit in the engine's memory.
-    pub fn advance(&self, generations: impl Integer) -> Result<Self> {
-        self.advance_with(generations, &mut Control::new())
-    }
-
-    /// Like [`advance`](Self::advance), with progress reports and a way to cancel.
-    ///
-    /// A cancelled step is not wasted: the engine remembers its work, as far as memory allows.
-    ///
-    /// ```
-    /// use hashlife::{Control, Pattern};
-    ///
-    /// let acorn: Pattern = "bo$3bo$2o2b3o!".parse()?;
-    /// let mut control = Control::new().on_progress(|progress| eprintln!("{progress:?}"));
-    /// assert_eq!(acorn.advance_with(5206, &mut control)?, acorn.advance(5206)?);
-    /// # Ok::<(), hashlife::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// Fails as [`advance`](Self::advance) does, and when it is cancelled.
-    pub fn advance_with(
-        &self,
-        generations: impl Integer,
-        control: &mut Control<'_>,
-    ) -> Result<Self> {
-        let generations = generation_count(generations.into_big())?;
-        let generation = generation_count((&*self.generation + &generations).into())?;
-        let from_odd = self.generation.bit(0);
-        let cells = step::advance(
-            &self.engine.machine,
-            &self.cells,
-            &self.rule,
-            from_odd,
-            &generations,
-            control,
-        )?;
-        Ok(Self {
-            cells,
-            generation: generation.into(),
-            ..self.clone()
-        })
     }
 
     /// The number of live cells. Under a B0 rule, of cells that differ from the background.

@@ -9,7 +9,7 @@
 use num_bigint::BigInt;
 
 use crate::error::{Error, Result};
-use crate::leaf::{LEAF_LEVEL, Leaf};
+use crate::leaf::{Layout, Leaf, Row};
 use crate::store::{Allowance, Id, Map, Store};
 use crate::tree::{Tree, with_stack};
 
@@ -44,6 +44,7 @@ impl Samples {
             .map(|(start, count)| Axis::new(start, count, level, tree.level));
         let mut meter = Meter {
             store,
+            layout: tree.layout,
             axes: &axes,
             known: Map::default(),
             allowance,
@@ -62,11 +63,11 @@ impl Samples {
         }
     }
 
-    /// Adds a leaf to samples smaller than it. Its corner is (`x`, `y`) cells from theirs.
-    fn add_leaf(&mut self, leaf: &Leaf, [x, y]: [i64; 2], level: u32) {
+    /// Adds a leaf's rows to samples smaller than it. Its corner is (`x`, `y`) cells from theirs.
+    fn add_leaf(&mut self, rows: impl Iterator<Item = Row>, [x, y]: [i64; 2], level: u32) {
         let side = 1_u32 << level;
         let per_cell = 1.0 / (side * side) as f32;
-        for (y, &row) in (y..).zip(&leaf.0) {
+        for (y, row) in (y..).zip(rows) {
             let mut row = u64::from(row) << x.rem_euclid(side.into());
             while row != 0 {
                 let column = row.trailing_zeros() >> level;
@@ -115,10 +116,8 @@ impl Axis {
     }
 
     /// Where the grid cuts a leaf.
-    fn leaf_cut(&self) -> u32 {
-        (0..LEAF_LEVEL).fold(0, |cut, bit| {
-            cut | u32::from(self.bits[bit as usize]) << bit
-        })
+    fn leaf_cut(&self, layout: Layout) -> usize {
+        (0..layout.level() as usize).fold(0, |cut, bit| cut | usize::from(self.bits[bit]) << bit)
     }
 
     /// The side of a square's cut that is `side` of the cut in its `half`, which has `level`.
@@ -133,6 +132,7 @@ impl Axis {
 
 struct Meter<'a> {
     store: &'a Store,
+    layout: Layout,
     axes: &'a [Axis; 2],
     known: Map<Id, Parts>,
     allowance: Allowance,
@@ -145,7 +145,7 @@ impl Meter<'_> {
         let (Some(x), Some(y)) = (across.root, down.root) else {
             return Ok(());
         };
-        let leaf_cut = [across, down].map(|axis| i64::from(axis.leaf_cut()));
+        let leaf_cut = [across, down].map(|axis| axis.leaf_cut(self.layout) as i64);
         let mut pending = vec![(tree.id, tree.level, x, y)];
         while let Some((id, level, x, y)) = pending.pop() {
             if level <= sample_level {
@@ -156,9 +156,9 @@ impl Meter<'_> {
                 for (part, density) in (0..).zip(parts) {
                     samples.add(x - 1 + part % 2, y - 1 + part / 2, density);
                 }
-            } else if level == LEAF_LEVEL {
+            } else if level == self.layout.level() {
                 let corner = [(x << level) - leaf_cut[0], (y << level) - leaf_cut[1]];
-                samples.add_leaf(self.store.leaf(id), corner, sample_level);
+                samples.add_leaf(self.layout.rows(self.store.leaf(id)), corner, sample_level);
             } else {
                 for (quarter, child) in self.store.children(id).into_iter().enumerate() {
                     if !child.is_empty()
@@ -177,7 +177,7 @@ impl Meter<'_> {
         if id.is_empty() {
             return Ok([0.0; 4]);
         }
-        if level == LEAF_LEVEL {
+        if level == self.layout.level() {
             return Ok(self.leaf_parts(self.store.leaf(id)));
         }
         if let Some(&parts) = self.known.get(&id) {
@@ -193,12 +193,20 @@ impl Meter<'_> {
     }
 
     fn leaf_parts(&self, leaf: &Leaf) -> Parts {
-        let [x, y] = self.axes.each_ref().map(Axis::leaf_cut);
-        let (north, south) = leaf.0.split_at(y as usize);
-        let west = (1_u32 << x) - 1;
-        [(north, west), (north, !west), (south, west), (south, !west)].map(|(rows, columns)| {
-            let cells: u32 = rows.iter().map(|row| (row & columns).count_ones()).sum();
-            cells as f32 / 1024.0
+        let (layout, side) = (self.layout, self.layout.side());
+        let [x, y] = self.axes.each_ref().map(|axis| axis.leaf_cut(layout));
+        let west = layout.run(0..x);
+        [
+            (0..y, west),
+            (0..y, !west),
+            (y..side, west),
+            (y..side, !west),
+        ]
+        .map(|(rows, columns)| {
+            let cells: u32 = rows
+                .map(|y| (layout.row(leaf, y) & columns).count_ones())
+                .sum();
+            cells as f32 / (side * side) as f32
         })
     }
 

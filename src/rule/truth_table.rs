@@ -2,8 +2,10 @@
 
 /// The next state for each of the 512 neighbourhoods.
 ///
-/// The bits of a neighbourhood are, highest first, `NW N NE W C E SW S SE`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// The bits of a neighbourhood are, highest first, `NW N NE W C E SW S SE`. The answer for
+/// neighbourhood 0 is in the lowest bit of the first word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, bytemuck::NoUninit)]
+#[repr(transparent)]
 pub(crate) struct TruthTable([u64; 8]);
 
 impl TruthTable {
@@ -39,12 +41,6 @@ impl TruthTable {
             bits[cells / 64] |= u64::from(next(cells)) << (cells % 64);
         }
         Self(bits)
-    }
-
-    /// The answers, from neighbourhood 0 in the lowest bit.
-    #[cfg(target_arch = "x86_64")]
-    pub fn words(&self) -> [u64; 8] {
-        self.0
     }
 
     pub const fn get(&self, cells: usize) -> bool {

@@ -1,68 +1,65 @@
-//! The bottom of the recursion: four leaves in, one leaf out.
+//! The bottom of the recursion, where ids become cells.
+#![allow(unsafe_code)]
 
 use std::ops::Range;
 
-use super::slice::Slice;
-use super::walls;
 use super::worker::Worker;
-use crate::leaf::Leaf;
-use crate::store::{Full, Id};
+use crate::leaf::Job;
+use crate::store::{Full, Quad};
 
-impl<'a> Worker<'a> {
-    /// Pushes, for each key of four leaves, the middle `generations` later.
-    pub fn advance_leaves(
+impl Worker<'_> {
+    /// Pushes the results of plain `squares` of the base level, each within its one of `walls`.
+    pub fn run_kernel(
         &mut self,
-        slice: &Slice<'a>,
-        generations: u32,
+        squares: Range<usize>,
+        walls: Option<Range<usize>>,
     ) -> Result<Range<usize>, Full> {
-        let store = slice.store;
-        if slice.walled && self.keys.as_flattened().iter().any(|id| id.is_node()) {
-            return self.advance_walled_leaves(slice, generations);
-        }
+        let step = self.slice.step;
+        // The levels between the base and a square of four leaves.
+        let height = step.geometry.base_level - step.geometry.layout.level() - 1;
+        let count = squares.len() << (2 * height);
         self.squares.clear();
-        self.squares.extend(self.keys.iter().map(|&key| {
-            key.iter().for_each(|&id| store.prefetch_leaf(id));
-            store.square(key)
-        }));
-        slice.kernel.advance(
-            generations,
-            &self.squares,
-            None,
-            self.cells.fill(self.keys.len()),
-        );
-        let pushed = self.stack.grow(self.keys.len());
-        self.leaves
-            .intern_all(
-                &self.cells,
-                &mut self.stack[pushed.clone()],
-                &mut self.scratch,
-            )
-            .inspect_err(|Full| self.stack.truncate(pushed.start))?;
-        Ok(pushed)
+        for top in [Some(squares), walls].into_iter().flatten() {
+            let lowest = (0..height).fold(top, |squares, _| self.push_children(squares));
+            self.key_children(lowest);
+            self.fetch_keys();
+        }
+        let (squares, walls) = self.squares.split_at(count);
+        self.slice.kernel.advance(Job {
+            generations: step.base_generations as usize,
+            squares,
+            walls: Some(walls).filter(|walls| !walls.is_empty()),
+            results: self.space.cells.fill(count),
+        });
+        (0..height).try_fold(self.intern_cells()?, |quarters, _| {
+            self.key_fours(quarters);
+            self.intern_keys()
+        })
     }
 
-    #[cold]
-    fn advance_walled_leaves(
-        &mut self,
-        slice: &Slice<'a>,
-        generations: u32,
-    ) -> Result<Range<usize>, Full> {
-        let store = slice.store;
-        let start = self.stack.len();
-        for key in &*self.keys {
-            let parts = key.map(|id| walls::split(store, id));
-            let [cells, wall] = [0, 1].map(|part| store.square(parts.map(|parts| parts[part])));
-            let mut later = [Leaf::EMPTY];
-            slice
-                .kernel
-                .advance(generations, &[cells], Some(&[wall]), &mut later);
-            let cells = self.leaves.intern_one(&later[0])?;
-            let id = match self.leaves.intern_one(&Leaf::centre(wall))? {
-                Id::EMPTY => cells,
-                wall => self.nodes.intern_one(&walls::pair(cells, wall))?,
-            };
-            self.stack.extend(&[id]);
+    /// Pushes the middle of each key of four leaves.
+    pub fn push_centres(&mut self) -> Result<Range<usize>, Full> {
+        let layout = self.slice.step.geometry.layout;
+        self.squares.clear();
+        self.fetch_keys();
+        let centres = self.space.cells.fill(self.squares.len());
+        for (centre, &square) in centres.iter_mut().zip(&self.squares) {
+            *centre = layout.centre(square);
         }
-        Ok(start..self.stack.len())
+        self.intern_cells()
+    }
+
+    /// Adds the four leaves of each key to the squares, and starts to fetch them.
+    #[inline(always)]
+    fn fetch_keys(&mut self) {
+        let access = &self.access;
+        let fetch = |id| {
+            access.prefetch_leaf(id);
+            // SAFETY: a workspace holds only ids that its store gave in this slice, or that were
+            // read from it, and no collection comes within a slice.
+            unsafe { access.leaf(id) }
+        };
+        let leaves = |&[nw, ne, sw, se]: &Quad| [fetch(nw), fetch(ne), fetch(sw), fetch(se)];
+        self.squares.extend(self.space.keys.iter().map(leaves));
     }
 }

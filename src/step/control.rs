@@ -4,9 +4,10 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::error::{Error, Result};
+use crate::sys::Deadline;
 
 /// The time between reports of progress.
 const REPORT_EVERY: Duration = Duration::from_millis(20);
@@ -107,7 +108,8 @@ struct Listener<'a> {
     /// The part of the whole call that the work in hand is. `None` between calls.
     span: Option<Range<f64>>,
     reached: f64,
-    next_report: Instant,
+    /// `None` is at once.
+    next_report: Option<Deadline>,
 }
 
 impl<'a> Control<'a> {
@@ -154,7 +156,7 @@ impl<'a> Control<'a> {
             callback: Box::new(callback),
             span: None,
             reached: 0.0,
-            next_report: Instant::now(),
+            next_report: None,
         };
         Self {
             listener: Some(listener),
@@ -177,7 +179,7 @@ impl<'a> Control<'a> {
         };
         let outer = listener.span.clone();
         if outer.is_none() {
-            (listener.reached, listener.next_report) = (0.0, Instant::now());
+            (listener.reached, listener.next_report) = (0.0, None);
         }
         listener.span = Some(listener.scale(part.start)..listener.scale(part.end));
         let outcome = self.report(0.0).and_then(|()| work(self));
@@ -196,11 +198,11 @@ impl<'a> Control<'a> {
     pub(crate) fn report(&mut self, fraction: f64) -> Result<()> {
         if let Some(listener) = &mut self.listener {
             listener.reached = listener.scale(fraction).max(listener.reached).min(1.0);
-            if Instant::now() >= listener.next_report {
+            if (listener.next_report.as_ref()).is_none_or(|next| next.has_passed(REPORT_EVERY)) {
                 (listener.callback)(&Progress {
                     fraction: listener.reached,
                 });
-                listener.next_report = Instant::now() + REPORT_EVERY;
+                listener.next_report = Some(Deadline::after(REPORT_EVERY));
             }
         }
         if self.cancel().is_some_and(Cancel::is_cancelled) {

@@ -63,6 +63,32 @@ impl<T: Zeroable> List<T> {
         self[added.clone()].copy_from_slice(items);
         added
     }
+
+    /// Moves the `last` items down to `start` over those between, and tells where they are then.
+    pub fn lower(&mut self, last: Range<usize>, start: usize) -> Range<usize>
+    where
+        T: Copy,
+    {
+        self.len = start + last.len();
+        self.items.copy_within(last, start);
+        start..self.len
+    }
+
+    /// Moves the items of `part` that are `chosen` to its front, and tells how many they are.
+    #[inline(always)]
+    pub fn partition(&mut self, part: Range<usize>, mut chosen: impl FnMut(T) -> bool) -> usize
+    where
+        T: Copy,
+    {
+        let (items, mut count) = (&mut self[part], 0);
+        for next in 0..items.len() {
+            if chosen(items[next]) {
+                items.swap(count, next);
+                count += 1;
+            }
+        }
+        count
+    }
 }
 
 impl<T> Deref for List<T> {

@@ -5,10 +5,11 @@ use std::sync::OnceLock;
 
 use parking_lot::{MappedRwLockReadGuard, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
+use super::family::Transition;
 use crate::error::Result;
-use crate::leaf::{InstructionSet, Kernel};
-use crate::rule::TruthTable;
+use crate::leaf::Kernel;
 use crate::store::{Store, Tag};
+use crate::sys::cores;
 use crate::tree::{Held, Tree};
 
 /// The most rules that a machine keeps compiled. One more makes it start afresh.
@@ -27,7 +28,7 @@ pub(crate) struct Machine {
 
 pub(super) struct State {
     pub store: Store,
-    rules: Vec<([TruthTable; 2], Kernel)>,
+    rules: Vec<(Transition, Kernel)>,
     /// Counts slices, so that a step can tell whether another has run in between.
     pub slices: u64,
 }
@@ -99,26 +100,21 @@ impl Machine {
     }
 }
 
-fn cores() -> NonZeroUsize {
-    std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN)
-}
-
 impl State {
     /// The store, the kernel for a rule, and the part of a tag that stands for the rule.
-    pub fn with_rule(&mut self, tables: &[TruthTable; 2]) -> (&Store, &Kernel, Tag) {
+    pub fn with_rule(&mut self, transition: &Transition) -> (&mut Store, &Kernel, Tag) {
         let index = self
             .rules
             .iter()
-            .rposition(|(known, _)| known == tables)
+            .rposition(|(known, _)| known == transition)
             .unwrap_or_else(|| {
                 if self.rules.len() == MAX_RULES {
                     self.rules.clear();
                     self.store.forget_results();
                 }
-                self.rules
-                    .push((*tables, Kernel::new(tables, InstructionSet::detect())));
+                self.rules.push((transition.clone(), transition.compile()));
                 self.rules.len() - 1
             });
-        (&self.store, &self.rules[index].1, (index as Tag) << 16)
+        (&mut self.store, &self.rules[index].1, (index as Tag) << 16)
     }
 }

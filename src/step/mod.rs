@@ -1,48 +1,126 @@
 //! Advancing a tree by any number of generations.
+//!
+//! From the outside in: a [`Course`] is a [walk] on the plane or the crossing of a [grid], which
+//! is many walks. A walk is a [plan] of steps. A step is one [RESULT](result), which the [stepper]
+//! computes a [slice](mod@slice) at a time. Each is a value that holds all its own state, so
+//! between slices nothing is locked and no call is in progress.
 
 mod base;
 mod control;
+mod family;
 mod grid;
+mod kind;
 mod list;
 mod machine;
 mod plan;
+mod pressure;
 mod result;
-mod run;
+mod share;
 mod slice;
-mod squeeze;
-mod walls;
+mod stepper;
+#[cfg(test)]
+mod tests;
+mod walk;
 mod worker;
+
+use std::sync::Arc;
 
 use num_bigint::BigUint;
 
 pub use control::{Cancel, Control, Progress};
+use family::Transition;
+use grid::Crossing;
 pub(crate) use machine::Machine;
-use run::Run;
+use stepper::Stepper;
+use walk::{Surround, Walk};
 
 use crate::error::Result;
-use crate::rule::{Rule, TruthTable};
+use crate::rule::Rule;
 use crate::tree::Held;
 
-/// The cells `generations` later under `rule`, starting from an odd generation or an even one.
-pub(crate) fn advance(
-    machine: &Machine,
-    held: &Held,
-    rule: &Rule,
-    from_odd: bool,
-    generations: &BigUint,
-    control: &mut Control<'_>,
-) -> Result<Held> {
-    control.part(0.0..1.0, |control| match rule.grid() {
-        Some(grid) => grid::advance(machine, held, (rule, grid), from_odd, generations, control),
-        None => Run::new(machine, tables_from(rule, from_odd)).advance(held, generations, control),
-    })
+/// A tree on its way to a later generation.
+pub(crate) struct Course {
+    stepper: Stepper,
+    route: Route,
 }
 
-/// The rule of an odd generation or an even one, and that of the generation after.
-fn tables_from(rule: &Rule, odd: bool) -> [TruthTable; 2] {
-    let mut tables = rule.stored_tables();
-    if odd {
-        tables.reverse();
+#[expect(
+    clippy::large_enum_variant,
+    reason = "the usual one is spared an allocation"
+)]
+enum Route {
+    Plane(Walk),
+    Grid(Box<Crossing>),
+}
+
+impl Course {
+    /// Starts from an odd generation or an even one. This does no work and takes no lock.
+    pub fn new(
+        machine: &Arc<Machine>,
+        held: &Held,
+        rule: &Rule,
+        from_odd: bool,
+        generations: BigUint,
+    ) -> Self {
+        Self::under(
+            machine,
+            held,
+            rule,
+            Transition::of(rule).after(from_odd),
+            generations,
+        )
     }
-    tables
+
+    /// `rule` gives only the grid and the symmetries.
+    fn under(
+        machine: &Arc<Machine>,
+        held: &Held,
+        rule: &Rule,
+        transition: Transition,
+        generations: BigUint,
+    ) -> Self {
+        debug_assert_eq!(held.layout(), transition.geometry().layout);
+        let held = held.clone();
+        let route = match rule.grid() {
+            Some(grid) => {
+                Route::Grid(Crossing::new(held, (rule, grid), transition, generations).into())
+            }
+            None => Route::Plane(Walk::new(held, Surround::Nothing, transition, generations)),
+        };
+        Self {
+            stepper: Stepper::new(machine),
+            route,
+        }
+    }
+
+    /// Does the next slice of the work, and gives the tree once that is all.
+    ///
+    /// After an error, another call tries the same again.
+    pub fn slice(&mut self) -> Result<Option<Held>> {
+        match &mut self.route {
+            Route::Plane(walk) => walk.slice(&mut self.stepper),
+            Route::Grid(crossing) => crossing.slice(&mut self.stepper),
+        }
+    }
+
+    /// An estimate of the part that is done, from 0 to 1. It may fall.
+    pub fn fraction(&self) -> f64 {
+        match &self.route {
+            Route::Plane(walk) => walk.fraction(),
+            Route::Grid(crossing) => crossing.fraction(),
+        }
+    }
+
+    /// Does all the slices that are left.
+    pub fn finish(mut self, control: &mut Control<'_>) -> Result<Held> {
+        self.stepper.cancel = control.cancel().cloned();
+        control.part(0.0..1.0, |control| {
+            loop {
+                match self.slice()? {
+                    Some(held) => return Ok(held),
+                    None => control.report(self.fraction())?,
+                }
+            }
+        })
+    }
 }

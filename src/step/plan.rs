@@ -2,71 +2,86 @@
 
 use num_bigint::BigUint;
 
-use crate::leaf::MAX_GENERATIONS;
+use crate::leaf::Geometry;
 use crate::store::Tag;
 
-/// The power of two that the kernel does in one go.
-const KERNEL_LOG2: u32 = MAX_GENERATIONS.ilog2();
-
-/// A number of generations that one RESULT can advance by.
+/// A number of generations that one RESULT can advance by: `base_generations << doublings`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Step {
-    /// Fewer than the kernel's most, which it does in one go.
-    Few(u32),
-    /// Two to this power, at least the kernel's most.
-    Power(u32),
+pub(super) struct Step {
+    pub geometry: Geometry,
+    /// What the kernel does. If there are doublings, it is the kernel's most.
+    pub base_generations: u32,
+    doublings: u32,
 }
 
 impl Step {
-    /// The steps that add up to `generations`, shortest first.
-    ///
-    /// In that order a pattern that grows takes its short steps while it is small, and each step
-    /// finds the results of the one before.
-    pub fn plan(generations: &BigUint) -> impl Iterator<Item = Self> {
-        let few = generations.iter_u32_digits().next().unwrap_or(0) % MAX_GENERATIONS;
-        let powers =
-            (KERNEL_LOG2..generations.bits() as u32).filter(|&bit| generations.bit(bit.into()));
-        (few > 0)
-            .then_some(Self::Few(few))
-            .into_iter()
-            .chain(powers.map(Self::Power))
-    }
-
     pub fn is_odd(self) -> bool {
-        matches!(self, Self::Few(count) if count % 2 == 1)
-    }
-
-    /// The step's part of `generations`, from 0 to 1.
-    pub fn share_of(self, generations: &BigUint) -> f64 {
-        let scale = generations.bits().saturating_sub(64);
-        let whole = (generations >> scale).iter_u64_digits().next().unwrap_or(1) as f64;
-        let (factor, power) = match self {
-            Self::Few(count) => (count, 0),
-            Self::Power(power) => (1, power),
-        };
-        f64::from(factor) * (f64::from(power) - scale as f64).exp2() / whole
-    }
-
-    #[inline(always)]
-    pub fn kernel_generations(self) -> u32 {
-        match self {
-            Self::Few(count) => count,
-            Self::Power(_) => MAX_GENERATIONS,
-        }
+        self.doublings == 0 && self.base_generations % 2 == 1
     }
 
     /// The highest level whose squares go as far ahead as they can.
     #[inline(always)]
     pub fn full_level(self) -> u32 {
-        match self {
-            Self::Few(_) => KERNEL_LOG2 + 2,
-            Self::Power(power) => power + 2,
-        }
+        self.geometry.base_level + self.doublings
     }
 
     /// Sixteen bits, not all zero, that tell how far a square of `level` really goes in this step.
     #[inline(always)]
     pub fn code(self, level: u32) -> Tag {
-        self.kernel_generations() + level.min(self.full_level()) - (KERNEL_LOG2 + 2)
+        self.base_generations + self.doublings.min(level - self.geometry.base_level)
+    }
+}
+
+/// The steps that add up to a number of generations, shortest first.
+///
+/// In that order a pattern that grows takes its short steps while it is small, and each step finds
+/// the results of the one before.
+pub(super) struct Plan {
+    geometry: Geometry,
+    generations: BigUint,
+    /// The lowest bit of `generations` that no step has taken.
+    next_bit: u32,
+}
+
+impl Plan {
+    pub fn new(geometry: Geometry, generations: BigUint) -> Self {
+        Self {
+            geometry,
+            generations,
+            next_bit: 0,
+        }
+    }
+
+    /// A step's part of the whole, from 0 to 1.
+    pub fn share_of(&self, step: Step) -> f64 {
+        let scale = self.generations.bits().saturating_sub(64);
+        let whole = (&self.generations >> scale)
+            .iter_u64_digits()
+            .next()
+            .unwrap_or(1) as f64;
+        f64::from(step.base_generations) * (f64::from(step.doublings) - scale as f64).exp2() / whole
+    }
+}
+
+impl Iterator for Plan {
+    type Item = Step;
+
+    fn next(&mut self) -> Option<Step> {
+        let (geometry, most) = (self.geometry, self.geometry.base_generations());
+        let step = |base_generations, doublings| Step {
+            geometry,
+            base_generations,
+            doublings,
+        };
+        if self.next_bit < most.ilog2() {
+            self.next_bit = most.ilog2();
+            if let few @ 1.. = self.generations.iter_u32_digits().next()? % most {
+                return Some(step(few, 0));
+            }
+        }
+        let mut bits = self.next_bit..self.generations.bits() as u32;
+        let bit = bits.find(|&bit| self.generations.bit(bit.into()))?;
+        self.next_bit = bit + 1;
+        Some(step(most, bit - most.ilog2()))
     }
 }

@@ -3,26 +3,34 @@
 use std::ops::Range;
 
 use super::list::List;
-use super::slice::WORK_PER_CHECK;
+use super::slice::{Slice, WORK_PER_CHECK};
 use crate::leaf::{Leaf, Square};
-use crate::store::{Cursor, Full, Id, Nodes, Quad, Scratch, Store, Tag};
+use crate::store::{Access, Full, Id, Quad, Scratch, Tag};
 
 /// The size of the filter that keeps a square from being listed twice.
 const FILTER: usize = 2048;
 
+/// Up to this many look-ups leave the memory system idle enough to fetch on speculation.
+const FEW_KEYS: usize = 32;
+
 pub(super) struct Worker<'a> {
-    pub nodes: Cursor<'a, Quad>,
-    pub leaves: Cursor<'a, Leaf>,
+    pub slice: &'a Slice<'a>,
+    pub access: Access<'a>,
+    pub space: &'a mut Workspace,
+    /// The leaves that are being worked on, in fours.
+    pub squares: Vec<Square<'a>>,
+}
+
+/// A worker's lists. They last for one slice, and hold only ids that came from its store.
+pub(super) struct Workspace {
     /// The squares that the calls in progress work on. A halt leaves them here, so that a
     /// collection can keep them and their results.
     pub stack: List<Id>,
-    /// Squares whose ids are wanted next.
+    /// The quarters of squares whose ids are wanted next.
     pub keys: List<Quad>,
-    /// What goes into the kernel.
-    pub squares: Vec<Square<'a>>,
-    /// What comes out of it.
+    /// Leaves whose ids are wanted next.
     pub cells: List<Leaf>,
-    pub scratch: Scratch,
+    scratch: Scratch,
     /// Where in the list of missing squares an id with these low bits was last put.
     listed: Box<[u16; FILTER]>,
     pub effort: Effort,
@@ -30,15 +38,11 @@ pub(super) struct Worker<'a> {
     pub next_check: usize,
 }
 
-impl<'a> Worker<'a> {
-    pub fn new(store: &'a Store) -> Self {
-        let (nodes, leaves) = store.cursors();
+impl Workspace {
+    pub fn new() -> Self {
         Self {
-            nodes,
-            leaves,
             stack: List::default(),
             keys: List::default(),
-            squares: Vec::new(),
             cells: List::default(),
             scratch: Scratch::default(),
             listed: bytemuck::zeroed_box(),
@@ -49,35 +53,24 @@ impl<'a> Worker<'a> {
             next_check: WORK_PER_CHECK,
         }
     }
+}
 
-    /// Says whether other workers may be at work from now on, and tells whether they were.
-    pub fn set_shared(&mut self, shared: bool) -> bool {
-        self.leaves.shared = shared;
-        std::mem::replace(&mut self.nodes.shared, shared)
-    }
-
-    #[inline(always)]
-    pub fn is_shared(&self) -> bool {
-        self.nodes.shared
-    }
-
-    /// Claims what it can of `squares`, moves those to the front, and tells how many they are.
-    pub fn claim(&mut self, nodes: Nodes<'_>, squares: Range<usize>, tag: Tag) -> usize {
-        let (squares, mut own) = (&mut self.stack[squares], 0);
-        for next in 0..squares.len() {
-            if nodes.claim(squares[next], tag) {
-                squares.swap(own, next);
-                own += 1;
-            }
+impl<'a> Worker<'a> {
+    pub fn new(slice: &'a Slice<'a>, access: Access<'a>, space: &'a mut Workspace) -> Self {
+        Self {
+            slice,
+            access,
+            space,
+            squares: Vec::new(),
         }
-        own
     }
 
-    /// Pushes the quarters of `squares`, and starts to fetch them.
+    /// Pushes the children of `squares`, and starts to fetch them.
     #[inline(always)]
-    pub fn push_children(&mut self, nodes: Nodes<'_>, squares: Range<usize>) -> Range<usize> {
-        let pushed = self.stack.grow(4 * squares.len());
-        let (below, quarters) = self.stack.split_at_mut(pushed.start);
+    pub fn push_children(&mut self, squares: Range<usize>) -> Range<usize> {
+        let (nodes, stack) = (self.access.nodes(), &mut self.space.stack);
+        let pushed = stack.grow(4 * squares.len());
+        let (below, quarters) = stack.split_at_mut(pushed.start);
         for (&square, children) in below[squares].iter().zip(quarters.as_chunks_mut().0) {
             *children = nodes.children(square);
             children.iter().for_each(|&child| nodes.prefetch(child));
@@ -85,31 +78,72 @@ impl<'a> Worker<'a> {
         pushed
     }
 
-    /// Pushes the id of each key.
+    /// Makes the children of each of `squares` a key.
+    #[inline(always)]
+    pub fn key_children(&mut self, squares: Range<usize>) {
+        let (nodes, Workspace { stack, keys, .. }) = (self.access.nodes(), &mut *self.space);
+        for (key, &square) in keys.fill(squares.len()).iter_mut().zip(&stack[squares]) {
+            *key = nodes.children(square);
+        }
+    }
+
+    /// Makes each four of `quarters` a key.
+    #[inline(always)]
+    pub fn key_fours(&mut self, quarters: Range<usize>) {
+        let Workspace { stack, keys, .. } = &mut *self.space;
+        (keys.fill(quarters.len() / 4).as_flattened_mut()).copy_from_slice(&stack[quarters]);
+    }
+
+    /// Starts to fetch the nodes in the keys.
+    #[inline(always)]
+    pub fn prefetch_keys(&self) {
+        let nodes = self.access.nodes();
+        (self.space.keys.as_flattened().iter()).for_each(|&id| nodes.prefetch(id));
+    }
+
+    /// Notes that the keys make squares of `level` whose results will be wanted.
+    #[inline(always)]
+    pub fn expect_keys(&self, level: u32) {
+        if level > self.slice.step.geometry.base_level && self.space.keys.len() <= FEW_KEYS {
+            self.prefetch_keys();
+        }
+    }
+
+    /// Pushes the id of the node that each key makes.
     #[inline(always)]
     pub fn intern_keys(&mut self) -> Result<Range<usize>, Full> {
-        let pushed = self.stack.grow(self.keys.len());
-        self.nodes
-            .intern_all(
-                &self.keys,
-                &mut self.stack[pushed.clone()],
-                &mut self.scratch,
-            )
-            .inspect_err(|Full| self.stack.truncate(pushed.start))?;
-        Ok(pushed)
+        let Workspace {
+            stack,
+            keys,
+            scratch,
+            ..
+        } = &mut *self.space;
+        push_ids(stack, keys.len(), |ids| {
+            self.access.intern_nodes(keys, ids, scratch)
+        })
+    }
+
+    /// Pushes the id of each of the cells.
+    #[inline(always)]
+    pub fn intern_cells(&mut self) -> Result<Range<usize>, Full> {
+        let Workspace {
+            stack,
+            cells,
+            scratch,
+            ..
+        } = &mut *self.space;
+        push_ids(stack, cells.len(), |ids| {
+            self.access.intern_leaves(cells, ids, scratch)
+        })
     }
 
     /// Pushes those of `wanted` that lack a result with `tag`, nearly always once each, and also
     /// tells how many there were with repeats.
     #[inline(never)]
-    pub fn push_missing(
-        &mut self,
-        nodes: Nodes<'_>,
-        wanted: Range<usize>,
-        tag: Tag,
-    ) -> (Range<usize>, usize) {
-        let start = self.stack.grow(wanted.len()).start;
-        let (below, missing) = self.stack.split_at_mut(start);
+    pub fn push_missing(&mut self, wanted: Range<usize>, tag: Tag) -> (Range<usize>, usize) {
+        let (nodes, Workspace { stack, listed, .. }) = (self.access.nodes(), &mut *self.space);
+        let start = stack.grow(wanted.len()).start;
+        let (below, missing) = stack.split_at_mut(start);
         let mut count = 0;
         for &id in &below[wanted] {
             missing[count] = id;
@@ -120,15 +154,27 @@ impl<'a> Worker<'a> {
         for next in 0..count {
             let id = missing[next];
             missing[distinct] = id;
-            let listed = &mut self.listed[id.slot() % FILTER];
+            let listed = &mut listed[id.slot() % FILTER];
             let earlier = usize::from(*listed).min(distinct);
             let is_new = (earlier == distinct) | (missing[earlier] != id);
             *listed = std::hint::select_unpredictable(is_new, distinct, earlier) as u16;
             distinct += usize::from(is_new);
         }
-        self.stack.truncate(start + distinct);
+        stack.truncate(start + distinct);
         (start..start + distinct, count)
     }
+}
+
+/// Pushes the `count` ids that `write` gives, or none.
+#[inline(always)]
+fn push_ids(
+    stack: &mut List<Id>,
+    count: usize,
+    write: impl FnOnce(&mut [Id]) -> Result<(), Full>,
+) -> Result<Range<usize>, Full> {
+    let pushed = stack.grow(count);
+    write(&mut stack[pushed.clone()]).inspect_err(|Full| stack.truncate(pushed.start))?;
+    Ok(pushed)
 }
 
 /// How much work squares have turned out to be, which varies a thousandfold between patterns.

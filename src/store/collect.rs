@@ -1,8 +1,8 @@
-//! Garbage collection: mark what the roots reach, then slide it to the front of its table.
+//! Garbage collection: mark what the roots reach, then slide it to the front of its arena.
 //!
-//! Sliding keeps squares that were made together close together, and lets either table shrink.
+//! Sliding keeps squares that were made together close together, and lets either arena shrink.
 
-use super::budget::refused;
+use super::limit::refused;
 use super::room::bytes_for;
 use super::{Id, Nodes, Store};
 use crate::error::Result;
@@ -17,14 +17,14 @@ pub(super) enum Keep {
     /// The result of every node that is kept.
     AllResults,
     /// Those, and as far as there is room, nodes that are made of squares that are kept. They are
-    /// the likeliest to be wanted again: under a tight limit this saves a fifth of the work.
-    Vocabulary,
+    /// the likeliest to be wanted again.
+    MadeOfKept,
 }
 
-/// How much of the store [`Keep::Vocabulary`] may fill.
-const VOCABULARY_PERCENT: usize = 42;
+/// How much of the store [`Keep::MadeOfKept`] may fill.
+const MADE_OF_KEPT_PERCENT: usize = 42;
 
-/// A bit for each slot of a table.
+/// A bit for each slot of an arena.
 struct Marks {
     words: Vec<u64>,
     /// The number of marks before each word, once marking is over.
@@ -95,23 +95,16 @@ impl Live {
 }
 
 impl Store {
-    /// Drops what the roots do not reach. The tables must be reindexed before their next use.
+    /// Drops what the roots do not reach. The interners must be reindexed before their next use.
     pub(super) fn compact(&mut self, keep: Keep) -> Result<()> {
         let live = self.mark(keep)?;
         self.roots.update(|id| live.forward(id));
         (self.roots.added, self.roots.dropped) = (0, 0);
         self.leaves.compact(live.0[1].iter(), |_| {});
         self.nodes.compact(live.0[0].iter(), |slot| {
-            let (children, memo) = slot.parts_mut();
-            for child in children {
-                *child = live.forward(*child);
-            }
-            let memo = memo.get_mut();
-            let result = Id(*memo as u32);
-            *memo = match live.of(result).contains(result.slot()) {
-                true => *memo >> 32 << 32 | u64::from(live.forward(result).0),
-                false => 0,
-            };
+            slot.set_children(slot.children().map(|child| live.forward(child)));
+            let is_live = |id: Id| live.of(id).contains(id.slot());
+            (slot.memo).update(|result| is_live(result).then(|| live.forward(result)));
         });
         Ok(())
     }
@@ -137,8 +130,8 @@ impl Store {
             }
             root
         });
-        if keep == Keep::Vocabulary {
-            let quota = self.used_bytes() / 100 * VOCABULARY_PERCENT;
+        if keep == Keep::MadeOfKept {
+            let quota = self.used_bytes() / 100 * MADE_OF_KEPT_PERCENT;
             for node in (1..self.nodes.len() as u32).map(Id) {
                 if bytes_for(marker.counts) >= quota {
                     break;

@@ -8,40 +8,10 @@
 //! `hashbrown::HashTable<u32>` would do the same job, but it cannot be prefetched or shared.
 
 use std::hint::select_unpredictable;
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::Ordering::{Acquire, Release};
 
-use super::buffer::prefetch_line;
-
-/// An atomic entry. This is a trait so that loom can check the very code that runs.
-pub(super) trait Entry {
-    fn read(&self) -> u32;
-
-    /// Fills an entry that was seen vacant, unless it is `shared` and another thread was first.
-    fn fill(&self, value: u32, shared: bool) -> bool;
-}
-
-macro_rules! impl_entry {
-    ($atomic:ty) => {
-        impl Entry for $atomic {
-            #[inline(always)]
-            fn read(&self) -> u32 {
-                self.load(Ordering::Acquire)
-            }
-
-            #[inline(always)]
-            fn fill(&self, value: u32, shared: bool) -> bool {
-                if shared {
-                    return self
-                        .compare_exchange(0, value, Ordering::Release, Ordering::Relaxed)
-                        .is_ok();
-                }
-                self.store(value, Ordering::Release);
-                true
-            }
-        }
-    };
-}
-impl_entry!(AtomicU32);
+use super::sync::Atomic;
+use crate::sys::prefetch_line;
 
 /// Where a key was found, or put.
 #[derive(Debug, PartialEq, Eq)]
@@ -76,7 +46,7 @@ pub(super) struct Index<'a, E> {
     slot_mask: u32,
 }
 
-impl<'a, E: Entry> Index<'a, E> {
+impl<'a, E: Atomic<u32>> Index<'a, E> {
     #[inline(always)]
     pub fn new(buckets: &'a [[E; BUCKET]]) -> Self {
         let slots = most_slots(BUCKET * buckets.len()).min(i32::MAX as usize) as u32;
@@ -102,10 +72,10 @@ impl<'a, E: Entry> Index<'a, E> {
     fn read(&self, probe: Probe) -> [u32; BUCKET] {
         let [a, b, c, d] = &self.buckets[probe.bucket as usize];
         [
-            a.read() ^ probe.label,
-            b.read() ^ probe.label,
-            c.read() ^ probe.label,
-            d.read() ^ probe.label,
+            a.load(Acquire) ^ probe.label,
+            b.load(Acquire) ^ probe.label,
+            c.load(Acquire) ^ probe.label,
+            d.load(Acquire) ^ probe.label,
         ]
     }
 
@@ -119,7 +89,8 @@ impl<'a, E: Entry> Index<'a, E> {
     /// Finds the slot that `holds_key`, or publishes the one that `stage` has written the key to.
     ///
     /// `stage` gives `None` if there is no room. If another thread inserts the same key first,
-    /// the staged slot stays unpublished and can be used again.
+    /// the staged slot stays unpublished and can be used again. Unless the index is `shared`, no
+    /// other thread may be inserting, and a plain store will do.
     #[inline(always)]
     pub fn find_or_insert(
         &self,
@@ -156,9 +127,12 @@ impl<'a, E: Entry> Index<'a, E> {
                 continue;
             };
             let slot = stage()?;
-            if entry.fill(probe.label | slot, shared) {
-                return Some(Place::Inserted(slot));
+            if !shared {
+                entry.store(probe.label | slot, Release);
+            } else if !entry.replace(0, probe.label | slot, Release) {
+                continue;
             }
+            return Some(Place::Inserted(slot));
         }
     }
 }
@@ -167,67 +141,4 @@ impl<'a, E: Entry> Index<'a, E> {
 fn least([a, b, c, d]: [u32; BUCKET]) -> u32 {
     let min = |a, b| select_unpredictable(a < b, a, b);
     min(min(a, b), min(c, d))
-}
-
-#[cfg(test)]
-#[allow(unsafe_code)]
-mod tests {
-    use loom::cell::UnsafeCell;
-    use loom::sync::Arc;
-
-    use super::*;
-
-    impl_entry!(loom::sync::atomic::AtomicU32);
-
-    struct Shared {
-        buckets: [[loom::sync::atomic::AtomicU32; BUCKET]; 2],
-        keys: [UnsafeCell<char>; 8],
-    }
-
-    /// Inserts keys that all collide, into the slots from `free` on.
-    fn insert(shared: &Shared, mut free: u32, keys: [char; 2]) -> [u32; 2] {
-        keys.map(|key| {
-            // SAFETY: loom fails the test if this read races with a write.
-            let holds_key =
-                |slot: u32| shared.keys[slot as usize].with(|held| unsafe { *held }) == key;
-            let stage = || {
-                // SAFETY: loom fails the test if this write races with anything.
-                shared.keys[free as usize].with_mut(|held| unsafe { *held = key });
-                Some(free)
-            };
-            let index = Index::new(&shared.buckets);
-            match index.find_or_insert(index.probe(u64::MAX), true, holds_key, stage) {
-                Some(Place::Found(slot)) => slot,
-                Some(Place::Inserted(slot)) => {
-                    free += 1;
-                    slot
-                }
-                None => unreachable!(),
-            }
-        })
-    }
-
-    #[test]
-    fn racing_threads_agree_on_one_slot_for_each_key() {
-        loom::model(|| {
-            let shared = Arc::new(Shared {
-                buckets: Default::default(),
-                keys: std::array::from_fn(|_| UnsafeCell::new(' ')),
-            });
-            // One entry is left in the first bucket, so the race spills over into the next.
-            shared.buckets[1][..3]
-                .iter()
-                .for_each(|entry| assert!(entry.fill(1 << 31, false)));
-            let spawn = |free, keys| {
-                let shared = shared.clone();
-                loom::thread::spawn(move || insert(&shared, free, keys))
-            };
-            let rival = spawn(3, ['b', 'a']);
-            let [a, b] = insert(&shared, 1, ['a', 'b']);
-            assert_eq!(rival.join().unwrap(), [b, a]);
-            assert_ne!(a, b);
-            let entries = shared.buckets.as_flattened().iter();
-            assert_eq!(entries.filter(|entry| entry.read() != 0).count(), 3 + 2);
-        });
-    }
 }

@@ -1,7 +1,5 @@
 //! Ids, and the two kinds of key that have one: a leaf's cells and a node's children.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-
 use bytemuck::{Pod, Zeroable};
 
 use crate::leaf::Leaf;
@@ -52,16 +50,12 @@ impl Id {
     }
 }
 
-/// What a table holds. The zeroed key is the empty square.
-pub(crate) trait Key: Pod + Send + Sync {
-    type Memo: Zeroable + Default + Send + Sync;
-
-    /// The random words that a table hashes with.
+/// What an interner holds. The zeroed key is the empty square.
+pub(super) trait Key: Pod + Send + Sync {
+    /// The random words that an interner hashes with.
     type Seed: Pod + Send + Sync;
 
     fn id(slot: u32) -> Id;
-
-    fn forget(memo: &Self::Memo);
 
     fn hash(&self, seed: &Self::Seed) -> u64;
 
@@ -93,8 +87,7 @@ fn mix([a, b]: [u64; 2], seed: [u64; 2]) -> u64 {
     (product >> 64) as u64 ^ product as u64
 }
 
-/// Spreads a mixed word evenly. Without this, about one seed in thirty crowds a run of consecutive
-/// ids into a few buckets.
+/// Spreads a mixed word evenly. Without this, some seeds crowd consecutive ids into a few buckets.
 #[inline(always)]
 fn finish(mixed: u64) -> u64 {
     /// The fractional part of the golden ratio.
@@ -103,18 +96,11 @@ fn finish(mixed: u64) -> u64 {
 }
 
 impl Key for Quad {
-    /// A result in the low half and its [`Tag`](super::Tag) in the high half.
-    type Memo = AtomicU64;
     type Seed = [u64; 2];
 
     #[inline(always)]
     fn id(slot: u32) -> Id {
         Id(slot)
-    }
-
-    #[inline(always)]
-    fn forget(memo: &AtomicU64) {
-        memo.store(0, Relaxed);
     }
 
     #[inline(always)]
@@ -130,16 +116,12 @@ impl Key for Quad {
 }
 
 impl Key for Leaf {
-    type Memo = ();
     type Seed = [[u64; 2]; 8];
 
     #[inline(always)]
     fn id(slot: u32) -> Id {
         Id(slot | slot.wrapping_neg() & LEAF_BIT)
     }
-
-    #[inline(always)]
-    fn forget((): &()) {}
 
     #[inline(always)]
     fn hash(&self, seed: &Self::Seed) -> u64 {
@@ -150,11 +132,9 @@ impl Key for Leaf {
 
     #[inline(always)]
     fn equals(&self, other: &Self) -> bool {
-        self.0
-            .iter()
-            .zip(&other.0)
-            .fold(0, |differing, (a, b)| differing | (a ^ b))
-            == 0
+        let [own, others]: [&[u32; 32]; 2] = [self, other].map(bytemuck::cast_ref);
+        let pairs = own.iter().zip(others);
+        pairs.fold(0, |differing, (a, b)| differing | (a ^ b)) == 0
     }
 }
 
@@ -187,7 +167,7 @@ mod tests {
     }
 
     #[test]
-    fn keys_that_collide_in_one_table_do_not_in_another() {
+    fn keys_that_collide_in_one_interner_do_not_in_another() {
         let [known, fresh] = [(); 2].map(|()| random_seed::<Leaf>());
         assert_eq!(buckets(&known, |number| leaf(known[0][0], number)), 1);
         for first in [known[0][0], 0x9e37_79b9_7f4a_7c15, 0, u64::MAX] {

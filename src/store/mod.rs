@@ -1,48 +1,57 @@
 //! The hash-consed store: each distinct square of cells exists once, and is known by its id.
 //!
-//! A square of level 5 is a [`Leaf`]. A larger one is a node: the ids of its four quarters, and
+//! The smallest square is a [`Leaf`]. A larger one is a node: the ids of its four quarters, and
 //! one remembered result. Since equal squares share an id, comparing them is comparing ids, and a
 //! result computed in one place serves everywhere and at every time that the square occurs.
 
-mod available;
-mod budget;
-mod buffer;
+mod access;
+mod allowance;
 mod collect;
-mod headroom;
+mod cursor;
 mod index;
+mod interner;
 mod key;
+mod limit;
+mod memo;
+#[cfg(test)]
+mod model;
 mod nodes;
 mod room;
 mod roots;
-mod table;
-mod team;
+mod slot;
+mod sync;
 
+use std::hash::BuildHasherDefault;
 use std::sync::Arc;
 
-use budget::Budget;
-pub(crate) use budget::{Allowance, Map, Set};
-use headroom::can_spare;
+pub(crate) use access::Access;
+pub(crate) use allowance::Allowance;
+pub(crate) use cursor::{Full, Scratch};
+use interner::Interner;
 pub(crate) use key::{Id, Quad};
-pub(crate) use nodes::{Nodes, Tag};
+use limit::Limit;
+pub(crate) use memo::Tag;
+pub(crate) use nodes::Nodes;
 pub(crate) use room::Room;
 pub(crate) use roots::Root;
 use roots::Roots;
-use table::Table;
-pub(crate) use table::{Cursor, Full, Scratch};
-pub(crate) use team::Team;
+use slot::{LeafSlot, NodeSlot};
 
 use crate::error::{ErrorKind, Result};
 use crate::leaf::{Leaf, Square};
 
-/// About as many huge pages as one thread fills in a slice of a step.
-const PAGES_AHEAD: usize = 4;
+/// The hash map for what operations keep beside the store.
+pub(crate) type Map<K, V> = hashbrown::HashMap<K, V, BuildHasherDefault<ahash::AHasher>>;
 
+pub(crate) type Set<K> = hashbrown::HashSet<K, BuildHasherDefault<ahash::AHasher>>;
+
+/// Every id in it, as a child, a result or a root, names a slot that is in use.
 pub(crate) struct Store {
-    nodes: Table<Quad>,
-    leaves: Table<Leaf>,
+    nodes: Interner<NodeSlot>,
+    leaves: Interner<LeafSlot>,
     roots: Roots,
-    budget: Arc<Budget>,
-    /// The most slots that a table can have.
+    limit: Arc<Limit>,
+    /// The most slots that an interner can have.
     max_slots: usize,
     /// What survived the last collection.
     live_bytes: usize,
@@ -56,10 +65,10 @@ impl Store {
     /// Its first use must be through [`Self::attempt`].
     pub fn new(limit: Option<usize>) -> Self {
         Self {
-            nodes: Table::new(),
-            leaves: Table::new(),
+            nodes: Interner::new(),
+            leaves: Interner::new(),
             roots: Roots::default(),
-            budget: Budget::new(limit),
+            limit: Limit::new(limit),
             max_slots: room::MAX_SLOTS,
             live_bytes: 0,
             warm_bytes: 0,
@@ -91,7 +100,7 @@ impl Store {
     #[inline(always)]
     pub fn leaf(&self, id: Id) -> &Leaf {
         debug_assert!(!id.is_node());
-        self.leaves.slot(id).key()
+        self.leaves.leaf(id)
     }
 
     /// The cells of four leaves.
@@ -107,13 +116,8 @@ impl Store {
 
     /// The four quarters of the middle of four nodes.
     #[inline(always)]
-    pub fn middle(&self, [nw, ne, sw, se]: Quad) -> Quad {
-        [
-            self.children(nw)[3],
-            self.children(ne)[2],
-            self.children(sw)[1],
-            self.children(se)[0],
-        ]
+    pub fn middle(&self, quad: Quad) -> Quad {
+        self.nodes().middle(quad)
     }
 
     /// The id of a leaf with these cells. This may grow the store, but never collects.
@@ -130,6 +134,7 @@ impl Store {
     /// The id of the node with these quarters. This may grow the store, but never collects.
     #[inline]
     pub fn join(&mut self, children: Quad) -> Result<Id> {
+        self.check(&children);
         loop {
             match self.nodes.intern(&children) {
                 Ok(id) => return Ok(id),
@@ -138,19 +143,17 @@ impl Store {
         }
     }
 
-    /// The means to add nodes and leaves through a shared reference, from one thread.
-    pub fn cursors(&self) -> (Cursor<'_, Quad>, Cursor<'_, Leaf>) {
-        (self.nodes.cursor(), self.leaves.cursor())
-    }
-
     #[inline(always)]
-    pub fn nodes(&self) -> Nodes<'_> {
+    fn nodes(&self) -> Nodes<'_> {
         Nodes(self.nodes.slots())
     }
 
+    /// Keeps out an id that was made up, or has outlived a collection. A step would trust it.
     #[inline(always)]
-    pub fn prefetch_leaf(&self, id: Id) {
-        self.leaves.prefetch(id);
+    fn check(&self, ids: &[Id]) {
+        let lens = [self.nodes.len(), self.leaves.len()];
+        let is_known = |id: &Id| id.slot() < lens[usize::from(id.is_leaf())];
+        assert!(ids.iter().all(is_known), "an id of no square");
     }
 
     /// Starts to fetch the quarters of a node, and gives them.
@@ -167,37 +170,30 @@ impl Store {
         children
     }
 
-    /// Has the system supply the next few pages that new squares will go to, while `wanted`.
-    pub fn fault_in(&self, wanted: impl Fn() -> bool) {
-        for page in (1..=PAGES_AHEAD).take_while(|_| wanted()) {
-            self.nodes.fault_in(page);
-            self.leaves.fault_in(page);
-        }
-    }
-
     /// Forgets every result, so that tags can be given new meanings.
     pub fn forget_results(&mut self) {
-        (1..self.nodes.len())
-            .for_each(|slot| self.nodes().set_result(Id(slot as u32), 0, Id::EMPTY));
+        let nodes = &self.nodes.slots()[..self.nodes.len()];
+        nodes.iter().for_each(|node| node.memo.forget());
     }
 
     /// Protects squares from collection for as long as the root, or a clone of it, lives.
     pub fn root(&mut self, ids: &[Id]) -> Root {
+        self.check(ids);
         self.roots.add(ids)
     }
 
-    /// A share of the memory limit for an operation's side tables.
+    /// A share of the memory limit for what an operation keeps beside the store.
     pub fn allowance(&self) -> Allowance {
-        Allowance::new(&self.budget)
+        Allowance::new(&self.limit)
     }
 
     pub fn memory_limit(&self) -> usize {
-        self.budget.limit()
+        self.limit.get()
     }
 
     /// The limit, unless it is the default and no work has yet been large enough to ask for it.
     pub fn known_limit(&self) -> Option<usize> {
-        self.budget.limit.get().copied()
+        self.limit.bytes.get().copied()
     }
 
     pub fn memory_used(&self) -> usize {

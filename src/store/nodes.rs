@@ -1,22 +1,12 @@
 //! Reading nodes, and reading and writing their results.
 
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-
-use super::buffer::prefetch;
-use super::table::Slot;
-use super::{Id, Quad};
-
-/// Says what a remembered result is the result of: which rule, and how many generations.
-///
-/// Never 0. A node remembers one result, so changing the rule or the step sweeps nothing.
-pub(crate) type Tag = u32;
-
-/// The memo of a claimed node: a tag that no step has, and no result.
-const CLAIMED: u64 = (Tag::MAX as u64) << 32;
+use super::slot::NodeSlot;
+use super::{Id, Quad, Tag};
+use crate::sys::prefetch;
 
 /// A view of a store's nodes that is small enough to stay in registers through a loop.
 #[derive(Clone, Copy)]
-pub(crate) struct Nodes<'a>(pub(super) &'a [Slot<Quad>]);
+pub(crate) struct Nodes<'a>(pub(super) &'a [NodeSlot]);
 
 impl Nodes<'_> {
     #[inline(always)]
@@ -26,39 +16,40 @@ impl Nodes<'_> {
 
     #[inline(always)]
     pub fn children(self, node: Id) -> Quad {
-        *self.0[node.0 as usize].key()
+        self.0[node.0 as usize].children()
+    }
+
+    /// The four quarters of the middle of four nodes.
+    #[inline(always)]
+    pub fn middle(self, [nw, ne, sw, se]: Quad) -> Quad {
+        [
+            self.children(nw)[3],
+            self.children(ne)[2],
+            self.children(sw)[1],
+            self.children(se)[0],
+        ]
     }
 
     /// Whether the node remembers a result with this tag. The empty square always does.
     #[inline(always)]
     pub fn has_result(self, node: Id, tag: Tag) -> bool {
-        ((self.0[node.0 as usize].memo.load(Acquire) >> 32) as Tag == tag) | node.is_empty()
+        self.0[node.0 as usize].memo.has(tag) | node.is_empty()
     }
 
     /// The result that the node remembers, whatever its tag, or the empty square.
     #[inline(always)]
     pub fn result(self, node: Id) -> Id {
-        Id(self.0[node.0 as usize].memo.load(Acquire) as u32)
+        self.0[node.0 as usize].memo.result()
     }
 
-    /// Marks a node as being worked on, unless it is marked already or has its result with `tag`.
-    ///
-    /// The mark is a hint that binds nobody, so one that a halt leaves behind does no harm.
+    /// See [`Memo::claim`](super::memo::Memo::claim).
     #[inline(always)]
     pub fn claim(self, node: Id, tag: Tag) -> bool {
-        let memo = &self.0[node.0 as usize].memo;
-        let seen = memo.load(Relaxed);
-        seen != CLAIMED
-            && (seen >> 32) as Tag != tag
-            && memo
-                .compare_exchange(seen, CLAIMED, Relaxed, Relaxed)
-                .is_ok()
+        self.0[node.0 as usize].memo.claim(tag)
     }
 
     #[inline(always)]
     pub fn set_result(self, node: Id, tag: Tag, result: Id) {
-        self.0[node.0 as usize]
-            .memo
-            .store(u64::from(tag) << 32 | u64::from(result.0), Release);
+        self.0[node.0 as usize].memo.set(tag, result);
     }
 }

@@ -1,25 +1,22 @@
 //! When to grow and when to collect.
 
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use bytemuck::Zeroable;
 
 use super::Store;
-use super::budget::refused;
-use super::buffer::Refused;
 use super::collect::Keep;
 use super::index::{BUCKET, MAX_LOAD_EIGHTHS, most_slots};
-use super::key::Key;
-use super::table::Table;
-use super::team::Team;
+use super::interner::Interner;
+use super::limit::refused;
+use super::slot::{LeafSlot, NodeSlot, Slot};
 use crate::error::{Error, Result};
-use crate::leaf::Leaf;
-
-type Nodes = Table<super::Quad>;
-type Leaves = Table<Leaf>;
+use crate::sys::{Refused, Team};
 
 /// The number of ids of each kind.
 pub(super) const MAX_SLOTS: usize = (1 << 31) - 1;
 
-/// The least that each table has, whatever the limit.
+/// The least that each interner has, whatever the limit.
 pub(super) const MIN_SLOTS: usize = 32;
 
 /// Bytes of index for each slot, at the highest load.
@@ -46,12 +43,12 @@ fn shortest_index(capacity: usize) -> usize {
     (capacity * 8 / MAX_LOAD_EIGHTHS + 1).next_multiple_of(BUCKET)
 }
 
-impl<K: Key> Table<K> {
+impl<S: Slot<Entry = AtomicU32> + Zeroable> Interner<S> {
     fn is_crowded(&self) -> bool {
         self.len() >= self.capacity() - self.capacity() / 32
     }
 
-    /// A little more than is in use, but never more than now: only growing asks the budget.
+    /// A little more than is in use, but never more than now: only growing asks the limit.
     fn snug_capacity(&self) -> usize {
         (self.len() + self.len() / 16).min(self.capacity())
     }
@@ -85,15 +82,15 @@ impl<K: Key> Table<K> {
         team: Option<&Team>,
     ) -> Result<bool, Refused> {
         let (mut capacity, mut index_len) = self.next_size();
-        let wanted = capacity * Self::SLOT_BYTES + 4 * index_len;
+        let wanted = capacity * size_of::<S>() + 4 * index_len;
         let granted = bytes(wanted);
         if granted < wanted {
             capacity = capacity
-                .min(granted / (Self::SLOT_BYTES + INDEX_BYTES))
+                .min(granted / (size_of::<S>() + INDEX_BYTES))
                 .max(MIN_SLOTS);
             index_len = shortest_index(capacity).max(self.index_len());
             capacity = capacity
-                .min(granted.saturating_sub(4 * index_len) / Self::SLOT_BYTES)
+                .min(granted.saturating_sub(4 * index_len) / size_of::<S>())
                 .max(MIN_SLOTS);
         }
         capacity = capacity.min(max_slots);
@@ -123,25 +120,21 @@ impl<K: Key> Table<K> {
 }
 
 impl Store {
-    fn bytes(&self) -> usize {
-        self.nodes.bytes() + self.leaves.bytes()
-    }
-
     /// The bytes that the squares in the store need.
     pub(super) fn used_bytes(&self) -> usize {
         bytes_for([self.nodes.len(), self.leaves.len()])
     }
 
-    /// The fewest nodes and leaves that the tables can be cut down to.
+    /// The fewest nodes and leaves that the interners can be cut down to.
     fn least_capacities(&self) -> [usize; 2] {
         [self.nodes.len(), self.leaves.len()].map(|len| len.max(MIN_SLOTS))
     }
 
-    /// Grows whichever table is nearly full. Ids stay valid.
+    /// Grows whichever interner is nearly full. Ids stay valid.
     pub(super) fn grow(&mut self, team: Option<&Team>) -> Result<()> {
-        let budget = &self.budget;
+        let limit = &self.limit;
         let beside =
-            |other: usize| move |own: usize| budget.cap_tables(own + other).saturating_sub(other);
+            |other: usize| move |own: usize| limit.cap_store(own + other).saturating_sub(other);
         let mut grown = Ok(true);
         if self.nodes.is_crowded() {
             grown = self
@@ -153,7 +146,7 @@ impl Store {
                 .leaves
                 .grow(beside(self.nodes.bytes()), self.max_slots, team);
         }
-        self.budget.tables.store(self.bytes(), Relaxed);
+        self.limit.interned.store(self.memory_used(), Relaxed);
         match grown {
             Ok(true) => Ok(()),
             Ok(false) if self.nodes.len().max(self.leaves.len()) >= self.max_slots / 8 * 7 => {
@@ -162,22 +155,22 @@ impl Store {
                     self.max_slots
                 )))
             }
-            Ok(false) => Err(self.budget.exceeded()),
+            Ok(false) => Err(self.limit.exceeded()),
             Err(Refused) => Err(refused()),
         }
     }
 
-    /// Makes room for a step that found a table full: grows if it may, and otherwise collects.
+    /// Makes room for a step that found an interner full: grows if it may, and otherwise collects.
     pub fn make_room(&mut self, team: Option<&Team>) -> Result<Room> {
         let Err(shortage) = self.grow(team) else {
             return Ok(Room::Grown);
         };
-        let (total, filled) = (self.bytes(), [self.nodes.len(), self.leaves.len()]);
+        let (total, filled) = (self.memory_used(), [self.nodes.len(), self.leaves.len()]);
         let load = |store: &Self| {
             let ids = store.nodes.len().max(store.leaves.len()) as f64 / store.max_slots as f64;
             ids.max(bytes_for(store.least_capacities()) as f64 / total as f64)
         };
-        self.compact(Keep::Vocabulary)?;
+        self.compact(Keep::MadeOfKept)?;
         let tight = load(self) > 0.6;
         let outcome = if tight {
             self.compact(Keep::RootResults)
@@ -207,10 +200,10 @@ impl Store {
         self.collect(Keep::Nothing)
     }
 
-    /// Shrinks if the store leaves less than half of the limit for side tables, and that may help.
+    /// Shrinks if the store leaves less than half of the limit for allowances, and that may help.
     pub fn leave_room(&mut self) -> Result<()> {
-        let cramped = self.budget.cap(2 * self.bytes()) < 2 * self.bytes();
-        if cramped && self.bytes() > 2 * self.live_bytes {
+        let cramped = self.limit.cap(2 * self.memory_used()) < 2 * self.memory_used();
+        if cramped && self.memory_used() > 2 * self.live_bytes {
             self.shrink()
         } else {
             Ok(())
@@ -246,7 +239,7 @@ impl Store {
         Ok(())
     }
 
-    /// Resizes and reindexes both tables after compaction, the one that shrinks first.
+    /// Resizes and reindexes both interners after compaction, the one that shrinks first.
     fn refit(&mut self, capacities: [usize; 2], team: Option<&Team>) {
         let [nodes, leaves] = capacities.map(|capacity| capacity.clamp(MIN_SLOTS, self.max_slots));
         if nodes < self.nodes.capacity() {
@@ -257,11 +250,11 @@ impl Store {
             self.nodes.refit(nodes, team);
         }
         self.live_bytes = self.used_bytes();
-        self.budget.tables.store(self.bytes(), Relaxed);
+        self.limit.interned.store(self.memory_used(), Relaxed);
     }
 }
 
 /// The bytes that so many nodes and leaves take.
 pub(super) fn bytes_for([nodes, leaves]: [usize; 2]) -> usize {
-    nodes * (Nodes::SLOT_BYTES + INDEX_BYTES) + leaves * (Leaves::SLOT_BYTES + INDEX_BYTES)
+    nodes * (size_of::<NodeSlot>() + INDEX_BYTES) + leaves * (size_of::<LeafSlot>() + INDEX_BYTES)
 }

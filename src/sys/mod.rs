@@ -1,3 +1,22 @@
-//! What the library asks of the system.
+//! What the library asks of the system: the clock, threads, pages, its memory size and stacks.
+//!
+//! `hosted` asks an operating system, and `plain` makes do without one. Both give the names that
+//! are imported here, and nothing else in the library knows which it has.
 
-pub(crate) use std::time::Instant;
+mod buffer;
+mod deadline;
+#[cfg(any(unix, windows))]
+mod hosted;
+#[cfg(not(any(unix, windows)))]
+mod plain;
+mod prefetch;
+
+pub(crate) use buffer::{Buffer, Pager, Refused};
+pub(crate) use deadline::Deadline;
+#[cfg(any(unix, windows))]
+use hosted as system;
+#[cfg(not(any(unix, windows)))]
+use plain as system;
+pub(crate) use prefetch::{prefetch, prefetch_line};
+use system::{HAS_CLOCK, Pages};
+pub(crate) use system::{Instant, Team, can_spare, cores, memory_size, on_large_stack};

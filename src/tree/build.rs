@@ -7,40 +7,42 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{Signed, ToPrimitive};
 
-use super::{MAX_BITS, MIN_LEVEL, Tree, too_far, within_leaf};
+use super::{MAX_BITS, Tree, too_far, within_leaf};
 use crate::error::Result;
-use crate::leaf::Leaf;
+use crate::leaf::{Layout, Leaf, Row};
 use crate::store::{Allowance, Id, Map, Quad, Store};
 
 /// Gathers cells leaf by leaf, then joins the leaves level by level.
 pub(crate) struct Builder {
+    layout: Layout,
     /// Leaves by column and row. Leaf (0, 0) starts at cell (0, 1).
     near: Map<(i64, i64), Draft>,
     /// Those whose cells are beyond 64 bits.
     far: Map<(BigInt, BigInt), Draft>,
     leaves: Vec<Leaf>,
     /// The part of one leaf's row that the last cells were in, which is not yet in `near`.
-    open: ((i64, i64), Row),
+    open: ((i64, i64), Line),
     allowance: Allowance,
 }
 
 /// One row of a leaf.
 #[derive(Clone, Copy, Default)]
-struct Row {
+struct Line {
     y: u8,
-    cells: u32,
+    cells: Row,
 }
 
 /// A leaf in the making. Scattered cells would waste a whole leaf each.
 #[derive(Clone, Copy)]
 enum Draft {
-    Row(Row),
+    Line(Line),
     Leaf(usize),
 }
 
 impl Builder {
-    pub fn new(store: &Store) -> Self {
+    pub fn new(store: &Store, layout: Layout) -> Self {
         Self {
+            layout,
             near: Map::default(),
             far: Map::default(),
             leaves: Vec::new(),
@@ -54,14 +56,19 @@ impl Builder {
     pub fn add_run(&mut self, x: i64, y: i64, length: u64) -> Result<()> {
         let (mut x, y) = (i128::from(x), i128::from(y) - 1);
         let end = x + i128::from(length);
+        let (level, side) = (self.layout.level(), self.layout.side() as i128);
         while x < end {
-            let (place, row) = (((x >> 5) as i64, (y >> 5) as i64), (y & 31) as u8);
+            let (place, row) = (
+                ((x >> level) as i64, (y >> level) as i64),
+                (y & (side - 1)) as u8,
+            );
             if (place, row) != (self.open.0, self.open.1.y) {
                 self.close_row()?;
-                self.open = (place, Row { y: row, cells: 0 });
+                self.open = (place, Line { y: row, cells: 0 });
             }
-            let count = (end - x).min(32 - (x & 31));
-            self.open.1.cells |= u32::MAX >> (32 - count) << (x & 31);
+            let column = x & (side - 1);
+            let count = (end - x).min(side - column);
+            self.open.1.cells |= self.layout.run(column as usize..(column + count) as usize);
             x += count;
         }
         Ok(())
@@ -75,8 +82,8 @@ impl Builder {
             return Err(too_far());
         }
         let split = |value: &BigInt| {
-            let (leaf, rest) = value.div_mod_floor(&32.into());
-            (leaf, within_leaf(rest.magnitude()))
+            let (leaf, rest) = value.div_mod_floor(&self.layout.side().into());
+            (leaf, within_leaf(self.layout, rest.magnitude()))
         };
         let ((column, x), (row, y)) = (split(x), split(&(y - 1)));
         let digits = (column.bits() + row.bits()) as usize / 8;
@@ -85,11 +92,12 @@ impl Builder {
             // The key, its copy while the tree is assembled, and its parent's.
             self.allowance.take(3 * (32 + digits))?;
         }
-        let cells = Row {
+        let cells = Line {
             y: y as u8,
             cells: 1 << x,
         };
         draft(
+            self.layout,
             &mut self.far,
             place,
             cells,
@@ -100,8 +108,9 @@ impl Builder {
 
     fn close_row(&mut self) -> Result<()> {
         match self.open {
-            (_, Row { cells: 0, .. }) => Ok(()),
+            (_, Line { cells: 0, .. }) => Ok(()),
             (place, row) => draft(
+                self.layout,
                 &mut self.near,
                 place,
                 row,
@@ -113,42 +122,48 @@ impl Builder {
 
     pub fn finish(&mut self, store: &mut Store) -> Result<Tree> {
         self.close_row()?;
-        let near = assemble(store, &self.near, &self.leaves)?;
+        let near = assemble(store, self.layout, &self.near, &self.leaves)?;
         if self.far.is_empty() {
             return Ok(near);
         }
-        assemble(store, &self.far, &self.leaves)?.union(store, near)
+        assemble(store, self.layout, &self.far, &self.leaves)?.union(store, near)
     }
 }
 
 fn draft<C: Eq + Hash>(
+    layout: Layout,
     drafts: &mut Map<(C, C), Draft>,
     place: (C, C),
-    row: Row,
+    row: Line,
     leaves: &mut Vec<Leaf>,
     allowance: &mut Allowance,
 ) -> Result<()> {
     allowance.reserve(drafts)?;
-    let draft = drafts.entry(place).or_insert(Draft::Row(row));
+    let draft = drafts.entry(place).or_insert(Draft::Line(row));
     match draft {
-        Draft::Row(only) if only.y == row.y => only.cells |= row.cells,
-        Draft::Row(only) => {
-            allowance.push(leaves, leaf_of(&[*only, row]))?;
+        Draft::Line(only) if only.y == row.y => only.cells |= row.cells,
+        Draft::Line(only) => {
+            allowance.push(leaves, leaf_of(layout, &[*only, row]))?;
             *draft = Draft::Leaf(leaves.len() - 1);
         }
-        Draft::Leaf(index) => leaves[*index].0[usize::from(row.y)] |= row.cells,
+        Draft::Leaf(index) => layout.add_row(&mut leaves[*index], row.y.into(), row.cells),
     }
     Ok(())
 }
 
-fn leaf_of(rows: &[Row]) -> Leaf {
+fn leaf_of(layout: Layout, rows: &[Line]) -> Leaf {
     let mut leaf = Leaf::EMPTY;
     rows.iter()
-        .for_each(|row| leaf.0[usize::from(row.y)] = row.cells);
+        .for_each(|row| layout.add_row(&mut leaf, row.y.into(), row.cells));
     leaf
 }
 
-fn assemble<C>(store: &mut Store, drafts: &Map<(C, C), Draft>, leaves: &[Leaf]) -> Result<Tree>
+fn assemble<C>(
+    store: &mut Store,
+    layout: Layout,
+    drafts: &Map<(C, C), Draft>,
+    leaves: &[Leaf],
+) -> Result<Tree>
 where
     C: Integer + Signed + Hash + Shr<u32, Output = C> + Clone,
 {
@@ -156,13 +171,13 @@ where
     let mut allowance = store.allowance();
     for (place, draft) in drafts {
         let id = match *draft {
-            Draft::Row(row) => store.make_leaf(&leaf_of(&[row]))?,
+            Draft::Line(row) => store.make_leaf(&leaf_of(layout, &[row]))?,
             Draft::Leaf(index) => store.make_leaf(&leaves[index])?,
         };
         allowance.push(&mut squares, (place.clone(), id))?;
     }
     let by_origin = |value: &C| value.is_zero() || *value == -C::one();
-    let mut level = MIN_LEVEL;
+    let mut level = layout.level() + 1;
     while !squares
         .iter()
         .all(|((x, y), _)| by_origin(x) && by_origin(y))
@@ -183,5 +198,5 @@ where
         children[2 * usize::from(y.is_zero()) + usize::from(x.is_zero())] = id;
     }
     let id = store.join(children)?;
-    Tree::new(store, id, level)
+    Tree::new(store, layout, id, level)
 }

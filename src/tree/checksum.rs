@@ -10,7 +10,7 @@ use num_integer::Integer;
 use num_traits::{One, ToPrimitive};
 
 use super::{Rect, Tree};
-use crate::leaf::{LEAF_LEVEL, Leaf};
+use crate::leaf::{LeafCells, MAX_SIDE};
 use crate::rule::Symmetry;
 use crate::store::Store;
 
@@ -26,11 +26,11 @@ const A: Residue = Residue(0x243f_6a88_85a3_08d3_1319_8a2e_0370_7344);
 const B: Residue = Residue(0xb7e1_5162_8aed_2a6a_bf71_5880_9cf4_f3c7);
 
 /// A^x · B^y for each row y and column x of a leaf.
-static TERMS: [[Residue; 32]; 32] = {
-    let mut terms = [[Residue::ONE; 32]; 32];
+static TERMS: [[Residue; MAX_SIDE]; MAX_SIDE] = {
+    let mut terms = [[Residue::ONE; MAX_SIDE]; MAX_SIDE];
     let mut cell = 1;
-    while cell < 32 * 32 {
-        let (x, y) = (cell % 32, cell / 32);
+    while cell < MAX_SIDE * MAX_SIDE {
+        let (x, y) = (cell % MAX_SIDE, cell / MAX_SIDE);
         terms[y][x] = match x {
             0 => terms[y - 1][0].times(B),
             _ => terms[y][x - 1].times(A),
@@ -119,7 +119,7 @@ impl Tree {
         let mut sum = Residue(0);
         let _ = self.weigh(
             store,
-            LEAF_LEVEL,
+            self.layout.level(),
             Residue::ONE,
             |weight, parent, level, quarter| {
                 let (a, b) = strides[level as usize];
@@ -132,14 +132,15 @@ impl Tree {
                 *weight = weight.plus(term);
             },
             |id, weight| {
-                sum = sum.plus(leaf_sum(store.leaf(id).transformed(symmetry)).times(weight));
+                let leaf = self.layout.transformed(store.leaf(id), symmetry);
+                sum = sum.plus(leaf_sum(self.layout.cells(&leaf)).times(weight));
             },
         );
         sum
     }
 }
 
-fn leaf_sum(leaf: Leaf) -> Residue {
-    let terms = leaf.cells().map(|(x, y)| TERMS[y as usize][x as usize]);
+fn leaf_sum(cells: LeafCells) -> Residue {
+    let terms = cells.map(|(x, y)| TERMS[y as usize][x as usize]);
     terms.fold(Residue(0), Residue::plus)
 }

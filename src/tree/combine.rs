@@ -2,7 +2,7 @@
 
 use super::{Tree, try_quad, with_stack};
 use crate::error::Result;
-use crate::leaf::LEAF_LEVEL;
+use crate::leaf::{Layout, Row};
 use crate::store::{Allowance, Id, Map, Store};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,7 +14,7 @@ pub(crate) enum SetOperation {
 }
 
 impl SetOperation {
-    pub(super) fn apply(self, a: u32, b: u32) -> u32 {
+    pub(super) fn apply(self, a: Row, b: Row) -> Row {
         match self {
             Self::Union => a | b,
             Self::Intersection => a & b,
@@ -30,55 +30,41 @@ impl Tree {
     }
 
     pub fn combine(self, store: &mut Store, other: Self, operation: SetOperation) -> Result<Self> {
-        self.zip(store, other, |store, level, a, b| {
-            if a == b || a.is_empty() || b.is_empty() {
-                let kept = operation.apply((!a.is_empty()).into(), (!b.is_empty()).into()) == 1;
-                Ok(Some(if kept { a.max(b) } else { Id::EMPTY }))
-            } else if level == LEAF_LEVEL {
-                let leaf = store
-                    .leaf(a)
-                    .zip(store.leaf(b), |a, b| operation.apply(a, b));
-                store.make_leaf(&leaf).map(Some)
-            } else {
-                Ok(None)
-            }
-        })
-    }
-
-    /// Makes a tree from the squares that this and `other` have in the same place.
-    ///
-    /// `settle` gets a level and two squares, and gives their outcome, or `None` to have their
-    /// quarters looked at. It must settle leaves.
-    pub fn zip(
-        self,
-        store: &mut Store,
-        other: Self,
-        settle: impl FnMut(&mut Store, u32, Id, Id) -> Result<Option<Id>> + Send,
-    ) -> Result<Self> {
+        debug_assert_eq!(self.layout, other.layout);
         let level = self.level.max(other.level);
         let (a, b) = (self.padded(store, level)?, other.padded(store, level)?);
         let mut zip = Zip {
             allowance: store.allowance(),
             store,
-            settle,
+            layout: self.layout,
+            operation,
             known: Map::default(),
         };
         let id = with_stack(zip.store.allowance(), level, || zip.squares(level, a, b))?;
-        Self::new(store, id, level)
+        Self::new(store, self.layout, id, level)
     }
 }
 
-struct Zip<'a, F> {
+struct Zip<'a> {
     store: &'a mut Store,
-    settle: F,
+    layout: Layout,
+    operation: SetOperation,
     known: Map<(Id, Id), Id>,
     allowance: Allowance,
 }
 
-impl<F: FnMut(&mut Store, u32, Id, Id) -> Result<Option<Id>>> Zip<'_, F> {
+impl Zip<'_> {
     fn squares(&mut self, level: u32, a: Id, b: Id) -> Result<Id> {
-        if let Some(id) = (self.settle)(self.store, level, a, b)? {
-            return Ok(id);
+        let apply = |a, b| self.operation.apply(a, b);
+        if a == b || a.is_empty() || b.is_empty() {
+            let kept = apply((!a.is_empty()).into(), (!b.is_empty()).into()) == 1;
+            return Ok(if kept { a.max(b) } else { Id::EMPTY });
+        }
+        if level == self.layout.level() {
+            let leaf = self
+                .layout
+                .combine(self.store.leaf(a), self.store.leaf(b), apply);
+            return self.store.make_leaf(&leaf);
         }
         if let Some(&id) = self.known.get(&(a, b)) {
             return Ok(id);

@@ -2,11 +2,10 @@
 
 use super::{Tree, try_quad, with_stack};
 use crate::error::Result;
-use crate::leaf::LEAF_LEVEL;
 use crate::store::{Allowance, Id, Map, Store};
 
-/// From this level up, no square is compared twice.
-const REMEMBERED_LEVEL: u32 = LEAF_LEVEL + 4;
+/// From so many levels above the leaves, no square is compared twice.
+const REMEMBERED_HEIGHT: u32 = 4;
 
 impl Tree {
     /// The same cells in another store.
@@ -17,22 +16,20 @@ impl Tree {
             to,
             known: Map::default(),
         };
-        let id = with_stack(copier.to.allowance(), self.level, || {
-            copier.square(self.level, self.id)
-        })?;
+        let id = with_stack(copier.to.allowance(), self.level, || copier.square(self.id))?;
         Ok(Self { id, ..self })
     }
 
     /// Whether `other`, of another store, has the same cells.
     pub fn equals(self, store: &Store, other: Self, other_store: &Store) -> bool {
-        if self.level != other.level {
+        if (self.level, self.layout) != (other.level, other.layout) {
             return false;
         }
         // Small squares are remembered only while memory allows: they are quick to compare again.
         let (mut large, mut small) = (Map::default(), Map::default());
         let (mut allowance, mut has_room) = (store.allowance(), true);
-        let mut pair = |level, a, b| match level {
-            REMEMBERED_LEVEL.. => large.insert(a, b),
+        let mut pair = |level: u32, a, b| match level - self.layout.level() {
+            REMEMBERED_HEIGHT.. => large.insert(a, b),
             _ if small.len() < small.capacity() => small.insert(a, b),
             _ => small.get(&a).copied().or_else(|| {
                 has_room = has_room && allowance.insert(&mut small, a, b).is_ok();
@@ -43,7 +40,7 @@ impl Tree {
         while let Some((level, a, b)) = pending.pop() {
             let alike = if a.is_empty() || b.is_empty() {
                 a == b
-            } else if level == LEAF_LEVEL {
+            } else if level == self.layout.level() {
                 store.leaf(a) == other_store.leaf(b)
             } else if let Some(partner) = pair(level, a, b) {
                 partner == b
@@ -68,15 +65,15 @@ struct Copier<'a> {
 }
 
 impl Copier<'_> {
-    fn square(&mut self, level: u32, id: Id) -> Result<Id> {
-        if level == LEAF_LEVEL || id.is_empty() {
+    fn square(&mut self, id: Id) -> Result<Id> {
+        if !id.is_node() {
             return self.to.make_leaf(self.from.leaf(id));
         }
         if let Some(&copy) = self.known.get(&id) {
             return Ok(copy);
         }
         let children = self.from.children(id);
-        let children = try_quad(|quarter| self.square(level - 1, children[quarter]))?;
+        let children = try_quad(|quarter| self.square(children[quarter]))?;
         let copy = self.to.join(children)?;
         self.allowance.insert(&mut self.known, id, copy)?;
         Ok(copy)

@@ -3,9 +3,9 @@
 use num_bigint::{BigInt, BigUint};
 use num_traits::One;
 
-use super::{MAX_LEVEL, MIN_LEVEL, Rect, Tree, too_far, try_quad, with_stack, within_leaf};
+use super::{MAX_LEVEL, Rect, Tree, too_far, try_quad, with_stack, within_leaf};
 use crate::error::Result;
-use crate::leaf::{LEAF_LEVEL, Leaf};
+use crate::leaf::{Layout, Leaf};
 use crate::rule::Grid;
 use crate::store::{Allowance, Id, Map, Store};
 
@@ -58,22 +58,13 @@ impl Bounds {
     }
 
     /// The cells of a leaf that are inside.
-    pub fn mask(&self, edges: Edges, leaf: &Leaf) -> Leaf {
+    pub fn mask(&self, edges: Edges, layout: Layout, leaf: &Leaf) -> Leaf {
         let bound = |edge: usize| match edges >> edge & 1 {
-            1 => within_leaf(&self.0[edge]),
-            _ => edge % 2 * 31,
+            1 => within_leaf(layout, &self.0[edge]),
+            _ => edge % 2 * (layout.side() - 1),
         };
-        let (columns, rows) = (
-            u32::MAX << bound(0) & u32::MAX >> (31 - bound(1)),
-            bound(2)..=bound(3),
-        );
-        Leaf(std::array::from_fn(|y| {
-            if rows.contains(&y) {
-                leaf.0[y] & columns
-            } else {
-                0
-            }
-        }))
+        let (columns, rows) = (layout.run(bound(0)..bound(1) + 1), bound(2)..=bound(3));
+        layout.masked(leaf, |y| if rows.contains(&y) { columns } else { 0 })
     }
 }
 
@@ -81,18 +72,19 @@ impl Tree {
     /// The cells inside `rect`.
     pub fn crop(self, store: &mut Store, rect: &Rect) -> Result<Self> {
         let Some((bounds, edges)) = Bounds::new(self, rect) else {
-            return Ok(Self::EMPTY);
+            return Ok(Self::empty(self.layout));
         };
         let mut crop = Crop {
             allowance: store.allowance(),
             store,
+            layout: self.layout,
             bounds,
             known: Map::default(),
         };
         let id = with_stack(crop.store.allowance(), self.level, || {
             crop.square(self.level, self.id, edges)
         })?;
-        Self::new(store, id, self.level)
+        Self::new(store, self.layout, id, self.level)
     }
 
     /// The cells that are on `grid`.
@@ -110,7 +102,7 @@ impl Tree {
     }
 
     /// All the cells of `rect`.
-    pub fn filled(store: &mut Store, rect: &Rect) -> Result<Self> {
+    pub fn filled(store: &mut Store, layout: Layout, rect: &Rect) -> Result<Self> {
         let reaches = [
             rect.x() - 1,
             rect.y() - 1,
@@ -121,15 +113,16 @@ impl Tree {
         if bits > MAX_LEVEL.into() {
             return Err(too_far());
         }
-        let level = (bits as u32 + 1).max(MIN_LEVEL);
-        let full = store.make_leaf(&Leaf::FULL)?;
-        let id = (LEAF_LEVEL..level).try_fold(full, |id, _| store.join([id; 4]))?;
-        Self { id, level }.crop(store, rect)
+        let level = (bits as u32).max(layout.level()) + 1;
+        let full = store.make_leaf(&layout.full())?;
+        let id = (layout.level()..level).try_fold(full, |id, _| store.join([id; 4]))?;
+        Self { id, level, layout }.crop(store, rect)
     }
 }
 
 struct Crop<'a> {
     store: &'a mut Store,
+    layout: Layout,
     bounds: Bounds,
     known: Map<(Id, Edges), Id>,
     allowance: Allowance,
@@ -140,8 +133,8 @@ impl Crop<'_> {
         if edges == 0 || id.is_empty() {
             return Ok(id);
         }
-        if level == LEAF_LEVEL {
-            let leaf = self.bounds.mask(edges, self.store.leaf(id));
+        if level == self.layout.level() {
+            let leaf = self.bounds.mask(edges, self.layout, self.store.leaf(id));
             return self.store.make_leaf(&leaf);
         }
         if let Some(&cropped) = self.known.get(&(id, edges)) {

@@ -4,11 +4,9 @@
 //! Two cells that touch always share one of the nine. Each outcome is remembered, so a regular
 //! component of any size costs only its distinct squares.
 
-use std::array;
-
-use super::{MIN_LEVEL, Tree, block, try_quad, with_stack};
+use super::{Tree, block, try_quad, with_stack};
 use crate::error::Result;
-use crate::leaf::{Leaf, Square};
+use crate::leaf::{Layout, MAX_SIDE, Row, Square};
 use crate::store::{Allowance, Id, Map, Quad, Store};
 
 impl Tree {
@@ -19,18 +17,20 @@ impl Tree {
         let mut flood = Flood {
             allowance: store.allowance(),
             store,
+            layout: self.layout,
             known: Map::default(),
         };
         let children = with_stack(flood.store.allowance(), self.level, || {
             flood.square(self.level, live, wet)
         })?;
         let id = store.join(children)?;
-        Self::new(store, id, self.level)
+        Self::new(store, self.layout, id, self.level)
     }
 }
 
 struct Flood<'a> {
     store: &'a mut Store,
+    layout: Layout,
     known: Map<(Quad, Quad), Quad>,
     allowance: Allowance,
 }
@@ -44,11 +44,15 @@ impl Flood<'_> {
         if let Some(&flooded) = self.known.get(&(live, wet)) {
             return Ok(flooded);
         }
-        let flooded = if level == MIN_LEVEL {
-            let rows = flood_rows(&rows(self.store.square(live)), rows(self.store.square(wet)));
+        let (layout, side) = (self.layout, self.layout.side());
+        let flooded = if level == layout.level() + 1 {
+            let [live_rows, mut wet] =
+                [live, wet].map(|quad| rows(layout, self.store.square(quad)));
+            flood_rows(&live_rows[..2 * side], &mut wet[..2 * side]);
             try_quad(|quarter| {
-                let row = |y| (rows[quarter / 2 * 32 + y] >> (quarter % 2 * 32)) as u32;
-                self.store.make_leaf(&Leaf(array::from_fn(row)))
+                let row = |y| (wet[quarter / 2 * side + y] >> (quarter % 2 * side)) as Row;
+                let leaf = layout.masked(self.store.leaf(live[quarter]), row);
+                self.store.make_leaf(&leaf)
             })?
         } else {
             self.nine_squares(level, live, wet)?
@@ -76,29 +80,30 @@ impl Flood<'_> {
     }
 }
 
-fn rows(square: Square<'_>) -> [u64; 64] {
-    array::from_fn(|y| {
-        let half = |east: usize| u64::from(square[y / 32 * 2 + east].0[y % 32]);
-        half(1) << 32 | half(0)
-    })
+fn rows(layout: Layout, square: Square<'_>) -> [u64; 2 * MAX_SIDE] {
+    let (mut rows, side) = ([0; 2 * MAX_SIDE], layout.side());
+    for (y, row) in rows[..2 * side].iter_mut().enumerate() {
+        let half = |east: usize| u64::from(layout.row(square[y / side * 2 + east], y % side));
+        *row = half(1) << side | half(0);
+    }
+    rows
 }
 
 /// Passes down and up the rows until the water stops spreading.
-fn flood_rows(live: &[u64; 64], mut wet: [u64; 64]) -> [u64; 64] {
+#[inline]
+fn flood_rows(live: &[u64], wet: &mut [u64]) {
     // The carry of an addition runs from each wet cell to the end of its run of live ones.
     let eastwards = |live: u64, wet: u64| (live.wrapping_add(wet) ^ live) & live | wet;
-    loop {
-        let before = wet;
-        for y in (0..64_usize).chain((0..63).rev()) {
-            let near = wet[y.saturating_sub(1)] | wet[y] | wet[(y + 1).min(63)];
+    let (last, mut spreading) = (live.len() - 1, true);
+    while std::mem::take(&mut spreading) {
+        for y in (0..last + 1).chain((0..last).rev()) {
+            let near = wet[y.saturating_sub(1)] | wet[y] | wet[(y + 1).min(last)];
             let touched = (near << 1 | near | near >> 1) & live[y];
             if touched != wet[y] {
                 let row = eastwards(live[y], touched);
                 wet[y] = eastwards(live[y].reverse_bits(), row.reverse_bits()).reverse_bits();
+                spreading = true;
             }
-        }
-        if wet == before {
-            return wet;
         }
     }
 }

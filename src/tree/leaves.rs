@@ -5,7 +5,7 @@ use num_traits::One;
 
 use super::crop::{Bounds, Edges};
 use super::{Rect, Tree};
-use crate::leaf::{LEAF_LEVEL, Leaf};
+use crate::leaf::{Leaf, LeafCells};
 use crate::store::{Set, Store};
 
 /// Visits the leaves that have live cells, in Z order. It holds no id, so collections may come
@@ -38,7 +38,7 @@ impl Leaves {
         store: &Store,
         tree: Tree,
         mut count: usize,
-        mut visit: impl FnMut(&BigInt, &BigInt, &Leaf),
+        mut visit: impl FnMut(&BigInt, &BigInt, LeafCells),
     ) {
         let mut squares = vec![tree.id];
         for &(_, next) in &self.path[..self.path.len().saturating_sub(1)] {
@@ -50,7 +50,7 @@ impl Leaves {
         while let (Some(&(edges, next)), Some(&id), 1..) = (self.path.last(), squares.last(), count)
         {
             let level = tree.level + 1 - self.path.len() as u32;
-            if level > LEAF_LEVEL && next < 4 {
+            if level > tree.layout.level() && next < 4 {
                 self.path[squares.len() - 1].1 += 1;
                 let child = store.children(id)[usize::from(next)];
                 let inside = self.bounds.descend(edges, level, next.into());
@@ -63,10 +63,10 @@ impl Leaves {
                 }
                 continue;
             }
-            if level == LEAF_LEVEL {
-                let leaf = self.bounds.mask(edges, store.leaf(id));
+            if level == tree.layout.level() {
+                let leaf = self.bounds.mask(edges, tree.layout, store.leaf(id));
                 if leaf != Leaf::EMPTY {
-                    visit(&self.x, &self.y, &leaf);
+                    visit(&self.x, &self.y, tree.layout.cells(&leaf));
                     (count, fruitful) = (count - 1, self.path.len());
                 }
             }

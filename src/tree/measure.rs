@@ -5,12 +5,12 @@ use std::ops::AddAssign;
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, Zero};
 
-use super::{MIN_LEVEL, Rect, Tree};
-use crate::leaf::LEAF_LEVEL;
+use super::{Rect, Tree};
+use crate::leaf::Layout;
 use crate::store::{Id, Store};
 
-/// Up to this level a square is counted leaf by leaf, which is quicker than remembering it.
-const COUNT_DIRECTLY: u32 = MIN_LEVEL + 1;
+/// So many levels above the leaves are counted leaf by leaf, which is quicker than remembering.
+const DIRECT_HEIGHT: u32 = 2;
 
 impl Tree {
     /// Whether it has at most about a thousand squares that are not empty, counting repeats.
@@ -20,7 +20,7 @@ impl Tree {
             let Some((id, level)) = pending.pop() else {
                 return true;
             };
-            if level > LEAF_LEVEL {
+            if level > self.layout.level() {
                 let children = store.children(id).into_iter();
                 pending.extend(
                     children
@@ -34,7 +34,9 @@ impl Tree {
 
     pub fn population(self, store: &Store) -> BigUint {
         match self.level {
-            ..=COUNT_DIRECTLY => count_leaves(store, self.level, self.id).into(),
+            level if level <= self.layout.level() + DIRECT_HEIGHT => {
+                count_leaves(store, self.layout, self.id).into()
+            }
             level if level < 32 => self.count::<u64>(store).into(),
             level if level < 64 => self.count::<u128>(store).into(),
             _ => self.count(store),
@@ -49,10 +51,10 @@ impl Tree {
         let mut total = N::zero();
         let _ = self.weigh(
             store,
-            COUNT_DIRECTLY,
+            self.layout.level() + DIRECT_HEIGHT,
             N::one(),
             |sum, times, _, _| *sum += times,
-            |id, times| total += &(times * count_leaves(store, COUNT_DIRECTLY, id).into()),
+            |id, times| total += &(times * count_leaves(store, self.layout, id).into()),
         );
         total
     }
@@ -76,7 +78,7 @@ impl Tree {
     fn extreme(self, store: &Store, axis: usize, end: usize) -> BigInt {
         let mut offset = BigUint::ZERO;
         let (mut frontier, mut below) = (vec![self.id], Vec::new());
-        for bit in (LEAF_LEVEL..self.level).rev() {
+        for bit in (self.layout.level()..self.level).rev() {
             for half in [end, 1 - end] {
                 for &id in &frontier {
                     let children = store.children(id).into_iter().enumerate();
@@ -98,9 +100,9 @@ impl Tree {
         }
         let lines = |&id| {
             if axis == 0 {
-                store.leaf(id).live_columns()
+                self.layout.live_columns(store.leaf(id))
             } else {
-                store.leaf(id).live_rows()
+                self.layout.live_rows(store.leaf(id))
             }
         };
         let live = frontier.iter().map(lines).fold(0, |all, lines| all | lines);
@@ -114,14 +116,16 @@ impl Tree {
     }
 }
 
-fn count_leaves(store: &Store, level: u32, id: Id) -> u32 {
-    match level {
-        _ if id.is_empty() => 0,
-        LEAF_LEVEL => store.leaf(id).population(),
-        _ => store
-            .fetch_children(id)
+fn count_leaves(store: &Store, layout: Layout, id: Id) -> u32 {
+    if id.is_node() {
+        let children = store.fetch_children(id);
+        children
+            .map(|child| count_leaves(store, layout, child))
             .iter()
-            .map(|&child| count_leaves(store, level - 1, child))
-            .sum(),
+            .sum()
+    } else if id.is_empty() {
+        0
+    } else {
+        layout.population(store.leaf(id))
     }
 }

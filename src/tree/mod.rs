@@ -31,7 +31,7 @@ pub use rect::Rect;
 pub(crate) use stack::{SHALLOW, charge_stack, on_stack, stack_bytes, with_stack};
 
 use crate::error::{Error, Result};
-use crate::leaf::{LEAF_LEVEL, Leaf};
+use crate::leaf::{Layout, Leaf};
 use crate::store::{Id, Quad, Root, Store};
 
 /// Generations and coordinates are below 2 to this power in magnitude.
@@ -40,18 +40,17 @@ pub(crate) const MAX_BITS: u32 = 16_384;
 /// The level of the largest tree.
 pub(crate) const MAX_LEVEL: u32 = MAX_BITS + 1;
 
-/// The level of the smallest tree: four leaves.
-pub(crate) const MIN_LEVEL: u32 = LEAF_LEVEL + 1;
-
 /// A square of side 2^`level` around the origin, outside which all is dead.
 ///
 /// Its south-east quarter starts at (0, 1), as that of a macrocell file does, so such a file
-/// loads without a shift. The level is the lowest that holds the cells; two trees in one store
-/// therefore have the same cells exactly when they are equal.
+/// loads without a shift. The level is the lowest above a leaf's that holds the cells; two trees of
+/// one store and one layout therefore have the same cells exactly when they are equal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Tree {
     pub id: Id,
     pub level: u32,
+    /// That of its leaves. Trees that meet in an operation have the same.
+    pub layout: Layout,
 }
 
 /// A tree that outlives collections.
@@ -59,6 +58,7 @@ pub(crate) struct Tree {
 pub(crate) struct Held {
     root: Root,
     level: u32,
+    layout: Layout,
 }
 
 impl Held {
@@ -66,39 +66,48 @@ impl Held {
         Tree {
             id: self.root.id(store),
             level: self.level,
+            layout: self.layout,
         }
     }
 
     pub fn level(&self) -> u32 {
         self.level
     }
+
+    pub fn layout(&self) -> Layout {
+        self.layout
+    }
 }
 
 impl Tree {
-    pub const EMPTY: Self = Self {
-        id: Id::EMPTY,
-        level: MIN_LEVEL,
-    };
+    pub fn empty(layout: Layout) -> Self {
+        Self {
+            id: Id::EMPTY,
+            level: layout.level() + 1,
+            layout,
+        }
+    }
 
     /// The cells of any square, a leaf included, placed around the origin.
-    pub fn new(store: &mut Store, id: Id, level: u32) -> Result<Self> {
+    pub fn new(store: &mut Store, layout: Layout, id: Id, level: u32) -> Result<Self> {
+        let least = Self::empty(layout);
         if id.is_empty() {
-            return Ok(Self::EMPTY);
+            return Ok(least);
         }
-        if level == LEAF_LEVEL {
+        if level == layout.level() {
             let leaf = *store.leaf(id);
             let children = try_quad(|quarter| {
                 let mut square = [&Leaf::EMPTY; 4];
                 square[3 - quarter] = &leaf;
-                store.make_leaf(&Leaf::centre(square))
+                store.make_leaf(&layout.centre(square))
             })?;
             return Ok(Self {
                 id: store.join(children)?,
-                level: MIN_LEVEL,
+                ..least
             });
         }
-        let mut tree = Self { id, level };
-        while tree.level > MIN_LEVEL {
+        let mut tree = Self { id, level, layout };
+        while tree.level > least.level {
             let children = store.children(tree.id);
             let middle = store.middle(children);
             if (0..4).any(|quarter| {
@@ -109,6 +118,7 @@ impl Tree {
             tree = Self {
                 id: store.join(middle)?,
                 level: tree.level - 1,
+                layout,
             };
         }
         if tree.level > MAX_LEVEL {
@@ -122,6 +132,7 @@ impl Tree {
         Held {
             root: store.root(&[self.id]),
             level: self.level,
+            layout: self.layout,
         }
     }
 
@@ -148,14 +159,15 @@ impl Tree {
     /// The first live cell in the order of [`Leaves`].
     pub fn first_cell(self, store: &Store) -> Option<(BigInt, BigInt)> {
         let (mut id, mut x, mut y) = (self.id, BigUint::ZERO, BigUint::ZERO);
-        for bit in (LEAF_LEVEL..self.level).rev() {
+        for bit in (self.layout.level()..self.level).rev() {
             let children = store.children(id);
             let quarter = children.iter().position(|child| !child.is_empty())?;
             x.set_bit(bit.into(), quarter % 2 == 1);
             y.set_bit(bit.into(), quarter >= 2);
             id = children[quarter];
         }
-        let ((left, top), (column, row)) = (self.corner(), store.leaf(id).cells().next()?);
+        let ((left, top), (column, row)) =
+            (self.corner(), self.layout.cells(store.leaf(id)).next()?);
         Some((left + BigInt::from(x + column), top + BigInt::from(y + row)))
     }
 
@@ -170,16 +182,17 @@ impl Tree {
         }
         let quarter =
             |bit: u32| 2 * usize::from(y.bit(bit.into())) + usize::from(x.bit(bit.into()));
-        let leaf = (LEAF_LEVEL..self.level)
+        let leaf = (self.layout.level()..self.level)
             .rev()
             .fold(self.id, |id, bit| store.children(id)[quarter(bit)]);
-        store.leaf(leaf).0[within_leaf(&y)] >> within_leaf(&x) & 1 == 1
+        let [x, y] = [&x, &y].map(|offset| within_leaf(self.layout, offset));
+        self.layout.row(store.leaf(leaf), y) >> x & 1 == 1
     }
 }
 
 /// The row or column of a leaf that an offset from a square's corner falls in.
-fn within_leaf(offset: &BigUint) -> usize {
-    offset.iter_u32_digits().next().unwrap_or(0) as usize % 32
+fn within_leaf(layout: Layout, offset: &BigUint) -> usize {
+    offset.iter_u32_digits().next().unwrap_or(0) as usize % layout.side()
 }
 
 /// A quad that is empty but for one quarter.

@@ -8,7 +8,7 @@ use num_bigint::BigInt;
 
 use super::{Int, Tree};
 use crate::Result;
-use crate::leaf::LEAF_LEVEL;
+use crate::leaf::Layout;
 use crate::store::{Id, Store};
 
 /// `length` live cells from (`x`, `y`) rightwards, with a dead cell at either end.
@@ -46,8 +46,8 @@ impl Tree {
         }];
         while let Some(Strip { level, top, start }) = strips.pop() {
             let end = nodes.len();
-            if level == LEAF_LEVEL {
-                visit_leaves(store, &nodes[start..], &top, &mut visit)?;
+            if level == self.layout.level() {
+                visit_leaves(store, self.layout, &nodes[start..], &top, &mut visit)?;
             } else {
                 let half = Int::power_of_two(level - 1);
                 // The lower half goes on the stack first, to come off last.
@@ -88,16 +88,17 @@ impl Tree {
 
 fn visit_leaves(
     store: &Store,
+    layout: Layout,
     leaves: &[(Int, Id)],
     top: &Int,
     visit: &mut impl FnMut(Run<'_>) -> Result<()>,
 ) -> Result<()> {
-    for row in 0..1 << LEAF_LEVEL {
+    for row in 0..layout.side() {
         let y = &(top + row as i64);
         // A run is held back until the next is known not to continue it in the next leaf.
         let (mut x, mut length) = (Int::ZERO, 0);
         for (left, id) in leaves {
-            let mut bits = u64::from(store.leaf(*id).0[row]);
+            let mut bits = u64::from(layout.row(store.leaf(*id), row));
             while bits != 0 {
                 let column = bits.trailing_zeros();
                 let count = (bits >> column).trailing_ones();

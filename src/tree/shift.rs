@@ -5,7 +5,7 @@ use num_traits::{Signed, Zero};
 
 use super::{MAX_LEVEL, Tree, alone, block, too_far, try_quad, with_stack};
 use crate::error::Result;
-use crate::leaf::{LEAF_LEVEL, Leaf};
+use crate::leaf::Layout;
 use crate::store::{Allowance, Id, Map, Quad, Store};
 
 impl Tree {
@@ -22,14 +22,15 @@ impl Tree {
         let level = (self.level + 1).max(bits as u32 + 2);
         let quarter = 2 * usize::from(dy.is_positive()) + usize::from(dx.is_positive());
         let quad = alone(quarter, self.padded(store, level)?);
-        let mut windows = Windows::new(store, -dx, -dy);
+        let mut windows = Windows::new(store, self.layout, -dx, -dy);
         let id = with_stack(store.allowance(), level, || windows.cut(store, level, quad))?;
-        Self::new(store, id, level)
+        Self::new(store, self.layout, id, level)
     }
 }
 
 /// Cuts squares out of blocks of four, at one offset taken modulo the side of the square.
-pub(crate) struct Windows {
+struct Windows {
+    layout: Layout,
     x: BigInt,
     y: BigInt,
     /// Up to this level the offset is zero.
@@ -39,9 +40,10 @@ pub(crate) struct Windows {
 }
 
 impl Windows {
-    pub fn new(store: &Store, x: BigInt, y: BigInt) -> Self {
+    fn new(store: &Store, layout: Layout, x: BigInt, y: BigInt) -> Self {
         let aligned_level = (&x | &y).trailing_zeros().unwrap_or(u64::MAX);
         Self {
+            layout,
             x,
             y,
             aligned_level,
@@ -51,7 +53,7 @@ impl Windows {
     }
 
     /// The square of `level` at the offset within four squares of that level.
-    pub fn cut(&mut self, store: &mut Store, level: u32, quad: Quad) -> Result<Id> {
+    fn cut(&mut self, store: &mut Store, level: u32, quad: Quad) -> Result<Id> {
         if quad == [Id::EMPTY; 4] || u64::from(level) <= self.aligned_level {
             return Ok(quad[0]);
         }
@@ -59,13 +61,11 @@ impl Windows {
             return Ok(id);
         }
         let bit = |offset: &BigInt, bit: u32| usize::from(offset.bit(bit.into()));
-        let id = if level == LEAF_LEVEL {
-            let low_bits = |offset| {
-                (0..LEAF_LEVEL)
-                    .map(|place| bit(offset, place) << place)
-                    .sum()
-            };
-            let leaf = Leaf::window(store.square(quad), low_bits(&self.x), low_bits(&self.y));
+        let id = if level == self.layout.level() {
+            let low_bits = |offset| (0..level).map(|place| bit(offset, place) << place).sum();
+            let leaf = self
+                .layout
+                .window(store.square(quad), low_bits(&self.x), low_bits(&self.y));
             store.make_leaf(&leaf)?
         } else {
             let grandchildren = quad.map(|id| store.children(id));

@@ -2,6 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::store::Allowance;
+use crate::sys::on_large_stack;
 
 /// A recursion over this many levels fits on any thread's stack, and is not charged for.
 pub(crate) const SHALLOW: u32 = 128;
@@ -33,20 +34,11 @@ pub(crate) fn with_stack<T: Send>(
     on_stack(depth, work)
 }
 
-/// Runs `work`, which recurses over `depth` levels, on a thread of its own if that is deep.
+/// Runs `work`, which recurses over `depth` levels, on a stack of its own if that is deep.
 pub(crate) fn on_stack<T: Send>(depth: u32, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
     if depth <= SHALLOW {
         return work();
     }
-    std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new()
-            .stack_size(stack_bytes(depth))
-            .spawn_scoped(scope, work);
-        let thread = thread.map_err(|cause| {
-            Error::out_of_memory(format_args!("no stack for a deep tree: {cause}"))
-        })?;
-        thread
-            .join()
-            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    })
+    on_large_stack(stack_bytes(depth), work)
+        .map_err(|cause| Error::out_of_memory(format_args!("no stack for a deep tree: {cause}")))?
 }

@@ -8,7 +8,7 @@ use num_bigint::BigInt;
 
 use super::{Rect, SetOperation, Tree, alone, block, try_quad, with_stack};
 use crate::error::Result;
-use crate::leaf::{LEAF_LEVEL, Leaf};
+use crate::leaf::{Layout, Leaf};
 use crate::rule::Symmetry;
 use crate::store::{Allowance, Id, Map, Quad, Store};
 
@@ -17,7 +17,7 @@ impl Tree {
     /// `margin` of those on dead ones. An empty template is found nowhere.
     pub fn find(self, store: &mut Store, template: Self, margin: u32) -> Result<Self> {
         let Some((x, y)) = template.first_cell(store) else {
-            return Ok(Self::EMPTY);
+            return Ok(Self::empty(self.layout));
         };
         let candidates = self.translate(store, &-x, &-y)?;
         let found = candidates.sweep(store, self, template, SetOperation::Intersection)?;
@@ -25,7 +25,7 @@ impl Tree {
             return Ok(found);
         }
         let (start, side) = (-i64::from(margin), 2 * u64::from(margin) + 1);
-        let surroundings = Self::filled(store, &Rect::new(start, start, side, side))?;
+        let surroundings = Self::filled(store, self.layout, &Rect::new(start, start, side, side))?;
         let halo = template.stamp(store, surroundings)?.combine(
             store,
             template,
@@ -37,7 +37,7 @@ impl Tree {
     /// The union of a copy of `shape` at each live cell.
     pub fn stamp(self, store: &mut Store, shape: Self) -> Result<Self> {
         let shifts = shape.transform(store, Symmetry::Rotate180)?;
-        Self::EMPTY.sweep(store, self, shifts, SetOperation::Union)
+        Self::empty(self.layout).sweep(store, self, shifts, SetOperation::Union)
     }
 
     /// Applies `operation` with `source` moved by (−x, −y), for each cell (x, y) of `shifts`.
@@ -59,13 +59,18 @@ impl Tree {
         let mut sweep = Sweep {
             allowance: store.allowance(),
             store,
+            layout: self.layout,
             operation,
+            settled: match operation {
+                SetOperation::Union => self.layout.full(),
+                _ => Leaf::EMPTY,
+            },
             known: Map::default(),
         };
         let id = with_stack(sweep.store.allowance(), level, || {
             sweep.square(level, target, source, shifts)
         })?;
-        Self::new(store, id, level)
+        Self::new(store, self.layout, id, level)
     }
 }
 
@@ -81,7 +86,7 @@ impl Shifts {
     fn new(store: &mut Store, tree: Tree, bounds: &Rect) -> Result<Self> {
         let moved = tree.translate(store, &-bounds.x(), &(BigInt::from(1) - bounds.y()))?;
         let (mut id, mut level) = (store.children(moved.id)[3], moved.level - 1);
-        while level > LEAF_LEVEL && store.children(id)[1..] == [Id::EMPTY; 3] {
+        while level > tree.layout.level() && store.children(id)[1..] == [Id::EMPTY; 3] {
             (id, level) = (store.children(id)[0], level - 1);
         }
         Ok(Self { id, level })
@@ -90,7 +95,10 @@ impl Shifts {
 
 struct Sweep<'a> {
     store: &'a mut Store,
+    layout: Layout,
     operation: SetOperation,
+    /// The leaf that no further shift changes.
+    settled: Leaf,
     known: Map<(Id, Quad, Id), Id>,
     allowance: Allowance,
 }
@@ -111,7 +119,7 @@ impl Sweep<'_> {
         if let Some(&id) = self.known.get(&key) {
             return Ok(id);
         }
-        let id = if level == LEAF_LEVEL {
+        let id = if level == self.layout.level() {
             let leaf = self.leaf(target, source, shifts.id);
             self.store.make_leaf(&leaf)?
         } else {
@@ -140,17 +148,15 @@ impl Sweep<'_> {
     }
 
     fn leaf(&self, target: Id, source: Quad, shifts: Id) -> Leaf {
-        let settled = match self.operation {
-            SetOperation::Union => Leaf::FULL,
-            _ => Leaf::EMPTY,
-        };
         let (mut leaf, source) = (*self.store.leaf(target), self.store.square(source));
-        for (x, y) in self.store.leaf(shifts).cells() {
-            if leaf == settled {
+        for (x, y) in self.layout.cells(self.store.leaf(shifts)) {
+            if leaf == self.settled {
                 break;
             }
-            let moved = Leaf::window(source, x as usize, y as usize);
-            leaf = leaf.zip(&moved, |a, b| self.operation.apply(a, b));
+            let moved = self.layout.window(source, x as usize, y as usize);
+            leaf = self
+                .layout
+                .combine(&leaf, &moved, |a, b| self.operation.apply(a, b));
         }
         leaf
     }

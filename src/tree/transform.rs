@@ -2,7 +2,7 @@
 
 use super::{Tree, with_stack};
 use crate::error::Result;
-use crate::leaf::{LEAF_LEVEL, Leaf};
+use crate::leaf::Layout;
 use crate::rule::Symmetry;
 use crate::store::{Allowance, Id, Map, Store};
 
@@ -13,6 +13,7 @@ impl Tree {
         let mut turn = Turn {
             allowance: store.allowance(),
             store,
+            layout: self.layout,
             symmetry,
             known: Map::default(),
         };
@@ -23,23 +24,6 @@ impl Tree {
         // is still one of the four around it, and has to go back.
         let (east, south) = (swap == flip_x, swap != flip_y);
         Self { id, ..self }.translate(store, &i32::from(!east).into(), &(-i32::from(south)).into())
-    }
-}
-
-impl Leaf {
-    /// The image under a symmetry of the leaf's own square.
-    pub fn transformed(mut self, symmetry: Symmetry) -> Self {
-        let (swap, flip_x, flip_y) = symmetry.parts();
-        if swap {
-            self.transpose();
-        }
-        if flip_x {
-            self.0 = self.0.map(u32::reverse_bits);
-        }
-        if flip_y {
-            self.0.reverse();
-        }
-        self
     }
 }
 
@@ -54,6 +38,7 @@ impl Symmetry {
 
 struct Turn<'a> {
     store: &'a mut Store,
+    layout: Layout,
     symmetry: Symmetry,
     known: Map<Id, Id>,
     allowance: Allowance,
@@ -67,8 +52,8 @@ impl Turn<'_> {
         if let Some(&turned) = self.known.get(&id) {
             return Ok(turned);
         }
-        let turned = if level == LEAF_LEVEL {
-            let leaf = self.store.leaf(id).transformed(self.symmetry);
+        let turned = if level == self.layout.level() {
+            let leaf = self.layout.transformed(self.store.leaf(id), self.symmetry);
             self.store.make_leaf(&leaf)?
         } else {
             let mut children = [Id::EMPTY; 4];

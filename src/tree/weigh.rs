@@ -128,7 +128,7 @@ impl<A, V> Walk<'_, A, V> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::leaf::LEAF_LEVEL;
+    use crate::leaf::Layout;
     use crate::tree::Builder;
 
     #[test]
@@ -140,7 +140,7 @@ mod tests {
         let build = |cells: &[(i64, i64)]| {
             let mut store = Store::new(Some(64 << 20));
             let tree = store.attempt(|store| {
-                let mut builder = Builder::new(store);
+                let mut builder = Builder::new(store, Layout::Bits);
                 (cells.iter()).try_for_each(|&(x, y)| builder.add_run(x, y, 1))?;
                 builder.finish(store)
             });
@@ -150,7 +150,9 @@ mod tests {
         let count = || {
             let mut leaves = 0;
             let add = |sum: &mut usize, times: &usize, _, _| *sum += times;
-            let squares = tree.weigh(&store, LEAF_LEVEL, 1, add, |_, times| leaves += times);
+            let squares = tree.weigh(&store, tree.layout.level(), 1, add, |_, times| {
+                leaves += times
+            });
             (leaves, squares.is_ok())
         };
         assert_eq!(count(), (cells.len(), true));

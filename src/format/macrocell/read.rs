@@ -1,10 +1,10 @@
 //! Reading macrocell files.
 
-use super::{Square8, Square16, join_16, join_32};
+use super::BLOCK_LEVEL;
 use crate::format::facts::{Facts, States};
 use crate::format::lines::{Line, Lines};
 use crate::format::text::{after, directive, leading_blank, quote, unexpected};
-use crate::leaf::{LEAF_LEVEL, Leaf};
+use crate::leaf::{Block, Layout, Leaf, MAX_BLOCKS};
 use crate::store::{Allowance, Id, Store};
 use crate::tree::{MAX_LEVEL, Tree};
 use crate::{Error, Result};
@@ -14,7 +14,7 @@ pub(in crate::format) fn read(
     store: &mut Store,
     facts: &mut Facts<'_>,
 ) -> Result<Tree> {
-    let mut nodes = Nodes::new(store);
+    let mut nodes = Nodes::new(store, Layout::Bits);
     let mut states = None;
     let mut has_frames = false;
     while let Some(line) = lines.next()? {
@@ -28,7 +28,7 @@ pub(in crate::format) fn read(
                 None => *states.insert(facts.rule()?.1),
             };
             match text[0] {
-                b'.' | b'*' | b'$' => nodes.add_square(square(text)?)?,
+                b'.' | b'*' | b'$' => nodes.add_blocks(BLOCK_LEVEL, &[block(text)?])?,
                 _ => nodes.add(numbers(text)?, states)?,
             }
         }
@@ -66,7 +66,7 @@ fn read_header(line: Line<'_>, after_nodes: bool, facts: &mut Facts<'_>) -> Resu
 
 /// An 8×8 leaf such as `.*$..*$***$`.
 #[inline]
-fn square(text: &[u8]) -> Result<Square8> {
+fn block(text: &[u8]) -> Result<Block> {
     let (mut bits, mut x, mut y) = (0, 0_u32, 0_u32);
     // Noted and checked afterwards, which leaves the loop without a branch that depends on a cell.
     let (mut outside, mut foreign) = (false, false);
@@ -135,8 +135,8 @@ fn numbers(text: &[u8]) -> Result<[u32; 5]> {
 /// What a line of the file became, in eight bytes.
 #[derive(Clone, Copy)]
 struct Node {
-    /// Up to level 2 the top half of a `Square8`; at levels 3 and 4 an index into the table of
-    /// that level; above, the bits of an `Id`. Zero is empty at every level.
+    /// Up to level 2 the top half of a block; from there to a leaf, its place among the squares of
+    /// its level; then the bits of an `Id`. Zero is empty at every level.
     value: u32,
     level: u16,
     is_used: bool,
@@ -153,14 +153,15 @@ struct Nodes<'a> {
     allowance: Allowance,
     /// By number in the file; 0 is the empty node.
     list: Vec<Node>,
-    squares_8: Vec<Square8>,
-    squares_16: Vec<Square16>,
+    layout: Layout,
+    /// For each level from a block's to below a leaf's, the blocks of its squares.
+    blocks: Vec<Vec<Block>>,
     /// How many nodes have no parent so far.
     unused: u32,
 }
 
 impl<'a> Nodes<'a> {
-    fn new(store: &'a mut Store) -> Self {
+    fn new(store: &'a mut Store, layout: Layout) -> Self {
         Self {
             allowance: store.allowance(),
             store,
@@ -169,8 +170,10 @@ impl<'a> Nodes<'a> {
                 level: 0,
                 is_used: true,
             }],
-            squares_8: vec![0],
-            squares_16: vec![[0; 16]],
+            layout,
+            blocks: (BLOCK_LEVEL..layout.level())
+                .map(|level| vec![0; block_count(level)])
+                .collect(),
             unused: 0,
         }
     }
@@ -194,9 +197,23 @@ impl<'a> Nodes<'a> {
         )
     }
 
-    fn add_square(&mut self, square: Square8) -> Result<()> {
-        self.push(3, self.squares_8.len() as u32)?;
-        self.allowance.push(&mut self.squares_8, square)
+    /// Adds a square that is no larger than a leaf.
+    #[inline]
+    fn add_blocks(&mut self, level: u32, blocks: &[Block]) -> Result<()> {
+        let Some(known) = self.blocks.get_mut((level - BLOCK_LEVEL) as usize) else {
+            let id = self.store.make_leaf(&self.layout.join_blocks(blocks))?;
+            return self.push(level, id.0);
+        };
+        let place = known.len() / blocks.len();
+        (blocks.iter()).try_for_each(|&block| self.allowance.push(known, block))?;
+        self.push(level, place as u32)
+    }
+
+    /// The blocks of a square that is smaller than a leaf.
+    #[inline]
+    fn blocks(&self, level: u32, value: u32) -> &[Block] {
+        let count = block_count(level);
+        &self.blocks[(level - BLOCK_LEVEL) as usize][value as usize * count..][..count]
     }
 
     #[inline]
@@ -221,16 +238,16 @@ impl<'a> Nodes<'a> {
         }
         match level {
             1 | 2 => self.push(level, join_small(children, level) as u32),
-            3 => self.add_square(join_small(children, level)),
-            4 => {
-                let square = join_16(children.map(|child| self.squares_8[child as usize]));
-                self.push(level, self.squares_16.len() as u32)?;
-                self.allowance.push(&mut self.squares_16, square)
-            }
-            LEAF_LEVEL => {
-                let leaf = join_32(children.map(|child| &self.squares_16[child as usize]));
-                let id = self.store.make_leaf(&leaf)?;
-                self.push(level, id.0)
+            BLOCK_LEVEL => self.add_blocks(level, &[join_small(children, level)]),
+            _ if level <= self.layout.level() => {
+                let mut blocks = [0; MAX_BLOCKS];
+                let quarters = children
+                    .iter()
+                    .flat_map(|&child| self.blocks(level - 1, child));
+                quarters
+                    .enumerate()
+                    .for_each(|(place, &block)| blocks[place] = block);
+                self.add_blocks(level, &blocks[..block_count(level)])
             }
             _ => {
                 let id = self.store.join(children.map(Id))?;
@@ -260,25 +277,29 @@ impl<'a> Nodes<'a> {
 
     /// The last node as a tree. A root smaller than a leaf goes in the middle of one.
     fn finish(self) -> Result<Tree> {
-        let root = self.list[self.list.len() - 1];
-        let square = match root.level() {
-            LEAF_LEVEL.. => return Tree::new(self.store, Id(root.value), root.level()),
-            4 => self.squares_16[root.value as usize],
-            3 => join_16([self.squares_8[root.value as usize], 0, 0, 0]),
-            _ => join_16([root.value.into(), 0, 0, 0]),
+        let (root, layout) = (self.list[self.list.len() - 1], self.layout);
+        let corner = match root.level() {
+            level if level >= layout.level() => {
+                return Tree::new(self.store, layout, Id(root.value), level);
+            }
+            level @ BLOCK_LEVEL.. => layout.join_blocks(self.blocks(level, root.value)),
+            _ => layout.join_blocks(&[root.value.into()]),
         };
-        let margin = 16 - (1 << root.level) / 2;
-        let mut leaf = Leaf::EMPTY;
-        for (y, row) in square.into_iter().enumerate() {
-            leaf.0[margin + y] = u32::from(row) << margin;
-        }
+        let start = layout.side() / 2 + (1 << root.level) / 2;
+        let empty = &Leaf::EMPTY;
+        let leaf = layout.window([empty, empty, empty, &corner], start, start);
         let id = self.store.make_leaf(&leaf)?;
-        Tree::new(self.store, id, LEAF_LEVEL)
+        Tree::new(self.store, layout, id, layout.level())
     }
 }
 
+#[inline(always)]
+fn block_count(level: u32) -> usize {
+    1 << (2 * (level - BLOCK_LEVEL))
+}
+
 /// Joins four squares of at most 4×4 cells into one at `level`.
-fn join_small(children: [u32; 4], level: u32) -> Square8 {
+fn join_small(children: [u32; 4], level: u32) -> Block {
     let [nw, ne, sw, se] = children.map(u64::from);
     let half = 1 << (level - 1);
     nw | (ne << half) | ((sw | (se << half)) << (8 * half))

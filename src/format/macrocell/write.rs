@@ -2,9 +2,9 @@
 //!
 //! Nodes are numbered in depth-first order, so the text depends on the cells alone.
 
-use super::{Square8, Square16, split_16, split_32};
+use super::BLOCK_LEVEL;
 use crate::format::output::Output;
-use crate::leaf::LEAF_LEVEL;
+use crate::leaf::{Block, Layout};
 use crate::store::{Allowance, Id, Map, Quad, Store};
 use crate::tree::Tree;
 use crate::{Error, Pattern, Result};
@@ -41,6 +41,7 @@ pub(in crate::format) fn write(
         store,
         out,
         allowance: store.allowance(),
+        layout: tree.layout,
         count: 0,
         squares_8: Map::default(),
         squares_16: Map::default(),
@@ -82,10 +83,11 @@ struct Writer<'a, 'b> {
     store: &'a Store,
     out: &'a mut Output<'b>,
     allowance: Allowance,
+    layout: Layout,
     count: u32,
-    squares_8: Map<Square8, u32>,
+    squares_8: Map<Block, u32>,
     /// Keyed by the cells and not by the children's numbers, so a repeat takes one look-up, not five.
-    squares_16: Map<[Square8; 4], u32>,
+    squares_16: Map<[Block; 4], u32>,
     nodes: Map<Id, u32>,
 }
 
@@ -101,10 +103,7 @@ impl Writer<'_, '_> {
             if let Some(&child) = visit.children.get(visit.done) {
                 match self.known(child) {
                     Some(number) => visit.record(number),
-                    None if level - 1 == LEAF_LEVEL => {
-                        let numbers = self.quarters(child)?;
-                        visit.record(self.node(child, LEAF_LEVEL, numbers)?);
-                    }
+                    None if !child.is_node() => visit.record(self.leaf(child)?),
                     None => path.push(Visit::new(self.store, child)),
                 }
             } else {
@@ -132,19 +131,32 @@ impl Writer<'_, '_> {
         Ok(number)
     }
 
-    fn quarters(&mut self, leaf: Id) -> Result<[u32; 4]> {
-        let mut numbers = [0; 4];
-        for (number, square) in numbers.iter_mut().zip(&split_32(self.store.leaf(leaf))) {
-            *number = self.square_16(square)?;
-        }
-        Ok(numbers)
+    fn leaf(&mut self, id: Id) -> Result<u32> {
+        let blocks = self.layout.blocks(self.store.leaf(id));
+        let number = self.square(self.layout.level(), &blocks[..self.layout.block_count()])?;
+        self.allowance.insert(&mut self.nodes, id, number)?;
+        Ok(number)
     }
 
-    fn square_16(&mut self, square: &Square16) -> Result<u32> {
-        if *square == [0; 16] {
+    /// Writes a leaf, or a part of one.
+    fn square(&mut self, level: u32, blocks: &[Block]) -> Result<u32> {
+        match *blocks {
+            [block] => self.square_8(block),
+            [nw, ne, sw, se] => self.square_16([nw, ne, sw, se]),
+            _ => {
+                let mut numbers = [0; 4];
+                for (number, quarter) in numbers.iter_mut().zip(blocks.chunks(blocks.len() / 4)) {
+                    *number = self.square(level - 1, quarter)?;
+                }
+                self.line(level, numbers)
+            }
+        }
+    }
+
+    fn square_16(&mut self, quarters: [Block; 4]) -> Result<u32> {
+        if quarters == [0; 4] {
             return Ok(0);
         }
-        let quarters = split_16(square);
         if let Some(&number) = self.squares_16.get(&quarters) {
             return Ok(number);
         }
@@ -152,13 +164,13 @@ impl Writer<'_, '_> {
         for (number, quarter) in numbers.iter_mut().zip(quarters) {
             *number = self.square_8(quarter)?;
         }
-        let number = self.line(4, numbers)?;
+        let number = self.line(BLOCK_LEVEL + 1, numbers)?;
         self.allowance
             .insert(&mut self.squares_16, quarters, number)?;
         Ok(number)
     }
 
-    fn square_8(&mut self, square: Square8) -> Result<u32> {
+    fn square_8(&mut self, square: Block) -> Result<u32> {
         if square == 0 {
             return Ok(0);
         }

@@ -83,7 +83,7 @@ impl Watch {
     pub fn observe(
         &mut self,
         machine: &Machine,
-        smooth: Option<&Tiling<'_>>,
+        smooth: Option<&Tiling>,
         held: &Held,
         generations: &BigUint,
     ) -> Result<Option<Repeat>> {
@@ -106,7 +106,7 @@ impl Watch {
     fn compare(
         &self,
         machine: &Machine,
-        smooth: Option<&Tiling<'_>>,
+        smooth: Option<&Tiling>,
         held: &Held,
     ) -> Result<Option<Repeat>> {
         if self.alternates && self.elapsed.is_odd() {

@@ -6,7 +6,6 @@ use num_traits::ToPrimitive;
 use super::tiling::Tiling;
 use super::torus::Torus;
 use crate::error::Result;
-use crate::rule::Grid;
 use crate::store::{Set, Store};
 use crate::tree::{Leaves, Rect, Tree};
 
@@ -22,7 +21,7 @@ type Cell = [i128; 2];
 /// `after` in that time. One may be missed, but none is given in error.
 pub(super) fn find(
     store: &mut Store,
-    tiling: &Tiling<'_>,
+    tiling: &Tiling,
     [before, after]: [Tree; 2],
     period: &BigUint,
 ) -> Result<Option<[BigInt; 2]>> {
@@ -36,7 +35,7 @@ pub(super) fn find(
     // The only offset that is possible if nothing has crossed an edge.
     let offset = [new.x() - old.x(), new.y() - old.y()];
     if (old.width(), old.height()) == (new.width(), new.height())
-        && (tiling.is_torus() || is_in_free_flight(tiling.grid, &old, &offset, period))
+        && (tiling.is_torus() || is_in_free_flight(tiling, &old, &offset, period))
         && before.translate(store, &offset[0], &offset[1])? == after
     {
         return Ok(Some(offset));
@@ -51,11 +50,17 @@ pub(super) fn find(
 ///
 /// Most translations are no symmetry of a Klein bottle. But if all that the pattern could reach in
 /// a period is too small to touch its own copies, it is an ordinary spaceship wherever it goes.
-fn is_in_free_flight(grid: &Grid, start: &Rect, offset: &[BigInt; 2], period: &BigUint) -> bool {
+fn is_in_free_flight(
+    tiling: &Tiling,
+    start: &Rect,
+    offset: &[BigInt; 2],
+    period: &BigUint,
+) -> bool {
+    let travel = period * tiling.range;
     (0..2).all(|axis| {
-        let reach = [start.width(), start.height()][axis].magnitude() + 2_u32 * period;
-        offset[axis].magnitude() <= period
-            && grid.sides()[axis].is_none_or(|side| reach + 2_u32 <= side.into())
+        let reach = [start.width(), start.height()][axis].magnitude() + 2_u32 * &travel;
+        offset[axis].magnitude() <= &travel
+            && tiling.grid.sides()[axis].is_none_or(|side| reach + 2 * tiling.range <= side.into())
     })
 }
 
@@ -91,7 +96,7 @@ fn cells(store: &Store, tree: Tree, count: usize) -> Option<Set<Cell>> {
     Leaves::new(tree, None).visit(store, tree, usize::MAX, |left, top, leaf| {
         if let (Some(left), Some(top)) = (left.to_i64(), top.to_i64()) {
             let place = |corner: i64, offset: u32| i128::from(corner) + i128::from(offset);
-            cells.extend(leaf.cells().map(|(x, y)| [place(left, x), place(top, y)]));
+            cells.extend(leaf.map(|(x, y)| [place(left, x), place(top, y)]));
         }
     });
     (cells.len() == count).then_some(cells)

@@ -6,77 +6,127 @@
 
 mod cycle;
 mod drift;
+mod leap;
 mod plane;
 mod surface;
+mod tiler;
 mod tiling;
 mod torus;
+
+use std::ops::Range;
 
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::Zero;
 
-use super::{Control, Machine, Run, tables_from};
+use super::{Machine, Stepper, Transition};
 use crate::error::{ErrorKind, Result};
 use crate::integer::ratio;
 use crate::rule::{Grid, Rule};
 use crate::tree::Held;
 use cycle::Watch;
+use leap::Leap;
 use surface::Surface;
 
-/// The cells `generations` later on `grid`, which is that of `rule` and holds them all.
-pub(super) fn advance(
-    machine: &Machine,
-    held: &Held,
-    (rule, grid): (&Rule, &Grid),
-    from_odd: bool,
-    generations: &BigUint,
-    control: &mut Control<'_>,
-) -> Result<Held> {
-    let tables = tables_from(rule, from_odd);
-    let mut run = Run::new(machine, tables);
-    let mut surface = Surface::new(grid, rule, generations);
-    let mut watch = Watch::new(grid, held, tables[0] != tables[1]);
-    let (mut held, mut left) = (held.clone(), generations.clone());
-    while !left.is_zero() {
-        let leap = {
-            let store = machine.read();
-            let tree = held.tree(&store);
-            if tree.is_empty() {
-                break;
-            }
-            surface.plan(
-                &store,
-                tree,
-                watch.next_leap(surface.stride()).min(left.clone()),
-            )
-        };
-        let rest = &left - &leap.generations;
-        let part = 1.0 - ratio(&left, generations)..1.0 - ratio(&rest, generations);
-        held = match control.part(part, |control| {
-            surface.take(&leap, &mut run, &held, control)
-        }) {
-            Err(error) if error.kind() == ErrorKind::OutOfMemory && surface.shorten(&leap) => {
-                let is_odd = from_odd ^ (generations - &left).is_odd();
-                run = Run::new(machine, tables_from(rule, is_odd));
-                continue;
-            }
-            later => later?,
-        };
-        left = rest;
-        if left < leap.generations {
-            // Too little is left for a cycle to help, or to be found after this.
-            watch.restart(&held);
-        } else if let Some(repeat) =
-            watch.observe(machine, surface.smooth(), &held, &leap.generations)?
-        {
-            let turns;
-            (turns, left) = left.div_rem(&repeat.period);
-            if let (Some(tiling), Some(offset)) = (surface.smooth(), repeat.offset) {
-                let offset = offset.map(|once| once * BigInt::from(turns.clone()));
-                held = machine.make(|store| tiling.translate(store, held.tree(store), &offset))?;
-                watch.restart(&held);
-            }
+/// The cells of a grid on their way to a later generation.
+pub(super) struct Crossing {
+    surface: Surface,
+    watch: Watch,
+    /// The rule at the start, and the generations from there to the end.
+    transition: Transition,
+    generations: BigUint,
+    /// The cells after the last whole leap, and the generations that are left from there.
+    held: Held,
+    left: BigUint,
+    leap: Option<Leap>,
+    /// The part of the whole that the latest leap is.
+    span: Range<f64>,
+}
+
+impl Crossing {
+    /// `grid` is that of `rule`, and holds all the cells.
+    pub fn new(
+        held: Held,
+        (rule, grid): (&Rule, &Grid),
+        transition: Transition,
+        generations: BigUint,
+    ) -> Self {
+        Self {
+            surface: Surface::new(grid, rule, transition.geometry(), &generations),
+            watch: Watch::new(grid, &held, transition.alternates()),
+            transition,
+            left: generations.clone(),
+            generations,
+            held,
+            leap: None,
+            span: 0.0..0.0,
         }
     }
-    Ok(held)
+
+    /// Works on the next leap, or gives the tree if there is none.
+    pub fn slice(&mut self, stepper: &mut Stepper) -> Result<Option<Held>> {
+        let Some(mut leap) = self
+            .leap
+            .take()
+            .or_else(|| self.next_leap(&stepper.machine))
+        else {
+            return Ok(Some(self.held.clone()));
+        };
+        match leap.slice(&self.surface, &self.held, stepper) {
+            Ok(None) => self.leap = Some(leap),
+            Ok(Some(later)) => self.land(&stepper.machine, later, &leap.into_generations())?,
+            Err(error) if error.kind() == ErrorKind::OutOfMemory && self.surface.shorten(&leap) => {
+                stepper.release();
+            }
+            Err(error) => return Err(error),
+        }
+        Ok(None)
+    }
+
+    pub fn fraction(&self) -> f64 {
+        let Range { start, end } = self.span;
+        start + (end - start) * self.leap.as_ref().map_or(0.0, Leap::fraction)
+    }
+
+    fn next_leap(&mut self, machine: &Machine) -> Option<Leap> {
+        let store = machine.read();
+        let tree = self.held.tree(&store);
+        if self.left.is_zero() || tree.is_empty() {
+            return None;
+        }
+        let most = self
+            .watch
+            .next_leap(self.surface.stride())
+            .min(self.left.clone());
+        let transition = (self.transition).after(self.generations.is_odd() != self.left.is_odd());
+        let leap = self.surface.plan(&store, tree, most, transition);
+        let start = 1.0 - ratio(&self.left, &self.generations);
+        self.span = start..start + ratio(&leap.generations, &self.generations);
+        Some(leap)
+    }
+
+    /// Takes the cells that a leap of `generations` gave, and skips the whole turns of any cycle.
+    fn land(&mut self, machine: &Machine, later: Held, generations: &BigUint) -> Result<()> {
+        self.held = later;
+        self.left -= generations;
+        self.span.start = self.span.end;
+        let smooth = self.surface.smooth();
+        if self.left < *generations {
+            // Too little is left for a cycle to help, or to be found after this.
+            self.watch.restart(&self.held);
+        } else if let Some(repeat) = self
+            .watch
+            .observe(machine, smooth, &self.held, generations)?
+        {
+            let (turns, left) = self.left.div_rem(&repeat.period);
+            if let (Some(tiling), Some(offset)) = (smooth, repeat.offset) {
+                let offset = offset.map(|once| once * BigInt::from(turns.clone()));
+                self.held = machine
+                    .make(|store| tiling.translate(store, self.held.tree(store), &offset))?;
+                self.watch.restart(&self.held);
+            }
+            self.left = left;
+        }
+        Ok(())
+    }
 }

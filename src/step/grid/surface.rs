@@ -1,15 +1,15 @@
-//! One leap on any grid: how far it goes, and by which method.
+//! How far each leap on a grid goes, and by which method.
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::One;
 
-use super::plane;
+use super::leap::{Leap, Method};
 use super::tiling::Tiling;
-use crate::error::Result;
+use crate::leaf::Geometry;
 use crate::rule::{Grid, Rule};
-use crate::step::{Control, Run};
+use crate::step::Transition;
 use crate::store::Store;
-use crate::tree::{Held, MAX_BITS, Tree};
+use crate::tree::{MAX_BITS, Tree};
 
 /// The shortest strides that are worth the fixed cost of a leap, as powers of two.
 const MIN_TILED_LOG2: u32 = 5;
@@ -25,10 +25,10 @@ const MIN_PATIENCE: u64 = 64;
 ///
 /// A stride stays near the size of the grid. Beyond that HashLife gains only where the whole grid
 /// repeats, which the search for cycles finds at less cost.
-pub(super) struct Surface<'a> {
-    grid: &'a Grid,
+pub(super) struct Surface {
+    pub grid: Grid,
     /// `None` for a plane.
-    tiling: Option<Tiling<'a>>,
+    pub tiling: Option<Tiling>,
     short_axis: usize,
     /// The first stride and the later one, as powers of two.
     first_log2: u32,
@@ -38,22 +38,20 @@ pub(super) struct Surface<'a> {
     leaps: u64,
 }
 
-/// The way that a leap is taken.
-pub(super) struct Leap {
-    pub generations: BigUint,
-    /// Whether an edge may be met.
-    meets_edge: bool,
-}
-
-impl<'a> Surface<'a> {
-    pub fn new(grid: &'a Grid, rule: &Rule, generations: &BigUint) -> Self {
-        let tiling = Tiling::new(grid, rule);
+impl Surface {
+    pub fn new(grid: &Grid, rule: &Rule, geometry: Geometry, generations: &BigUint) -> Self {
+        let tiling = Tiling::new(grid, rule, geometry.range);
         let sides = grid.sides();
         let short_axis = usize::from(sides[0].is_none_or(|x| sides[1].is_some_and(|y| y < x)));
         let (short, long) = (sides[short_axis].unwrap_or(1), sides[1 - short_axis]);
         let (first_log2, last_log2, patience) = if tiling.is_some() {
             // With a margin of up to a third on every side, the copies about double the work.
-            let stride = |side: u64| (side / 3).max(1).ilog2().max(MIN_TILED_LOG2);
+            let stride = |side: u64| {
+                (side / 3 / u64::from(geometry.range))
+                    .max(1)
+                    .ilog2()
+                    .max(MIN_TILED_LOG2)
+            };
             // A stride beyond the short side meets the grid in up to `short` alignments, and its
             // tiling costs the square of its digits. It waits until as much is spent without it.
             let (last, patience) = match long {
@@ -71,7 +69,7 @@ impl<'a> Surface<'a> {
             (first, long.map_or(MAX_BITS, |_| first), MIN_PATIENCE)
         };
         Self {
-            grid,
+            grid: grid.clone(),
             tiling,
             short_axis,
             first_log2,
@@ -82,7 +80,7 @@ impl<'a> Surface<'a> {
     }
 
     /// The tiling, if it is [smooth](Tiling::is_smooth).
-    pub fn smooth(&self) -> Option<&Tiling<'a>> {
+    pub fn smooth(&self) -> Option<&Tiling> {
         self.tiling.as_ref().filter(|tiling| tiling.is_smooth())
     }
 
@@ -100,7 +98,7 @@ impl<'a> Surface<'a> {
     /// Makes later leaps on a tiling shorter than one that ran out of memory, if they can be.
     pub fn shorten(&mut self, failed: &Leap) -> bool {
         let log2 = failed.generations.bits().saturating_sub(3) as u32;
-        let helps = self.tiling.is_some() && failed.meets_edge && log2 >= 2;
+        let helps = self.tiling.is_some() && failed.method != Method::Inland && log2 >= 2;
         if helps {
             self.first_log2 = self.first_log2.min(log2);
             self.last_log2 = self.first_log2;
@@ -109,42 +107,35 @@ impl<'a> Surface<'a> {
     }
 
     /// The longest leap from `tree` that is at most `most` generations, which is not 0.
-    pub fn plan(&self, store: &Store, tree: Tree, most: BigUint) -> Leap {
-        let clearance = self.clearance(store, tree);
+    pub fn plan(
+        &mut self,
+        store: &Store,
+        tree: Tree,
+        most: BigUint,
+        transition: Transition,
+    ) -> Leap {
+        self.leaps += 1;
+        // For this many generations the grid is as good as unbounded.
+        let clear = self.clearance(store, tree) / transition.geometry().range;
         let generations = match &self.tiling {
             // One generation at an edge. Away from it, a power of two is a single step.
-            Some(tiling) if !tiling.is_lasting && most > clearance => {
-                BigUint::one() << clearance.bits().saturating_sub(1)
+            Some(tiling) if !tiling.is_lasting && most > clear => {
+                BigUint::one() << clear.bits().saturating_sub(1)
             }
             _ => most,
         };
-        Leap {
-            meets_edge: generations > clearance,
-            generations,
-        }
+        let method = match &self.tiling {
+            _ if generations <= clear => Method::Inland,
+            None => Method::Wall,
+            Some(_) if generations.bits() > u64::from(self.first_log2) + 1 => Method::Fill {
+                thin_axis: self.short_axis,
+            },
+            Some(_) => Method::Margin,
+        };
+        Leap::new(generations, method, transition)
     }
 
-    pub fn take(
-        &mut self,
-        leap: &Leap,
-        run: &mut Run<'_>,
-        held: &Held,
-        control: &mut Control<'_>,
-    ) -> Result<Held> {
-        self.leaps += 1;
-        let generations = &leap.generations;
-        match &self.tiling {
-            _ if !leap.meets_edge => run.advance(held, generations, control),
-            None => plane::advance(run, self.grid, held, generations, control),
-            Some(tiling) if generations.bits() > u64::from(self.first_log2) + 1 => {
-                tiling.advance_thin(run, held, self.short_axis, generations, control)
-            }
-            Some(tiling) => tiling.advance(run, held, generations, control),
-        }
-    }
-
-    /// The fewest dead cells between a live one and an edge. For that many generations the grid
-    /// is as good as unbounded.
+    /// The fewest dead cells between a live one and an edge.
     fn clearance(&self, store: &Store, tree: Tree) -> BigUint {
         let Some(live) = tree.bounding_box(store) else {
             return BigUint::ZERO;

@@ -5,22 +5,21 @@
 //! images, and a sphere with its three rotations. An image evolves as the original does only if
 //! the rule has that symmetry. Under any other rule the tiling holds for one generation.
 
-use num_bigint::{BigInt, BigUint};
-use num_traits::One;
+use num_bigint::BigInt;
 
-use super::torus::{Torus, band};
+use super::torus::Torus;
 use crate::error::Result;
 use crate::rule::{Grid, Rule, Sides, Symmetry, Topology};
-use crate::step::plan::Step;
-use crate::step::{Control, Machine, Run};
 use crate::store::Store;
-use crate::tree::{Held, Rect, SetOperation, Tree};
+use crate::tree::{Rect, SetOperation, Tree};
 
 /// A copy of the grid, turned, and placed so many grids to the right and so many down.
 type Image = (Symmetry, [u64; 2]);
 
-pub(super) struct Tiling<'a> {
-    pub grid: &'a Grid,
+pub(super) struct Tiling {
+    pub grid: Grid,
+    /// That of the rule.
+    pub range: u32,
     /// With the grid itself, these fill the torus.
     images: &'static [Image],
     /// The axis along which the image is moved back by a cell, on a shifted Klein bottle.
@@ -30,9 +29,9 @@ pub(super) struct Tiling<'a> {
     pub is_lasting: bool,
 }
 
-impl<'a> Tiling<'a> {
+impl Tiling {
     /// `None` for a plane.
-    pub fn new(grid: &'a Grid, rule: &Rule) -> Option<Self> {
+    pub fn new(grid: &Grid, rule: &Rule, range: u32) -> Option<Self> {
         use Symmetry::*;
         let (mut shifts, mut nudged) = ([0, 0], None);
         let images: &[Image] = match grid.topology() {
@@ -59,7 +58,8 @@ impl<'a> Tiling<'a> {
         };
         let is_lasting = images.iter().all(|&(turn, _)| rule.is_invariant(turn));
         Some(Self {
-            grid,
+            grid: grid.clone(),
+            range,
             images,
             nudged,
             torus,
@@ -89,80 +89,11 @@ impl<'a> Tiling<'a> {
                 .translate(store, image, &offset)?
                 .union(store, whole)?;
         }
-        whole.crop_to_grid(store, self.grid)
-    }
-
-    /// Advances the grid with a margin of copies as wide as the step is long.
-    pub fn advance(
-        &self,
-        run: &mut Run<'_>,
-        held: &Held,
-        generations: &BigUint,
-        control: &mut Control<'_>,
-    ) -> Result<Held> {
-        let margin = BigInt::from(generations.clone());
-        let tiled = self.tile(run.machine, held, [&margin; 2], control)?;
-        let later = run.advance(&tiled, generations, control)?;
-        self.crop(run.machine, &later)
-    }
-
-    /// Advances by far more generations than the grid measures along `thin_axis`.
-    ///
-    /// A margin would not do here. Where the copies end, the pattern is no longer periodic, and
-    /// that disorder would spread over an area far larger than the grid. So the copies fill a
-    /// whole square, of which each RESULT computes only the middle.
-    pub fn advance_thin(
-        &self,
-        run: &mut Run<'_>,
-        held: &Held,
-        thin_axis: usize,
-        generations: &BigUint,
-        control: &mut Control<'_>,
-    ) -> Result<Held> {
-        let reach = match self.grid.sides()[1 - thin_axis] {
-            Some(side) => side.ilog2() + 1,
-            None => held.level(),
-        };
-        let last_level = reach.max(generations.bits() as u32 + 1) + 1;
-        let mut level = last_level + Step::plan(generations).count() as u32;
-        let (half, margin) = (BigInt::one() << (level - 1), generations.clone().into());
-        let mut margins = [&margin; 2];
-        margins[thin_axis] = &half;
-        let tiled = self.tile(run.machine, held, margins, control)?;
-        let square = Rect::new(-&half, 1 - &half, 2 * &half, 2 * &half);
-        let tiled = run
-            .machine
-            .make(|store| tiled.tree(store).crop(store, &square))?;
-        let halving = |_: &Held, _| {
-            level -= 1;
-            level + 1
-        };
-        let later = run.advance_within(&tiled, generations, halving, control)?;
-        self.crop(run.machine, &later)
-    }
-
-    fn crop(&self, machine: &Machine, held: &Held) -> Result<Held> {
-        machine.make(|store| held.tree(store).crop_to_grid(store, self.grid))
-    }
-
-    /// The tiled plane, up to a margin on each axis around the grid.
-    fn tile(
-        &self,
-        machine: &Machine,
-        held: &Held,
-        margins: [&BigInt; 2],
-        control: &mut Control<'_>,
-    ) -> Result<Held> {
-        let margin = margins[0].max(margins[1]);
-        let mut tiled = machine.make(|store| self.unfold(store, held.tree(store), margin))?;
-        for axis in self.torus.axes() {
-            tiled = self.repeat(machine, tiled, axis, margins[axis], control)?;
-        }
-        Ok(tiled)
+        whole.crop_to_grid(store, &self.grid)
     }
 
     /// Adds the images of all cells within `margin` of an edge. No others can be seen.
-    fn unfold(&self, store: &mut Store, tree: Tree, margin: &BigInt) -> Result<Tree> {
+    pub fn unfold(&self, store: &mut Store, tree: Tree, margin: &BigInt) -> Result<Tree> {
         let (false, [Some(width), Some(height)]) = (self.is_torus(), self.grid.sides()) else {
             return Ok(tree);
         };
@@ -201,47 +132,6 @@ impl<'a> Tiling<'a> {
             Some(axis) => self.torus.roll(store, image, axis, &BigInt::from(-1)),
             None => Ok(image),
         }
-    }
-
-    /// Repeats the torus along `axis`, up to `margin` beyond each end of the grid.
-    fn repeat(
-        &self,
-        machine: &Machine,
-        mut block: Held,
-        axis: usize,
-        margin: &BigInt,
-        control: &mut Control<'_>,
-    ) -> Result<Held> {
-        let (Some(period), Some(side)) = (self.torus.sides[axis], self.grid.sides()[axis]) else {
-            return Ok(block);
-        };
-        let mut count = BigInt::one();
-        while &count * period < *margin {
-            block = machine.make(|store| {
-                let block = block.tree(store);
-                self.torus
-                    .copy(store, block, axis, &count)?
-                    .union(store, block)
-            })?;
-            count *= 2;
-            control.report(0.0)?;
-        }
-        let start = BigInt::from(self.torus.start[axis]);
-        let wanted = &start - margin..&start + side + margin;
-        let mut whole =
-            machine.make(|store| band(store, block.tree(store), axis, wanted.clone()))?;
-        for count in [-&count, count] {
-            let offset = &count * period;
-            whole = machine.make(|store| {
-                let source = &wanted.start - &offset..&wanted.end - &offset;
-                let part = band(store, block.tree(store), axis, source)?;
-                self.torus
-                    .copy(store, part, axis, &count)?
-                    .union(store, whole.tree(store))
-            })?;
-            control.report(0.0)?;
-        }
-        Ok(whole)
     }
 }
 

@@ -55,7 +55,7 @@ impl Torus {
         let (turns, by) = by.div_mod_floor(&side);
         let start = BigInt::from(self.start[axis]);
         let (cut, end) = (&start + &side - &by, &start + &side);
-        let mut whole = Tree::EMPTY;
+        let mut whole = Tree::empty(tree.layout);
         for (range, by, turns) in [
             (start..cut.clone(), by.clone(), turns.clone()),
             (cut..end, by - side, turns + 1),

@@ -2,7 +2,8 @@
 
 use super::result::MAX_BATCH;
 use crate::error::Result;
-use crate::store::{Room, Root, Store, Team};
+use crate::store::{Room, Root, Store};
+use crate::sys::Team;
 
 /// A step is thrashing if this many collections that had to drop useful results, or a hundred
 /// times as many others, take it less than [`LEAST_PROGRESS`] of the way.
@@ -13,7 +14,7 @@ const LEAST_PROGRESS: f64 = 1e-6;
 /// Once a step has had to collect, the most results that a batch may promise.
 ///
 /// Wide batches take the whole pattern through time together, so a square is collected before it
-/// comes up again. Finishing one region first halves the work on Gemini in 64 MiB.
+/// comes up again. Narrower ones finish one region first.
 const LOCAL_WORK: usize = 600_000;
 
 /// What a square in a batch adds to the worker's stack, with the copies that a halt makes.
@@ -31,7 +32,7 @@ pub(super) struct Batch {
 }
 
 /// The memory troubles of one step.
-pub(super) struct Squeeze {
+pub(super) struct MemoryPressure {
     /// The most squares that a batch may have at every level at once.
     widest: usize,
     collected: bool,
@@ -43,7 +44,7 @@ pub(super) struct Squeeze {
     strain: u32,
 }
 
-impl Squeeze {
+impl MemoryPressure {
     /// For a step of a square of `level`.
     pub fn new(store: &Store, level: u32) -> Self {
         let widest = |limit| (LEAST_LIST_BYTES + limit / 32) / (level as usize * LISTED_BYTES);

@@ -5,7 +5,8 @@ use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
 
 use bytemuck::Zeroable;
-use memmap2::MmapMut;
+
+use super::{Pages, can_spare};
 
 const HUGE_PAGE: usize = 2 << 20;
 
@@ -14,10 +15,10 @@ const MAP_FROM: usize = 256 << 10;
 
 /// The allocator or the operating system has no more memory to give.
 #[derive(Debug)]
-pub(super) struct Refused;
+pub(crate) struct Refused;
 
 /// A slice of values that need no dropping.
-pub(super) struct Buffer<T> {
+pub(crate) struct Buffer<T> {
     /// Points into `memory`, at valid values.
     items: NonNull<[T]>,
     memory: Memory<T>,
@@ -26,7 +27,7 @@ pub(super) struct Buffer<T> {
 enum Memory<T> {
     Heap(Vec<T>),
     /// Whole huge pages, all zero beyond `items`.
-    Mapped(MmapMut),
+    Mapped(Pages),
 }
 
 // SAFETY: a buffer owns its items, as a `Vec` does.
@@ -48,7 +49,7 @@ impl<T: Zeroable> Buffer<T> {
         let bytes = len.checked_mul(size_of::<T>()).ok_or(Refused)?;
         let old_bytes = size_of_val::<[T]>(self);
         // Queries make side tables in proportion to the store.
-        if bytes > old_bytes.max(MAP_FROM) && !super::can_spare(bytes - old_bytes + bytes / 16) {
+        if bytes > old_bytes.max(MAP_FROM) && !can_spare(bytes - old_bytes + bytes / 16) {
             return Err(Refused);
         }
         let start = match &mut self.memory {
@@ -59,27 +60,23 @@ impl<T: Zeroable> Buffer<T> {
                 items.resize_with(len, T::zeroed);
                 items.as_mut_ptr()
             }
-            #[cfg(target_os = "linux")]
-            Memory::Mapped(map) => {
-                let mapped = whole_pages(bytes)?;
-                // SAFETY: the mapping is anonymous, so all of it is backed at any size, and
-                // `&mut self` shows that nothing refers into it.
-                unsafe { map.remap(mapped, memmap2::RemapOptions::new().may_move(true)) }
-                    .map_err(|_| Refused)?;
-                map[bytes..old_bytes.clamp(bytes, mapped)].fill(0);
-                map.as_mut_ptr().cast()
-            }
-            _ => {
-                let mut map = MmapMut::map_anon(whole_pages(bytes)?).map_err(|_| Refused)?;
-                // Small pages work too, only slower.
-                #[cfg(target_os = "linux")]
-                let _ = map.advise(memmap2::Advice::HugePage);
-                let start = map.as_mut_ptr();
+            Memory::Heap(items) => {
+                let mut pages = Pages::new(whole_pages(bytes)?)?;
+                let start = pages.as_mut_ptr();
                 // SAFETY: the two regions are distinct, and each has at least this many bytes.
                 unsafe {
-                    start.copy_from_nonoverlapping(self.items.as_ptr().cast(), bytes.min(old_bytes))
+                    start.copy_from_nonoverlapping(items.as_ptr().cast(), bytes.min(old_bytes))
                 };
-                self.memory = Memory::Mapped(map);
+                self.memory = Memory::Mapped(pages);
+                start.cast()
+            }
+            Memory::Mapped(pages) => {
+                let mapped = whole_pages(bytes)?;
+                pages.resize(mapped)?;
+                let start = pages.as_mut_ptr();
+                let dropped = old_bytes.clamp(bytes, mapped) - bytes;
+                // SAFETY: this range ends within the pages, and nothing refers into them.
+                unsafe { start.add(bytes).write_bytes(0, dropped) };
                 start.cast()
             }
         };
@@ -90,21 +87,32 @@ impl<T: Zeroable> Buffer<T> {
 }
 
 impl<T> Buffer<T> {
-    /// Has the system supply the page that `items[index]` is in, unless it has already.
-    ///
-    /// A fresh page is slow to get. This changes no item, so one thread can do it for another.
-    pub fn fault_in(&self, index: usize) {
-        #[cfg(target_os = "linux")]
-        if let Memory::Mapped(map) = &self.memory {
-            let page = index * size_of::<T>() / HUGE_PAGE * HUGE_PAGE;
-            // Old kernels refuse, and then the page comes when it is first written.
-            let _ = map.advise_range(memmap2::Advice::PopulateWrite, page, HUGE_PAGE);
-        }
-        let _ = index;
-    }
-
     /// The number of items in a huge page.
     pub const PER_PAGE: usize = HUGE_PAGE / size_of::<T>();
+
+    pub fn pager(&self) -> Pager<'_> {
+        match &self.memory {
+            Memory::Heap(_) => Pager(None),
+            Memory::Mapped(pages) => Pager(Some(pages)),
+        }
+    }
+}
+
+/// Fetches a buffer's pages before they are needed.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Pager<'a>(Option<&'a Pages>);
+
+impl Pager<'_> {
+    /// Has the system supply the page that is `ahead` after that of byte `offset`, if it starts
+    /// before byte `end`.
+    ///
+    /// A fresh page is slow to get. This changes no item, so one thread can do it for another.
+    pub fn fault_in(self, offset: usize, ahead: usize, end: usize) {
+        let start = (offset / HUGE_PAGE + ahead) * HUGE_PAGE;
+        if let Some(pages) = self.0.filter(|_| start < end) {
+            pages.fault_in(start..start + HUGE_PAGE);
+        }
+    }
 }
 
 fn whole_pages(bytes: usize) -> Result<usize, Refused> {
@@ -132,29 +140,22 @@ impl<T> DerefMut for Buffer<T> {
     }
 }
 
-/// Starts to fetch the first and the last cache line of `items[index]`, which need not exist.
-#[inline(always)]
-pub(super) fn prefetch<T>(items: &[T], index: usize) {
-    let first = items.as_ptr().wrapping_add(index).cast::<i8>();
-    prefetch_line(first);
-    if size_of::<T>() > align_of::<T>() {
-        prefetch_line(first.wrapping_add(size_of::<T>() - 1));
-    }
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-/// Starts to fetch the cache line at an address, which need not be valid.
-#[inline(always)]
-pub(super) fn prefetch_line<T>(address: *const T) {
-    let address = address.cast::<i8>();
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: a prefetch cannot fault, and every x86-64 processor has it.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address);
+    #[test]
+    fn resizing_keeps_the_first_items_and_adds_zeros() {
+        let (mut buffer, mut model) = (Buffer::<u64>::new(), Vec::new());
+        for len in [5, 2, 900, 40_000, 700_000, 300_000, 300_001, 600_000, 3, 70] {
+            buffer.resize(len).unwrap();
+            model.resize(len, 0);
+            buffer.pager().fault_in(0, 1, 8 * len);
+            assert!(*buffer == *model, "{len}");
+            buffer.fill(len as u64);
+            model.fill(len as u64);
+        }
+        assert!(buffer.resize(usize::MAX / 16).is_err());
+        assert!(*buffer == *model);
     }
-    #[cfg(target_arch = "aarch64")]
-    // SAFETY: a prefetch cannot fault and changes nothing.
-    unsafe {
-        std::arch::asm!("prfm pldl1keep, [{0}]", in(reg) address, options(nostack, readonly, preserves_flags));
-    }
-    let _ = address;
 }

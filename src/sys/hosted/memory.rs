@@ -10,7 +10,7 @@ use std::path::{Component, Path};
 const UNKNOWN: u64 = 4 << 30;
 
 /// The machine's memory in bytes, or the least limit of the process's control groups.
-pub(super) fn bytes() -> u64 {
+pub(crate) fn memory_size() -> u64 {
     let mut system = sysinfo::System::new();
     system.refresh_memory();
     let machine = match system.total_memory() {

@@ -13,11 +13,10 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable, cast};
 
-use super::{Leaf, Square};
+use crate::leaf::{Leaf, Square};
 use crate::rule::TruthTable;
 
 /// A rule's four tables, by the northern and southern neighbour. A set bit says *dead*.
-#[derive(Debug)]
 pub(super) struct Shuffles([[__m256i; 2]; 2]);
 
 impl Shuffles {

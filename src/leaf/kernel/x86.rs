@@ -3,12 +3,12 @@
 
 use std::arch::x86_64::*;
 
-use super::kernel::Job;
-use super::lanes::{Lanes, bit_operators};
+use super::forms::{Form, InstructionSet, by_circuits};
+use super::lanes::Lanes;
 use super::logic::{Logic, Vectorise};
 use super::shuffle::{self, Shuffles};
-use super::{Leaf, Square};
-use crate::rule::TruthTable;
+use super::{Job, Kernel};
+use crate::rule::{Circuit, TruthTable};
 
 /// Evaluates intrinsics that work on registers alone.
 macro_rules! simd {
@@ -19,61 +19,89 @@ macro_rules! simd {
     };
 }
 
-pub(super) fn has_avx2() -> bool {
+pub(super) const AVX512: Form = Form {
+    name: "avx512",
+    is_available: has_avx512,
+    compile: |&tables| match Circuit::pair(&tables) {
+        [Circuit::Diagram(_), _] if has_byte_look_up() => {
+            Kernel::new(move |job| run_look_up(job, &tables))
+        }
+        circuits => by_circuits::<Avx512>(circuits),
+    },
+};
+
+pub(super) const AVX2: Form = Form {
+    name: "avx2",
+    is_available: has_avx2,
+    compile: |tables| match Circuit::pair(tables) {
+        circuits @ [Circuit::Diagram(_), _] => {
+            let (rules, walled) = (
+                tables.each_ref().map(Shuffles::new),
+                by_circuits::<Avx2>(circuits),
+            );
+            Kernel::new(move |job| match job.walls {
+                None => run_shuffles(job, &rules),
+                Some(_) => walled.advance(job),
+            })
+        }
+        circuits => by_circuits::<Avx2>(circuits),
+    },
+};
+
+fn has_avx2() -> bool {
     is_x86_feature_detected!("avx2")
 }
 
-pub(super) fn has_avx512() -> bool {
+fn has_avx512() -> bool {
     is_x86_feature_detected!("avx512f")
 }
 
-pub(super) fn has_byte_look_up() -> bool {
+fn has_byte_look_up() -> bool {
     has_avx512() && is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("avx512vbmi")
 }
 
-pub(super) fn run_avx2<R: Vectorise>(job: Job<'_>, first: R, second: R) {
-    #[target_feature(enable = "avx2")]
+impl InstructionSet for Avx2 {
     fn run<R: Vectorise>(job: Job<'_>, first: R, second: R) {
-        job.run::<Avx2, { 64 / Avx2::COUNT + 2 }>(&mut [first.vectorise(), second.vectorise()]);
+        #[target_feature(enable = "avx2")]
+        fn run<R: Vectorise>(job: Job<'_>, first: R, second: R) {
+            job.run::<Avx2, { 64 / Avx2::COUNT + 2 }>(&mut [first.vectorise(), second.vectorise()]);
+        }
+        assert!(has_avx2());
+        // SAFETY: the processor has AVX2.
+        unsafe { run(job, first, second) }
     }
-    assert!(has_avx2());
-    // SAFETY: the processor has AVX2.
-    unsafe { run(job, first, second) }
 }
 
-pub(super) fn run_avx512<R: Vectorise>(job: Job<'_>, first: R, second: R) {
-    #[target_feature(enable = "avx512f")]
+impl InstructionSet for Avx512 {
     fn run<R: Vectorise>(job: Job<'_>, first: R, second: R) {
-        job.run::<Avx512, { 64 / Avx512::COUNT + 2 }>(&mut [first.vectorise(), second.vectorise()]);
+        #[target_feature(enable = "avx512f")]
+        fn run<R: Vectorise>(job: Job<'_>, first: R, second: R) {
+            job.run::<Avx512, { 64 / Avx512::COUNT + 2 }>(&mut [
+                first.vectorise(),
+                second.vectorise(),
+            ]);
+        }
+        assert!(has_avx512());
+        // SAFETY: the processor has AVX-512F.
+        unsafe { run(job, first, second) }
     }
-    assert!(has_avx512());
-    // SAFETY: the processor has AVX-512F.
-    unsafe { run(job, first, second) }
 }
 
-pub(super) fn run_look_up(job: Job<'_>, tables: &[TruthTable; 2]) {
+fn run_look_up(job: Job<'_>, tables: &[TruthTable; 2]) {
     #[target_feature(enable = "avx512f,avx512bw,avx512vbmi")]
     fn run(job: Job<'_>, tables: &[TruthTable; 2]) {
-        job.run::<Avx512, { 64 / Avx512::COUNT + 2 }>(
-            &mut tables
-                .each_ref()
-                .map(|table| LookUp(bytemuck::cast(table.words()))),
-        );
+        let mut logic = tables.map(|table| LookUp(bytemuck::cast(table)));
+        job.run::<Avx512, { 64 / Avx512::COUNT + 2 }>(&mut logic);
     }
     assert!(has_byte_look_up());
     // SAFETY: the processor has AVX-512F, BW and VBMI.
     unsafe { run(job, tables) }
 }
 
-pub(super) fn run_shuffles(
-    rules: &[Shuffles; 2],
-    generations: usize,
-    squares: &[Square<'_>],
-    results: &mut [Leaf],
-) {
+fn run_shuffles(job: Job<'_>, rules: &[Shuffles; 2]) {
     assert!(has_avx2());
     // SAFETY: the processor has AVX2.
-    unsafe { shuffle::advance(rules, generations, squares, results) }
+    unsafe { shuffle::advance(rules, job.generations, job.squares, job.results) }
 }
 
 #[inline(always)]

@@ -89,8 +89,6 @@ macro_rules! bit_operators {
         }
     };
 }
-#[cfg(target_arch = "x86_64")]
-pub(super) use bit_operators;
 
 /// Two lanes in plain integers, which compilers turn into SSE2 or NEON.
 #[derive(Clone, Copy)]

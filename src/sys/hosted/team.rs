@@ -1,4 +1,4 @@
-//! The threads that work on a store together.
+//! Threads that work on one job together.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
@@ -82,18 +82,11 @@ impl Team {
         });
     }
 
-    /// Does `work` on each part, with the team's help if there is one.
-    pub fn share<P: Send>(
-        team: Option<&Self>,
-        parts: impl Iterator<Item = P> + Send,
-        work: impl Fn(P) + Sync,
-    ) {
-        let Some(team) = team else {
-            return parts.for_each(work);
-        };
+    /// Does `work` on each part.
+    pub fn share<P: Send>(&self, parts: impl Iterator<Item = P> + Send, work: impl Fn(P) + Sync) {
         let parts = Mutex::new(parts);
         let next = || parts.lock().next();
-        team.on_every_thread(|_| std::iter::from_fn(next).for_each(&work));
+        self.on_every_thread(|_| std::iter::from_fn(next).for_each(&work));
     }
 }
 

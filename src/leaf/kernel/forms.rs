@@ -1,0 +1,165 @@
+//! The forms of the two-state kernel, one for each instruction set, and the choice between them.
+
+use super::lanes::{Lanes, Portable};
+use super::logic::{Life, Vectorise};
+use super::{Geometry, Job, Kernel};
+use crate::leaf::Layout;
+use crate::rule::{Circuit, TruthTable};
+
+pub(super) struct Form {
+    /// What `HASHLIFE_KERNEL` calls it.
+    pub name: &'static str,
+    pub is_available: fn() -> bool,
+    pub compile: fn(&[TruthTable; 2]) -> Kernel,
+}
+
+/// The fastest comes first.
+const FORMS: &[Form] = &[
+    #[cfg(target_arch = "x86_64")]
+    super::x86::AVX512,
+    #[cfg(target_arch = "x86_64")]
+    super::x86::AVX2,
+    PORTABLE,
+];
+
+const PORTABLE: Form = Form {
+    name: "portable",
+    is_available: || true,
+    compile: |tables| by_circuits::<Portable>(Circuit::pair(tables)),
+};
+
+fn available() -> impl Iterator<Item = &'static Form> {
+    FORMS.iter().filter(|form| (form.is_available)())
+}
+
+impl Kernel {
+    pub const TWO_STATES: Geometry = Geometry {
+        layout: Layout::Bits,
+        base_level: 6,
+        range: 1,
+    };
+
+    /// The kernel that applies two rules by turns. Both must leave an empty neighbourhood dead.
+    ///
+    /// Its form is the one that `HASHLIFE_KERNEL` names if the processor has it, or else the fastest.
+    pub fn two_states(tables: &[TruthTable; 2]) -> Self {
+        let wanted = std::env::var_os("HASHLIFE_KERNEL").unwrap_or_default();
+        let named = available().find(|form| wanted.eq_ignore_ascii_case(form.name));
+        (named
+            .or_else(|| available().next())
+            .unwrap_or(&PORTABLE)
+            .compile)(tables)
+    }
+}
+
+/// A vector type that can enter code compiled for its instructions.
+pub(super) trait InstructionSet: Lanes + 'static {
+    fn run<R: Vectorise>(job: Job<'_>, first: R, second: R);
+}
+
+impl InstructionSet for Portable {
+    #[inline(never)]
+    fn run<R: Vectorise>(job: Job<'_>, first: R, second: R) {
+        job.run::<Self, { 64 / Self::COUNT + 2 }>(&mut [first.vectorise(), second.vectorise()]);
+    }
+}
+
+/// The kernel that evaluates a pair of circuits on vectors of rows.
+pub(super) fn by_circuits<V: InstructionSet>(circuits: [Circuit; 2]) -> Kernel {
+    match circuits {
+        [Circuit::Life, Circuit::Life] => Kernel::new(|job| V::run(job, Life, Life)),
+        [Circuit::Counting(first), Circuit::Counting(second)] => {
+            Kernel::new(move |job| V::run(job, first, second))
+        }
+        [Circuit::Diagram(first), Circuit::Diagram(second)] => {
+            Kernel::new(move |job| V::run(job, &*first, &*second))
+        }
+        _ => unreachable!("a pair of circuits is of one kind"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::array;
+
+    use super::*;
+    use crate::leaf::{Leaf, Square};
+
+    /// The kernel's job, one cell at a time.
+    fn naive(
+        tables: &[TruthTable; 2],
+        generations: u32,
+        square: Square<'_>,
+        walls: Square<'_>,
+    ) -> Leaf {
+        let cell = |square: Square<'_>, x: usize, y: usize| {
+            square[y / 32 * 2 + x / 32].0[y % 32] >> (x % 32) & 1 == 1
+        };
+        let mut cells: [[bool; 64]; 64] =
+            array::from_fn(|y| array::from_fn(|x| cell(square, x, y)));
+        for generation in 0..generations as usize {
+            let old = cells;
+            for (x, y) in (1..63).flat_map(|x| (1..63).map(move |y| (x, y))) {
+                let block = (0..9).fold(0, |bits, i| {
+                    bits << 1 | usize::from(old[y + i / 3 - 1][x + i % 3 - 1])
+                });
+                cells[y][x] = tables[generation % 2].get(block) && !cell(walls, x, y);
+            }
+        }
+        Leaf(array::from_fn(|y| {
+            (0..32).fold(0, |row, x| row | u32::from(cells[y + 16][x + 16]) << x)
+        }))
+    }
+
+    #[test]
+    fn every_instruction_set_matches_a_naive_kernel() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for round in 0..240 {
+            let mut table = |kind| match kind {
+                0 => TruthTable::LIFE,
+                1 => TruthTable::life_like(rng.u16(..512) & !1, rng.u16(..512)),
+                2 => TruthTable::from_fn(|cells| cells != 0 && rng.bool()),
+                // Nearly Life, so that ash forms.
+                _ => TruthTable::from_fn(|cells| TruthTable::LIFE.get(cells) && rng.u8(..16) > 0),
+            };
+            let kinds = [
+                (0, 0),
+                (0, 0),
+                (1, 1),
+                (2, 2),
+                (0, 1),
+                (1, 2),
+                (3, 3),
+                (0, 3),
+            ][round % 8];
+            let tables = [table(kinds.0), table(kinds.1)];
+            let generations = rng.u32(1..=Kernel::TWO_STATES.base_generations());
+            let count = rng.usize(1..=15);
+            let mut leaves = |mask: u32| -> Vec<[Leaf; 4]> {
+                let mut leaf = |_| Leaf(array::from_fn(|_| rng.u32(..) & rng.u32(..) & mask));
+                (0..count).map(|_| array::from_fn(&mut leaf)).collect()
+            };
+            let walled = round % 5 == 0;
+            let columns = [!0, !0, 0xf800_0000, 0x000f_f00f][round / 8 % 4];
+            let (squares, walls) = (
+                leaves(columns),
+                leaves(if walled { 0x0101_0101 } else { 0 }),
+            );
+            let squares: Vec<_> = squares.iter().map(<[Leaf; 4]>::each_ref).collect();
+            let walls: Vec<_> = walls.iter().map(<[Leaf; 4]>::each_ref).collect();
+            let expected: Vec<_> = (0..count)
+                .map(|i| naive(&tables, generations, squares[i], walls[i]))
+                .collect();
+            for form in available() {
+                let mut results = vec![Leaf::EMPTY; count];
+                (form.compile)(&tables).advance(Job {
+                    generations: generations as usize,
+                    squares: &squares,
+                    walls: walled.then_some(&walls),
+                    results: &mut results,
+                });
+                assert_eq!(results, expected, "{}, round {round}", form.name);
+            }
+        }
+    }
+}

@@ -1,0 +1,227 @@
+//! All that can be asked of a leaf, in any layout.
+
+use std::array;
+use std::ops::Range;
+
+use super::bits::Bits;
+use super::{Leaf, Square};
+use crate::rule::Symmetry;
+
+/// Which cells of a leaf's row are alive: bit `x` for column `x`.
+pub(crate) type Row = u32;
+
+/// No layout has more cells along a side.
+pub(crate) const MAX_SIDE: usize = Row::BITS as usize;
+
+/// Which of 8×8 cells are alive: bit `x` of byte `y`. No layout is smaller.
+pub(crate) type Block = u64;
+
+pub(crate) const MAX_BLOCKS: usize = (MAX_SIDE / 8).pow(2);
+
+/// How cells lie in a leaf.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Layout {
+    /// 32×32 cells of two states.
+    Bits,
+    /// 8×8 cells of a byte each. Tests use it to show that no other module assumes a layout.
+    #[cfg(test)]
+    Bytes,
+}
+
+/// What a layout has to supply. See the methods of [`Layout`] with the same names.
+pub(super) trait Packing {
+    const LEVEL: u32;
+
+    fn row(leaf: &Leaf, y: usize) -> Row;
+
+    fn add_row(leaf: &mut Leaf, y: usize, cells: Row);
+
+    fn masked(leaf: &Leaf, kept: impl Fn(usize) -> Row) -> Leaf;
+
+    fn window(square: Square<'_>, x: usize, y: usize) -> Leaf;
+
+    fn centre(square: Square<'_>) -> Leaf;
+
+    fn transformed(leaf: &Leaf, symmetry: Symmetry) -> Leaf;
+
+    fn population(leaf: &Leaf) -> u32;
+}
+
+macro_rules! by_packing {
+    ($layout:expr, $($item:tt)*) => {
+        match $layout {
+            Layout::Bits => Bits::$($item)*,
+            #[cfg(test)]
+            Layout::Bytes => super::bytes::Bytes::$($item)*,
+        }
+    };
+}
+
+impl Layout {
+    /// The level of a leaf. A square of level `n` has side 2^n.
+    #[inline(always)]
+    pub const fn level(self) -> u32 {
+        by_packing!(self, LEVEL)
+    }
+
+    #[inline(always)]
+    pub fn side(self) -> usize {
+        1 << self.level()
+    }
+
+    #[inline(always)]
+    pub fn row(self, leaf: &Leaf, y: usize) -> Row {
+        by_packing!(self, row(leaf, y))
+    }
+
+    /// Brings `cells` of row `y` to life.
+    #[inline(always)]
+    pub fn add_row(self, leaf: &mut Leaf, y: usize, cells: Row) {
+        by_packing!(self, add_row(leaf, y, cells))
+    }
+
+    /// The leaf with only the cells that are `kept` of each row.
+    #[inline(always)]
+    pub fn masked(self, leaf: &Leaf, kept: impl Fn(usize) -> Row) -> Leaf {
+        by_packing!(self, masked(leaf, kept))
+    }
+
+    /// The leaf whose corner is at (`x`, `y`) in `square`. Both are at most the side.
+    pub fn window(self, square: Square<'_>, x: usize, y: usize) -> Leaf {
+        by_packing!(self, window(square, x, y))
+    }
+
+    /// The middle of `square`.
+    #[inline]
+    pub fn centre(self, square: Square<'_>) -> Leaf {
+        by_packing!(self, centre(square))
+    }
+
+    /// The image under a symmetry of the leaf's own square.
+    pub fn transformed(self, leaf: &Leaf, symmetry: Symmetry) -> Leaf {
+        by_packing!(self, transformed(leaf, symmetry))
+    }
+
+    #[inline]
+    pub fn population(self, leaf: &Leaf) -> u32 {
+        by_packing!(self, population(leaf))
+    }
+
+    /// The rows from the top down.
+    #[inline(always)]
+    pub fn rows(self, leaf: &Leaf) -> impl Iterator<Item = Row> {
+        (0..self.side()).map(move |y| self.row(leaf, y))
+    }
+
+    /// The row whose live cells are `columns`, which lie within a leaf.
+    #[inline(always)]
+    pub fn run(self, columns: Range<usize>) -> Row {
+        ((1_u64 << columns.end) - (1 << columns.start)) as Row
+    }
+
+    pub fn full(self) -> Leaf {
+        let mut leaf = Leaf::EMPTY;
+        (0..self.side()).for_each(|y| self.add_row(&mut leaf, y, self.run(0..self.side())));
+        leaf
+    }
+
+    /// The cells that `alive` picks, given a row of each leaf. A cell of both is taken from `a`.
+    #[inline]
+    pub fn combine(self, a: &Leaf, b: &Leaf, alive: impl Fn(Row, Row) -> Row) -> Leaf {
+        let alive = |y| alive(self.row(a, y), self.row(b, y));
+        let (a, b) = (
+            self.masked(a, alive),
+            self.masked(b, |y| alive(y) & !self.row(a, y)),
+        );
+        Leaf(array::from_fn(|word| a.0[word] | b.0[word]))
+    }
+
+    /// Bit `x` tells whether column `x` has a live cell.
+    pub fn live_columns(self, leaf: &Leaf) -> Row {
+        self.rows(leaf).fold(0, |columns, row| columns | row)
+    }
+
+    /// Bit `y` tells whether row `y` has a live cell.
+    pub fn live_rows(self, leaf: &Leaf) -> Row {
+        (0..self.side()).fold(0, |rows, y| rows | Row::from(self.row(leaf, y) != 0) << y)
+    }
+
+    /// The live cells as (x, y), row by row.
+    #[inline]
+    pub fn cells(self, leaf: &Leaf) -> LeafCells {
+        LeafCells {
+            rest: array::from_fn(|y| {
+                if y < self.side() {
+                    self.row(leaf, y)
+                } else {
+                    0
+                }
+            }),
+            rows: self.live_rows(leaf),
+        }
+    }
+
+    /// How many blocks make a leaf.
+    #[inline(always)]
+    pub fn block_count(self) -> usize {
+        (self.side() / 8).pow(2)
+    }
+
+    /// The leaf's blocks in Z order, and then zeros.
+    pub fn blocks(self, leaf: &Leaf) -> [Block; MAX_BLOCKS] {
+        let mut blocks = [0; MAX_BLOCKS];
+        for (place, block) in blocks[..self.block_count()].iter_mut().enumerate() {
+            let (left, top) = block_corner(place);
+            *block =
+                Block::from_le_bytes(array::from_fn(|y| (self.row(leaf, top + y) >> left) as u8));
+        }
+        blocks
+    }
+
+    /// The leaf whose first blocks in Z order are these.
+    pub fn join_blocks(self, blocks: &[Block]) -> Leaf {
+        let mut leaf = Leaf::EMPTY;
+        for (place, block) in blocks.iter().enumerate() {
+            let (left, top) = block_corner(place);
+            for (y, cells) in block.to_le_bytes().into_iter().enumerate() {
+                self.add_row(&mut leaf, top + y, Row::from(cells) << left);
+            }
+        }
+        leaf
+    }
+}
+
+/// The first column and row of the block that has this place in Z order.
+#[inline(always)]
+fn block_corner(place: usize) -> (usize, usize) {
+    let even_bits = |bits: usize| bits & 1 | bits >> 1 & 2;
+    (8 * even_bits(place), 8 * even_bits(place >> 1))
+}
+
+/// The live cells of a leaf.
+#[derive(Clone, Debug)]
+pub(crate) struct LeafCells {
+    rest: [Row; MAX_SIDE],
+    /// The rows of `rest` that are not empty.
+    rows: Row,
+}
+
+impl LeafCells {
+    /// How many are still to come.
+    pub fn remaining(&self) -> usize {
+        self.rest.iter().map(|row| row.count_ones() as usize).sum()
+    }
+}
+
+impl Iterator for LeafCells {
+    type Item = (u32, u32);
+
+    fn next(&mut self) -> Option<(u32, u32)> {
+        let y = self.rows.trailing_zeros();
+        let row = self.rest.get_mut(y as usize)?;
+        let x = row.trailing_zeros();
+        *row &= *row - 1;
+        self.rows &= !(Row::from(*row == 0) << y);
+        Some((x, y))
+    }
+}

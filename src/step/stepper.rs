@@ -1,0 +1,200 @@
+//! Takes one step a slice at a time, and keeps the threads and the stack that steps need.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use parking_lot::RwLockWriteGuard;
+
+use super::control::Cancel;
+use super::family::Transition;
+use super::kind::Kind;
+use super::machine::Machine;
+use super::plan::Step;
+use super::pressure::{LISTED_BYTES, MemoryPressure};
+use super::share::{MAX_SHARED_LEVEL, Sharing};
+use super::slice::{Outcome, Slice};
+use crate::error::Result;
+use crate::store::{Allowance, Id, Root, Store};
+use crate::sys::{Deadline, Team};
+use crate::tree::{SHALLOW, charge_stack, stack_bytes};
+
+/// How long a step keeps the engine to itself.
+const SLICE: Duration = Duration::from_millis(30);
+
+/// How long a step works alone before it starts threads.
+const THREADS_AFTER: Duration = Duration::from_millis(2);
+
+/// A thread's lists and stack take about a twentieth of this. Beyond the first two threads, the
+/// memory limit has to have this much for each.
+const LIMIT_PER_THREAD: usize = 16 << 20;
+
+/// The stack is paid for so many levels at a time, since paying may take a collection.
+const STACK_STRIDE: u32 = 128;
+
+/// What the steps of one call share.
+pub(super) struct Stepper {
+    pub machine: Arc<Machine>,
+    /// Ends a slice early.
+    pub cancel: Option<Cancel>,
+    /// The threads, and the level that their stacks allow.
+    team: Option<(Team, u32)>,
+    /// Whether the system has refused to start threads.
+    alone: bool,
+    /// The depth that is paid for. A thread keeps the stack that it has once filled.
+    stack: Option<(u32, Allowance)>,
+}
+
+/// A step that has begun. The memo holds its work so far.
+pub(super) struct Pending {
+    step: Step,
+    level: u32,
+    /// The first id is the square to advance; the others are what the last slice worked on.
+    working: Root,
+    pressure: MemoryPressure,
+    /// `None` before the first slice.
+    pause: Option<Pause>,
+}
+
+/// How a slice left a step.
+struct Pause {
+    /// The furthest that the step has come, from 0 to 1.
+    done: f64,
+    /// The length of that slice, and whether it failed to get any further.
+    length: Duration,
+    stalled: bool,
+    /// The machine's count of slices.
+    slices: u64,
+}
+
+impl Pending {
+    pub fn done(&self) -> f64 {
+        self.pause.as_ref().map_or(0.0, |pause| pause.done)
+    }
+}
+
+impl Stepper {
+    pub fn new(machine: &Arc<Machine>) -> Self {
+        Self {
+            machine: machine.clone(),
+            cancel: None,
+            team: None,
+            alone: false,
+            stack: None,
+        }
+    }
+
+    /// Gives up the threads and the stack, until a step needs them again.
+    pub fn release(&mut self) {
+        (self.team, self.alone, self.stack) = (None, false, None);
+    }
+
+    /// Begins a step of the square of `level` that `square` makes.
+    pub fn begin(
+        &mut self,
+        step: Step,
+        level: u32,
+        mut square: impl FnMut(&mut Store) -> Result<Id>,
+    ) -> Result<Pending> {
+        self.machine.write(|store| {
+            pay_for_stack(&mut self.stack, store, level)?;
+            let square = square(store)?;
+            Ok(Pending {
+                step,
+                level,
+                working: store.root(&[square]),
+                pressure: MemoryPressure::new(store, level),
+                pause: None,
+            })
+        })
+    }
+
+    /// Works on a step for one slice of time, and gives the square's result if that finishes it.
+    pub fn slice<K: Kind>(
+        &mut self,
+        transition: &Transition,
+        pending: &mut Pending,
+    ) -> Result<Option<Root>> {
+        if pending.pause.is_some() {
+            self.start_threads(pending.level);
+        }
+        let mut state = self.machine.lock();
+        let length = match &pending.pause {
+            None if self.team.is_none() => THREADS_AFTER,
+            // Another step may overwrite results that this one needs. Longer slices outrun that.
+            Some(pause) if pause.stalled && state.slices != pause.slices => 2 * pause.length,
+            _ => SLICE,
+        };
+        let deadline = Deadline::after(length);
+        let done = loop {
+            state.slices += 1;
+            let (store, kernel, rule_tag) = state.with_rule(transition);
+            let batch = pending.pressure.batch();
+            let team = self.team_for(pending.level).filter(|_| batch.squares > 1);
+            let slice = Slice {
+                kernel,
+                rule_tag,
+                step: pending.step,
+                batch,
+                deadline: &deadline,
+                cancel: self.cancel.as_ref(),
+                sharing: Sharing::new(team),
+            };
+            let square = pending.working.id(store);
+            let (halted, squares) = match slice.run::<K>(store, pending.level, square)? {
+                Outcome::Halted(halted, squares) => (halted, squares),
+                Outcome::Done(result) => return Ok(Some(store.root(&[result]))),
+            };
+            pending.working = store.root(&squares);
+            drop(squares);
+            if halted.full {
+                (pending.pressure).make_room(store, team, &mut pending.working, halted.done)?;
+            }
+            if !halted.full || deadline.has_passed(Duration::ZERO) {
+                break halted.done;
+            }
+        };
+        pending.pause = Some(Pause {
+            done: done.max(pending.done()),
+            length,
+            stalled: done <= pending.done(),
+            slices: state.slices,
+        });
+        RwLockWriteGuard::unlock_fair(state);
+        Ok(None)
+    }
+
+    fn team_for(&self, level: u32) -> Option<&Team> {
+        self.team
+            .as_ref()
+            .and_then(|(team, depth)| (*depth >= level).then_some(team))
+    }
+
+    fn start_threads(&mut self, level: u32) {
+        if self.alone || self.machine.threads() == 1 || self.team_for(level).is_some() {
+            return;
+        }
+        let depth = 2 * level;
+        // A thread that waits for another runs other jobs on top of its own.
+        let stack = stack_bytes(depth + 4 * MAX_SHARED_LEVEL);
+        let threads = match self.machine.useful_threads() {
+            few @ ..=2 => few,
+            many => many.min(2 + self.machine.read().memory_limit() / LIMIT_PER_THREAD),
+        };
+        self.team = Team::new(threads, stack).map(|team| (team, depth));
+        self.alone = self.team.is_none();
+    }
+}
+
+fn pay_for_stack(stack: &mut Option<(u32, Allowance)>, store: &Store, level: u32) -> Result<()> {
+    if stack.as_ref().is_none_or(|(paid, _)| *paid < level) {
+        *stack = None;
+        let (depth, mut allowance) = (level.next_multiple_of(STACK_STRIDE), store.allowance());
+        charge_stack(&mut allowance, depth)?;
+        // However narrow the batches are, there is one at each level.
+        if depth > SHALLOW {
+            allowance.take(depth as usize * LISTED_BYTES)?;
+        }
+        *stack = Some((depth, allowance));
+    }
+    Ok(())
+}

@@ -1,0 +1,16 @@
+//! An operating system with a clock, threads and virtual memory.
+
+mod memory;
+mod pages;
+mod team;
+mod threads;
+
+pub(crate) use std::time::Instant;
+
+pub(crate) use memory::memory_size;
+pub(super) use pages::Pages;
+pub(crate) use pages::can_spare;
+pub(crate) use team::Team;
+pub(crate) use threads::{cores, on_large_stack};
+
+pub(super) const HAS_CLOCK: bool = true;

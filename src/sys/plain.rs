@@ -1,0 +1,110 @@
+//! A system with no clock, no threads and no virtual memory, such as bare WebAssembly.
+
+use std::io;
+use std::num::NonZeroUsize;
+use std::ops::Range;
+use std::time::Duration;
+
+use super::Refused;
+
+/// What is assumed of the memory: half of what 32 bits can address.
+const MEMORY_BYTES: u64 = 2 << 30;
+
+/// The largest request for a stack that the caller's own can serve. Requests allow for builds that
+/// are not optimised, and are several times what is really filled.
+const STACK_BYTES: usize = 3 << 20;
+
+pub(super) const HAS_CLOCK: bool = false;
+
+/// A moment on a clock that stands still.
+#[derive(Clone, Copy)]
+pub(crate) struct Instant;
+
+impl Instant {
+    pub fn now() -> Self {
+        Self
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        Duration::ZERO
+    }
+}
+
+pub(crate) fn memory_size() -> u64 {
+    MEMORY_BYTES
+}
+
+/// Only allocating would tell.
+pub(crate) fn can_spare(_: usize) -> bool {
+    true
+}
+
+#[derive(Clone, Copy, bytemuck::Zeroable)]
+#[repr(C, align(4096))]
+struct Page([u8; 4096]);
+
+pub(super) struct Pages(Vec<Page>);
+
+impl Pages {
+    pub fn new(bytes: usize) -> Result<Self, Refused> {
+        let mut pages = Self(Vec::new());
+        pages.resize(bytes).map(|()| pages)
+    }
+
+    pub fn as_mut_ptr(&mut self) -> *mut u8 {
+        self.0.as_mut_ptr().cast()
+    }
+
+    pub fn resize(&mut self, bytes: usize) -> Result<(), Refused> {
+        let count = bytes.div_ceil(size_of::<Page>());
+        let more = count.saturating_sub(self.0.len());
+        self.0.try_reserve_exact(more).map_err(|_| Refused)?;
+        self.0.resize_with(count, bytemuck::Zeroable::zeroed);
+        self.0.shrink_to_fit();
+        Ok(())
+    }
+
+    pub fn fault_in(&self, _: Range<usize>) {}
+}
+
+pub(crate) fn cores() -> NonZeroUsize {
+    NonZeroUsize::MIN
+}
+
+pub(crate) fn on_large_stack<T>(bytes: usize, work: impl FnOnce() -> T) -> io::Result<T> {
+    match bytes {
+        ..=STACK_BYTES => Ok(work()),
+        _ => Err(io::Error::other(
+            "this system has only one, and it is small",
+        )),
+    }
+}
+
+/// There is never a team.
+pub(crate) enum Team {}
+
+impl Team {
+    pub fn new(_threads: usize, _stack_bytes: usize) -> Option<Self> {
+        None
+    }
+
+    pub fn size(&self) -> usize {
+        match *self {}
+    }
+
+    pub fn member() -> usize {
+        0
+    }
+
+    pub fn run<T>(&self, _: impl FnOnce() -> T) -> T {
+        match *self {}
+    }
+
+    pub fn join<A, B>(first: impl FnOnce() -> A, second: impl FnOnce() -> B) -> (A, B) {
+        (first(), second())
+    }
+
+    pub fn share<P>(&self, _: impl Iterator<Item = P>, _: impl Fn(P)) {
+        match *self {}
+    }
+}
