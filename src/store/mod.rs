@@ -20,6 +20,8 @@ mod room;
 mod roots;
 mod slot;
 mod sync;
+#[cfg(test)]
+mod tests;
 
 use std::hash::BuildHasherDefault;
 use std::sync::Arc;

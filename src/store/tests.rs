@@ -1,0 +1,84 @@
+//! The real slots on real threads, for the sanitizers to watch.
+#![allow(unsafe_code)]
+
+use super::*;
+use crate::leaf::Layout;
+
+/// Enough for the arenas to move from the allocator to pages of their own.
+const SQUARES: u32 = 12_000;
+
+const TAG: Tag = 7;
+
+fn leaf(number: u32) -> Leaf {
+    let mut leaf = Leaf::EMPTY;
+    Layout::Bits.add_row(&mut leaf, number as usize % 32, number + 1);
+    leaf
+}
+
+/// Gives each number a node, whose child and result is that number's leaf.
+fn add_all(access: &mut Access<'_>, first: u32) -> Result<Vec<Id>, Full> {
+    let (mut scratch, mut nodes) = (Scratch::default(), vec![Id::EMPTY; SQUARES as usize]);
+    for number in (first..SQUARES).chain(0..first) {
+        let ([mut child, mut node], cells) = ([[Id::EMPTY]; 2], leaf(number));
+        access.intern_leaves(&[cells], &mut child, &mut scratch)?;
+        access.intern_nodes(&[[child[0]; 4]], &mut node, &mut scratch)?;
+        if !access.nodes().has_result(node[0], TAG) {
+            access.nodes().set_result(node[0], TAG, child[0]);
+        }
+        // SAFETY: the id is read from the store.
+        assert_eq!(
+            *unsafe { access.leaf(access.nodes().result(node[0])) },
+            cells
+        );
+        nodes[number as usize] = node[0];
+    }
+    Ok(nodes)
+}
+
+/// Runs [`add_all`] on 2^`splits` threads at once.
+fn race(access: &mut Access<'_>, splits: u32, first: u32) -> Result<Vec<Id>, Full> {
+    let Some(splits) = splits.checked_sub(1) else {
+        return add_all(access, first);
+    };
+    let [mut own, mut other] = access.split();
+    let (own, others) = std::thread::scope(|scope| {
+        let rival = scope.spawn(move || race(&mut other, splits, first + (100 << splits)));
+        (race(&mut own, splits, first), rival.join().unwrap())
+    });
+    let (own, others) = (own?, others?);
+    assert!(own == others);
+    Ok(own)
+}
+
+#[test]
+fn threads_agree_on_squares_that_then_outlive_growth_and_collection() {
+    let mut store = Store::new(Some(64 << 20));
+    store.attempt(|_| Ok(())).unwrap();
+    let nodes = loop {
+        match store.open(|mut access| race(&mut access, 2, 0)) {
+            Ok(nodes) => break nodes,
+            Err(Full) => store.grow(None).unwrap(),
+        }
+    };
+    let kept = (0..SQUARES).step_by(7);
+    let roots: Vec<_> = kept
+        .clone()
+        .map(|number| store.root(&[nodes[number as usize]]))
+        .collect();
+    store.shrink().unwrap();
+    assert_eq!(
+        [store.nodes.len(), store.leaves.len()],
+        [1 + roots.len(); 2]
+    );
+    for (number, root) in kept.zip(roots) {
+        let (node, child) = (root.id(&store), store.make_leaf(&leaf(number)).unwrap());
+        assert_eq!(store.join([child; 4]).unwrap(), node);
+        assert_eq!(store.nodes().result(node), child);
+    }
+}
+
+#[test]
+#[should_panic = "an id of no square"]
+fn a_forged_id_does_not_get_into_the_store() {
+    let _ = Store::new(None).attempt(|store| store.join([Id(Id::MARKER.0 + 5); 4]));
+}
