@@ -10,7 +10,7 @@ use crate::integer::Integer;
 use crate::pattern::Pattern;
 use crate::rule::{Grid, Rule};
 use crate::step::Control;
-use crate::tree::Leaves;
+use crate::tree::{Leaves, Rect};
 
 /// Conway's Life on a rectangle of cells, with everything outside dead.
 ///
@@ -118,7 +118,9 @@ impl Board {
     ///
     /// ```
     /// let mut board: hashlife::Board = "---/***/---".parse()?;
-    /// board.advance_with(1000, &mut hashlife::Control::new().on_progress(|at| eprintln!("{at:?}")))?;
+    /// let mut control = hashlife::Control::new().on_progress(|at| eprintln!("{at:?}"));
+    /// board.advance_with(1001, &mut control)?;
+    /// assert_eq!(board, "-*-/-*-/-*-".parse()?);
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     ///
@@ -203,6 +205,16 @@ impl Board {
     }
 
     /// Where the pattern has the top-left cell.
+    /// This board with the cells that `later` has on it. For the bindings, which advance
+    /// [`as_pattern`](Self::as_pattern) in slices; not part of the stable interface.
+    #[doc(hidden)]
+    pub fn with_pattern(&self, later: &Pattern) -> Result<Self> {
+        let [left, top] = self.start();
+        let cells = later.crop(&Rect::new(left, top, self.width, self.height))?;
+        let pattern = cells.with_rule(self.pattern.rule().clone())?;
+        Ok(Self { pattern, ..*self })
+    }
+
     fn start(&self) -> [i64; 2] {
         self.pattern.rule().grid().map_or([0, 0], Grid::start)
     }

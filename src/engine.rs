@@ -47,7 +47,8 @@ impl Engine {
     /// Starts to make an engine with limits of your choice.
     ///
     /// ```
-    /// let engine = hashlife::Engine::builder().memory_limit(2 << 30).build();
+    /// let engine = hashlife::Engine::builder().memory_limit(1 << 30).build();
+    /// assert_eq!(engine.memory_limit(), 1 << 30);
     /// ```
     pub fn builder() -> EngineBuilder {
         EngineBuilder::default()
@@ -183,7 +184,8 @@ impl fmt::Debug for Engine {
 /// The limits of an [`Engine`] that is yet to be made.
 ///
 /// ```
-/// let engine = hashlife::Engine::builder().memory_limit(2 << 30).threads(4).build();
+/// let engine = hashlife::Engine::builder().memory_limit(1 << 30).threads(4).build();
+/// assert_eq!((engine.memory_limit(), engine.threads()), (1 << 30, 4));
 /// ```
 #[derive(Clone, Debug, Default)]
 #[must_use]
@@ -201,6 +203,7 @@ impl EngineBuilder {
     ///
     /// ```
     /// let engine = hashlife::Engine::builder().memory_limit(64 << 20).build();
+    /// assert_eq!(engine.memory_limit(), 64 << 20);
     /// ```
     pub fn memory_limit(self, bytes: usize) -> Self {
         Self {
@@ -215,7 +218,7 @@ impl EngineBuilder {
     /// serve. Results do not depend on the number.
     ///
     /// ```
-    /// let engine = hashlife::Engine::builder().threads(1).build();
+    /// assert_eq!(hashlife::Engine::builder().threads(5000).build().threads(), 1024);
     /// ```
     pub fn threads(self, count: usize) -> Self {
         Self {
@@ -228,6 +231,7 @@ impl EngineBuilder {
     ///
     /// ```
     /// let engine = hashlife::Engine::builder().build();
+    /// assert_eq!(engine.threads(), hashlife::Engine::new().threads());
     /// ```
     pub fn build(self) -> Engine {
         Engine {

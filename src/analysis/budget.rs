@@ -48,7 +48,9 @@ impl Budget {
     /// This many generations, up to 2<sup>62</sup>, however long they take.
     ///
     /// ```
-    /// let patient = hashlife::Budget::generations(1 << 30);
+    /// use hashlife::Budget;
+    ///
+    /// assert_eq!(Budget::generations(u64::MAX), Budget::generations(1 << 62));
     /// ```
     pub fn generations(count: u64) -> Self {
         Self {

@@ -222,6 +222,7 @@ impl Pattern {
     /// let mut notes = hashlife::Notes::default();
     /// notes.name = Some("Blinker".into());
     /// let blinker = "3o!".parse::<hashlife::Pattern>()?.with_notes(notes);
+    /// assert_eq!(blinker.notes().name.as_deref(), Some("Blinker"));
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     #[must_use]
@@ -241,8 +242,8 @@ impl Pattern {
     /// The engine that holds the pattern.
     ///
     /// ```
-    /// let blinker: hashlife::Pattern = "3o!".parse()?;
-    /// let block = blinker.engine().parse("2o$2o!")?;
+    /// let blinker = hashlife::Engine::builder().threads(3).build().parse("3o!")?;
+    /// assert_eq!(blinker.engine().threads(), 3);
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn engine(&self) -> &Engine {

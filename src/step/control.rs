@@ -63,8 +63,13 @@ impl Cancel {
 /// How far long work has come. See [`Control::on_progress`].
 ///
 /// ```
-/// let show = |progress: &hashlife::Progress| eprintln!("{:.0}%", 100.0 * progress.fraction());
-/// let control = hashlife::Control::new().on_progress(show);
+/// use hashlife::{Control, Pattern, Progress};
+///
+/// let mut shown = String::new();
+/// let show = |progress: &Progress| shown = format!("{:.0}%", 100.0 * progress.fraction());
+/// "3o!".parse::<Pattern>()?.advance_with(1000, &mut Control::new().on_progress(show))?;
+/// assert_eq!(shown, "100%");
+/// # Ok::<(), hashlife::Error>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct Progress {
@@ -77,7 +82,13 @@ impl Progress {
     /// A step measures it in generations, which HashLife does not pass at an even pace.
     ///
     /// ```
-    /// let control = hashlife::Control::new().on_progress(|progress| println!("{:.2}", progress.fraction()));
+    /// use hashlife::{Control, Pattern, Progress};
+    ///
+    /// let mut seen = Vec::new();
+    /// let note = |progress: &Progress| seen.push(progress.fraction());
+    /// "3o!".parse::<Pattern>()?.advance_with(1000, &mut Control::new().on_progress(note))?;
+    /// assert!(seen.starts_with(&[0.0]) && seen.is_sorted() && seen.ends_with(&[1.0]));
+    /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn fraction(&self) -> f64 {
         self.fraction
@@ -116,7 +127,9 @@ impl<'a> Control<'a> {
     /// A control that neither watches nor stops anything.
     ///
     /// ```
-    /// let control = hashlife::Control::new();
+    /// let blinker: hashlife::Pattern = "3o!".parse()?;
+    /// assert_eq!(blinker.advance_with(2, &mut hashlife::Control::new())?, blinker);
+    /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn new() -> Self {
         Self::default()
@@ -127,7 +140,10 @@ impl<'a> Control<'a> {
     ///
     /// ```
     /// let cancel = hashlife::Cancel::new();
-    /// let control = hashlife::Control::new().cancel_on(&cancel);
+    /// let mut control = hashlife::Control::new().cancel_on(&cancel);
+    /// cancel.cancel();
+    /// assert!("3o!".parse::<hashlife::Pattern>()?.advance_with(2, &mut control).is_err());
+    /// # Ok::<(), hashlife::Error>(())
     /// ```
     #[must_use]
     pub fn cancel_on(self, cancel: &Cancel) -> Self {

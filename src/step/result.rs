@@ -18,12 +18,12 @@
 //! Much of the time goes on waiting for memory. So the recursion works on a batch of squares of
 //! one level together, whose look-ups overlap, and recurses once on all that they lack.
 //!
-//! The recursion knows neither what a square holds, which is up to its [`Kind`], nor where the
+//! The recursion knows neither what a square holds, which is up to its [`SquareKind`], nor where the
 //! bottom is and how far that goes, which the step's [geometry](crate::leaf::Geometry) says.
 
 use std::ops::Range;
 
-use super::kind::Kind;
+use super::kind::SquareKind;
 use super::share::CLAIM_BATCH;
 use super::slice::Halted;
 use super::worker::{Worker, Workspace};
@@ -39,7 +39,7 @@ impl Worker<'_> {
     /// thread that follows another through like parts of a pattern would catch up with it, and
     /// from then on repeat all its work.
     #[inline(always)]
-    pub fn solve<K: Kind>(&mut self, level: u32, wanted: Range<usize>) -> Result<(), Halted> {
+    pub fn solve<K: SquareKind>(&mut self, level: u32, wanted: Range<usize>) -> Result<(), Halted> {
         let mut yielding = self.access.is_shared();
         loop {
             let (missing, with_repeats) = self.push_missing(wanted.clone(), self.slice.tag(level));
@@ -60,7 +60,7 @@ impl Worker<'_> {
     /// Computes the results of `squares`, in batches, with the help of any idle thread.
     ///
     /// If `yielding`, it passes over those that are claimed, and tells whether there were any.
-    pub fn compute<K: Kind>(
+    pub fn compute<K: SquareKind>(
         &mut self,
         level: u32,
         squares: Range<usize>,
@@ -98,7 +98,7 @@ impl Worker<'_> {
 
     /// As [`Self::compute`], for one batch.
     #[inline(always)]
-    fn compute_unclaimed<K: Kind>(
+    fn compute_unclaimed<K: SquareKind>(
         &mut self,
         level: u32,
         squares: Range<usize>,
@@ -117,7 +117,11 @@ impl Worker<'_> {
         Ok(own < squares.len())
     }
 
-    fn compute_batch<K: Kind>(&mut self, level: u32, squares: Range<usize>) -> Result<(), Halted> {
+    fn compute_batch<K: SquareKind>(
+        &mut self,
+        level: u32,
+        squares: Range<usize>,
+    ) -> Result<(), Halted> {
         let (slice, nodes) = (self.slice, self.access.nodes());
         slice.check(self.space)?;
         let (count, start) = (squares.len(), self.space.stack.len());

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use parking_lot::Mutex;
 
-use super::kind::Kind;
+use super::kind::SquareKind;
 use super::slice::Halted;
 use super::worker::{Worker, Workspace};
 use crate::store::Tag;
@@ -81,7 +81,7 @@ impl Worker<'_> {
     /// Despite claims, two threads may compute the same square. They get the same id for it, and
     /// waiting for each other instead could deadlock.
     #[inline(never)]
-    pub fn fork<K: Kind>(
+    pub fn fork<K: SquareKind>(
         &mut self,
         level: u32,
         [first, second]: [Range<usize>; 2],

@@ -8,7 +8,7 @@
 use std::time::Duration;
 
 use super::control::Cancel;
-use super::kind::Kind;
+use super::kind::SquareKind;
 use super::plan::Step;
 use super::pressure::Batch;
 use super::share::Sharing;
@@ -75,7 +75,7 @@ pub(super) struct Slice<'a> {
 
 impl Slice<'_> {
     /// Works on the result of `square` until the slice ends.
-    pub fn run<K: Kind>(self, store: &mut Store, level: u32, square: Id) -> Result<Outcome> {
+    pub fn run<K: SquareKind>(self, store: &mut Store, level: u32, square: Id) -> Result<Outcome> {
         let (mut space, sharing) = (Workspace::new(), &self.sharing);
         space.stack.extend(&[square]);
         let solved = store.open(|access| {

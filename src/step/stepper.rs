@@ -7,7 +7,7 @@ use parking_lot::RwLockWriteGuard;
 
 use super::control::Cancel;
 use super::family::Transition;
-use super::kind::Kind;
+use super::kind::SquareKind;
 use super::machine::Machine;
 use super::plan::Step;
 use super::pressure::{LISTED_BYTES, MemoryPressure};
@@ -24,8 +24,8 @@ const SLICE: Duration = Duration::from_millis(30);
 /// How long a step works alone before it starts threads.
 const THREADS_AFTER: Duration = Duration::from_millis(2);
 
-/// A thread's lists and stack take about a twentieth of this. Beyond the first two threads, the
-/// memory limit has to have this much for each.
+/// Beyond the first two threads, the memory limit has to have this much for each, so that their
+/// lists and stacks stay a small part of it.
 const LIMIT_PER_THREAD: usize = 16 << 20;
 
 /// The stack is paid for so many levels at a time, since paying may take a collection.
@@ -109,7 +109,7 @@ impl Stepper {
     }
 
     /// Works on a step for one slice of time, and gives the square's result if that finishes it.
-    pub fn slice<K: Kind>(
+    pub fn slice<K: SquareKind>(
         &mut self,
         transition: &Transition,
         pending: &mut Pending,

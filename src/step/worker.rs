@@ -177,7 +177,7 @@ fn push_ids(
     Ok(pushed)
 }
 
-/// How much work squares have turned out to be, which varies a thousandfold between patterns.
+/// How much work squares have turned out to be, which varies widely between patterns.
 pub(super) struct Effort {
     /// The results computed so far.
     pub results: usize,

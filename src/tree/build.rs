@@ -21,13 +21,13 @@ pub(crate) struct Builder {
     far: Map<(BigInt, BigInt), Draft>,
     leaves: Vec<Leaf>,
     /// The part of one leaf's row that the last cells were in, which is not yet in `near`.
-    open: ((i64, i64), Line),
+    open: ((i64, i64), LeafRow),
     allowance: Allowance,
 }
 
 /// One row of a leaf.
 #[derive(Clone, Copy, Default)]
-struct Line {
+struct LeafRow {
     y: u8,
     cells: Row,
 }
@@ -35,7 +35,7 @@ struct Line {
 /// A leaf in the making. Scattered cells would waste a whole leaf each.
 #[derive(Clone, Copy)]
 enum Draft {
-    Line(Line),
+    Row(LeafRow),
     Leaf(usize),
 }
 
@@ -64,7 +64,7 @@ impl Builder {
             );
             if (place, row) != (self.open.0, self.open.1.y) {
                 self.close_row()?;
-                self.open = (place, Line { y: row, cells: 0 });
+                self.open = (place, LeafRow { y: row, cells: 0 });
             }
             let column = x & (side - 1);
             let count = (end - x).min(side - column);
@@ -92,7 +92,7 @@ impl Builder {
             // The key, its copy while the tree is assembled, and its parent's.
             self.allowance.take(3 * (32 + digits))?;
         }
-        let cells = Line {
+        let cells = LeafRow {
             y: y as u8,
             cells: 1 << x,
         };
@@ -108,7 +108,7 @@ impl Builder {
 
     fn close_row(&mut self) -> Result<()> {
         match self.open {
-            (_, Line { cells: 0, .. }) => Ok(()),
+            (_, LeafRow { cells: 0, .. }) => Ok(()),
             (place, row) => draft(
                 self.layout,
                 &mut self.near,
@@ -134,15 +134,15 @@ fn draft<C: Eq + Hash>(
     layout: Layout,
     drafts: &mut Map<(C, C), Draft>,
     place: (C, C),
-    row: Line,
+    row: LeafRow,
     leaves: &mut Vec<Leaf>,
     allowance: &mut Allowance,
 ) -> Result<()> {
     allowance.reserve(drafts)?;
-    let draft = drafts.entry(place).or_insert(Draft::Line(row));
+    let draft = drafts.entry(place).or_insert(Draft::Row(row));
     match draft {
-        Draft::Line(only) if only.y == row.y => only.cells |= row.cells,
-        Draft::Line(only) => {
+        Draft::Row(only) if only.y == row.y => only.cells |= row.cells,
+        Draft::Row(only) => {
             allowance.push(leaves, leaf_of(layout, &[*only, row]))?;
             *draft = Draft::Leaf(leaves.len() - 1);
         }
@@ -151,7 +151,7 @@ fn draft<C: Eq + Hash>(
     Ok(())
 }
 
-fn leaf_of(layout: Layout, rows: &[Line]) -> Leaf {
+fn leaf_of(layout: Layout, rows: &[LeafRow]) -> Leaf {
     let mut leaf = Leaf::EMPTY;
     rows.iter()
         .for_each(|row| layout.add_row(&mut leaf, row.y.into(), row.cells));
@@ -171,7 +171,7 @@ where
     let mut allowance = store.allowance();
     for (place, draft) in drafts {
         let id = match *draft {
-            Draft::Line(row) => store.make_leaf(&leaf_of(layout, &[row]))?,
+            Draft::Row(row) => store.make_leaf(&leaf_of(layout, &[row]))?,
             Draft::Leaf(index) => store.make_leaf(&leaves[index])?,
         };
         allowance.push(&mut squares, (place.clone(), id))?;

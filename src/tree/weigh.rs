@@ -36,28 +36,28 @@ impl Tree {
         add: impl Fn(&mut N, &N, u32, usize),
         visit: impl FnMut(Id, N),
     ) -> Result<u64> {
-        let mut walk = Walk {
+        let mut descent = Descent {
             store,
             floor,
             add,
             visit,
             squares: Ok(0),
         };
-        let mut top = Row::new(store, self.level, 1);
+        let mut top = Tier::new(store, self.level, 1);
         top.weights.insert(self.id, root);
-        walk.finish(top);
-        walk.squares
+        descent.finish(top);
+        descent.squares
     }
 }
 
 /// Distinct squares of one level.
-struct Row<N> {
+struct Tier<N> {
     level: u32,
     weights: Map<Id, N>,
     allowance: Allowance,
 }
 
-impl<N> Row<N> {
+impl<N> Tier<N> {
     /// Growing a table costs as much as filling it, so it starts large if memory allows.
     fn new(store: &Store, level: u32, expected: usize) -> Self {
         let mut allowance = store.allowance();
@@ -80,7 +80,7 @@ impl<N> Row<N> {
     }
 }
 
-struct Walk<'a, A, V> {
+struct Descent<'a, A, V> {
     store: &'a Store,
     floor: u32,
     add: A,
@@ -88,23 +88,24 @@ struct Walk<'a, A, V> {
     squares: Result<u64>,
 }
 
-impl<A, V> Walk<'_, A, V> {
-    /// Takes `row` down to the floor.
-    fn finish<N: Default>(&mut self, mut row: Row<N>)
+impl<A, V> Descent<'_, A, V> {
+    /// Takes `tier` down to the floor.
+    fn finish<N: Default>(&mut self, mut tier: Tier<N>)
     where
         A: Fn(&mut N, &N, u32, usize),
         V: FnMut(Id, N),
     {
         loop {
             if let Ok(squares) = &mut self.squares {
-                *squares += row.weights.len() as u64;
+                *squares += tier.weights.len() as u64;
             }
-            if row.level <= self.floor {
-                return (row.weights.into_iter()).for_each(|(id, weight)| (self.visit)(id, weight));
+            if tier.level <= self.floor {
+                return (tier.weights.into_iter())
+                    .for_each(|(id, weight)| (self.visit)(id, weight));
             }
-            let level = row.level - 1;
-            let mut below = Row::new(self.store, level, 2 * row.weights.len());
-            for (&id, weight) in &row.weights {
+            let level = tier.level - 1;
+            let mut below = Tier::new(self.store, level, 2 * tier.weights.len());
+            for (&id, weight) in &tier.weights {
                 for (quarter, child) in self.store.children(id).into_iter().enumerate() {
                     if child.is_empty() {
                         continue;
@@ -112,7 +113,7 @@ impl<A, V> Walk<'_, A, V> {
                     if let Err(shortage) = below.reserve() {
                         self.squares = Err(shortage);
                         if level < self.floor + SPLIT_LEVELS {
-                            let next = Row::new(self.store, level, LEAST_PART);
+                            let next = Tier::new(self.store, level, LEAST_PART);
                             self.finish(replace(&mut below, next));
                         }
                     }
@@ -120,7 +121,7 @@ impl<A, V> Walk<'_, A, V> {
                     (self.add)(sum, weight, level, quarter);
                 }
             }
-            row = below;
+            tier = below;
         }
     }
 }

@@ -3,7 +3,7 @@
 //! A vector lane holds one row of 64 cells, and a row's vertical neighbours are in the same lane
 //! of the vectors before and after it. There are two ways to fill the lanes. *Side by side*, each
 //! lane has its own square, and rows that can no longer reach the middle are skipped. *In strips*,
-//! one square is cut into a strip for each lane: a third more work, but no lane idles.
+//! one square is cut into a strip for each lane: more rows to compute, but no lane idles.
 
 use super::Job;
 use super::lanes::Lanes;

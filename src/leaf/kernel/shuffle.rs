@@ -1,10 +1,10 @@
-//! Any rule at all in AVX2, by byte shuffles: several times faster than a diagram.
+//! Any rule at all in AVX2, by byte shuffles, which beat a diagram.
 //!
 //! Each cell has a byte of its own. Its western column and itself pick a byte from each of four
 //! 16-byte tables, its northern and southern neighbours pick one of the four, and its eastern
 //! column picks a bit of that.
 //!
-//! That is still several times the work of a bit-sliced rule, so it pays to skip ash. A generation
+//! That is still more work than a bit-sliced rule, so it pays to skip ash. A generation
 //! overwrites the one before last, and only near cells that did not just repeat with period 2.
 
 use std::arch::x86_64::*;

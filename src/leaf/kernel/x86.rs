@@ -293,7 +293,7 @@ impl Lanes for Avx512 {
     }
 }
 
-/// Any rule at all, as its whole truth table in one register: several times faster than a diagram.
+/// Any rule at all, as its whole truth table in one register, which beats a diagram.
 ///
 /// A row is spread over 64 bytes. The two rows above a cell's lowest neighbours pick a byte of the
 /// table, and those neighbours pick a bit of it.

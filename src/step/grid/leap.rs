@@ -33,10 +33,10 @@ pub(super) struct Leap {
     pub generations: BigUint,
     pub method: Method,
     transition: Transition,
-    stage: Stage,
+    state: LeapState,
 }
 
-enum Stage {
+enum LeapState {
     Planned,
     /// With the level of the square to fill, if there is one.
     Tiling(Tiler, Option<u32>),
@@ -49,7 +49,7 @@ impl Leap {
             generations,
             method,
             transition,
-            stage: Stage::Planned,
+            state: LeapState::Planned,
         }
     }
 
@@ -60,15 +60,15 @@ impl Leap {
         held: &Held,
         stepper: &mut Stepper,
     ) -> Result<Option<Held>> {
-        match &mut self.stage {
-            Stage::Planned => self.stage = self.begin(surface, held, &stepper.machine)?,
-            Stage::Tiling(tiler, level) => {
+        match &mut self.state {
+            LeapState::Planned => self.state = self.begin(surface, held, &stepper.machine)?,
+            LeapState::Tiling(tiler, level) => {
                 let level = *level;
                 if let Some(tiled) = tiler.slice(&stepper.machine)? {
-                    self.stage = self.walk_tiled(&stepper.machine, tiled, level)?;
+                    self.state = self.walk_tiled(&stepper.machine, tiled, level)?;
                 }
             }
-            Stage::Walking(walk) => {
+            LeapState::Walking(walk) => {
                 let later = walk.slice(stepper)?;
                 let crop = |later: Held| {
                     (stepper.machine)
@@ -84,8 +84,8 @@ impl Leap {
     }
 
     pub fn fraction(&self) -> f64 {
-        match &self.stage {
-            Stage::Walking(walk) => walk.fraction(),
+        match &self.state {
+            LeapState::Walking(walk) => walk.fraction(),
             _ => 0.0,
         }
     }
@@ -95,7 +95,7 @@ impl Leap {
         self.generations
     }
 
-    fn begin(&self, surface: &Surface, held: &Held, machine: &Machine) -> Result<Stage> {
+    fn begin(&self, surface: &Surface, held: &Held, machine: &Machine) -> Result<LeapState> {
         let range = self.transition.geometry().range;
         let travel = BigInt::from(&self.generations * range);
         let tiling = match (self.method, &surface.tiling) {
@@ -113,7 +113,7 @@ impl Leap {
             let level = self.level_to_fill(long_side.map_or(held.level(), |side| side.ilog2() + 1));
             (margins[thin_axis], filled) = (BigInt::one() << (level - 1), Some(level));
         }
-        Ok(Stage::Tiling(
+        Ok(LeapState::Tiling(
             Tiler::new(machine, tiling, held, margins)?,
             filled,
         ))
@@ -128,7 +128,7 @@ impl Leap {
         (reach + 1).max(travelled) + Plan::new(geometry, self.generations.clone()).count() as u32
     }
 
-    fn walk_tiled(&self, machine: &Machine, tiled: Held, filled: Option<u32>) -> Result<Stage> {
+    fn walk_tiled(&self, machine: &Machine, tiled: Held, filled: Option<u32>) -> Result<LeapState> {
         let Some(level) = filled else {
             return Ok(self.walk(tiled, Surround::Nothing));
         };
@@ -138,8 +138,8 @@ impl Leap {
         Ok(self.walk(tiled, Surround::Unknown { level }))
     }
 
-    fn walk(&self, held: Held, surround: Surround) -> Stage {
-        Stage::Walking(Walk::new(
+    fn walk(&self, held: Held, surround: Surround) -> LeapState {
+        LeapState::Walking(Walk::new(
             held,
             surround,
             self.transition.clone(),

@@ -12,14 +12,13 @@ use crate::tree::Held;
 pub(super) struct Tiler {
     torus: Torus,
     /// The axes that are still to be tiled, the next one last.
-    axes: Vec<Axis>,
+    axes: Vec<BoundedAxis>,
     /// So many copies of the torus in a row along the next axis.
     block: Held,
     count: BigInt,
 }
 
-/// A bounded axis.
-struct Axis {
+struct BoundedAxis {
     number: usize,
     /// The side of the grid and that of the torus.
     side: u64,
@@ -37,7 +36,7 @@ impl Tiler {
     ) -> Result<Self> {
         let (torus, widest) = (tiling.torus, (&margins[0]).max(&margins[1]));
         let axis = |number: usize| {
-            Some(Axis {
+            Some(BoundedAxis {
                 number,
                 side: tiling.grid.sides()[number]?,
                 period: torus.sides[number]?,
@@ -72,7 +71,7 @@ impl Tiler {
     }
 
     /// The block with a copy on either side, up to the margin beyond each end of the grid.
-    fn flank(&self, machine: &Machine, axis: &Axis) -> Result<Held> {
+    fn flank(&self, machine: &Machine, axis: &BoundedAxis) -> Result<Held> {
         let start = BigInt::from(self.torus.start[axis.number]);
         let wanted = &start - &axis.margin..&start + axis.side + &axis.margin;
         let mut whole = machine

@@ -19,7 +19,7 @@ use crate::store::Full;
 
 /// Each function works on a batch. Its ranges are places on the worker's stack, and what it pushes
 /// is in the order of what it was given.
-pub(super) trait Kind {
+pub(super) trait SquareKind {
     /// Gives results to those of `squares` that have a quicker way to one, and tells where the
     /// others are. It may reorder them.
     fn shortcut(

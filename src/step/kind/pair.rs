@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Kind, Plain};
+use super::{Plain, SquareKind};
 use crate::step::slice::Halted;
 use crate::step::worker::Worker;
 use crate::store::{Full, Id, Quad};
@@ -14,7 +14,7 @@ pub(in crate::step) trait Pairing {
     /// another kind, so one must be [`Id::MARKER`], and no two kinds may have the same.
     const MARK: [Id; 2];
 
-    /// As [`Kind::shortcut`], for squares that all have a second part.
+    /// As [`SquareKind::shortcut`], for squares that all have a second part.
     fn shortcut(
         _: &mut Worker<'_>,
         _level: u32,
@@ -43,7 +43,7 @@ pub(in crate::step) trait Pairing {
 }
 
 /// Each move is the plain one on all the first parts and all the second, which are then paired.
-impl<P: Pairing> Kind for P {
+impl<P: Pairing> SquareKind for P {
     fn shortcut(
         worker: &mut Worker<'_>,
         level: u32,

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Kind;
+use super::SquareKind;
 use crate::step::slice::Halted;
 use crate::step::worker::Worker;
 use crate::store::{Full, Id, Nodes, Quad};
@@ -10,7 +10,7 @@ use crate::tree::block;
 
 pub(in crate::step) struct Plain;
 
-impl Kind for Plain {
+impl SquareKind for Plain {
     #[inline(always)]
     fn shortcut(_: &mut Worker<'_>, _: u32, squares: Range<usize>) -> Result<Range<usize>, Halted> {
         Ok(squares)

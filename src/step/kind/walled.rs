@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use super::{Kind, Pairing, Plain};
+use super::{Pairing, Plain, SquareKind};
 use crate::step::worker::Worker;
 use crate::store::{Full, Id};
 
