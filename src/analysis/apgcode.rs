@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use super::budget::Meter;
 use super::cycle::Cycle;
-use super::shape::{Cell, Physics, corners};
+use super::shape::{Cell, CellStepper, corners};
 use crate::error::Result;
 use crate::rule::Motion;
 
@@ -17,7 +17,7 @@ pub(super) const MAX_POPULATION: usize = 100_000;
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 
 /// The shortest spelling, and of those the first, over all phases and the rule's symmetries.
-pub(super) fn name(cycle: &Cycle, physics: &Physics, meter: &mut Meter) -> Result<String> {
+pub(super) fn name(cycle: &Cycle, stepper: &CellStepper, meter: &mut Meter) -> Result<String> {
     let (period, moves) = (cycle.period(), cycle.shift != Cell::ZERO);
     let population = cycle.phases[0].len();
     let is_too_large = |cells: &Vec<Cell>| {
@@ -26,7 +26,7 @@ pub(super) fn name(cycle: &Cycle, physics: &Physics, meter: &mut Meter) -> Resul
             let [low, high] = corners(cells.iter().map(|cell| cell.transform(symmetry)));
             high.x - low.x >= MAX_SIDE || high.y - low.y >= MAX_SIDE
         };
-        cells.len() > MAX_POPULATION || physics.symmetries.iter().any(is_too_wide)
+        cells.len() > MAX_POPULATION || stepper.symmetries.iter().any(is_too_wide)
     };
     if cycle.phases.iter().any(is_too_large) {
         return Ok(oversized(period, moves, population));
@@ -35,9 +35,9 @@ pub(super) fn name(cycle: &Cycle, physics: &Physics, meter: &mut Meter) -> Resul
     for cells in cycle
         .phases
         .iter()
-        .step_by(1 + usize::from(physics.blinks()))
+        .step_by(1 + usize::from(stepper.blinks()))
     {
-        for &symmetry in &physics.symmetries {
+        for &symmetry in &stepper.symmetries {
             let code = spell(cells, symmetry);
             if best.is_empty() || (code.len(), &code) < (best.len(), &best) {
                 best = code;

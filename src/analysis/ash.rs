@@ -9,7 +9,7 @@ use super::budget::Meter;
 use super::contact::{Body, Encounter};
 use super::cycle::MAX_CELLS;
 use super::partition::Partition;
-use super::shape::{Cell, Physics, visit_sites};
+use super::shape::{Cell, CellStepper, visit_sites};
 use super::species::Catalogue;
 use crate::error::Result;
 use crate::pattern::Pattern;
@@ -71,7 +71,7 @@ impl Tracker {
                 if self.cells.len() > (8 * self.start.len() + 1024).min(MAX_CELLS) {
                     return Ok(None);
                 }
-                self.step(&catalogue.physics, meter)?;
+                self.step(&catalogue.stepper, meter)?;
             }
             if let Some(ash) = self.ash(catalogue, meter)? {
                 return Ok(Some(ash));
@@ -80,8 +80,8 @@ impl Tracker {
         Ok(None)
     }
 
-    fn step(&mut self, physics: &Physics, meter: &mut Meter) -> Result<()> {
-        let (table, count) = (physics.table(self.window), self.cells.len());
+    fn step(&mut self, stepper: &CellStepper, meter: &mut Meter) -> Result<()> {
+        let (table, count) = (stepper.table(self.window), self.cells.len());
         let unpaid = count.saturating_sub(self.paid_cells);
         self.memory.take(unpaid * BYTES_PER_CELL)?;
         self.paid_cells += unpaid;

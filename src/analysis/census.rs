@@ -8,7 +8,7 @@ use num_bigint::{BigInt, BigUint};
 use super::ash::Ash;
 use super::budget::{Budget, Meter};
 use super::cycle::MAX_CELLS;
-use super::settle::{Ending, Run, check_rule, settle};
+use super::settle::{Ending, Finish, check_rule, settle};
 use super::species::Catalogue;
 use super::survey::Survey;
 use super::timeline::{Timeline, bisect};
@@ -112,7 +112,7 @@ impl Pattern {
         control.part(0.0..1.0, |control| {
             let meter = &mut Meter::new(budget, &Survey::of(self)?, control);
             let mut catalogue = Catalogue::new(self.engine(), self.rule());
-            let Run { ending, pattern } = settle(self, &mut catalogue, meter)?;
+            let Finish { ending, pattern } = settle(self, &mut catalogue, meter)?;
             let mut census = Census {
                 fate: Fate::Unsettled,
                 settled_at: None,

@@ -1,7 +1,7 @@
 //! All the phases of a small periodic pattern.
 
 use super::budget::Meter;
-use super::shape::{Cell, Physics};
+use super::shape::{Cell, CellStepper};
 use crate::error::Result;
 use crate::store::Allowance;
 
@@ -20,7 +20,7 @@ impl Cycle {
     pub fn find(
         cells: Vec<Cell>,
         max_period: u64,
-        physics: &Physics,
+        stepper: &CellStepper,
         allowance: &mut Allowance,
         meter: &mut Meter,
     ) -> Result<Option<Self>> {
@@ -31,9 +31,9 @@ impl Cycle {
                 break;
             }
             allowance.take(next.capacity() * size_of::<Cell>())?;
-            let later = physics.step(&next, time, meter)?;
+            let later = stepper.step(&next, time, meter)?;
             allowance.push(&mut phases, std::mem::replace(&mut next, later))?;
-            if next.len() == phases[0].len() && (time % 2 == 1 || !physics.blinks()) {
+            if next.len() == phases[0].len() && (time % 2 == 1 || !stepper.blinks()) {
                 let shift = next[0] - phases[0][0];
                 if next.iter().zip(&phases[0]).all(|(&a, &b)| a == b + shift) {
                     return Ok(Some(Self { phases, shift }));

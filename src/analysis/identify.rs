@@ -13,7 +13,7 @@ use super::apgcode;
 use super::atlas::Atlas;
 use super::budget::{Budget, Meter};
 use super::cycle::{Cycle, MAX_CELLS};
-use super::shape::Physics;
+use super::shape::CellStepper;
 use super::survey::Survey;
 use super::timeline::{Timeline, bisect};
 use crate::error::Result;
@@ -127,7 +127,7 @@ impl Pattern {
         control.part(0.0..1.0, |control| {
             let search = Search {
                 start: self,
-                physics: Physics::new(self.rule()),
+                stepper: CellStepper::new(self.rule()),
                 timeline: Timeline::new(self),
                 meter: Meter::new(budget, &Survey::of(self)?, control),
                 looks: Map::default(),
@@ -150,7 +150,7 @@ struct Repeat {
 
 struct Search<'a, 'b> {
     start: &'a Pattern,
-    physics: Physics,
+    stepper: CellStepper,
     timeline: Timeline,
     meter: Meter<'a, 'b>,
     /// When each look was seen.
@@ -180,7 +180,7 @@ impl Search<'_, '_> {
             return Ok(unknown);
         }
         // An apgcode is read as generation 0, so it has to show an even one.
-        let odd = self.physics.blinks() && (self.start.generation() + &onset).bit(0);
+        let odd = self.stepper.blinks() && (self.start.generation() + &onset).bit(0);
         let phase = self.timeline.at(&onset + u8::from(odd), &mut self.meter)?;
         let kind = match (period, shift) {
             _ if phase.is_empty() => Kind::Empty,
@@ -211,7 +211,7 @@ impl Search<'_, '_> {
             };
             let look = (
                 survey.fingerprint(&origin),
-                self.physics.blinks() && time % 2 == 1,
+                self.stepper.blinks() && time % 2 == 1,
             );
             if let Some(&earlier) = self.looks.get(&look)
                 && let Some(repeat) = self.repeat(&earlier.into(), time - earlier)?
@@ -234,7 +234,7 @@ impl Search<'_, '_> {
         let shift = match (origin(&before), origin(&after)) {
             (None, None) => Some((0, 0)),
             // The same cells on the other background are another pattern.
-            _ if self.physics.blinks() && period % 2 == 1 => None,
+            _ if self.stepper.blinks() && period % 2 == 1 => None,
             (Some(from), Some(to)) => (to.0 - from.0).to_i64().zip((to.1 - from.1).to_i64()),
             _ => None,
         };
@@ -279,18 +279,18 @@ impl Search<'_, '_> {
             .rule()
             .grid()
             .map_or(apgcode::MAX_POPULATION, |_| MAX_CELLS);
-        let physics = &self.physics;
+        let stepper = &self.stepper;
         let list = |meter: &mut Meter| {
             let mut allowance = phase.read(|store, _| store.allowance());
             let (_, cells) = Atlas::of(phase, &mut allowance, meter)?;
-            Cycle::find(cells, repeat.period, physics, &mut allowance, meter)
+            Cycle::find(cells, repeat.period, stepper, &mut allowance, meter)
         };
         if population <= most_cells.into()
             && let Some(cycle) = self.meter.with_room(phase.engine(), list)?
             && cycle.period() == repeat.period
             && (cycle.shift.x, cycle.shift.y) == repeat.shift
         {
-            return apgcode::name(&cycle, physics, &mut self.meter).map(Some);
+            return apgcode::name(&cycle, stepper, &mut self.meter).map(Some);
         }
         let oversized = || apgcode::oversized(repeat.period, repeat.shift != (0, 0), &population);
         Ok(phase.rule().grid().is_none().then(oversized))

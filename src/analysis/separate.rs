@@ -8,7 +8,7 @@
 use super::budget::Meter;
 use super::cycle::Cycle;
 use super::partition::Partition;
-use super::shape::{Cell, Physics, visit_sites};
+use super::shape::{Cell, CellStepper, visit_sites};
 use crate::error::Result;
 use crate::rule::TruthTable;
 
@@ -26,15 +26,15 @@ struct Border {
 /// The first phase of each object.
 pub(super) fn separate(
     cycle: &Cycle,
-    physics: &Physics,
+    stepper: &CellStepper,
     meter: &mut Meter,
 ) -> Result<Vec<Vec<Cell>>> {
-    let mut cells = find_islands(cycle, physics, meter)?;
+    let mut cells = find_islands(cycle, stepper, meter)?;
     if cells.parts() > 1 {
-        let borders = find_borders(cycle, &mut cells, physics, meter)?;
+        let borders = find_borders(cycle, &mut cells, stepper, meter)?;
         // Every island has a cell in the first phase, and is known by it.
         let count = cycle.phases[0].len();
-        let mut objects = finest(Partition::new(count), &borders, physics, meter)?;
+        let mut objects = finest(Partition::new(count), &borders, stepper, meter)?;
         for island in 0..count {
             cells.join(island, objects.find(island));
         }
@@ -43,15 +43,15 @@ pub(super) fn separate(
 }
 
 /// Partitions the cells of all the phases, numbered in order.
-fn find_islands(cycle: &Cycle, physics: &Physics, meter: &mut Meter) -> Result<Partition> {
+fn find_islands(cycle: &Cycle, stepper: &CellStepper, meter: &mut Meter) -> Result<Partition> {
     let total = cycle.weight();
     let (mut islands, mut first) = (Partition::new(total), 0);
     for (time, cells) in (0..).zip(&cycle.phases) {
         let mut child = (first + cells.len()) % total;
         visit_sites(cells, meter, |site| {
-            let lives_next = physics.table(time).get(site.block);
+            let lives_next = stepper.table(time).get(site.block);
             if lives_next || site.block & TruthTable::CENTRE != 0 {
-                let members = site.live(physics.neighbourhood).map(|live| first + live.1);
+                let members = site.live(stepper.neighbourhood).map(|live| first + live.1);
                 members
                     .chain(lives_next.then_some(child))
                     .reduce(|a, b| islands.join(a, b));
@@ -67,18 +67,18 @@ fn find_islands(cycle: &Cycle, physics: &Physics, meter: &mut Meter) -> Result<P
 fn find_borders(
     cycle: &Cycle,
     cells: &mut Partition,
-    physics: &Physics,
+    stepper: &CellStepper,
     meter: &mut Meter,
 ) -> Result<Vec<Border>> {
     let (mut borders, mut first) = (Vec::new(), 0);
     for (time, phase) in (0..).zip(&cycle.phases) {
         visit_sites(phase, meter, |site| {
-            let live = site.live(physics.neighbourhood);
+            let live = site.live(stepper.neighbourhood);
             let islands = gather(live.map(|(bit, index)| (cells.find(first + index), bit)));
             let gives_birth = |subset: usize| {
                 let chosen = (0..islands.len()).filter(|index| subset >> index & 1 == 1);
                 let block = chosen.map(|index| islands[index].1).sum();
-                physics.table(time).get(block)
+                stepper.table(time).get(block)
             };
             if (1..(1 << islands.len()) - 1).any(gives_birth) {
                 let parity = time % 2;
@@ -106,10 +106,10 @@ fn gather(bits: impl Iterator<Item = (usize, usize)>) -> Vec<(usize, usize)> {
 
 impl Border {
     /// A part that alone would cause a birth here, and the others, one of which it has to join.
-    fn fault(&self, split: &mut Partition, physics: &Physics) -> Option<(usize, Vec<usize>)> {
+    fn fault(&self, split: &mut Partition, stepper: &CellStepper) -> Option<(usize, Vec<usize>)> {
         let islands = self.islands.iter();
         let mut parts = gather(islands.map(|&(island, bits)| (split.find(island), bits)));
-        let table = physics.table(self.parity);
+        let table = stepper.table(self.parity);
         let (needy, _) = parts.remove(parts.iter().position(|part| table.get(part.1))?);
         Some((needy, parts.into_iter().map(|part| part.0).collect()))
     }
@@ -119,7 +119,7 @@ impl Border {
 fn finest(
     islands: Partition,
     borders: &[Border],
-    physics: &Physics,
+    stepper: &CellStepper,
     meter: &mut Meter,
 ) -> Result<Partition> {
     // Joining all that share a border always works.
@@ -137,7 +137,7 @@ fn finest(
             let (before, mut is_sound) = (split.parts(), true);
             for border in borders {
                 meter.tick(1)?;
-                let Some((needy, others)) = border.fault(&mut split, physics) else {
+                let Some((needy, others)) = border.fault(&mut split, stepper) else {
                     continue;
                 };
                 is_sound = false;

@@ -30,8 +30,8 @@ const PATIENT_AGE: u64 = 1 << 14;
 /// ...or as much of that as takes this many steps of a cell.
 const MAX_CELL_STEPS: u64 = 1 << 24;
 
-/// How a run ended, and at what pattern.
-pub(super) struct Run {
+/// How the wait for a pattern to settle ended, and at what pattern.
+pub(super) struct Finish {
     pub ending: Ending,
     pub pattern: Pattern,
 }
@@ -53,7 +53,11 @@ pub(super) fn check_rule(rule: &Rule) -> Result<()> {
     }
 }
 
-pub(super) fn settle(start: &Pattern, catalogue: &mut Catalogue, meter: &mut Meter) -> Result<Run> {
+pub(super) fn settle(
+    start: &Pattern,
+    catalogue: &mut Catalogue,
+    meter: &mut Meter,
+) -> Result<Finish> {
     let (mut pattern, mut populations) = (start.clone(), Populations::default());
     // The generations run so far, less those in which the bodies were known only to coast.
     let mut age: u64 = 0;
@@ -72,7 +76,7 @@ pub(super) fn settle(start: &Pattern, catalogue: &mut Catalogue, meter: &mut Met
                 true => (age / 64).min(MAX_CELL_STEPS / cells.max(1)),
                 false => 0,
             };
-            if catalogue.physics.blinks() && pattern.generation().bit(0) {
+            if catalogue.stepper.blinks() && pattern.generation().bit(0) {
                 pattern = meter.advance(&pattern, 1_u32.into())?;
             }
             let work = |meter: &mut Meter| attempt(&pattern, patience, catalogue, meter);
@@ -95,7 +99,7 @@ pub(super) fn settle(start: &Pattern, catalogue: &mut Catalogue, meter: &mut Met
         age += stride;
         meter.charge_step(&Survey::of(&pattern)?, stride, age);
     };
-    Ok(Run { ending, pattern })
+    Ok(Finish { ending, pattern })
 }
 
 enum Attempt {

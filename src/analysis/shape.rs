@@ -130,8 +130,8 @@ pub(super) fn visit_sites(
     Ok(())
 }
 
-/// A rule on the unbounded plane. Times count from an even generation.
-pub(super) struct Physics {
+/// Steps lists of cells by a rule, on the unbounded plane. Times count from an even generation.
+pub(super) struct CellStepper {
     tables: [TruthTable; 2],
     /// Those that the rule has.
     pub symmetries: Vec<Motion>,
@@ -139,7 +139,7 @@ pub(super) struct Physics {
     pub neighbourhood: usize,
 }
 
-impl Physics {
+impl CellStepper {
     pub fn new(rule: &Rule) -> Self {
         let tables = rule.stored_tables();
         let matters = |&bit: &usize| {

@@ -6,7 +6,7 @@ use super::apgcode;
 use super::budget::Meter;
 use super::cycle::Cycle;
 use super::separate::separate;
-use super::shape::{Cell, Physics, corners};
+use super::shape::{Cell, CellStepper, corners};
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::rule::Rule;
@@ -30,7 +30,7 @@ pub(super) struct Species {
 
 /// The species met so far under one rule.
 pub(super) struct Catalogue {
-    pub physics: Physics,
+    pub stepper: CellStepper,
     engine: Engine,
     known: Map<Vec<Cell>, Rc<Species>>,
     bytes: usize,
@@ -39,7 +39,7 @@ pub(super) struct Catalogue {
 impl Catalogue {
     pub fn new(engine: &Engine, rule: &Rule) -> Self {
         Self {
-            physics: Physics::new(rule),
+            stepper: CellStepper::new(rule),
             engine: engine.clone(),
             known: Map::default(),
             bytes: 0,
@@ -61,7 +61,7 @@ impl Catalogue {
             return Ok((species.cycle.period() <= max_period).then(|| species.clone()));
         }
         let mut memory = self.allowance();
-        let Some(cycle) = Cycle::find(cells, max_period, &self.physics, &mut memory, meter)? else {
+        let Some(cycle) = Cycle::find(cells, max_period, &self.stepper, &mut memory, meter)? else {
             return Ok(None);
         };
         let species = Rc::new(Species {
@@ -83,12 +83,12 @@ impl Catalogue {
     fn name_objects(&self, cycle: &Cycle, meter: &mut Meter) -> Result<Vec<String>> {
         let mut memory = self.allowance();
         memory.take(cycle.weight() * SEPARATING_BYTES)?;
-        let objects = separate(cycle, &self.physics, meter)?;
+        let objects = separate(cycle, &self.stepper, meter)?;
         let name = |cells| {
-            let (physics, memory) = (&self.physics, &mut self.allowance());
-            let object = Cycle::find(cells, cycle.period(), physics, memory, meter)?;
+            let (stepper, memory) = (&self.stepper, &mut self.allowance());
+            let object = Cycle::find(cells, cycle.period(), stepper, memory, meter)?;
             let object = object.expect("an object repeats when the group that it is part of does");
-            apgcode::name(&object, physics, meter)
+            apgcode::name(&object, stepper, meter)
         };
         objects.into_iter().map(name).collect()
     }

@@ -5,7 +5,7 @@ use super::lines::Lines;
 use super::output::Output;
 use super::pen::Pen;
 use super::text::{directive, pair};
-use super::{picture, table};
+use super::{picture, sheet};
 use crate::store::Store;
 use crate::tree::{Int, Tree};
 use crate::{Pattern, Result, Rule};
@@ -46,5 +46,5 @@ pub(super) fn write(
     if *pattern.rule() != Rule::LIFE {
         out.line(format_args!("#R {}", pattern.rule()))?;
     }
-    table::write_pairs(store, tree, b' ', out)
+    sheet::write_pairs(store, tree, b' ', out)
 }

@@ -12,7 +12,7 @@ use super::lines::Lines;
 use super::pen::Pen;
 use super::recognise::{Kind, recognise};
 use super::source::Source;
-use super::{apgcode, life, macrocell, mcell, picture, rle, table};
+use super::{apgcode, life, macrocell, mcell, picture, rle, sheet};
 use crate::store::Store;
 use crate::tree::Tree;
 use crate::{Cancel, Engine, Error, Grid, Pattern, Result, Rule};
@@ -189,7 +189,7 @@ fn read(
     store: &mut Store,
     facts: &mut Facts<'_>,
 ) -> Result<Tree> {
-    facts.warn_of_title = matches!(kind, Kind::Picture | Kind::Table);
+    facts.warn_of_title = matches!(kind, Kind::Picture | Kind::Sheet);
     let memory = store.allowance();
     let mut draw = |reader: &dyn Fn(&mut Lines<'_>, &mut Pen, &mut Facts<'_>) -> Result<()>| {
         let mut pen = Pen::new(store);
@@ -202,7 +202,7 @@ fn read(
         Kind::Rle => draw(&rle::read),
         Kind::Life => draw(&life::read),
         Kind::Apgcode => draw(&apgcode::read),
-        Kind::Table => draw(&table::read),
+        Kind::Sheet => draw(&sheet::read),
         Kind::Picture => {
             let survey = |lines: &mut Lines<'_>| picture::Style::survey(lines, first_line);
             let style = Lines::scan(source, memory, survey)?;

@@ -21,8 +21,8 @@ mod picture;
 mod recognise;
 mod rle;
 mod save;
+mod sheet;
 mod source;
-mod table;
 mod text;
 
 use std::fmt;

@@ -5,7 +5,7 @@
 
 use super::lines::Lines;
 use super::text::{after, directive, pair, quote};
-use super::{apgcode, dblife, picture, rle, table};
+use super::{apgcode, dblife, picture, rle, sheet};
 use crate::{Error, Result};
 
 /// How many lines, apart from comments and blank ones, are searched for a header.
@@ -18,7 +18,7 @@ pub(super) enum Kind {
     Life,
     MCell,
     Apgcode,
-    Table,
+    Sheet,
     Picture,
 }
 
@@ -44,7 +44,7 @@ pub(super) fn recognise(lines: &mut Lines<'_>) -> Result<Option<(Kind, u64)>> {
         if let Some(kind) = signature(text)? {
             return Ok(Some((kind, number)));
         }
-        if let Some((tag, rest)) = directive(text).filter(|_| !table::starts_with_error(text)) {
+        if let Some((tag, rest)) = directive(text).filter(|_| !sheet::starts_with_error(text)) {
             if (tag == b"LIFE" && rest.starts_with(b"1.0"))
                 || (tag == b"P" && (rest.is_empty() || pair(rest).is_ok()))
             {
@@ -69,9 +69,9 @@ pub(super) fn recognise(lines: &mut Lines<'_>) -> Result<Option<(Kind, u64)>> {
             // What stood just above the column names was a title, such as a year or a row of dashes.
             _ if !has_heading
                 && guess.is_none_or(|guess| number <= guess.1 + 4)
-                && table::is_heading(text) =>
+                && sheet::is_heading(text) =>
             {
-                (guess, has_heading) = (Some((Kind::Table, number)), true);
+                (guess, has_heading) = (Some((Kind::Sheet, number)), true);
             }
             None => match first_content(text) {
                 Some(kind) => guess = Some((kind, number)),
@@ -133,8 +133,8 @@ fn first_content(text: &[u8]) -> Option<Kind> {
         Some(Kind::Picture)
     } else if is_rle(text) {
         Some(Kind::Rle)
-    } else if table::is_row(text) {
-        Some(Kind::Table)
+    } else if sheet::is_row(text) {
+        Some(Kind::Sheet)
     } else if is_prose(text) {
         None
     } else if text.iter().any(u8::is_ascii_digit) {
@@ -142,7 +142,7 @@ fn first_content(text: &[u8]) -> Option<Kind> {
         Some(if text.iter().any(|byte| b"bo$".contains(byte)) {
             Kind::Rle
         } else {
-            Kind::Table
+            Kind::Sheet
         })
     } else {
         Some(Kind::Picture)

@@ -8,7 +8,7 @@ use flate2::write::GzEncoder;
 
 use super::output::Output;
 use super::pen::MAX_CELLS;
-use super::{Format, is_gzip, life, macrocell, picture, rle, table, write_atomically};
+use super::{Format, is_gzip, life, macrocell, picture, rle, sheet, write_atomically};
 use crate::store::Store;
 use crate::{Cancel, Control, Error, Pattern, Result};
 
@@ -155,7 +155,7 @@ impl Pattern {
                 Format::Macrocell => macrocell::write(self, store, tree, &mut out),
                 Format::Cells => picture::write(self, store, tree, &mut out),
                 Format::Life106 => life::write(self, store, tree, &mut out),
-                Format::Csv => table::write(store, tree, &mut out),
+                Format::Csv => sheet::write(store, tree, &mut out),
             }?;
             out.finish()
         })

@@ -34,7 +34,7 @@ impl Input {
 
 /// `-n` or `--to`.
 #[derive(Args)]
-pub struct Advance {
+pub struct When {
     /// Advance by N generations: 1000, 1,000,000, 1e9, 10^30 or 2^100 [default: 0]
     #[arg(short = 'n', long, value_name = "N")]
     #[arg(value_parser = numbers::count, allow_hyphen_values = true)]
@@ -46,7 +46,7 @@ pub struct Advance {
     to: Option<BigUint>,
 }
 
-impl Advance {
+impl When {
     /// How many generations `start` has to go.
     pub fn generations(&self, start: &Pattern) -> Outcome<BigUint> {
         let now = start.generation();
@@ -60,7 +60,7 @@ impl Advance {
     }
 
     /// Advances `start`, and lets go of it so that it takes no memory from what follows.
-    pub fn run(&self, start: Pattern) -> Outcome<Pattern> {
+    pub fn advance(&self, start: Pattern) -> Outcome<Pattern> {
         let generations = self.generations(&start)?;
         Ok(watch("running", |control| {
             start.advance_with(generations, control)
@@ -68,11 +68,11 @@ impl Advance {
     }
 }
 
-/// [`Input`] and [`Advance`], for a subcommand that looks at a later generation.
+/// [`Input`] and [`When`], for a subcommand that looks at a later generation.
 #[derive(Args)]
 pub struct Later {
     #[command(flatten)]
-    advance: Advance,
+    when: When,
 
     #[command(flatten)]
     input: Input,
@@ -80,7 +80,7 @@ pub struct Later {
 
 impl Later {
     pub fn load(&self) -> Outcome<Pattern> {
-        self.advance.run(self.input.load()?)
+        self.when.advance(self.input.load()?)
     }
 }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use clap::ValueHint;
 use hashlife::{BigUint, Checkpoint, Pattern};
 
-use crate::args::{Advance, Input, Output, Style, is_dash};
+use crate::args::{Input, Output, Style, When, is_dash};
 use crate::failure::{Failure, Outcome};
 use crate::watch::watch;
 use crate::{console, numbers, signals, summary};
@@ -25,7 +25,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
-    advance: Advance,
+    when: When,
 
     #[command(flatten)]
     input: Input,
@@ -59,10 +59,10 @@ pub fn main(args: Args) -> Outcome {
     let start = args.input.load()?;
     let end = match &args.checkpoint {
         Some(path) => {
-            let generations = args.advance.generations(&start)?;
+            let generations = args.when.generations(&start)?;
             advance_saving(start, generations, path, args.checkpoint_every)?
         }
-        None => args.advance.run(start)?,
+        None => args.when.advance(start)?,
     };
     signals::check()?;
     args.output.write(&end)?;

@@ -23,7 +23,7 @@ use crate::args::Later;
 use crate::failure::{Failure, Outcome};
 use crate::signals::Guard;
 use keys::Action;
-use player::Step;
+use player::Leap;
 use terminal::Terminal;
 use viewer::Viewer;
 use viewport::Sitting;
@@ -57,13 +57,13 @@ pub fn main(args: Args) -> Outcome {
 }
 
 fn run(terminal: &mut Terminal, mut viewer: Viewer, signal: &Cancel) -> Outcome {
-    let mut stepper = Worker::start(Step::run)?;
+    let mut stepper = Worker::start(Leap::run)?;
     let mut painter = Worker::start(Sitting::paint)?;
     let (mut next_step, mut next_draw) = (Instant::now(), Some(Instant::now()));
     while !signal.is_cancelled() {
         let now = Instant::now();
-        if let Some(stepped) = stepper.finished()? {
-            viewer.finish_step(stepped);
+        if let Some(landing) = stepper.finished()? {
+            viewer.finish_step(landing);
             next_draw = Some(now);
         }
         if let Some(painted) = painter.finished()? {

@@ -27,30 +27,30 @@ pub struct Player {
     playing: bool,
     /// Single steps asked for and not yet finished.
     owed: u32,
-    under_way: Option<(Step, Instant)>,
+    under_way: Option<(Leap, Instant)>,
 }
 
-/// A job for the stepping thread.
+/// A job for the stepping thread: 2^`log2` generations.
 #[derive(Clone)]
-pub struct Step {
+pub struct Leap {
     from: Pattern,
     log2: u32,
     cancel: Cancel,
     percent: Arc<AtomicU8>,
 }
 
-pub struct Stepped {
+pub struct Landing {
     cancel: Cancel,
     outcome: hashlife::Result<Pattern>,
 }
 
-impl Step {
-    pub fn run(self) -> Stepped {
+impl Leap {
+    pub fn run(self) -> Landing {
         let mut control = Control::new()
             .cancel_on(&self.cancel)
             .on_progress(|done| self.percent.store((done.fraction() * 100.0) as u8, Relaxed));
         let generations = BigUint::from(1_u8) << self.log2;
-        Stepped {
+        Landing {
             outcome: self.from.advance_with(generations, &mut control),
             cancel: self.cancel.clone(),
         }
@@ -130,11 +130,11 @@ impl Player {
     }
 
     /// Begins the next step, if one is wanted and none is under way.
-    pub fn next_step(&mut self) -> Option<Step> {
+    pub fn next_step(&mut self) -> Option<Leap> {
         if self.under_way.is_some() || !(self.playing || self.owed > 0) {
             return None;
         }
-        let step = Step {
+        let step = Leap {
             from: self.pattern.clone(),
             log2: self.step_log2,
             cancel: Cancel::new(),
@@ -145,13 +145,13 @@ impl Player {
     }
 
     /// Takes in a step's result, and tells whether the pattern has changed.
-    pub fn finish_step(&mut self, stepped: Stepped) -> Result<bool, String> {
+    pub fn finish_step(&mut self, landing: Landing) -> Result<bool, String> {
         // A step may have reached its end before it saw that it was abandoned.
-        if stepped.cancel.is_cancelled() {
+        if landing.cancel.is_cancelled() {
             return Ok(false);
         }
         self.under_way = None;
-        match stepped.outcome {
+        match landing.outcome {
             Ok(next) => {
                 if self.history.len() == HISTORY {
                     self.history.pop_front();

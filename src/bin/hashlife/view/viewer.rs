@@ -4,7 +4,7 @@ use hashlife::Pattern;
 use ratatui::layout::Size;
 
 use super::keys::Action;
-use super::player::{Player, Step, Stepped};
+use super::player::{Landing, Leap, Player};
 use super::viewport::{Painting, Sitting, Viewport};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -83,15 +83,15 @@ impl Viewer {
     }
 
     /// Begins the next step. It waits for the last to be drawn, so that play skips no frame.
-    pub fn next_step(&mut self) -> Option<Step> {
+    pub fn next_step(&mut self) -> Option<Leap> {
         if self.unseen {
             return None;
         }
         self.player.next_step()
     }
 
-    pub fn finish_step(&mut self, stepped: Stepped) {
-        match self.player.finish_step(stepped) {
+    pub fn finish_step(&mut self, landing: Landing) {
+        match self.player.finish_step(landing) {
             Ok(true) => (self.stale, self.unseen) = (true, true),
             Ok(false) => {}
             Err(message) => self.message = Some(message),

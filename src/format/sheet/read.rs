@@ -1,4 +1,4 @@
-//! Reading a table, whose first record tells whether it lists coordinates or is a grid.
+//! Reading a sheet, whose first record tells whether it lists coordinates or is a grid.
 
 use super::fields::{cell, fields, number, records};
 use crate::format::facts::{Facts, Placement};
@@ -99,7 +99,8 @@ impl Columns {
     }
 }
 
-enum Layout {
+/// What the records of a sheet hold.
+enum Contents {
     Coordinates(Columns),
     /// A field for each cell.
     Grid,
@@ -112,7 +113,7 @@ pub(in crate::format) fn read(
     pen: &mut Pen,
     facts: &mut Facts<'_>,
 ) -> Result<()> {
-    let mut layout = None;
+    let mut contents = None;
     // The first line of an unnamed pair of columns that so far hold only 0 and 1.
     let mut doubtful_line = None;
     // Rows of empty fields above the first values, which in a grid are dead rows,
@@ -123,8 +124,8 @@ pub(in crate::format) fn read(
         let text = line.text();
         match text {
             [b'!', comment @ ..] => facts.labelled_comment(comment, line.number),
-            [b'#', heading @ ..] if layout.is_none() && is_heading(heading) => {
-                layout = Columns::named(heading).map(Layout::Coordinates);
+            [b'#', heading @ ..] if contents.is_none() && is_heading(heading) => {
+                contents = Columns::named(heading).map(Contents::Coordinates);
             }
             [b'#', ..] if is_comment(text) => facts.hash_comment(text),
             [] if !line.raw.contains(&b'\t') => {}
@@ -133,29 +134,29 @@ pub(in crate::format) fn read(
             _ => {
                 for record in records(line.raw) {
                     let is_empty = || fields(record).all(<[u8]>::is_empty);
-                    let layout = match &mut layout {
-                        Some(layout) => layout,
+                    let contents = match &mut contents {
+                        Some(contents) => contents,
                         None if is_empty() => {
                             empty_rows += i64::from(!has_title);
                             continue;
                         }
                         None if is_heading(record) => {
-                            layout = Some(heading(record, facts));
+                            contents = Some(heading(record, facts));
                             continue;
                         }
                         None => {
-                            let chosen = layout.insert(unnamed(record));
+                            let chosen = contents.insert(unnamed(record));
                             match chosen {
-                                Layout::Coordinates(_) => doubtful_line = Some(line.number),
+                                Contents::Coordinates(_) => doubtful_line = Some(line.number),
                                 _ => facts.placement = Placement::Loose,
                             }
                             pen.down(&Int::Small(empty_rows));
                             chosen
                         }
                     };
-                    match layout {
-                        Layout::Coordinates(_) if is_empty() => {}
-                        Layout::Coordinates(columns) => {
+                    match contents {
+                        Contents::Coordinates(_) if is_empty() => {}
+                        Contents::Coordinates(columns) => {
                             let (position, alive) = columns.read(record)?;
                             if !matches!(position, (Int::Small(0 | 1), Int::Small(0 | 1))) {
                                 doubtful_line = None;
@@ -164,8 +165,8 @@ pub(in crate::format) fn read(
                                 pen.dot(position)?;
                             }
                         }
-                        Layout::Grid => grid_row(fields(record).map(grid_cell), pen)?,
-                        Layout::Digits => grid_row(digits(record), pen)?,
+                        Contents::Grid => grid_row(fields(record).map(grid_cell), pen)?,
+                        Contents::Digits => grid_row(digits(record), pen)?,
                     }
                 }
             }
@@ -186,7 +187,7 @@ fn is_comment(text: &[u8]) -> bool {
     !starts_with_error(text) && (text.len() == 1 || fields(text).any(|field| cell(field).is_none()))
 }
 
-fn heading(record: &[u8], facts: &mut Facts<'_>) -> Layout {
+fn heading(record: &[u8], facts: &mut Facts<'_>) -> Contents {
     let columns = Columns::named(record).unwrap_or(Columns::PLAIN);
     let used = [Some(columns.x), Some(columns.y), columns.state];
     let unused = fields(record)
@@ -195,11 +196,11 @@ fn heading(record: &[u8], facts: &mut Facts<'_>) -> Layout {
     for (_, name) in unused.take(10) {
         facts.warn(format!("the column {} is ignored", quote(name)));
     }
-    Layout::Coordinates(columns)
+    Contents::Coordinates(columns)
 }
 
-/// The layout of a table without column names, from its first record.
-fn unnamed(record: &[u8]) -> Layout {
+/// The contents of a sheet without column names, from its first record.
+fn unnamed(record: &[u8]) -> Contents {
     let mut values = fields(record)
         .enumerate()
         .filter(|(_, field)| !field.is_empty());
@@ -208,20 +209,20 @@ fn unnamed(record: &[u8]) -> Layout {
         (Some((_, digits)), None, _)
             if count == 1 || (digits.len() > 1 && cell(digits).is_none()) =>
         {
-            Layout::Digits
+            Contents::Digits
         }
         // Empty columns may stand around the coordinates, but then could also be dead cells.
         (Some((x, first)), Some((y, second)), None)
             if number(first).is_ok() && (count == 2 || cell(first).and(cell(second)).is_none()) =>
         {
-            Layout::Coordinates(Columns {
+            Contents::Coordinates(Columns {
                 x,
                 y,
                 state: None,
                 count: 0,
             })
         }
-        _ => Layout::Grid,
+        _ => Contents::Grid,
     }
 }
 

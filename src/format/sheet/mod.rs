@@ -1,4 +1,4 @@
-//! Tables, as spreadsheets and programs export them: lists of coordinates, and grids of 0 and 1.
+//! Sheets of fields, as spreadsheets and programs export them: coordinates, or grids of 0 and 1.
 
 mod fields;
 mod read;

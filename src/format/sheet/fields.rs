@@ -1,4 +1,4 @@
-//! Cutting a line of a table into records and fields, and reading the values.
+//! Cutting a line of a sheet into records and fields, and reading the values.
 
 use crate::format::picture::mark;
 use crate::format::text::{MAX_DIGITS, characters, integer, quote, split_while, trim};
