@@ -86,7 +86,8 @@
 //!
 //! # Features
 //!
-//! `render` (pictures and charts) and `cli` (the `hashlife` command) are on by default.
+//! `render` (pictures and charts), `serde` (results in the shapes of the command's `--json`) and
+//! `cli` (the `hashlife` command) are on by default.
 //! `default-features = false` gives the lean library.
 
 mod analysis;
@@ -96,6 +97,8 @@ mod engine;
 mod error;
 mod format;
 mod integer;
+#[cfg(feature = "serde")]
+mod json;
 mod leaf;
 mod life;
 mod pattern;
@@ -114,9 +117,9 @@ pub use board::{Board, CellState};
 pub use checkpoint::Checkpoint;
 pub use engine::{Engine, EngineBuilder};
 pub use error::{Error, ErrorKind, Result};
+pub use format::{Format, Loaded, Loader, check_writable, is_typed_pattern, parse_count};
 #[doc(hidden)]
-pub use format::destination;
-pub use format::{Format, Loaded, Loader, check_writable};
+pub use format::{destination, parse_decimal};
 pub use integer::{Coordinate, Integer};
 pub use life::{alive_in_next_step, life};
 pub use num_bigint::{BigInt, BigUint};

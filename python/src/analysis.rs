@@ -4,22 +4,15 @@ use std::collections::BTreeMap;
 
 use hashlife::{BigInt, Budget, Control, Pattern, Sample, SoupCensus, SoupSearch};
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyFrozenSet};
+use pyo3::types::{IntoPyDict, PyFrozenSet};
 
-use crate::error::{LimitError, Raise, reserve};
+use crate::error::{Raise, reserve};
 use crate::values::{self, Int, rect_to_python, result_type, support};
 use crate::work::{self, Hook, Job, Watch};
 
 fn budget(generations: Option<Int>) -> PyResult<Budget> {
     let count = generations.map(|n| n.count("budget")).transpose()?;
     Ok(count.map(Budget::generations).unwrap_or_default())
-}
-
-/// The commonest first, as the command lists them.
-fn counts(py: Python<'_>, objects: BTreeMap<String, u64>) -> PyResult<Bound<'_, PyDict>> {
-    let mut objects = Vec::from_iter(objects);
-    objects.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-    pyo3::types::IntoPyDict::into_py_dict(objects, py)
 }
 
 pub fn identify<'py>(
@@ -52,10 +45,11 @@ pub fn census<'py>(
     let found = work::watched(py, progress, move |watch| {
         pattern.census_with(budget, &mut watch.control()).raise()
     })?;
+    let objects = found.commonest_first().into_py_dict(py)?;
     result_type(py, "Census")?.call1((
         found.fate.to_string(),
         found.settled_at,
-        counts(py, found.objects)?,
+        objects,
         found.generation,
         found.population,
     ))
@@ -92,8 +86,7 @@ pub fn soups<'py>(
     progress: Hook<'py>,
 ) -> PyResult<Bound<'py, PyAny>> {
     let first: u64 = first.count("first")?;
-    let end = (first.checked_add(count.count("count")?))
-        .ok_or_else(|| LimitError::new_err("first plus count must be below 2^64"))?;
+    let numbers = SoupSearch::range(first, count.count("count")?).raise()?;
     let mut search = SoupSearch::new(seed)
         .rule(values::rule(rule)?.unwrap_or_default())
         .budget(self::budget(budget)?);
@@ -104,7 +97,7 @@ pub fn soups<'py>(
         search = search.threads(threads.count("threads")?);
     }
     let report = work::reporter(py, progress)?;
-    let job = Job::start(move |watch| search.run_partial(first..end, &mut watch.control()))?;
+    let job = Job::start(move |watch| search.run_partial(numbers, &mut watch.control()))?;
     let (interruption, found) = match job.wait(py, &report) {
         Ok(found) => match (found.raise()?, work::report_done(&report)) {
             (found, Ok(())) => return soup_census(py, found),
@@ -126,7 +119,7 @@ pub fn soups<'py>(
 fn soup_census(py: Python<'_>, found: SoupCensus) -> PyResult<Bound<'_, PyAny>> {
     let fates = found.unsettled.iter();
     let fates = BTreeMap::from_iter(fates.map(|(number, fate)| (number, fate.to_string())));
-    let objects = counts(py, found.objects)?;
+    let objects = found.commonest_first().into_py_dict(py)?;
     let out_of_memory = PyFrozenSet::new(py, found.out_of_memory)?;
     result_type(py, "SoupCensus")?.call1((
         found.soups,

@@ -60,6 +60,11 @@ pub fn load(
     warn(py, loaded??)
 }
 
+pub fn soup(py: Python<'_>, seed: String, rule: Option<Rule>, engine: Engine) -> PyResult<Pattern> {
+    let make = move |cancel: &_| loader(&engine, rule, cancel).soup(&seed);
+    warn(py, work::sized(py, || true, make)?.raise()?)
+}
+
 pub fn save(py: Python<'_>, pattern: Pattern, path: PathBuf, format: Option<&str>) -> PyResult<()> {
     let format = format.map_or_else(|| Format::from_path(&path), str::parse);
     let format = format.raise()?;
@@ -127,9 +132,7 @@ pub fn advance_with_checkpoint(
 ) -> PyResult<Pattern> {
     let every = every.map(|every| seconds(every, "checkpoint_every"));
     let every = every.transpose()?;
-    // The library's own check of the count, which the sum would hide.
-    let count = start.with_generation(generations.big()).raise()?;
-    let target = start.generation() + count.generation();
+    let target = Checkpoint::target(&start, generations.big()).raise()?;
     let report = work::reporter(py, progress)?;
     let job = Job::start(move |watch| {
         let run = Checkpoint::open(&path, &start).and_then(|run| {

@@ -22,7 +22,7 @@ use pyo3::types::PyTuple;
 #[pymodule]
 fn _hashlife(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
-    let symmetries = values::SYMMETRIES.map(|(name, _)| name);
+    let symmetries = hashlife::Symmetry::ALL.map(|symmetry| symmetry.to_string());
     module.add("SYMMETRIES", PyTuple::new(module.py(), symmetries)?)?;
     module.add_class::<engine::Engine>()?;
     module.add_class::<pattern::Pattern>()?;

@@ -188,12 +188,7 @@ impl Pattern {
         engine: Option<&Engine>,
     ) -> PyResult<Self> {
         let (rule, engine) = (values::rule(rule)?, Engine::or_new(engine));
-        let corner = (rule.as_ref().and_then(Rule::grid)).map(|grid| grid.place(16, 16));
-        let make = move |_: &_| match corner {
-            Some((x, y)) => engine.soup(&seed)?.translate(x - 8, y - 8),
-            None => engine.soup(&seed),
-        };
-        Self(work::sized(py, || true, make)?.raise()?).under(py, rule)
+        files::soup(py, seed, rule, engine).map(Self)
     }
 
     /// The pattern `generations` later.
@@ -311,7 +306,7 @@ impl Pattern {
 
     /// The pattern rotated (clockwise) or reflected about cell (0, 0), by one of SYMMETRIES.
     fn transform(&self, py: Python<'_>, symmetry: &str) -> PyResult<Self> {
-        let symmetry = values::symmetry(symmetry)?;
+        let symmetry = symmetry.parse().raise()?;
         self.clipping(py, |this| {
             this.derive(py, move |own| own.transform(symmetry))
         })

@@ -3,23 +3,12 @@
 use std::fmt::Display;
 use std::time::Duration;
 
-use hashlife::{BigInt, BigUint, Rect, Rule, Symmetry};
+use hashlife::{BigInt, BigUint, Rect, Rule};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
 use crate::error::{InvalidInputError, LimitError, Raise};
-
-pub const SYMMETRIES: [(&str, Symmetry); 8] = [
-    ("identity", Symmetry::Identity),
-    ("rotate90", Symmetry::Rotate90),
-    ("rotate180", Symmetry::Rotate180),
-    ("rotate270", Symmetry::Rotate270),
-    ("flip_x", Symmetry::FlipX),
-    ("flip_y", Symmetry::FlipY),
-    ("transpose", Symmetry::Transpose),
-    ("anti_transpose", Symmetry::AntiTranspose),
-];
 
 /// Anything with `__index__`, of any size.
 ///
@@ -118,16 +107,6 @@ pub fn rect_to_python<'py>(py: Python<'py>, rect: &Rect) -> PyResult<Bound<'py, 
 
 pub fn rule(text: Option<&str>) -> PyResult<Option<Rule>> {
     text.map(str::parse).transpose().raise()
-}
-
-pub fn symmetry(name: &str) -> PyResult<Symmetry> {
-    let found = SYMMETRIES.iter().find(|(known, _)| *known == name);
-    found.map(|&(_, symmetry)| symmetry).ok_or_else(|| {
-        let names = SYMMETRIES.map(|(name, _)| name).join(", ");
-        invalid(format_args!(
-            "unknown symmetry {name:?}; use one of {names}"
-        ))
-    })
 }
 
 /// An engine takes about this much whatever its limit. Such a limit was probably meant in megabytes.

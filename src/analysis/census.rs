@@ -1,5 +1,6 @@
 //! What a pattern leaves behind, and when.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fmt;
 
@@ -66,6 +67,26 @@ pub struct Census {
     pub generation: BigUint,
     /// The population at that generation.
     pub population: BigUint,
+}
+
+impl Census {
+    /// The apgcodes and counts of [`objects`](Self::objects), the commonest first. Those that are
+    /// as common as each other are in the order of their apgcodes.
+    ///
+    /// ```
+    /// let census = "b2o$2o$bo!".parse::<hashlife::Pattern>()?.census()?;
+    /// assert_eq!(census.commonest_first()[..2], [("xs4_33", 8), ("xq4_153", 6)]);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn commonest_first(&self) -> Vec<(&str, u64)> {
+        commonest_first(&self.objects)
+    }
+}
+
+pub(super) fn commonest_first(objects: &BTreeMap<String, u64>) -> Vec<(&str, u64)> {
+    let mut counts = Vec::from_iter(objects.iter().map(|(code, &count)| (&**code, count)));
+    counts.sort_by_key(|&(_, count)| Reverse(count));
+    counts
 }
 
 impl Pattern {

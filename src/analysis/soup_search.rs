@@ -7,7 +7,7 @@ use std::thread;
 use std::time::Duration;
 
 use super::budget::{Budget, Meter};
-use super::census::Fate;
+use super::census::{Fate, commonest_first};
 use super::settle::{Ending, check_rule, settle};
 use super::soup_queue::Queue;
 use super::species::Catalogue;
@@ -42,7 +42,7 @@ const POLL: Duration = Duration::from_millis(20);
 #[must_use]
 pub struct SoupSearch {
     prefix: String,
-    rule: Rule,
+    pub(crate) rule: Rule,
     budget: Budget,
     limits: EngineBuilder,
 }
@@ -51,8 +51,8 @@ pub struct SoupSearch {
 /// only just fits in the memory limit may be given up in one search and not in another.
 ///
 /// ```
-/// let found = hashlife::SoupSearch::new("k_").run(0..20)?;
-/// let seed = format!("k_{}", found.samples["xq4_153"]);
+/// let search = hashlife::SoupSearch::new("k_");
+/// let seed = search.seed(search.run(0..20)?.samples["xq4_153"]);
 /// assert!(hashlife::Pattern::soup(&seed)?.census()?.objects.contains_key("xq4_153"));
 /// # Ok::<(), hashlife::Error>(())
 /// ```
@@ -72,6 +72,18 @@ pub struct SoupCensus {
 }
 
 impl SoupCensus {
+    /// The [`objects`](Self::objects), in the order of
+    /// [`Census::commonest_first`](crate::Census::commonest_first).
+    ///
+    /// ```
+    /// let found = hashlife::SoupSearch::new("k_").run(0..1)?;
+    /// assert_eq!(found.commonest_first()[..2], [("xs4_33", 2), ("xp2_7", 1)]);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn commonest_first(&self) -> Vec<(&str, u64)> {
+        commonest_first(&self.objects)
+    }
+
     /// Adds what the same search found in other soups. The order of merging makes no difference.
     ///
     /// ```
@@ -147,6 +159,35 @@ impl SoupSearch {
     pub fn memory_limit(self, bytes: usize) -> Self {
         let limits = self.limits.memory_limit(bytes);
         Self { limits, ..self }
+    }
+
+    /// The numbers of `count` soups from `first` on, for [`run`](Self::run).
+    ///
+    /// ```
+    /// use hashlife::SoupSearch;
+    ///
+    /// assert_eq!(SoupSearch::range(100, 10)?, 100..110);
+    /// assert!(SoupSearch::range(u64::MAX, 1).is_err());
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Limit`](ErrorKind::Limit) if `first` plus `count` is not below 2<sup>64</sup>.
+    pub fn range(first: u64, count: u64) -> Result<Range<u64>> {
+        match first.checked_add(count) {
+            Some(end) => Ok(first..end),
+            None => Err(Error::limit("first plus count must be below 2^64")),
+        }
+    }
+
+    /// The seed of the soup with this number, for [`Pattern::soup`](crate::Pattern::soup).
+    ///
+    /// ```
+    /// assert_eq!(hashlife::SoupSearch::new("k_").seed(12), "k_12");
+    /// ```
+    pub fn seed(&self, number: u64) -> String {
+        format!("{}{number}", self.prefix)
     }
 
     /// Takes the [census](crate::Pattern::census) of the soups with these numbers.
@@ -313,7 +354,7 @@ impl SoupSearch {
         catalogue: &mut Catalogue,
         control: &mut Control<'_>,
     ) -> Result<SoupCensus> {
-        let seed = format!("{}{number}", self.prefix);
+        let seed = self.seed(number);
         let ending = engine.soup(&seed).and_then(|soup| {
             let soup = soup.with_rule(self.rule.clone())?;
             let mut meter = Meter::new(self.budget, &Survey::of(&soup)?, control);

@@ -87,6 +87,27 @@ impl Checkpoint {
         Ok(run)
     }
 
+    /// The generation for [`advance_to`](Self::advance_to) that is `generations` after `start`.
+    ///
+    /// A count is from the start of a run and never from its checkpoint, so that a resumed run
+    /// ends where an unbroken one would.
+    ///
+    /// ```
+    /// # use hashlife::{Checkpoint, Pattern};
+    /// let start = "3o!".parse::<Pattern>()?.with_generation(500)?;
+    /// assert_eq!(Checkpoint::target(&start, 100)?, 600_u32.into());
+    /// assert!(Checkpoint::target(&start, -100).is_err());
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`InvalidInput`](ErrorKind::InvalidInput) if `generations` is negative, and
+    /// [`Limit`](ErrorKind::Limit) if it is not below 2<sup>16384</sup>.
+    pub fn target(start: &Pattern, generations: impl Integer) -> Result<BigUint> {
+        Ok(start.generation() + generation_count(generations.into_big())?)
+    }
+
     /// Sets the time from one save to the next. The default is ten minutes.
     ///
     /// A save waits for the next whole generation, so it may come later than this.

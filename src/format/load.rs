@@ -32,8 +32,8 @@ use crate::{Cancel, Engine, Error, Grid, Pattern, Result, Rule};
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Loader {
-    engine: Option<Engine>,
-    rule: Option<Rule>,
+    pub(crate) engine: Option<Engine>,
+    pub(crate) rule: Option<Rule>,
     cancel: Cancel,
 }
 

@@ -3,9 +3,11 @@
 //! Reading goes from stored bytes to text (`source`), to lines (`lines`), to a guess at the format
 //! (`recognise`), and then to that format's reader, which draws cells (`pen`) and notes everything
 //! else (`facts`). Writing goes through `output`, and for a path through `atomic`.
+//! `count` and `typed` are for text that people give as an argument.
 
 mod apgcode;
 mod atomic;
+mod count;
 mod dblife;
 mod draft;
 mod facts;
@@ -24,6 +26,7 @@ mod save;
 mod sheet;
 mod source;
 mod text;
+mod typed;
 
 use std::fmt;
 use std::path::Path;
@@ -31,9 +34,11 @@ use std::str::FromStr;
 
 pub(crate) use atomic::{cannot_write, write_atomically};
 pub use atomic::{check_writable, destination};
+pub use count::{parse_count, parse_decimal};
 pub(crate) use facts::RUN_LABELS;
 pub use load::{Loaded, Loader};
 pub(crate) use lock::Lock;
+pub use typed::is_typed_pattern;
 
 use crate::{Error, Result};
 

@@ -1,11 +1,13 @@
 //! Which cells each pixel shows.
 
 use std::fmt;
+use std::str::FromStr;
 
 use num_bigint::BigInt;
 use num_integer::Integer as _;
 
 use crate::error::{Error, Result};
+use crate::format::parse_count;
 use crate::tree::{MAX_BITS, Rect};
 
 /// The longest side that a GIF can have.
@@ -86,6 +88,40 @@ impl fmt::Display for Zoom {
             Self::Out(level @ ..=12) => write!(f, "1/{}", 1 << level),
             Self::Out(level) => write!(f, "1/2^{level}"),
         }
+    }
+}
+
+/// Reads the number of pixels to a cell's side: a [count](parse_count), or `1/` and a count that
+/// is a power of two.
+///
+/// ```
+/// use hashlife::Zoom;
+///
+/// assert_eq!("8".parse::<Zoom>()?, Zoom::In(8));
+/// assert_eq!("1/2^100".parse::<Zoom>()?, Zoom::Out(100));
+/// assert!("1/3".parse::<Zoom>().is_err());
+/// # Ok::<(), hashlife::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// [`InvalidInput`](crate::ErrorKind::InvalidInput) for any other text, or for 2<sup>32</sup>
+/// pixels or more. [`Picture::check`](crate::Picture::check) tells whether a zoom can be drawn.
+impl FromStr for Zoom {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let zoom = match text.strip_prefix("1/") {
+            Some(cells) => (parse_count(cells).ok())
+                .filter(|cells| cells.count_ones() == 1)
+                .map(|cells| Self::Out(cells.bits() as u32 - 1)),
+            None => (parse_count(text).ok())
+                .and_then(|pixels| pixels.try_into().ok())
+                .map(Self::In),
+        };
+        zoom.ok_or_else(|| {
+            Error::invalid("expected a whole number, or one over a power of two: 8 or 1/16")
+        })
     }
 }
 

@@ -1,5 +1,10 @@
 //! Rotations and reflections.
 
+use std::fmt;
+use std::str::FromStr;
+
+use crate::error::{Error, Result};
+
 /// A rotation or reflection about the cell (0, 0). x grows right and y grows down.
 ///
 /// ```
@@ -44,6 +49,19 @@ impl Symmetry {
         Self::AntiTranspose,
     ];
 
+    const fn name(self) -> &'static str {
+        match self {
+            Self::Identity => "identity",
+            Self::Rotate90 => "rotate90",
+            Self::Rotate180 => "rotate180",
+            Self::Rotate270 => "rotate270",
+            Self::FlipX => "flip_x",
+            Self::FlipY => "flip_y",
+            Self::Transpose => "transpose",
+            Self::AntiTranspose => "anti_transpose",
+        }
+    }
+
     /// Whether to swap x and y, then whether to negate x, and whether to negate y.
     pub(crate) const fn parts(self) -> (bool, bool, bool) {
         match self {
@@ -56,6 +74,45 @@ impl Symmetry {
             Self::Transpose => (true, false, false),
             Self::AntiTranspose => (true, true, true),
         }
+    }
+}
+
+/// Shows the variant's name in snake case, as every binding spells it.
+///
+/// ```
+/// use hashlife::Symmetry;
+///
+/// assert_eq!(Symmetry::Rotate90.to_string(), "rotate90");
+/// assert_eq!(Symmetry::AntiTranspose.to_string(), "anti_transpose");
+/// ```
+impl fmt::Display for Symmetry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// Reads a name exactly as [`Display`](fmt::Display) shows it.
+///
+/// ```
+/// use hashlife::Symmetry;
+///
+/// assert_eq!("flip_x".parse::<Symmetry>()?, Symmetry::FlipX);
+/// assert!("mirror".parse::<Symmetry>().is_err());
+/// # Ok::<(), hashlife::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// [`InvalidInput`](crate::ErrorKind::InvalidInput), with the eight names, for any other text.
+impl FromStr for Symmetry {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        let found = Self::ALL.into_iter().find(|known| known.name() == name);
+        found.ok_or_else(|| {
+            let names = Self::ALL.map(Self::name).join(", ");
+            Error::invalid(format!("unknown symmetry {name:?}; use one of {names}"))
+        })
     }
 }
 

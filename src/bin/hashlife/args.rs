@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueHint};
-use hashlife::{BigUint, Engine, Format, Loader, Pattern, Rule};
+use hashlife::{BigUint, Engine, Format, Loader, Pattern, Rule, is_typed_pattern};
 
 use crate::failure::{Failure, Outcome};
 use crate::watch::watch;
@@ -202,25 +202,4 @@ pub fn load(source: &Path, rule: Option<&Rule>, engine: &Engine) -> Outcome<Patt
 
 pub fn is_dash(path: &Path) -> bool {
     path.as_os_str() == "-"
-}
-
-/// Whether `text` is unlike any file name. Parsing cannot tell: `bob` is valid RLE.
-fn is_typed_pattern(text: &str) -> bool {
-    let text = text.trim();
-    let is_rle = |text: &str| text.chars().all(|c| "bo$ 0123456789.*ABO".contains(c));
-    // A rule may follow a slash. It has no dot, as the name of a file in a folder would.
-    let (code, rule) = text.split_once('/').unwrap_or((text, ""));
-    let is_apgcode = code.split_once('_').is_some_and(|(prefix, body)| {
-        matches!(
-            prefix.to_ascii_lowercase().as_bytes(),
-            [b'x', b's' | b'p' | b'q', b'0'..=b'9', ..] | [b'y', b'l', b'0'..=b'9', ..] | b"ov"
-        ) && body.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
-            && !rule.contains('.')
-    });
-    let is_list = text.starts_with(['(', '[', '{']) && text.ends_with([')', ']', '}']);
-    text.contains('\n')
-        || text.ends_with('!')
-        || (text.contains('$') && is_rle(text))
-        || is_apgcode
-        || (is_list && text.contains(','))
 }

@@ -1,10 +1,5 @@
 //! `hashlife census`.
 
-use std::cmp::Reverse;
-use std::collections::BTreeMap;
-
-use serde_json::json;
-
 use crate::args::{Input, Style};
 use crate::console;
 use crate::failure::Outcome;
@@ -37,13 +32,7 @@ pub fn main(args: Args) -> Outcome {
         pattern.census_with(args.patience.budget(), control)
     })?;
     if args.style.json {
-        return console::print_json(&json!({
-            "fate": census.fate.to_string(),
-            "settled_at": census.settled_at.as_ref().map(ToString::to_string),
-            "objects": census.objects,
-            "generation": census.generation.to_string(),
-            "population": census.population.to_string(),
-        }));
+        return console::print_json(census);
     }
     let mut fields = vec![("fate", census.fate.to_string())];
     fields.extend(match &census.settled_at {
@@ -57,22 +46,17 @@ pub fn main(args: Args) -> Outcome {
         ],
     });
     console::print_fields(&fields)?;
-    print_objects(&census.objects, |_| None)
+    print_objects(&census.commonest_first(), |_| None)
 }
 
-/// Prints a line for each object, the commonest first, with any remark on it.
-pub fn print_objects(
-    objects: &BTreeMap<String, u64>,
-    remark: impl Fn(&str) -> Option<String>,
-) -> Outcome {
-    let mut rows: Vec<_> = objects.iter().collect();
-    rows.sort_by_key(|&(_, count)| Reverse(count));
+/// Prints a line for each object, with any remark on it. The first has the widest count.
+pub fn print_objects(rows: &[(&str, u64)], remark: impl Fn(&str) -> Option<String>) -> Outcome {
     let Some(width) = rows.first().map(|(_, count)| grouped(count).len()) else {
         return Ok(());
     };
-    let line = |(apgcode, count): (&String, _)| match (grouped(count), remark(apgcode)) {
+    let line = |&(apgcode, count): &(&str, u64)| match (grouped(count), remark(apgcode)) {
         (count, Some(remark)) => format!("\n{count:>width$}  {apgcode:24}  {remark}"),
         (count, None) => format!("\n{count:>width$}  {apgcode}"),
     };
-    console::print(rows.into_iter().map(line).collect::<String>())
+    console::print(rows.iter().map(line).collect::<String>())
 }

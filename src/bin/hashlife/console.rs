@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
+use serde::Serialize;
 use serde_json::Value;
 
 use crate::failure::{Failure, Outcome};
@@ -18,11 +19,12 @@ pub fn print_bytes(bytes: &[u8]) -> Outcome {
     written.map_err(cannot_print)
 }
 
-/// Prints one line of JSON. Integers that can be large belong in it as decimal strings.
-pub fn print_json(value: &Value) -> Outcome {
+/// Prints one line of JSON.
+pub fn print_json(result: impl Serialize) -> Outcome {
+    let value = serde_json::to_value(result).map_err(cannot_print)?;
     // JSON may have the controls from U+007F on as they are, but a terminal would obey them.
     let mut line = String::new();
-    for character in spaced(value).chars() {
+    for character in spaced(&value).chars() {
         match character.is_control() {
             true => line += &format!("\\u{:04x}", u32::from(character)),
             false => line.push(character),

@@ -1,7 +1,6 @@
 //! `hashlife identify`.
 
 use hashlife::{Budget, Identity};
-use serde_json::{Value, json};
 
 use crate::args::{Input, Style};
 use crate::failure::Outcome;
@@ -49,22 +48,10 @@ pub fn main(args: Args) -> Outcome {
         pattern.identify_with(args.patience.budget(), control)
     })?;
     if args.style.json {
-        console::print_json(&to_json(&identity))
+        console::print_json(identity)
     } else {
         console::print_fields(&to_fields(identity))
     }
-}
-
-fn to_json(identity: &Identity) -> Value {
-    json!({
-        "kind": identity.kind.to_string(),
-        "period": identity.period.map(|period| period.to_string()),
-        "dx": identity.displacement.map(|(dx, _)| dx.to_string()),
-        "dy": identity.displacement.map(|(_, dy)| dy.to_string()),
-        "onset": identity.onset.as_ref().map(ToString::to_string),
-        "apgcode": identity.apgcode,
-        "searched": identity.searched.to_string(),
-    })
 }
 
 fn to_fields(identity: Identity) -> Vec<(&'static str, String)> {

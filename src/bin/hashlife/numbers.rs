@@ -6,36 +6,13 @@
 use std::fmt::Display;
 use std::time::Duration;
 
-use hashlife::BigUint;
-use num_integer::Integer;
-
-/// No generation or coordinate has more bits, so a longer number is not worth working out.
-const MAX_BITS: u64 = 16384;
+use hashlife::{BigUint, parse_decimal};
 
 type Parsed<T> = Result<T, String>;
 
-/// A count of any size: `1000000`, `1_000_000`, `1,000,000`, `1e6`, `2.5e6`, `10^6` or `2^20`.
+/// A count of any size, as [`hashlife::parse_count`] reads it.
 pub fn count(text: &str) -> Parsed<BigUint> {
-    let text = unsigned(text)?;
-    let malformed = || "expected a whole number such as 1000, 1,000,000, 1e9 or 2^100".to_owned();
-    let number = if let Some((base, exponent)) = text.split_once('^') {
-        let (base, exponent) = digits(base).zip(digits(exponent)).ok_or_else(malformed)?;
-        power(&base, &exponent)?
-    } else if let Some((mantissa, exponent)) = text.split_once(['e', 'E']) {
-        let exponent = digits(exponent.strip_prefix('+').unwrap_or(exponent));
-        let ((mantissa, scale), exponent) =
-            decimal(mantissa).zip(exponent).ok_or_else(malformed)?;
-        match (mantissa * power(&10_u8.into(), &exponent)?).div_rem(&scale) {
-            (whole, rest) if rest.bits() == 0 => whole,
-            _ => return Err(malformed()),
-        }
-    } else {
-        digits(text).ok_or_else(malformed)?
-    };
-    if number.bits() > MAX_BITS {
-        return Err(beyond_limit());
-    }
-    Ok(number)
+    hashlife::parse_count(unsigned(text)?).map_err(|error| error.to_string())
 }
 
 /// A [`count`] that fits a machine integer: `value_parser = numbers::small::<u64>`.
@@ -44,6 +21,8 @@ pub fn small<T: TryFrom<BigUint>>(text: &str) -> Parsed<T> {
 }
 
 /// Bytes: `512M`, `1.5G` or `2GiB`. Every unit is a power of 1024.
+///
+/// The crates `parse-size` and `bytesize` refuse `1,024M`, which is a released form.
 pub fn size(text: &str) -> Parsed<usize> {
     let text = unsigned(text)?.to_ascii_lowercase();
     let malformed = || "expected a size such as 512M or 2G".to_owned();
@@ -56,7 +35,7 @@ pub fn size(text: &str) -> Parsed<usize> {
         "t" | "tb" | "tib" => 40,
         _ => return Err(malformed()),
     };
-    let (number, scale) = decimal(number.trim_end()).ok_or_else(malformed)?;
+    let (number, scale) = parse_decimal(number.trim_end()).ok_or_else(malformed)?;
     match usize::try_from((number << shift) / scale) {
         Ok(..0x10_0000) => Err("the least is 1M; give a unit, as in 512M or 2G".into()),
         Ok(bytes) => Ok(bytes),
@@ -65,6 +44,8 @@ pub fn size(text: &str) -> Parsed<usize> {
 }
 
 /// A time: `90` (seconds), `500ms`, `1.5s`, `10m`, `1h30m` or `7d`.
+///
+/// The crates `humantime`, `fundu` and `duration-str` refuse `1,000s`, which is a released form.
 pub fn duration(text: &str) -> Parsed<Duration> {
     let text = unsigned(text)?;
     let malformed = || "expected a time such as 30s, 10m, 1h30m or 7d".to_owned();
@@ -81,7 +62,7 @@ pub fn duration(text: &str) -> Parsed<Duration> {
             "d" => 86_400_000,
             _ => return Err(malformed()),
         };
-        let (number, scale) = decimal(number.trim()).ok_or_else(malformed)?;
+        let (number, scale) = parse_decimal(number.trim()).ok_or_else(malformed)?;
         nanoseconds += number * milliseconds * 1_000_000_u32 / scale;
         rest = after;
         if rest.is_empty() {
@@ -113,39 +94,45 @@ fn unsigned(text: &str) -> Parsed<&str> {
     }
 }
 
-/// Commas must mark thousands, since `1,5` may mean one and a half.
-fn digits(text: &str) -> Option<BigUint> {
-    let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|b| b.is_ascii_digit());
-    let valid = match text.split_once(',') {
-        Some((first, rest)) => {
-            (first.len() <= 3 && is_digits(first))
-                && (rest.split(',')).all(|part| part.len() == 3 && is_digits(part))
-        }
-        None => text.split('_').all(is_digits),
-    };
-    valid.then(|| text.replace([',', '_'], "").parse().ok())?
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-/// A number that may have a decimal point, as a numerator and a denominator.
-fn decimal(text: &str) -> Option<(BigUint, BigUint)> {
-    let Some((whole, fraction)) = text.split_once('.') else {
-        return Some((digits(text)?, 1_u8.into()));
-    };
-    let places = fraction.bytes().filter(u8::is_ascii_digit).count();
-    let scale = BigUint::from(10_u8).pow(places.try_into().ok()?);
-    let whole = digits(if whole.is_empty() { "0" } else { whole })?;
-    Some((whole * &scale + digits(fraction)?, scale))
-}
-
-fn power(base: &BigUint, exponent: &BigUint) -> Parsed<BigUint> {
-    match u16::try_from(exponent) {
-        Ok(exponent) if base.bits().saturating_sub(1) * u64::from(exponent) <= MAX_BITS => {
-            Ok(base.pow(exponent.into()))
+    #[test]
+    fn sizes_keep_their_released_forms() {
+        for text in [
+            "512M",
+            "512mb",
+            " 512 MiB ",
+            ".5G",
+            "524,288k",
+            "536_870_912",
+            "536870912B",
+        ] {
+            assert_eq!(size(text), Ok(512 << 20), "{text}");
         }
-        _ => Err(beyond_limit()),
+        assert_eq!(size("1.7G"), Ok(1_825_361_100));
+        for text in ["", "512", "1,5G", "1.G", "1e9", "2^30", "1P", "-1G"] {
+            assert!(size(text).is_err(), "{text}");
+        }
     }
-}
 
-fn beyond_limit() -> String {
-    format!("the number is beyond the limit of 2^{MAX_BITS}")
+    #[test]
+    fn times_keep_their_released_forms() {
+        for text in [
+            "5400",
+            "5,400s",
+            "5_400 sec",
+            "90min",
+            "1.5h",
+            "1h 30m",
+            ".0625d",
+        ] {
+            assert_eq!(duration(text), Ok(Duration::from_secs(5400)), "{text}");
+        }
+        assert_eq!(duration("1.333h"), Ok(Duration::from_millis(4_798_800)));
+        for text in ["", "1h30", "1M", "1,5s", "1w", "1h-5m", "999999999999d"] {
+            assert!(duration(text).is_err(), "{text}");
+        }
+    }
 }

@@ -45,7 +45,7 @@ struct Look {
     region: Option<Rect>,
 
     /// Pixels to a cell's side: 8, 1, 1/16 or 1/2^100 [default: the closest that fits]
-    #[arg(short, long, value_parser = zoom, allow_hyphen_values = true)]
+    #[arg(short, long, allow_hyphen_values = true)]
     zoom: Option<Zoom>,
 
     /// Exactly this many pixels, with the region in the middle: 640x480
@@ -166,16 +166,6 @@ fn region(text: &str) -> Result<Rect, String> {
     };
     let (width, height) = (numbers::count(width)?, numbers::count(height)?);
     Ok(Rect::new(signed(x)?, signed(y)?, width, height))
-}
-
-fn zoom(text: &str) -> Result<Zoom, String> {
-    let zoom = match text.strip_prefix("1/") {
-        Some(cells) => (numbers::count(cells).ok())
-            .filter(|cells| cells.count_ones() == 1)
-            .map(|cells| Zoom::Out(cells.bits() as u32 - 1)),
-        None => numbers::small(text).ok().map(Zoom::In),
-    };
-    zoom.ok_or_else(|| "expected a whole number, or one over a power of two: 8 or 1/16".into())
 }
 
 fn size(text: &str) -> Result<(u32, u32), String> {

@@ -78,7 +78,7 @@ fn advance_saving(
     path: &Path,
     interval: Option<Duration>,
 ) -> Outcome<Pattern> {
-    let target = start.generation() + generations;
+    let target = Checkpoint::target(&start, generations)?;
     let mut run = Checkpoint::open(path, &start)?;
     // A large start would take memory from the run.
     drop(start);

@@ -1,7 +1,6 @@
 //! `hashlife soups`.
 
 use hashlife::{Rule, SoupCensus, SoupSearch};
-use serde_json::{Map, Value, json};
 
 use crate::args::{Limits, Style};
 use crate::census::print_objects;
@@ -54,22 +53,21 @@ pub struct Args {
 }
 
 pub fn main(args: Args) -> Outcome {
-    let end = (args.first.checked_add(args.count))
-        .ok_or_else(|| Failure::usage("--first plus --count must be below 2^64"))?;
+    let numbers = SoupSearch::range(args.first, args.count)
+        .map_err(|_| Failure::usage("--first plus --count must be below 2^64"))?;
+    let end = numbers.end;
     let limits = args.limits.engine();
     let search = SoupSearch::new(&args.seed)
-        .rule(args.rule.clone())
+        .rule(args.rule)
         .budget(args.patience.budget())
         .threads(limits.threads())
         .memory_limit(limits.memory_limit());
-    let found = watch("searching", |control| {
-        search.run_partial(args.first..end, control)
-    })?;
+    let found = watch("searching", |control| search.run_partial(numbers, control))?;
     let next = args.first + found.soups;
     let printed = if args.style.json {
-        console::print_json(&args.to_json(&found, next))
+        console::print_json(search.summary(args.first, &found))
     } else {
-        args.print(&found)
+        print(&search, &found)
     };
     if !found.out_of_memory.is_empty() {
         console::warn(format_args!(
@@ -88,73 +86,36 @@ pub fn main(args: Args) -> Outcome {
     }
 }
 
-impl Args {
-    fn seed_of(&self, number: u64) -> String {
-        format!("{}{number}", self.seed)
+/// A seed for people to read. Unless it is a plain word it is labelled and quoted, so that it
+/// passes neither for a count nor for a command to the terminal.
+fn shown(seed: String) -> String {
+    let is_word = seed.starts_with(char::is_alphabetic)
+        && (seed.chars()).all(|c| c.is_alphanumeric() || c.is_ascii_graphic());
+    if is_word {
+        seed
+    } else {
+        format!("seed {seed:?}")
     }
+}
 
-    /// The seed for people to read. Unless it is a plain word it is labelled and quoted, so that
-    /// it passes neither for a count nor for a command to the terminal.
-    fn shown_seed(&self, number: u64) -> String {
-        let seed = self.seed_of(number);
-        let is_word = seed.starts_with(char::is_alphabetic)
-            && (seed.chars()).all(|c| c.is_alphanumeric() || c.is_ascii_graphic());
-        if is_word {
-            seed
-        } else {
-            format!("seed {seed:?}")
-        }
-    }
-
-    fn print(&self, found: &SoupCensus) -> Outcome {
-        let mut fields = vec![
-            ("soups", grouped(found.soups)),
-            (
-                "settled",
-                grouped(found.soups - found.unsettled.len() as u64),
-            ),
-            ("objects", grouped(found.objects.values().sum::<u64>())),
-        ];
-        let fates: Vec<_> = (found.unsettled.iter())
-            .map(|(&number, fate)| {
-                let remark = found
-                    .out_of_memory
-                    .contains(&number)
-                    .then_some(", out of memory");
-                (
-                    fate.to_string(),
-                    self.shown_seed(number) + remark.unwrap_or(""),
-                )
-            })
-            .collect();
-        fields.extend(fates.iter().map(|(fate, seed)| (&**fate, seed.clone())));
-        console::print_fields(&fields)?;
-        print_objects(&found.objects, |apgcode| {
-            Some(format!(
-                "first in {}",
-                self.shown_seed(found.samples[apgcode])
-            ))
+fn print(search: &SoupSearch, found: &SoupCensus) -> Outcome {
+    let settled = found.soups - found.unsettled.len() as u64;
+    let mut fields = vec![
+        ("soups", grouped(found.soups)),
+        ("settled", grouped(settled)),
+        ("objects", grouped(found.objects.values().sum::<u64>())),
+    ];
+    let fates: Vec<_> = (found.unsettled.iter())
+        .map(|(&number, fate)| {
+            let remark = (found.out_of_memory.contains(&number)).then_some(", out of memory");
+            let seed = shown(search.seed(number));
+            (fate.to_string(), seed + remark.unwrap_or(""))
         })
-    }
-
-    fn to_json(&self, found: &SoupCensus, next: u64) -> Value {
-        let samples: Map<_, _> = (found.samples.iter())
-            .map(|(apgcode, &number)| (apgcode.clone(), self.seed_of(number).into()))
-            .collect();
-        let unsettled: Map<_, _> = (found.unsettled.iter())
-            .map(|(&number, fate)| (self.seed_of(number), fate.to_string().into()))
-            .collect();
-        let out_of_memory: Vec<_> = (found.out_of_memory.iter())
-            .map(|&number| self.seed_of(number))
-            .collect();
-        json!({
-            "rule": self.rule.to_string(),
-            "soups": found.soups,
-            "objects": found.objects,
-            "samples": samples,
-            "unsettled": unsettled,
-            "out_of_memory": out_of_memory,
-            "next": next.to_string(),
-        })
-    }
+        .collect();
+    fields.extend(fates.iter().map(|(fate, seed)| (&**fate, seed.clone())));
+    console::print_fields(&fields)?;
+    print_objects(&found.commonest_first(), |apgcode| {
+        let seed = shown(search.seed(found.samples[apgcode]));
+        Some(format!("first in {seed}"))
+    })
 }

@@ -1,0 +1,123 @@
+//! Counts as people type them.
+
+use num_bigint::BigUint;
+use num_integer::Integer;
+
+use crate::tree::MAX_BITS;
+use crate::{Error, Result};
+
+/// Reads a count exactly: `1000000`, `1_000_000`, `1,000,000`, `1e6`, `2.5e6`, `10^6` or `2^20`.
+///
+/// Blanks around it are ignored.
+///
+/// ```
+/// use hashlife::parse_count;
+///
+/// assert_eq!(parse_count("2.5e6")?, 2_500_000_u32.into());
+/// assert_eq!(parse_count("2^100")?, (1_u128 << 100).into());
+/// assert!(parse_count("1,5").is_err());
+/// # Ok::<(), hashlife::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// [`InvalidInput`](crate::ErrorKind::InvalidInput) if the text has none of these forms, or is
+/// negative or not whole; [`Limit`](crate::ErrorKind::Limit) if the count is not below
+/// 2<sup>16384</sup> or an exponent is above 65,535.
+pub fn parse_count(text: &str) -> Result<BigUint> {
+    let text = text.trim();
+    let malformed =
+        || Error::invalid("expected a whole number such as 1000, 1,000,000, 1e9 or 2^100");
+    let number = if let Some((base, exponent)) = text.split_once('^') {
+        let (base, exponent) = digits(base).zip(digits(exponent)).ok_or_else(malformed)?;
+        power(&base, &exponent)?
+    } else if let Some((mantissa, exponent)) = text.split_once(['e', 'E']) {
+        let exponent = digits(exponent.strip_prefix('+').unwrap_or(exponent));
+        let ((mantissa, scale), exponent) = parse_decimal(mantissa)
+            .zip(exponent)
+            .ok_or_else(malformed)?;
+        match (mantissa * power(&10_u8.into(), &exponent)?).div_rem(&scale) {
+            (whole, rest) if rest.bits() == 0 => whole,
+            _ => return Err(malformed()),
+        }
+    } else {
+        digits(text).ok_or_else(malformed)?
+    };
+    if number.bits() > MAX_BITS.into() {
+        return Err(beyond_limit());
+    }
+    Ok(number)
+}
+
+/// Commas must mark thousands, since `1,5` may mean one and a half.
+fn digits(text: &str) -> Option<BigUint> {
+    let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|b| b.is_ascii_digit());
+    let valid = match text.split_once(',') {
+        Some((first, rest)) => {
+            (first.len() <= 3 && is_digits(first))
+                && (rest.split(',')).all(|part| part.len() == 3 && is_digits(part))
+        }
+        None => text.split('_').all(is_digits),
+    };
+    valid.then(|| text.replace([',', '_'], "").parse().ok())?
+}
+
+/// A number that may have a decimal point, as a numerator and a denominator.
+/// For the command; not part of the stable interface.
+pub fn parse_decimal(text: &str) -> Option<(BigUint, BigUint)> {
+    let Some((whole, fraction)) = text.split_once('.') else {
+        return Some((digits(text)?, 1_u8.into()));
+    };
+    let places = fraction.bytes().filter(u8::is_ascii_digit).count();
+    let scale = BigUint::from(10_u8).pow(places.try_into().ok()?);
+    let whole = digits(if whole.is_empty() { "0" } else { whole })?;
+    Some((whole * &scale + digits(fraction)?, scale))
+}
+
+fn power(base: &BigUint, exponent: &BigUint) -> Result<BigUint> {
+    match u16::try_from(exponent) {
+        Ok(exponent) if base.bits().saturating_sub(1) * u64::from(exponent) <= MAX_BITS.into() => {
+            Ok(base.pow(exponent.into()))
+        }
+        _ => Err(beyond_limit()),
+    }
+}
+
+fn beyond_limit() -> Error {
+    Error::limit(format!("the number is beyond the limit of 2^{MAX_BITS}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ErrorKind;
+
+    #[test]
+    fn every_form_is_exact() {
+        for text in [
+            "1000000",
+            " 1_000_000 ",
+            "1,000,000",
+            "1E+6",
+            ".1e7",
+            "10^6",
+            "1,000^2",
+        ] {
+            assert_eq!(parse_count(text).unwrap(), 1_000_000_u32.into(), "{text}");
+        }
+        assert_eq!(parse_count("2^16383").unwrap().bits(), MAX_BITS.into());
+    }
+
+    #[test]
+    fn a_malformed_count_is_told_from_a_large_one() {
+        let kind = |text| parse_count(text).unwrap_err().kind();
+        for text in [
+            "", "-1", "+1", "1.5", "1.25e1", "1e-3", "1,5", "1__0", "2^2^2",
+        ] {
+            assert_eq!(kind(text), ErrorKind::InvalidInput, "{text}");
+        }
+        for text in ["2^16384", "1e5000", "9^99999999999999999999"] {
+            assert_eq!(kind(text), ErrorKind::Limit, "{text}");
+        }
+    }
+}

@@ -1,0 +1,206 @@
+//! The shapes of results in JSON, which the command and the bindings share.
+//!
+//! Integers that can be large are decimal strings, and counts of objects are numbers. A release may
+//! add fields.
+
+use std::fmt::Display;
+
+use serde::ser::{Serialize, SerializeStruct, Serializer};
+
+use crate::{Census, Identity, Pattern, Rect, Rule, Sample, SoupCensus, SoupSearch};
+
+/// Serializes a struct with these fields, in this order.
+macro_rules! object {
+    ($serializer:ident, $name:literal, { $($key:literal: $value:expr,)* }) => {{
+        let mut object = $serializer.serialize_struct($name, [$($key),*].len())?;
+        $(object.serialize_field($key, &$value)?;)*
+        object.end()
+    }};
+}
+
+/// A value as the string that it prints as.
+struct Text<T>(T);
+
+impl<T: Display> Serialize for Text<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(&self.0)
+    }
+}
+
+/// A map with these entries, in this order.
+struct Entries<I>(I);
+
+impl<K: Serialize, V: Serialize, I: Iterator<Item = (K, V)> + Clone> Serialize for Entries<I> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.clone())
+    }
+}
+
+struct Bounds<'a>(&'a Rect);
+
+impl Serialize for Bounds<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        object!(serializer, "Rect", {
+            "x": Text(self.0.x()),
+            "y": Text(self.0.y()),
+            "width": Text(self.0.width()),
+            "height": Text(self.0.height()),
+        })
+    }
+}
+
+/// The fields of [`Pattern::summary`] but for the rule. It fails only if the serializer does.
+///
+/// ```
+/// let sample = hashlife::Sample::of(&"!".parse()?);
+/// let json = r#"{"generation":"0","population":"0","bbox":null}"#;
+/// assert_eq!(serde_json::to_string(&sample)?, json);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+impl Serialize for Sample {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        object!(serializer, "Sample", {
+            "generation": Text(&self.generation),
+            "population": Text(&self.population),
+            "bbox": self.bounding_box.as_ref().map(Bounds),
+        })
+    }
+}
+
+/// What `hashlife identify --json` prints. It fails only if the serializer does.
+///
+/// ```
+/// let json = serde_json::to_value("bo$2bo$3o!".parse::<hashlife::Pattern>()?.identify()?)?;
+/// assert_eq!([&json["kind"], &json["period"], &json["dx"]], ["spaceship", "4", "1"]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+impl Serialize for Identity {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        object!(serializer, "Identity", {
+            "kind": Text(self.kind),
+            "period": self.period.map(Text),
+            "dx": self.displacement.map(|(dx, _)| Text(dx)),
+            "dy": self.displacement.map(|(_, dy)| Text(dy)),
+            "onset": self.onset.as_ref().map(Text),
+            "apgcode": self.apgcode,
+            "searched": Text(self.searched),
+        })
+    }
+}
+
+/// What `hashlife census --json` prints. It fails only if the serializer does.
+///
+/// ```
+/// let json = serde_json::to_value("7o!".parse::<hashlife::Pattern>()?.census()?)?;
+/// assert_eq!(json["fate"], "settled");
+/// assert_eq!(json["objects"]["xs6_696"], 4);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+impl Serialize for Census {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        object!(serializer, "Census", {
+            "fate": Text(self.fate),
+            "settled_at": self.settled_at.as_ref().map(Text),
+            "objects": self.objects,
+            "generation": Text(&self.generation),
+            "population": Text(&self.population),
+        })
+    }
+}
+
+struct PatternSummary(Rule, Sample);
+
+impl Serialize for PatternSummary {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self(rule, sample) = self;
+        object!(serializer, "PatternSummary", {
+            "rule": Text(rule),
+            "generation": Text(&sample.generation),
+            "population": Text(&sample.population),
+            "bbox": sample.bounding_box.as_ref().map(Bounds),
+        })
+    }
+}
+
+impl Pattern {
+    /// The rule, generation, population and bounding box, as `hashlife run --json` prints them.
+    ///
+    /// It needs the feature `serde`. Serializing it fails only if the serializer does.
+    ///
+    /// ```
+    /// let json = serde_json::to_value("3o!".parse::<hashlife::Pattern>()?.summary())?;
+    /// assert_eq!([&json["rule"], &json["bbox"]["width"]], ["B3/S23", "3"]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn summary(&self) -> impl Serialize + use<> {
+        PatternSummary(self.rule().clone(), Sample::of(self))
+    }
+}
+
+struct SearchSummary<'a> {
+    search: &'a SoupSearch,
+    first: u64,
+    found: &'a SoupCensus,
+}
+
+impl Serialize for SearchSummary<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (found, seed) = (self.found, |number: &u64| self.search.seed(*number));
+        let samples = (found.samples.iter()).map(|(apgcode, number)| (apgcode, seed(number)));
+        let fates = (found.unsettled.iter()).map(|(number, fate)| (seed(number), Text(fate)));
+        object!(serializer, "SearchSummary", {
+            "rule": Text(&self.search.rule),
+            "soups": found.soups,
+            "objects": found.objects,
+            "samples": Entries(samples),
+            "unsettled": Entries(fates),
+            "out_of_memory": Vec::from_iter(found.out_of_memory.iter().map(seed)),
+            "next": Text(u128::from(self.first) + u128::from(found.soups)),
+        })
+    }
+}
+
+impl SoupSearch {
+    /// What this search `found` in the soups from `first` on, as `hashlife soups --json` prints it:
+    /// with the rule, seeds in place of numbers, and the number to go on from.
+    ///
+    /// It needs the feature `serde`. Serializing it fails only if the serializer does.
+    ///
+    /// ```
+    /// let search = hashlife::SoupSearch::new("k_");
+    /// let json = serde_json::to_value(search.summary(0, &search.run(0..1)?))?;
+    /// assert_eq!([&json["samples"]["xs4_33"], &json["next"]], ["k_0", "1"]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn summary<'a>(&'a self, first: u64, found: &'a SoupCensus) -> impl Serialize + use<'a> {
+        SearchSummary {
+            search: self,
+            first,
+            found,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Fate;
+
+    #[test]
+    fn soups_are_listed_by_number_and_not_by_seed() {
+        let found = SoupCensus {
+            soups: 11,
+            unsettled: [(9, Fate::Growing), (10, Fate::Unsettled)].into(),
+            out_of_memory: [10].into(),
+            ..SoupCensus::default()
+        };
+        assert_eq!(
+            serde_json::to_string(&SoupSearch::new("k").summary(u64::MAX, &found)).unwrap(),
+            concat!(
+                r#"{"rule":"B3/S23","soups":11,"objects":{},"samples":{},"#,
+                r#""unsettled":{"k9":"growing","k10":"unsettled"},"out_of_memory":["k10"],"#,
+                r#""next":"18446744073709551626"}"#
+            )
+        );
+    }
+}
