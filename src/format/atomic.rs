@@ -124,3 +124,31 @@ fn folder(path: &Path) -> &Path {
         .filter(|parent| !parent.as_os_str().is_empty())
         .unwrap_or(Path::new("."))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn count_files(folder: &Path) -> usize {
+        fs::read_dir(folder).unwrap().count()
+    }
+
+    #[test]
+    fn the_longest_name_can_be_written_and_replaced() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a".repeat(255));
+        for text in ["old", "new"] {
+            write_atomically(&path, |file| Ok(file.write_all(text.as_bytes())?)).unwrap();
+            assert_eq!(fs::read_to_string(&path).unwrap(), text);
+        }
+        assert_eq!(count_files(folder.path()), 1);
+    }
+
+    #[test]
+    fn a_failed_renaming_leaves_no_draft() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("out.rle");
+        assert!(write_atomically(&path, |_| Ok(fs::create_dir(&path)?)).is_err());
+        assert_eq!(count_files(folder.path()), 1);
+    }
+}

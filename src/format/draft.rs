@@ -1,6 +1,8 @@
 //! A file that is still being written.
 //!
 //! Where the system allows, it has no name until it is whole, so a killed process leaves nothing.
+//! The crate `atomic-write-file` does likewise, but it cannot write a name of nearly the greatest
+//! length, and it leaves its draft behind when the renaming fails.
 
 use std::fs::File;
 use std::io;

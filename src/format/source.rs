@@ -1,9 +1,10 @@
 //! From stored bytes to text: gzip, UTF-16, and refusing what is not text at all.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Cursor, Read, Seek, Write};
+use std::io::{self, BufReader, Cursor, Read, Seek, Write};
 use std::path::Path;
 
+use encoding_rs_io::DecodeReaderBytes;
 use flate2::bufread::MultiGzDecoder;
 
 use crate::{Cancel, Engine, Error, Result};
@@ -100,10 +101,10 @@ impl Source<'_> {
         }
         match head[..] {
             [0xff, 0xfe, 1..=0xff, ..] | [0xff, 0xfe] | [1..=0xff, 0, 1..=0xff, 0, ..] => {
-                (head, bytes) = peek(Utf16::decode(bytes, u16::from_le_bytes))?;
+                (head, bytes) = peek(from_utf16(&[0xff, 0xfe], bytes))?;
             }
             [0xfe, 0xff, ..] | [0, 1..=0xff, 0, 1..=0xff, ..] => {
-                (head, bytes) = peek(Utf16::decode(bytes, u16::from_be_bytes))?;
+                (head, bytes) = peek(from_utf16(&[0xfe, 0xff], bytes))?;
             }
             _ => {}
         }
@@ -194,44 +195,37 @@ fn refuse_binary(head: &[u8]) -> Result<()> {
     }
 }
 
-/// Turns UTF-16 into UTF-8.
-struct Utf16<'a> {
-    bytes: BufReader<Bytes<'a>>,
-    unit: fn([u8; 2]) -> u16,
-    ready: Cursor<String>,
+/// Turns UTF-16 into UTF-8. The decoder takes the byte order from `mark`, which it removes, so the
+/// text comes out as it would from a UTF-8 file: with its own mark if it has one.
+fn from_utf16<'a>(mark: &'static [u8], bytes: Bytes<'a>) -> Bytes<'a> {
+    Box::new(DecodeReaderBytes::new(mark.chain(bytes)))
 }
 
-impl<'a> Utf16<'a> {
-    fn decode(bytes: Bytes<'a>, unit: fn([u8; 2]) -> u16) -> Bytes<'a> {
-        Box::new(Self {
-            bytes: BufReader::new(bytes),
-            unit,
-            ready: Cursor::default(),
-        })
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn text(stored: &[u8]) -> String {
+        let (source, mut text) = (Source::Borrowed(stored), String::new());
+        (source.decode().unwrap().bytes.read_to_string(&mut text)).unwrap();
+        text
     }
 
-    /// Decodes a block, which never ends inside a surrogate pair.
-    fn refill(&mut self) -> io::Result<()> {
-        let mut units = Vec::new();
-        while units.len() < 4096 || matches!(units[..], [.., 0..0xd800 | 0xdc00.., 0xd800..0xdc00])
-        {
-            let mut pair = (&mut self.bytes).bytes();
-            match (pair.next().transpose()?, pair.next().transpose()?) {
-                (Some(first), Some(second)) => units.push((self.unit)([first, second])),
-                (Some(_), None) => units.push(char::REPLACEMENT_CHARACTER as u16),
-                (None, _) => break,
+    #[test]
+    fn utf16_gives_the_same_text_with_or_without_a_mark() {
+        // Surrogate pairs fall across the ends of the decoder's blocks.
+        let plain = "#C ".to_owned() + &"é🦀".repeat(10_000);
+        for original in [format!("\u{feff}{plain}"), plain] {
+            for unit in [u16::to_le_bytes, u16::to_be_bytes] {
+                let stored = Vec::from_iter(original.encode_utf16().flat_map(unit));
+                assert!(text(&stored) == original);
             }
         }
-        self.ready = Cursor::new(String::from_utf16_lossy(&units));
-        Ok(())
     }
-}
 
-impl Read for Utf16<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.ready.fill_buf()?.is_empty() {
-            self.refill()?;
-        }
-        self.ready.read(buffer)
+    #[test]
+    fn broken_utf16_is_replaced_and_not_dropped() {
+        assert_eq!(text(b"o\0o\0\0\xd8o\0"), "oo\u{fffd}o");
+        assert_eq!(text(b"o\0o\0o"), "oo\u{fffd}");
     }
 }
