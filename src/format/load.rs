@@ -189,7 +189,7 @@ fn read(
     store: &mut Store,
     facts: &mut Facts<'_>,
 ) -> Result<Tree> {
-    facts.warn_of_title = matches!(kind, Kind::Picture | Kind::Sheet);
+    facts.warn_of_title = matches!(kind, Kind::Picture | Kind::Dblife | Kind::Sheet);
     let memory = store.allowance();
     let mut draw = |reader: &dyn Fn(&mut Lines<'_>, &mut Pen, &mut Facts<'_>) -> Result<()>| {
         let mut pen = Pen::new(store);
@@ -203,10 +203,11 @@ fn read(
         Kind::Life => draw(&life::read),
         Kind::Apgcode => draw(&apgcode::read),
         Kind::Sheet => draw(&sheet::read),
-        Kind::Picture => {
+        Kind::Picture | Kind::Dblife => {
             let survey = |lines: &mut Lines<'_>| picture::Style::survey(lines, first_line);
             let style = Lines::scan(source, memory, survey)?;
-            draw(&|lines, pen, facts| picture::read(lines, &style, pen, facts))
+            let may_count = kind == Kind::Dblife;
+            draw(&|lines, pen, facts| picture::read(lines, &style, may_count, pen, facts))
         }
         Kind::Macrocell => {
             Lines::scan(source, memory, |lines| macrocell::read(lines, store, facts))

@@ -120,13 +120,15 @@ impl Style {
 pub(super) fn read(
     lines: &mut Lines<'_>,
     style: &Style,
+    may_count: bool,
     pen: &mut Pen,
     facts: &mut Facts<'_>,
 ) -> Result<()> {
     style.check(facts)?;
     facts.placement = Placement::Loose;
-    // dblife has counts, and begins with a `!` comment or with cursor moves.
-    let (mut started, mut is_dblife) = (false, false);
+    // With no live mark, a digit is more likely a cell than a count.
+    let has_counts = may_count && !style.live_marks.is_empty();
+    let mut started = false;
     while let Some(line) = lines.next()? {
         let text = line.text();
         let is_hash_row = style.live_marks.is_empty() && text.starts_with(b"#") && is_row(text);
@@ -134,7 +136,6 @@ pub(super) fn read(
             _ if is_hash_row => {}
             [b'!', comment @ ..] => {
                 facts.labelled_comment(comment, line.number);
-                is_dblife |= !started;
                 continue;
             }
             _ if is_cursor_moves(text) => {
@@ -145,7 +146,6 @@ pub(super) fn read(
                 }
                 // As in Golly, the line is an empty row.
                 pen.down(&Int::Small(1));
-                is_dblife = true;
                 continue;
             }
             [b'#', ..] if started && is_row(text) => {
@@ -164,8 +164,6 @@ pub(super) fn read(
         if !style.has_dead_marks && !text.is_empty() {
             indent(line.raw, pen);
         }
-        // With no live mark, a digit is more likely a cell than a count.
-        let has_counts = is_dblife && !style.live_marks.is_empty();
         row(text, !style.has_dead_marks, has_counts, pen)?;
     }
     Ok(())

@@ -20,6 +20,8 @@ pub(super) enum Kind {
     Apgcode,
     Sheet,
     Picture,
+    /// A picture whose marks may have counts.
+    Dblife,
 }
 
 /// The format, and the line where the pattern starts after any title.
@@ -85,21 +87,20 @@ pub(super) fn recognise(lines: &mut Lines<'_>) -> Result<Option<(Kind, u64)>> {
             break;
         }
     }
-    match (life_mark, guess, prose) {
-        (Some(_), Some((Kind::Rle, _)), _) => Ok(guess),
-        (Some(mark), ..) => Ok(Some((
-            Kind::Life,
-            guess.map_or(mark, |guess| guess.1.min(mark)),
-        ))),
-        (None, Some(_), _) => Ok(guess),
-        (None, None, Some((text, number))) if !matches!(fallback, Some((_, row)) if row > number) => {
-            Err(
-                Error::invalid(format!("not a pattern in any known format: {text}"))
-                    .at_line(number),
-            )
+    let found = match (life_mark, guess, prose) {
+        (Some(_), Some((Kind::Rle, _)), _) | (None, Some(_), _) => guess,
+        (Some(mark), ..) => Some((Kind::Life, guess.map_or(mark, |guess| guess.1.min(mark)))),
+        (None, None, Some((text, number))) if !matches!(fallback, Some((_, row)) if row > number) =>
+        {
+            let message = format!("not a pattern in any known format: {text}");
+            return Err(Error::invalid(message).at_line(number));
         }
-        (None, None, _) => Ok(fallback),
-    }
+        (None, None, _) => fallback,
+    };
+    Ok(match found {
+        Some((Kind::Picture, start)) if may_count => Some((Kind::Dblife, start)),
+        _ => found,
+    })
 }
 
 fn signature(text: &[u8]) -> Result<Option<Kind>> {
