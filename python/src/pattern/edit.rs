@@ -1,0 +1,73 @@
+//! A pattern with something changed.
+
+use hashlife::Notes;
+use pyo3::prelude::*;
+
+use super::{Inner, Object, Pattern};
+use crate::engine::Engine;
+use crate::error::Raise;
+use crate::values::{self, Int};
+
+#[pymethods]
+impl Pattern {
+    /// The same cells under another rule, less any that are outside the rule's grid.
+    fn with_rule(&self, py: Python<'_>, rule: &str) -> PyResult<Self> {
+        Self(self.0.clone()).under(py, values::rule(Some(rule))?)
+    }
+
+    /// The same cells, counted as another generation.
+    fn with_generation(&self, generation: Int) -> PyResult<Self> {
+        self.0.with_generation(generation.big()).raise().map(Self)
+    }
+
+    /// The same pattern with other Notes.
+    fn with_notes(&self, notes: &Object<'_>) -> PyResult<Self> {
+        let mut new = Notes::default();
+        new.name = notes.getattr("name")?.extract()?;
+        new.author = notes.getattr("author")?.extract()?;
+        new.comments = notes.getattr("comments")?.extract()?;
+        Ok(Self(self.0.with_notes(new)))
+    }
+
+    /// The same pattern, held by `engine`.
+    fn with_engine(&self, py: Python<'_>, engine: &Engine) -> PyResult<Self> {
+        let engine = Engine::or_new(Some(engine));
+        self.derive(py, move |own| own.with_engine(&engine))
+    }
+
+    /// The pattern with one cell made alive or dead. For many cells, `|` and `-` are quicker.
+    fn with_cell(&self, py: Python<'_>, x: Int, y: Int, alive: &Object<'_>) -> PyResult<Self> {
+        let alive = values::is_alive(alive)?;
+        let edit = move |own: &Inner| own.with_cell(x.big(), y.big(), alive);
+        self.clipping(py, |this| this.glance(py, edit)?.raise().map(Self))
+    }
+
+    /// The pattern with all the cells of (x, y, width, height) made alive or dead.
+    fn with_rect(&self, rect: &Object<'_>, alive: &Object<'_>) -> PyResult<Self> {
+        let (py, rect, alive) = (rect.py(), values::rect(rect)?, values::is_alive(alive)?);
+        self.clipping(py, |this| {
+            this.derive(py, move |own| own.with_rect(&rect, alive))
+        })
+    }
+
+    /// The pattern moved `dx` to the right and `dy` down.
+    fn translate(&self, py: Python<'_>, dx: Int, dy: Int) -> PyResult<Self> {
+        self.clipping(py, |this| {
+            this.derive(py, |own| own.translate(dx.big(), dy.big()))
+        })
+    }
+
+    /// The pattern rotated (clockwise) or reflected about cell (0, 0), by one of SYMMETRIES.
+    fn transform(&self, py: Python<'_>, symmetry: &str) -> PyResult<Self> {
+        let symmetry = symmetry.parse().raise()?;
+        self.clipping(py, |this| {
+            this.derive(py, move |own| own.transform(symmetry))
+        })
+    }
+
+    /// The cells inside (x, y, width, height).
+    fn crop(&self, rect: &Object<'_>) -> PyResult<Self> {
+        let (py, rect) = (rect.py(), values::rect(rect)?);
+        self.derive(py, move |own| own.crop(&rect))
+    }
+}

@@ -1,0 +1,170 @@
+//! `Pattern`: the class, its attributes, and the ways in which its methods run their work.
+//!
+//! The methods are in a file for each job. Longer bodies are in the modules beside this one.
+
+mod advance;
+mod create;
+mod draw;
+mod edit;
+mod export;
+mod search;
+mod set;
+mod study;
+
+pub use advance::advance;
+
+use hashlife::Rule;
+use pyo3::prelude::*;
+use pyo3::types::PyTuple;
+
+use crate::engine::Engine;
+use crate::error::Raise;
+use crate::values::{self, Int};
+use crate::{files, work};
+
+type Inner = hashlife::Pattern;
+type Object<'py> = Bound<'py, PyAny>;
+
+/// Live cells, with the rule that they follow and the generation that they are at.
+///
+/// `source` is text or bytes in any format that `load` reads, or an iterable of (x, y), or an
+/// array of shape (n, 2); without one the pattern is empty. `rule` replaces the text's rule, or
+/// Life. x grows right and y grows down.
+///
+/// A pattern never changes: each operation gives a new one. It acts as a frozen set of (x, y), and
+/// the result of `|`, `&`, `^` or `-` has the rule, generation, notes and engine of the left side.
+/// Two patterns are equal when they have the same cells and the same rule. Any call that leaves
+/// cells outside the rule's bounded grid drops them, with a FormatWarning.
+///
+/// >>> glider = Pattern("bo$2bo$3o!")
+/// >>> glider.advance(4 * 10**30) == glider.translate(10**30, 10**30)
+/// True
+#[pyclass(frozen, module = "hashlife")]
+pub struct Pattern(pub Inner);
+
+impl Pattern {
+    /// Runs work whose cost follows the size of this pattern's tree.
+    fn ask<T: Send + 'static>(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&Inner) -> T + Send + 'static,
+    ) -> PyResult<T> {
+        let own = self.0.clone();
+        work::sized(py, || self.0.is_small(), move |_| work(&own))
+    }
+
+    /// Runs work whose cost follows the sizes of both patterns' trees.
+    fn ask_both<T: Send + 'static>(
+        &self,
+        py: Python<'_>,
+        other: &Self,
+        work: fn(&Inner, &Inner) -> T,
+    ) -> PyResult<T> {
+        let (left, right) = (self.0.clone(), other.0.clone());
+        let are_small = || self.0.is_small() && other.0.is_small();
+        work::sized(py, are_small, move |_| work(&left, &right))
+    }
+
+    /// Runs work that follows at most one path down the tree.
+    fn glance<T: Send + 'static>(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&Inner) -> T + Send + 'static,
+    ) -> PyResult<T> {
+        let own = self.0.clone();
+        work::sized(py, || true, move |_| work(&own))
+    }
+
+    fn derive(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&Inner) -> hashlife::Result<Inner> + Send + 'static,
+    ) -> PyResult<Self> {
+        self.ask(py, work)?.raise().map(Self)
+    }
+
+    fn under(self, py: Python<'_>, rule: Option<Rule>) -> PyResult<Self> {
+        match rule {
+            Some(rule) => {
+                files::warn(py, self.ask(py, |own| own.clip_to(rule))?.raise()?).map(Self)
+            }
+            None => Ok(self),
+        }
+    }
+
+    /// Runs work that may put cells outside the grid, and warns of those that are dropped.
+    fn clipping(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&Self) -> PyResult<Self>,
+    ) -> PyResult<Self> {
+        let rule = self.0.rule();
+        if rule.grid().is_none() {
+            return work(self);
+        }
+        // Nothing is stepped, so any rule without a grid will do.
+        let unbounded = Self(self.0.with_rule(Rule::LIFE).raise()?);
+        work(&unbounded)?.under(py, Some(rule.clone()))
+    }
+}
+
+#[pymethods]
+impl Pattern {
+    /// The number of live cells. Under a B0 rule, of cells that differ from the background.
+    #[getter]
+    fn population(&self, py: Python<'_>) -> PyResult<Int> {
+        self.ask(py, Inner::population).map(Int::from)
+    }
+
+    /// The generation that the pattern is at.
+    #[getter]
+    fn generation(&self) -> Int {
+        self.0.generation().into()
+    }
+
+    /// The rule and its grid, in the canonical spelling.
+    #[getter]
+    fn rule(&self) -> String {
+        self.0.rule().to_string()
+    }
+
+    /// The smallest Rect around the live cells, or None if there are none.
+    #[getter]
+    fn bounding_box<'py>(&self, py: Python<'py>) -> PyResult<Option<Object<'py>>> {
+        let rect = self.ask(py, Inner::bounding_box)?;
+        rect.map(|rect| values::rect_to_python(py, &rect))
+            .transpose()
+    }
+
+    /// The pattern's name, author and comments.
+    #[getter]
+    fn notes<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        let notes = self.0.notes();
+        let comments = PyTuple::new(py, &notes.comments)?;
+        values::result_type(py, "Notes")?.call1((&notes.name, &notes.author, comments))
+    }
+
+    /// The engine that holds the pattern.
+    #[getter]
+    fn engine(&self) -> Engine {
+        Engine::wrap(self.0.engine().clone())
+    }
+
+    fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
+        self.ask(py, |own| {
+            let (rule, generation, population) = (own.rule(), own.generation(), own.population());
+            let bounds = own.bounding_box().map(|rect| format!(", {rect}"));
+            let bounds = bounds.unwrap_or_default();
+            format!("<Pattern {rule}, generation {generation}, population {population}{bounds}>")
+        })
+    }
+
+    fn __copy__(this: Bound<'_, Self>) -> Bound<'_, Self> {
+        this
+    }
+
+    #[pyo3(signature = (_memo, /))]
+    fn __deepcopy__<'py>(this: Bound<'py, Self>, _memo: &Object<'_>) -> Bound<'py, Self> {
+        this
+    }
+}
