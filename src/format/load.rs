@@ -10,7 +10,7 @@ use num_traits::ToPrimitive;
 use super::facts::{Facts, Placement};
 use super::lines::Lines;
 use super::pen::Pen;
-use super::recognise::{Kind, recognise};
+use super::recognise::{Syntax, recognise};
 use super::source::Source;
 use super::{apgcode, life, macrocell, mcell, picture, rle, sheet};
 use crate::store::Store;
@@ -160,14 +160,14 @@ impl Loader {
         let engine = self.engine.clone().unwrap_or_default();
         let source = &Source::Watched(&open(&engine)?, &self.cancel);
         let (cells, (rule, mut facts)) = engine.build(|store| {
-            let Some((kind, first_line)) = Lines::scan(source, store.allowance(), recognise)?
+            let Some((syntax, first_line)) = Lines::scan(source, store.allowance(), recognise)?
             else {
                 return Err(Error::invalid(
                     "the input is empty or has only comments; an empty pattern is written `!`",
                 ));
             };
             let mut facts = Facts::new(self.rule.as_ref(), first_line);
-            let tree = read(source, kind, first_line, store, &mut facts)?;
+            let tree = read(source, syntax, first_line, store, &mut facts)?;
             let (rule, _) = facts.rule()?;
             Ok((
                 place(store, tree, &facts.placement, rule.grid())?,
@@ -184,12 +184,12 @@ impl Loader {
 
 fn read(
     source: &Source<'_>,
-    kind: Kind,
+    syntax: Syntax,
     first_line: u64,
     store: &mut Store,
     facts: &mut Facts<'_>,
 ) -> Result<Tree> {
-    facts.warn_of_title = matches!(kind, Kind::Picture | Kind::Dblife | Kind::Sheet);
+    facts.warn_of_title = matches!(syntax, Syntax::Picture | Syntax::Dblife | Syntax::Sheet);
     let memory = store.allowance();
     let mut draw = |reader: &dyn Fn(&mut Lines<'_>, &mut Pen, &mut Facts<'_>) -> Result<()>| {
         let mut pen = Pen::new(store);
@@ -198,21 +198,21 @@ fn read(
         })?;
         pen.finish(store)
     };
-    match kind {
-        Kind::Rle => draw(&rle::read),
-        Kind::Life => draw(&life::read),
-        Kind::Apgcode => draw(&apgcode::read),
-        Kind::Sheet => draw(&sheet::read),
-        Kind::Picture | Kind::Dblife => {
+    match syntax {
+        Syntax::Rle => draw(&rle::read),
+        Syntax::Life => draw(&life::read),
+        Syntax::Apgcode => draw(&apgcode::read),
+        Syntax::Sheet => draw(&sheet::read),
+        Syntax::Picture | Syntax::Dblife => {
             let survey = |lines: &mut Lines<'_>| picture::Style::survey(lines, first_line);
             let style = Lines::scan(source, memory, survey)?;
-            let may_count = kind == Kind::Dblife;
+            let may_count = syntax == Syntax::Dblife;
             draw(&|lines, pen, facts| picture::read(lines, &style, may_count, pen, facts))
         }
-        Kind::Macrocell => {
+        Syntax::Macrocell => {
             Lines::scan(source, memory, |lines| macrocell::read(lines, store, facts))
         }
-        Kind::MCell => Lines::scan(source, memory, |lines| mcell::read(lines, store, facts)),
+        Syntax::MCell => Lines::scan(source, memory, |lines| mcell::read(lines, store, facts)),
     }
 }
 

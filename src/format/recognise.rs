@@ -11,8 +11,9 @@ use crate::{Error, Result};
 /// How many lines, apart from comments and blank ones, are searched for a header.
 const MAX_TITLE_LINES: usize = 1000;
 
+/// How a text is written, and so which reader takes it.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Kind {
+pub(super) enum Syntax {
     Rle,
     Macrocell,
     Life,
@@ -25,8 +26,8 @@ pub(super) enum Kind {
 }
 
 /// The format, and the line where the pattern starts after any title.
-pub(super) fn recognise(lines: &mut Lines<'_>) -> Result<Option<(Kind, u64)>> {
-    let mut guess: Option<(Kind, u64)> = None;
+pub(super) fn recognise(lines: &mut Lines<'_>) -> Result<Option<(Syntax, u64)>> {
+    let mut guess: Option<(Syntax, u64)> = None;
     // What the file is if it has no other content: `!` is an empty picture, and `###` a blinker.
     let mut fallback = None;
     let mut prose = None;
@@ -43,8 +44,8 @@ pub(super) fn recognise(lines: &mut Lines<'_>) -> Result<Option<(Kind, u64)>> {
             count += usize::from(line.is_continuation && guess.is_some());
             continue;
         }
-        if let Some(kind) = signature(text)? {
-            return Ok(Some((kind, number)));
+        if let Some(syntax) = signature(text)? {
+            return Ok(Some((syntax, number)));
         }
         if let Some((tag, rest)) = directive(text).filter(|_| !sheet::starts_with_error(text)) {
             if (tag == b"LIFE" && rest.starts_with(b"1.0"))
@@ -52,12 +53,12 @@ pub(super) fn recognise(lines: &mut Lines<'_>) -> Result<Option<(Kind, u64)>> {
             {
                 life_mark.get_or_insert(number);
             } else if picture::is_row(text) {
-                fallback.get_or_insert((Kind::Picture, number));
+                fallback.get_or_insert((Syntax::Picture, number));
             }
             continue;
         }
         if text[0] == b'!' {
-            fallback.get_or_insert((Kind::Picture, number));
+            fallback.get_or_insert((Syntax::Picture, number));
             may_count |= guess.is_none();
             continue;
         }
@@ -66,30 +67,30 @@ pub(super) fn recognise(lines: &mut Lines<'_>) -> Result<Option<(Kind, u64)>> {
         may_count |= is_cursor_moves && guess.is_none();
         match guess {
             _ if is_cursor_moves || (may_count && dblife::is_counted_row(text)) => {
-                guess.get_or_insert((Kind::Picture, number));
+                guess.get_or_insert((Syntax::Picture, number));
             }
             // What stood just above the column names was a title, such as a year or a row of dashes.
             _ if !has_heading
                 && guess.is_none_or(|guess| number <= guess.1 + 4)
                 && sheet::is_heading(text) =>
             {
-                (guess, has_heading) = (Some((Kind::Sheet, number)), true);
+                (guess, has_heading) = (Some((Syntax::Sheet, number)), true);
             }
             None => match first_content(text) {
-                Some(kind) => guess = Some((kind, number)),
+                Some(syntax) => guess = Some((syntax, number)),
                 None => drop(prose.get_or_insert_with(|| (quote(text), number))),
             },
             // Wrapped RLE may begin with a line that has only `o` and `.`.
-            Some((Kind::Picture, start)) if is_rle(text) => guess = Some((Kind::Rle, start)),
+            Some((Syntax::Picture, start)) if is_rle(text) => guess = Some((Syntax::Rle, start)),
             Some(_) => {}
         }
-        if matches!(guess, Some((Kind::Rle, _))) && text.ends_with(b"!") {
+        if matches!(guess, Some((Syntax::Rle, _))) && text.ends_with(b"!") {
             break;
         }
     }
     let found = match (life_mark, guess, prose) {
-        (Some(_), Some((Kind::Rle, _)), _) | (None, Some(_), _) => guess,
-        (Some(mark), ..) => Some((Kind::Life, guess.map_or(mark, |guess| guess.1.min(mark)))),
+        (Some(_), Some((Syntax::Rle, _)), _) | (None, Some(_), _) => guess,
+        (Some(mark), ..) => Some((Syntax::Life, guess.map_or(mark, |guess| guess.1.min(mark)))),
         (None, None, Some((text, number))) if !matches!(fallback, Some((_, row)) if row > number) =>
         {
             let message = format!("not a pattern in any known format: {text}");
@@ -98,12 +99,12 @@ pub(super) fn recognise(lines: &mut Lines<'_>) -> Result<Option<(Kind, u64)>> {
         (None, None, _) => fallback,
     };
     Ok(match found {
-        Some((Kind::Picture, start)) if may_count => Some((Kind::Dblife, start)),
+        Some((Syntax::Picture, start)) if may_count => Some((Syntax::Dblife, start)),
         _ => found,
     })
 }
 
-fn signature(text: &[u8]) -> Result<Option<Kind>> {
+fn signature(text: &[u8]) -> Result<Option<Syntax>> {
     if after(text, "<!doctype").or(after(text, "<html")).is_some() {
         return Err(Error::invalid(
             "a web page, not a pattern: download the raw file",
@@ -117,36 +118,36 @@ fn signature(text: &[u8]) -> Result<Option<Kind>> {
                     quote(&text[..4])
                 )));
             }
-            Some(Kind::Macrocell)
+            Some(Syntax::Macrocell)
         } else if after(text, "#MCell").is_some() {
-            Some(Kind::MCell)
+            Some(Syntax::MCell)
         } else {
-            rle::is_header(text).then_some(Kind::Rle)
+            rle::is_header(text).then_some(Syntax::Rle)
         },
     )
 }
 
 /// The format that starts with this line, or none for prose.
-fn first_content(text: &[u8]) -> Option<Kind> {
+fn first_content(text: &[u8]) -> Option<Syntax> {
     if apgcode::is_apgcode(text) {
-        Some(Kind::Apgcode)
+        Some(Syntax::Apgcode)
     } else if picture::is_row(text) {
-        Some(Kind::Picture)
+        Some(Syntax::Picture)
     } else if is_rle(text) {
-        Some(Kind::Rle)
+        Some(Syntax::Rle)
     } else if sheet::is_row(text) {
-        Some(Kind::Sheet)
+        Some(Syntax::Sheet)
     } else if is_prose(text) {
         None
     } else if text.iter().any(u8::is_ascii_digit) {
         // A damaged first row is for its reader to report.
         Some(if text.iter().any(|byte| b"bo$".contains(byte)) {
-            Kind::Rle
+            Syntax::Rle
         } else {
-            Kind::Sheet
+            Syntax::Sheet
         })
     } else {
-        Some(Kind::Picture)
+        Some(Syntax::Picture)
     }
 }
 
