@@ -59,9 +59,7 @@
 //!
 //! let oncoming = glider.transform(Symmetry::Rotate180)?.translate(20, 20)?;
 //! let collision = (&glider | &oncoming)?;
-//! for (apgcode, count) in collision.census()?.objects {
-//!     println!("{count} × {apgcode}");
-//! }
+//! assert_eq!(collision.census()?.commonest_first(), [("xs4_33", 1)]);
 //! # Ok::<(), hashlife::Error>(())
 //! ```
 //!
@@ -76,11 +74,14 @@
 //!
 //! let engine = Engine::builder().memory_limit(256 << 20).threads(4).build();
 //! let cancel = Cancel::new(); // a clone of it can stop the step from any thread
+//! let mut done = 0.0;
 //! let mut control = Control::new()
 //!     .cancel_on(&cancel)
-//!     .on_progress(|progress| eprintln!("{:.0}%", 100.0 * progress.fraction()));
+//!     .on_progress(|progress| done = progress.fraction());
 //! let acorn = engine.parse("bo$3bo$2o2b3o!")?;
 //! assert_eq!(acorn.advance_with(5206, &mut control)?.population(), 633_u32.into());
+//! drop(control);
+//! assert_eq!(done, 1.0);
 //! # Ok::<(), hashlife::Error>(())
 //! ```
 //!

@@ -111,7 +111,8 @@ impl SoupSearch {
     /// The soups `prefix` + `0`, `prefix` + `1` and so on, under Life and the default limits.
     ///
     /// ```
-    /// let search = hashlife::SoupSearch::new("k_");
+    /// assert_eq!(hashlife::SoupSearch::new("k_").run(0..1)?.objects["xs4_33"], 2);
+    /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn new(prefix: impl Into<String>) -> Self {
         Self {
@@ -125,7 +126,8 @@ impl SoupSearch {
     /// The rule that the soups follow.
     ///
     /// ```
-    /// let search = hashlife::SoupSearch::new("k_").rule("B36/S23".parse()?);
+    /// let search = hashlife::SoupSearch::new("k_").rule("B/S".parse()?);
+    /// assert_eq!(search.run(0..3)?.commonest_first(), []);
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn rule(self, rule: Rule) -> Self {
@@ -135,7 +137,9 @@ impl SoupSearch {
     /// The budget of each soup.
     ///
     /// ```
-    /// let search = hashlife::SoupSearch::new("k_").budget(hashlife::Budget::generations(50_000));
+    /// let search = hashlife::SoupSearch::new("k_").budget(hashlife::Budget::generations(1));
+    /// assert_eq!(search.run(0..3)?.unsettled.len(), 3);
+    /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn budget(self, budget: Budget) -> Self {
         Self { budget, ..self }
@@ -144,7 +148,9 @@ impl SoupSearch {
     /// The most threads, as for [`EngineBuilder::threads`]. Each has an engine of its own.
     ///
     /// ```
-    /// let search = hashlife::SoupSearch::new("k_").threads(1);
+    /// let search = hashlife::SoupSearch::new("k_");
+    /// assert_eq!(search.clone().threads(1).run(0..4)?, search.threads(2).run(0..4)?);
+    /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn threads(self, count: usize) -> Self {
         let limits = self.limits.threads(count);
@@ -155,6 +161,8 @@ impl SoupSearch {
     ///
     /// ```
     /// let search = hashlife::SoupSearch::new("k_").memory_limit(256 << 20);
+    /// assert!(search.run(0..3)?.out_of_memory.is_empty());
+    /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn memory_limit(self, bytes: usize) -> Self {
         let limits = self.limits.memory_limit(bytes);
@@ -208,8 +216,13 @@ impl SoupSearch {
     /// Like [`run`](Self::run), with progress reports and a way to cancel.
     ///
     /// ```
-    /// let mut control = hashlife::Control::new().on_progress(|progress| eprintln!("{progress:?}"));
-    /// hashlife::SoupSearch::new("k_").run_with(0..10, &mut control)?;
+    /// use hashlife::{Control, SoupSearch};
+    ///
+    /// let mut done = 0.0;
+    /// let mut control = Control::new().on_progress(|progress| done = progress.fraction());
+    /// let found = SoupSearch::new("k_").run_with(0..3, &mut control)?;
+    /// drop(control);
+    /// assert_eq!((found.soups, done), (3, 1.0));
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     ///

@@ -112,10 +112,14 @@ impl Checkpoint {
     ///
     /// A save waits for the next whole generation, so it may come later than this.
     ///
-    /// ```no_run
+    /// ```
     /// # use hashlife::{Checkpoint, Pattern};
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("run.mc");
     /// let hour = std::time::Duration::from_secs(3600);
-    /// let run = Checkpoint::open("run.mc", &Pattern::load("start.rle")?)?.every(hour);
+    /// let mut run = Checkpoint::open(&path, &"3o!".parse()?)?.every(hour);
+    /// run.advance_to(9)?; // the end is saved, however soon it comes
+    /// assert_eq!(Pattern::load(&path)?.generation(), 9_u32.into());
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     #[must_use]
@@ -125,10 +129,13 @@ impl Checkpoint {
 
     /// The last whole generation that the run has reached, with the notes of its start.
     ///
-    /// ```no_run
+    /// ```
     /// # use hashlife::{Checkpoint, Pattern};
-    /// let run = Checkpoint::open("run.mc", &Pattern::load("start.rle")?)?;
-    /// println!("at generation {}", run.pattern().generation());
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("run.mc");
+    /// let blinker: Pattern = "3o!".parse()?;
+    /// Checkpoint::open(&path, &blinker)?.advance_to(9)?;
+    /// assert_eq!(*Checkpoint::open(&path, &blinker)?.pattern(), blinker.advance(9)?);
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn pattern(&self) -> &Pattern {
@@ -137,10 +144,14 @@ impl Checkpoint {
 
     /// The generation that the file holds, or `None` before the first save.
     ///
-    /// ```no_run
+    /// ```
     /// # use hashlife::{Checkpoint, Pattern};
-    /// let run = Checkpoint::open("run.mc", &Pattern::load("start.rle")?)?;
-    /// let is_resumed = run.saved_generation().is_some();
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("run.mc");
+    /// let mut run = Checkpoint::open(&path, &"3o!".parse()?)?;
+    /// assert_eq!(run.saved_generation(), None);
+    /// run.advance_to(9)?;
+    /// assert_eq!(run.saved_generation(), Some(9_u32.into()));
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn saved_generation(&self) -> Option<BigUint> {
@@ -149,9 +160,13 @@ impl Checkpoint {
 
     /// The pattern at `generation`. It saves at each interval, at the end, and when a step fails.
     ///
-    /// ```no_run
+    /// ```
     /// # use hashlife::{Checkpoint, Pattern};
-    /// let end = Checkpoint::open("run.mc", &Pattern::load("start.rle")?)?.advance_to(1_u64 << 40)?;
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("run.mc");
+    /// let start = "3o!".parse::<Pattern>()?.with_generation(500)?;
+    /// let end = Checkpoint::open(&path, &start)?.advance_to(601)?;
+    /// assert_eq!(end, start.advance(101)?);
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     ///
@@ -166,11 +181,16 @@ impl Checkpoint {
 
     /// Like [`advance_to`](Self::advance_to), with progress reports and a way to cancel.
     ///
-    /// ```no_run
-    /// # use hashlife::{Cancel, Checkpoint, Control, Pattern};
+    /// ```
+    /// # use hashlife::{Cancel, Checkpoint, Control, ErrorKind};
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("run.mc");
     /// let cancel = Cancel::new();
-    /// let mut run = Checkpoint::open("run.mc", &Pattern::load("start.rle")?)?;
-    /// let end = run.advance_to_with(1_u64 << 40, &mut Control::new().cancel_on(&cancel))?;
+    /// let mut run = Checkpoint::open(&path, &"3o!".parse()?)?;
+    /// cancel.cancel();
+    /// let stopped = run.advance_to_with(1000, &mut Control::new().cancel_on(&cancel));
+    /// assert_eq!(stopped.unwrap_err().kind(), ErrorKind::Cancelled);
+    /// assert_eq!(run.saved_generation(), Some(0_u32.into()));
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     ///

@@ -67,8 +67,9 @@ impl Loader {
     ///
     /// ```
     /// # use hashlife::{Engine, Loader};
-    /// let engine = Engine::new();
+    /// let engine = Engine::builder().memory_limit(64 << 20).build();
     /// let blinker = Loader::new().engine(&engine).parse("3o!")?.pattern;
+    /// assert_eq!(blinker.engine().memory_limit(), 64 << 20);
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn engine(mut self, engine: &Engine) -> Self {
@@ -109,8 +110,10 @@ impl Loader {
     ///
     /// As [`Pattern::load`].
     ///
-    /// ```no_run
-    /// let loaded = hashlife::Loader::new().load("gun.rle")?;
+    /// ```
+    /// let loaded = hashlife::Loader::new().load("patterns/gosper.rle")?;
+    /// assert_eq!(loaded.pattern.population(), 36_u8.into());
+    /// assert!(loaded.warnings.is_empty());
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Loaded> {
@@ -145,8 +148,9 @@ impl Loader {
     ///
     /// As [`Pattern::load`].
     ///
-    /// ```no_run
-    /// let loaded = hashlife::Loader::new().read(std::io::stdin())?;
+    /// ```
+    /// let stream = std::io::Cursor::new("3o!");
+    /// assert_eq!(hashlife::Loader::new().read(stream)?.pattern.population(), 3_u8.into());
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn read(&self, stream: impl Read) -> Result<Loaded> {
@@ -251,8 +255,9 @@ impl Pattern {
     /// ambiguous or its rule is not supported; [`Limit`](crate::ErrorKind::Limit) or
     /// [`OutOfMemory`](crate::ErrorKind::OutOfMemory) if it is too large.
     ///
-    /// ```no_run
-    /// let gun = hashlife::Pattern::load("gun.rle")?;
+    /// ```
+    /// let gun = hashlife::Pattern::load("patterns/gosper.rle")?;
+    /// assert_eq!(gun.population(), 36_u8.into());
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
@@ -312,8 +317,9 @@ impl Engine {
     ///
     /// As [`Pattern::load`].
     ///
-    /// ```no_run
-    /// let gun = hashlife::Engine::new().load("gun.rle")?;
+    /// ```
+    /// let gun = hashlife::Engine::new().load("patterns/gosper.rle")?;
+    /// assert_eq!(gun.population(), 36_u8.into());
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Pattern> {

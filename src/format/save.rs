@@ -62,9 +62,12 @@ impl Pattern {
     ///
     /// As [`write`](Self::write).
     ///
-    /// ```no_run
+    /// ```
     /// # use hashlife::{Format, Pattern};
-    /// "3o!".parse::<Pattern>()?.save_as("blinker.txt", Format::Cells)?;
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("blinker.txt");
+    /// "3o!".parse::<Pattern>()?.save_as(&path, Format::Cells)?;
+    /// assert_eq!(std::fs::read_to_string(&path)?, "!Name:\nOOO\n");
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn save_as(&self, path: impl AsRef<Path>, format: Format) -> Result<()> {
@@ -77,11 +80,15 @@ impl Pattern {
     ///
     /// As [`save_as`](Self::save_as), and when it is cancelled, which also leaves the old file.
     ///
-    /// ```no_run
+    /// ```
     /// # use hashlife::{Cancel, Control, Format, Pattern};
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("blinker.rle");
     /// let cancel = Cancel::new();
     /// let mut control = Control::new().cancel_on(&cancel);
-    /// Pattern::load("big.mc")?.save_as_with("big.rle", Format::Rle, &mut control)?;
+    /// cancel.cancel();
+    /// assert!("3o!".parse::<Pattern>()?.save_as_with(&path, Format::Rle, &mut control).is_err());
+    /// assert!(!path.exists());
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn save_as_with(

@@ -47,7 +47,10 @@ impl Animation {
     /// An animation of 1 to 100,000 `frames`, each drawn as `picture`.
     ///
     /// ```
-    /// let animation = hashlife::Animation::new(hashlife::Picture::new().size(320, 240), 30);
+    /// # use hashlife::{Animation, Pattern, Picture};
+    /// let gif = Animation::new(Picture::new().size(32, 24), 2).to_gif(&"3o!".parse()?)?;
+    /// assert_eq!(gif[6..10], [32, 0, 24, 0]); // the width and the height
+    /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn new(picture: Picture, frames: u32) -> Self {
         Self {
@@ -62,7 +65,12 @@ impl Animation {
     /// The generations from one frame to the next. The default is 1.
     ///
     /// ```
-    /// let animation = hashlife::Animation::new(hashlife::Picture::new(), 30).step(1024);
+    /// # use hashlife::{Animation, Pattern, Picture};
+    /// let blinker: Pattern = "3o!".parse()?;
+    /// let every = |step| Animation::new(Picture::new(), 2).step(step).to_gif(&blinker);
+    /// assert_eq!(every(1001)?, every(1)?);
+    /// assert_ne!(every(1000)?, every(1)?);
+    /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn step(self, generations: impl Integer) -> Self {
         Self {
@@ -74,8 +82,11 @@ impl Animation {
     /// How long each frame shows, from 20 ms to 655 s, rounded to 10 ms. The default is 100 ms.
     ///
     /// ```
-    /// let delay = std::time::Duration::from_millis(40);
-    /// let animation = hashlife::Animation::new(hashlife::Picture::new(), 30).delay(delay);
+    /// # use hashlife::{Animation, Picture};
+    /// # use std::time::Duration;
+    /// let animation = Animation::new(Picture::new(), 30);
+    /// assert!(animation.clone().delay(Duration::from_millis(40)).check().is_ok());
+    /// assert!(animation.delay(Duration::from_millis(10)).check().is_err());
     /// ```
     pub fn delay(self, delay: Duration) -> Self {
         Self { delay, ..self }
@@ -87,7 +98,13 @@ impl Animation {
     /// is the average one of the middle of the bounding box. A region is that of the first frame.
     ///
     /// ```
-    /// let animation = hashlife::Animation::new(hashlife::Picture::new(), 4).follow(true);
+    /// # use hashlife::{Animation, Pattern, Picture};
+    /// let glider: Pattern = "bo$2bo$3o!".parse()?;
+    /// let animation = Animation::new(Picture::new(), 4).step(40);
+    /// let width = |gif: Vec<u8>| u16::from_le_bytes([gif[6], gif[7]]);
+    /// let fixed = width(animation.to_gif(&glider)?);
+    /// assert!(width(animation.follow(true).to_gif(&glider)?) < fixed);
+    /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn follow(self, follow: bool) -> Self {
         Self { follow, ..self }
@@ -131,6 +148,7 @@ impl Animation {
     ///
     /// ```
     /// let gif = hashlife::Animation::new(hashlife::Picture::new(), 2).to_gif(&"3o!".parse()?)?;
+    /// assert!(gif.starts_with(b"GIF89a"));
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     ///
@@ -146,8 +164,11 @@ impl Animation {
     /// ```
     /// use hashlife::{Animation, Control, Picture};
     ///
-    /// let mut control = Control::new().on_progress(|progress| eprintln!("{progress:?}"));
-    /// let gif = Animation::new(Picture::new(), 2).to_gif_with(&"3o!".parse()?, &mut control)?;
+    /// let mut done = 0.0;
+    /// let mut control = Control::new().on_progress(|progress| done = progress.fraction());
+    /// Animation::new(Picture::new(), 2).to_gif_with(&"3o!".parse()?, &mut control)?;
+    /// drop(control);
+    /// assert_eq!(done, 1.0);
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     ///
@@ -165,10 +186,13 @@ impl Animation {
 
     /// Writes a GIF file, a frame at a time.
     ///
-    /// ```no_run
+    /// ```
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("blinker.gif");
     /// use hashlife::{Animation, Picture};
     ///
-    /// Animation::new(Picture::new(), 2).save_gif(&"3o!".parse()?, "blinker.gif")?;
+    /// Animation::new(Picture::new(), 2).save_gif(&"3o!".parse()?, &path)?;
+    /// assert!(std::fs::read(&path)?.starts_with(b"GIF89a"));
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     ///
@@ -182,11 +206,16 @@ impl Animation {
 
     /// Like [`save_gif`](Self::save_gif), with progress reports and a way to cancel.
     ///
-    /// ```no_run
+    /// ```
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("blinker.gif");
     /// use hashlife::{Animation, Cancel, Control, Picture};
     ///
-    /// let mut control = Control::new().cancel_on(&Cancel::new());
-    /// Animation::new(Picture::new(), 2).save_gif_with(&"3o!".parse()?, "out.gif", &mut control)?;
+    /// let (animation, cancel) = (Animation::new(Picture::new(), 2), Cancel::new());
+    /// let mut control = Control::new().cancel_on(&cancel);
+    /// cancel.cancel();
+    /// assert!(animation.save_gif_with(&"3o!".parse()?, &path, &mut control).is_err());
+    /// assert!(!path.exists());
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     ///

@@ -59,7 +59,7 @@ impl<'a> Chart<'a> {
     ///
     /// ```
     /// let samples = [hashlife::Sample::of(&"3o!".parse()?)];
-    /// let chart = hashlife::Chart::new(&samples);
+    /// assert!(hashlife::Chart::new(&samples).to_svg().to_lowercase().contains("population"));
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn new(samples: &'a [Sample]) -> Self {
@@ -73,7 +73,12 @@ impl<'a> Chart<'a> {
     /// Makes all axes logarithmic, as suits an exponential series. Values of 0 are left out.
     ///
     /// ```
-    /// let chart = hashlife::Chart::new(&[]).logarithmic(true);
+    /// use hashlife::{Chart, Pattern};
+    ///
+    /// let blinker: Pattern = "3o!".parse()?;
+    /// let samples = blinker.growth([1, 10, 100]).collect::<Result<Vec<_>, _>>()?;
+    /// assert_ne!(Chart::new(&samples).logarithmic(true).to_svg(), Chart::new(&samples).to_svg());
+    /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn logarithmic(self, logarithmic: bool) -> Self {
         Self {
@@ -86,6 +91,7 @@ impl<'a> Chart<'a> {
     ///
     /// ```
     /// let chart = hashlife::Chart::new(&[]).title("Gosper glider gun");
+    /// assert!(chart.to_svg().contains(">Gosper glider gun<"));
     /// ```
     pub fn title(self, title: impl Into<String>) -> Self {
         Self {
@@ -119,8 +125,11 @@ impl<'a> Chart<'a> {
 
     /// Writes an SVG or a PNG file, as the extension says.
     ///
-    /// ```no_run
-    /// hashlife::Chart::new(&[]).save("growth.svg")?;
+    /// ```
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("growth.svg");
+    /// hashlife::Chart::new(&[]).save(&path)?;
+    /// assert!(std::fs::read_to_string(&path)?.starts_with("<svg"));
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     ///

@@ -22,6 +22,7 @@ const CLOSEST: u32 = 16;
 ///
 /// let acorn: Pattern = "bo$3bo$2o2b3o!".parse()?;
 /// let png = Picture::new().size(640, 480).draw(&acorn.advance(1000)?)?.to_png()?;
+/// assert!(png.starts_with(b"\x89PNG"));
 /// # Ok::<(), hashlife::Error>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -39,7 +40,9 @@ impl Picture {
     /// The default options.
     ///
     /// ```
-    /// let picture = hashlife::Picture::new();
+    /// let raster = hashlife::Picture::new().draw(&"3o!".parse()?)?;
+    /// assert_eq!((raster.width(), raster.height()), (112, 80));
+    /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn new() -> Self {
         Self {
@@ -56,7 +59,10 @@ impl Picture {
     /// Where a pixel covers many cells, the region grows right and down to whole pixels.
     ///
     /// ```
-    /// let picture = hashlife::Picture::new().region(hashlife::Rect::new(-50, -50, 100, 100));
+    /// let region = hashlife::Rect::new(-5, -5, 10, 10);
+    /// let raster = hashlife::Picture::new().region(region.clone()).draw(&"3o!".parse()?)?;
+    /// assert_eq!(raster.region(), region);
+    /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn region(self, region: Rect) -> Self {
         Self {
@@ -71,7 +77,9 @@ impl Picture {
     /// [`max_size`](Self::max_size).
     ///
     /// ```
-    /// let picture = hashlife::Picture::new().size(1920, 1080);
+    /// let raster = hashlife::Picture::new().size(160, 90).draw(&"3o!".parse()?)?;
+    /// assert_eq!((raster.width(), raster.height()), (160, 90));
+    /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn size(self, width: u32, height: u32) -> Self {
         Self {
@@ -86,7 +94,9 @@ impl Picture {
     /// A zoom that is set comes first. This undoes [`size`](Self::size).
     ///
     /// ```
-    /// let thumbnail = hashlife::Picture::new().max_size(128, 128);
+    /// let raster = hashlife::Picture::new().max_size(70, 70).draw(&"3o!".parse()?)?;
+    /// assert_eq!((raster.width(), raster.height()), (70, 50));
+    /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn max_size(self, width: u32, height: u32) -> Self {
         Self {
@@ -99,7 +109,9 @@ impl Picture {
     /// Sets the scale. The size then follows from the region, unless [`size`](Self::size) is set.
     ///
     /// ```
-    /// let picture = hashlife::Picture::new().zoom(hashlife::Zoom::In(4));
+    /// let raster = hashlife::Picture::new().zoom(hashlife::Zoom::In(4)).draw(&"3o!".parse()?)?;
+    /// assert_eq!((raster.width(), raster.height()), (28, 20));
+    /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn zoom(self, zoom: Zoom) -> Self {
         Self {
@@ -112,6 +124,10 @@ impl Picture {
     ///
     /// ```
     /// let for_print = hashlife::Picture::new().colours([0, 0, 0], [255, 255, 255]);
+    /// let png = for_print.draw(&"3o!".parse()?)?.to_png()?;
+    /// // The palette begins with the dead colour.
+    /// assert!(png.windows(7).any(|bytes| bytes == b"PLTE\xff\xff\xff"));
+    /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn colours(mut self, live: [u8; 3], dead: [u8; 3]) -> Self {
         (self.style.live, self.style.dead) = (live, dead);
@@ -121,7 +137,14 @@ impl Picture {
     /// Whether faint lines part cells that are 5 or more pixels wide. By default they do.
     ///
     /// ```
-    /// let plain = hashlife::Picture::new().grid_lines(false);
+    /// # use hashlife::{Pattern, Picture, Zoom};
+    /// let blinker: Pattern = "3o!".parse()?;
+    /// let png = |pixels, lines| {
+    ///     Picture::new().zoom(Zoom::In(pixels)).grid_lines(lines).draw(&blinker)?.to_png()
+    /// };
+    /// assert_ne!(png(5, true)?, png(5, false)?);
+    /// assert_eq!(png(4, true)?, png(4, false)?);
+    /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn grid_lines(mut self, drawn: bool) -> Self {
         self.style.grid_lines = drawn;

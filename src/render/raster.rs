@@ -186,8 +186,12 @@ impl Raster {
 
     /// Writes a PNG file.
     ///
-    /// ```no_run
-    /// hashlife::Picture::new().draw(&"3o!".parse()?)?.save_png("blinker.png")?;
+    /// ```
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("blinker.png");
+    /// let raster = hashlife::Picture::new().draw(&"3o!".parse()?)?;
+    /// raster.save_png(&path)?;
+    /// assert_eq!(std::fs::read(&path)?, raster.to_png()?);
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     ///
