@@ -22,7 +22,8 @@ pub fn small<T: TryFrom<BigUint>>(text: &str) -> Parsed<T> {
 
 /// Bytes: `512M`, `1.5G` or `2GiB`. Every unit is a power of 1024.
 ///
-/// The crates `parse-size` and `bytesize` refuse `1,024M`, which is a released form.
+/// The crates `parse-size` and `bytesize` refuse `1,024M`, which is a released form. The first also
+/// takes `1 5G` for 15G, and the second takes `M` for a million.
 pub fn size(text: &str) -> Parsed<usize> {
     let text = unsigned(text)?.to_ascii_lowercase();
     let malformed = || "expected a size such as 512M or 2G".to_owned();
@@ -45,7 +46,8 @@ pub fn size(text: &str) -> Parsed<usize> {
 
 /// A time: `90` (seconds), `500ms`, `1.5s`, `10m`, `1h30m` or `7d`.
 ///
-/// The crates `humantime`, `fundu` and `duration-str` refuse `1,000s`, which is a released form.
+/// The crates `humantime`, `fundu` and `duration-str` refuse `1,000s`, which is a released form,
+/// and `jiff` takes it for one second.
 pub fn duration(text: &str) -> Parsed<Duration> {
     let text = unsigned(text)?;
     let malformed = || "expected a time such as 30s, 10m, 1h30m or 7d".to_owned();
