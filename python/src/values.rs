@@ -109,7 +109,7 @@ pub fn rule(text: Option<&str>) -> PyResult<Option<Rule>> {
     text.map(str::parse).transpose().raise()
 }
 
-/// An engine takes about this much whatever its limit. Such a limit was probably meant in megabytes.
+/// An engine takes about this much whatever its limit. A lower one was probably meant in megabytes.
 const LEAST_MEMORY_LIMIT: usize = 8 << 10;
 
 pub fn memory_limit(bytes: Int) -> PyResult<usize> {

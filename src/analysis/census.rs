@@ -90,7 +90,7 @@ pub(super) fn commonest_first(objects: &BTreeMap<String, u64>) -> Vec<(&str, u64
 }
 
 impl Pattern {
-    /// Runs the pattern until it has settled, within the default [`Budget`], and counts the objects.
+    /// Runs the pattern until it settles, within the default [`Budget`], and counts the objects.
     ///
     /// Spaceships may escape, but one that will hit something, however far away, is followed
     /// there. Objects are as small as they can be: a pulsar is one, and a bi-block two.

@@ -67,7 +67,7 @@ pub struct SoupCensus {
     pub samples: BTreeMap<String, u64>,
     /// The numbers of the soups that did not settle, with the fate of each.
     pub unsettled: BTreeMap<u64, Fate>,
-    /// Those of the unsettled soups that were given up because they did not fit in the memory limit.
+    /// The unsettled soups that were given up because they did not fit in the memory limit.
     pub out_of_memory: BTreeSet<u64>,
 }
 
@@ -269,7 +269,7 @@ impl SoupSearch {
         }
     }
 
-    /// Leaves the census of an unbroken range from the first of `numbers` in `found`, however it ends.
+    /// However it ends, `found` is the census of an unbroken range from the first of `numbers`.
     fn search(
         &self,
         numbers: Range<u64>,

@@ -54,14 +54,16 @@ impl States {
             (Self::Marked(family), _) if state <= family.last_plain_state() => Ok(state % 2 == 1),
             (Self::Marked(family @ (Marking::History | Marking::Super)), 6) => {
                 Err(Error::invalid(format!(
-                    "this Life{family} pattern has boundary cells (state 6), which no two-state rule can imitate"
+                    "this Life{family} pattern has boundary cells (state 6), which no two-state \
+                     rule can imitate"
                 )))
             }
             (Self::Marked(Marking::History), _) => Err(Error::invalid(format!(
                 "state {state} is beyond the 7 states of LifeHistory"
             ))),
             (Self::Marked(family), _) => Err(Error::invalid(format!(
-                "this Life{family} pattern has state {state}, and is read as two states only up to state {}",
+                "this Life{family} pattern has state {state}, and is read as two states only up \
+                 to state {}",
                 family.last_plain_state()
             ))),
             (Self::Two, _) => Err(Error::invalid(format!("state {state} in a two-state rule"))),

@@ -21,7 +21,8 @@ use crate::{Cancel, Engine, Error, Grid, Pattern, Result, Rule};
 /// with the warnings that [`Pattern::load`] drops.
 ///
 /// The format is told from the content: RLE, macrocell, `.cells`, dblife and other pictures,
-/// Life 1.05 and 1.06, MCell, an apgcode, a grid of 0 and 1, or a list of coordinates, gzipped or not.
+/// Life 1.05 and 1.06, MCell, an apgcode, a grid of 0 and 1, or a list of coordinates, gzipped or
+/// not.
 ///
 /// ```
 /// let loaded = hashlife::Loader::new().parse("x = 3, y = 1, rule = LifeHistory\n3A2B!")?;

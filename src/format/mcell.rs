@@ -103,7 +103,8 @@ impl Header {
             None => {
                 let (rule, game) = (quote(self.rule.as_bytes()), quote(self.game.as_bytes()));
                 let message = format!(
-                    "cannot use the rule {rule}: of MCell's games only Life is supported, not {game}"
+                    "cannot use the rule {rule}: of MCell's games only Life is supported, not \
+                     {game}"
                 );
                 return Err(Error::invalid(message).at_line(self.rule_line.max(1)));
             }

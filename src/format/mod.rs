@@ -99,10 +99,15 @@ impl Format {
             path.file_name()
         };
         let extension = name.and_then(|name| Path::new(name).extension()?.to_str());
-        extension.and_then(|extension| extension.parse().ok()).ok_or_else(|| {
-            Error::invalid("the extension names no format: use .rle, .mc, .cells, .lif or .csv, with or without .gz")
+        extension
+            .and_then(|extension| extension.parse().ok())
+            .ok_or_else(|| {
+                Error::invalid(
+                    "the extension names no format: use .rle, .mc, .cells, .lif or .csv, \
+                     with or without .gz",
+                )
                 .context(path.display())
-        })
+            })
     }
 }
 

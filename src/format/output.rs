@@ -150,7 +150,7 @@ impl<'a> Output<'a> {
     }
 }
 
-/// Cuts a note into lines that every reader takes for one comment each, and no terminal for a command.
+/// Cuts a note into lines that every reader takes for a comment, and no terminal for a command.
 fn note_lines(note: &str) -> impl Iterator<Item = String> {
     let lines = note.split("\r\n").flat_map(|part| part.split(['\n', '\r']));
     lines.flat_map(|line| {

@@ -102,7 +102,8 @@ impl Style {
             self.spaced_row.zip(self.tight_row),
         ) {
             (false, [first, second, ..], _) => Err(Error::invalid(format!(
-                "the picture has only {first:?} and {second:?}, and either could be dead: use `.` for dead cells"
+                "the picture has only {first:?} and {second:?}, and either could be dead: use \
+                 `.` for dead cells"
             ))),
             (true, _, Some((spaced, _))) => Err(Error::invalid(
                 "a blank among the cells may or may not be a dead cell: use `.`",

@@ -69,7 +69,7 @@ pub(super) fn recognise(lines: &mut Lines<'_>) -> Result<Option<(Syntax, u64)>> 
             _ if is_cursor_moves || (may_count && dblife::is_counted_row(text)) => {
                 guess.get_or_insert((Syntax::Picture, number));
             }
-            // What stood just above the column names was a title, such as a year or a row of dashes.
+            // What stood just above the column names was a title, such as a year or dashes.
             _ if !has_heading
                 && guess.is_none_or(|guess| number <= guess.1 + 4)
                 && sheet::is_heading(text) =>

@@ -152,7 +152,8 @@ impl Pattern {
     fn write_unflushed(&self, sink: &mut dyn Write, format: Format) -> Result<()> {
         if format != Format::Macrocell && self.population() > MAX_CELLS.into() {
             return Err(Error::limit(format!(
-                "the pattern has too many cells to list, more than {MAX_CELLS}: save it as macrocell (.mc)"
+                "the pattern has too many cells to list, more than {MAX_CELLS}: save it as \
+                 macrocell (.mc)"
             )));
         }
         self.read(|store, tree| {

@@ -126,7 +126,10 @@ impl Pattern {
 }
 
 macro_rules! operator {
-    ($trait:ident, $method:ident, $operation:ident, $what:literal, $symbol:literal, $outcome:literal) => {
+    (
+        $trait:ident, $method:ident, $operation:ident,
+        $what:literal, $symbol:literal, $outcome:literal
+    ) => {
         #[doc = concat!($what, " It fails only if memory runs out.")]
         ///
         /// The result has the rule, generation, notes and engine of the pattern on the left.

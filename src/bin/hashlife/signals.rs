@@ -87,7 +87,7 @@ pub fn listen() {
     };
     use signal_hook::iterator::Signals;
 
-    /// `timeout` and some service managers signal both a process and its group. That is one request.
+    /// `timeout` and some service managers signal both a process and its group, as one request.
     const ECHO: Duration = Duration::from_millis(100);
 
     /// A second of these does not wait for the work to stop.

@@ -20,7 +20,7 @@ pub(in crate::format) fn is_header(text: &[u8]) -> bool {
 }
 
 impl Header {
-    /// Reads a header line. Returns the cells on it, for a pasted text may have lost its line breaks.
+    /// Reads a header line. Returns the cells on it, for pasted text may lose its line breaks.
     pub fn read<'a>(
         &mut self,
         text: &'a [u8],

@@ -229,7 +229,8 @@ fn unnamed(record: &[u8]) -> Contents {
 fn grid_cell(field: &[u8]) -> Result<bool> {
     cell(field).ok_or_else(|| {
         Error::invalid(format!(
-            "expected a cell, 0 or 1, found {}; a list of coordinates needs two columns or the header `x,y`",
+            "expected a cell, 0 or 1, found {}; a list of coordinates needs two columns or the \
+             header `x,y`",
             quote(field)
         ))
     })

@@ -74,7 +74,7 @@ fn dots(cell: &mut Cell, raster: &Raster, x: u32, y: u32) {
     }
 }
 
-/// Of the 256 colours, which more terminals have than true colour, 16 is black and 232 on are greys.
+/// Of the 256 colours, which more terminals have than true colour, 16 is black and 232 on are grey.
 fn grey(shade: f32) -> Color {
     Color::Indexed(match shade {
         0.0 => 16,
