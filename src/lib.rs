@@ -59,7 +59,7 @@
 //!
 //! let oncoming = glider.transform(Symmetry::Rotate180)?.translate(20, 20)?;
 //! let collision = (&glider | &oncoming)?;
-//! assert_eq!(collision.census()?.commonest_first(), [("xs4_33", 1)]);
+//! assert!(collision.census()?.objects.is_empty()); // each destroys the other
 //! # Ok::<(), hashlife::Error>(())
 //! ```
 //!
