@@ -105,7 +105,7 @@ mod tests {
         ] {
             assert_eq!(parse_count(text).unwrap(), 1_000_000_u32.into(), "{text}");
         }
-        assert_eq!(parse_count("2^16383").unwrap().bits(), MAX_BITS.into());
+        assert_eq!(parse_count("2^16383").unwrap().bits(), 16384);
     }
 
     #[test]
