@@ -59,9 +59,7 @@
 //!
 //! let oncoming = glider.transform(Symmetry::Rotate180)?.translate(20, 20)?;
 //! let collision = (&glider | &oncoming)?;
-//! for (apgcode, count) in collision.census()?.objects {
-//!     println!("{count} × {apgcode}");
-//! }
+//! assert!(collision.census()?.objects.is_empty()); // each destroys the other
 //! # Ok::<(), hashlife::Error>(())
 //! ```
 //!
@@ -76,17 +74,21 @@
 //!
 //! let engine = Engine::builder().memory_limit(256 << 20).threads(4).build();
 //! let cancel = Cancel::new(); // a clone of it can stop the step from any thread
+//! let mut done = 0.0;
 //! let mut control = Control::new()
 //!     .cancel_on(&cancel)
-//!     .on_progress(|progress| eprintln!("{:.0}%", 100.0 * progress.fraction()));
+//!     .on_progress(|progress| done = progress.fraction());
 //! let acorn = engine.parse("bo$3bo$2o2b3o!")?;
 //! assert_eq!(acorn.advance_with(5206, &mut control)?.population(), 633_u32.into());
+//! drop(control);
+//! assert_eq!(done, 1.0);
 //! # Ok::<(), hashlife::Error>(())
 //! ```
 //!
 //! # Features
 //!
-//! `render` (pictures and charts) and `cli` (the `hashlife` command) are on by default.
+//! `render` (pictures and charts), `serde` (results in the shapes of the command's `--json`) and
+//! `cli` (the `hashlife` command) are on by default.
 //! `default-features = false` gives the lean library.
 
 mod analysis;
@@ -96,6 +98,8 @@ mod engine;
 mod error;
 mod format;
 mod integer;
+#[cfg(feature = "serde")]
+mod json;
 mod leaf;
 mod life;
 mod pattern;
@@ -114,9 +118,9 @@ pub use board::{Board, CellState};
 pub use checkpoint::Checkpoint;
 pub use engine::{Engine, EngineBuilder};
 pub use error::{Error, ErrorKind, Result};
+pub use format::{Format, Loaded, Loader, check_writable, is_typed_pattern, parse_count};
 #[doc(hidden)]
-pub use format::destination;
-pub use format::{Format, Loaded, Loader, check_writable};
+pub use format::{destination, parse_decimal};
 pub use integer::{Coordinate, Integer};
 pub use life::{alive_in_next_step, life};
 pub use num_bigint::{BigInt, BigUint};

@@ -1,5 +1,6 @@
 //! What a pattern leaves behind, and when.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fmt;
 
@@ -8,7 +9,7 @@ use num_bigint::{BigInt, BigUint};
 use super::ash::Ash;
 use super::budget::{Budget, Meter};
 use super::cycle::MAX_CELLS;
-use super::settle::{Ending, Run, check_rule, settle};
+use super::settle::{Ending, Finish, check_rule, settle};
 use super::species::Catalogue;
 use super::survey::Survey;
 use super::timeline::{Timeline, bisect};
@@ -68,8 +69,28 @@ pub struct Census {
     pub population: BigUint,
 }
 
+impl Census {
+    /// The apgcodes and counts of [`objects`](Self::objects), the commonest first. Those that are
+    /// as common as each other are in the order of their apgcodes.
+    ///
+    /// ```
+    /// let census = "b2o$2o$bo!".parse::<hashlife::Pattern>()?.census()?;
+    /// assert_eq!(census.commonest_first()[..2], [("xs4_33", 8), ("xq4_153", 6)]);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn commonest_first(&self) -> Vec<(&str, u64)> {
+        commonest_first(&self.objects)
+    }
+}
+
+pub(super) fn commonest_first(objects: &BTreeMap<String, u64>) -> Vec<(&str, u64)> {
+    let mut counts = Vec::from_iter(objects.iter().map(|(code, &count)| (&**code, count)));
+    counts.sort_by_key(|&(_, count)| Reverse(count));
+    counts
+}
+
 impl Pattern {
-    /// Runs the pattern until it has settled, within the default [`Budget`], and counts the objects.
+    /// Runs the pattern until it settles, within the default [`Budget`], and counts the objects.
     ///
     /// Spaceships may escape, but one that will hit something, however far away, is followed
     /// there. Objects are as small as they can be: a pulsar is one, and a bi-block two.
@@ -112,7 +133,7 @@ impl Pattern {
         control.part(0.0..1.0, |control| {
             let meter = &mut Meter::new(budget, &Survey::of(self)?, control);
             let mut catalogue = Catalogue::new(self.engine(), self.rule());
-            let Run { ending, pattern } = settle(self, &mut catalogue, meter)?;
+            let Finish { ending, pattern } = settle(self, &mut catalogue, meter)?;
             let mut census = Census {
                 fate: Fate::Unsettled,
                 settled_at: None,

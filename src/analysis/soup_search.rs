@@ -7,7 +7,7 @@ use std::thread;
 use std::time::Duration;
 
 use super::budget::{Budget, Meter};
-use super::census::Fate;
+use super::census::{Fate, commonest_first};
 use super::settle::{Ending, check_rule, settle};
 use super::soup_queue::Queue;
 use super::species::Catalogue;
@@ -42,7 +42,7 @@ const POLL: Duration = Duration::from_millis(20);
 #[must_use]
 pub struct SoupSearch {
     prefix: String,
-    rule: Rule,
+    pub(crate) rule: Rule,
     budget: Budget,
     limits: EngineBuilder,
 }
@@ -51,8 +51,8 @@ pub struct SoupSearch {
 /// only just fits in the memory limit may be given up in one search and not in another.
 ///
 /// ```
-/// let found = hashlife::SoupSearch::new("k_").run(0..20)?;
-/// let seed = format!("k_{}", found.samples["xq4_153"]);
+/// let search = hashlife::SoupSearch::new("k_");
+/// let seed = search.seed(search.run(0..20)?.samples["xq4_153"]);
 /// assert!(hashlife::Pattern::soup(&seed)?.census()?.objects.contains_key("xq4_153"));
 /// # Ok::<(), hashlife::Error>(())
 /// ```
@@ -67,11 +67,23 @@ pub struct SoupCensus {
     pub samples: BTreeMap<String, u64>,
     /// The numbers of the soups that did not settle, with the fate of each.
     pub unsettled: BTreeMap<u64, Fate>,
-    /// Those of the unsettled soups that were given up because they did not fit in the memory limit.
+    /// The unsettled soups that were given up because they did not fit in the memory limit.
     pub out_of_memory: BTreeSet<u64>,
 }
 
 impl SoupCensus {
+    /// The [`objects`](Self::objects), in the order of
+    /// [`Census::commonest_first`](crate::Census::commonest_first).
+    ///
+    /// ```
+    /// let found = hashlife::SoupSearch::new("k_").run(0..1)?;
+    /// assert_eq!(found.commonest_first()[..2], [("xs4_33", 2), ("xp2_7", 1)]);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn commonest_first(&self) -> Vec<(&str, u64)> {
+        commonest_first(&self.objects)
+    }
+
     /// Adds what the same search found in other soups. The order of merging makes no difference.
     ///
     /// ```
@@ -99,7 +111,8 @@ impl SoupSearch {
     /// The soups `prefix` + `0`, `prefix` + `1` and so on, under Life and the default limits.
     ///
     /// ```
-    /// let search = hashlife::SoupSearch::new("k_");
+    /// assert_eq!(hashlife::SoupSearch::new("k_").run(0..1)?.objects["xs4_33"], 2);
+    /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn new(prefix: impl Into<String>) -> Self {
         Self {
@@ -113,7 +126,8 @@ impl SoupSearch {
     /// The rule that the soups follow.
     ///
     /// ```
-    /// let search = hashlife::SoupSearch::new("k_").rule("B36/S23".parse()?);
+    /// let search = hashlife::SoupSearch::new("k_").rule("B/S".parse()?);
+    /// assert_eq!(search.run(0..3)?.commonest_first(), []);
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn rule(self, rule: Rule) -> Self {
@@ -123,7 +137,9 @@ impl SoupSearch {
     /// The budget of each soup.
     ///
     /// ```
-    /// let search = hashlife::SoupSearch::new("k_").budget(hashlife::Budget::generations(50_000));
+    /// let search = hashlife::SoupSearch::new("k_").budget(hashlife::Budget::generations(1));
+    /// assert_eq!(search.run(0..3)?.unsettled.len(), 3);
+    /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn budget(self, budget: Budget) -> Self {
         Self { budget, ..self }
@@ -132,7 +148,9 @@ impl SoupSearch {
     /// The most threads, as for [`EngineBuilder::threads`]. Each has an engine of its own.
     ///
     /// ```
-    /// let search = hashlife::SoupSearch::new("k_").threads(1);
+    /// let search = hashlife::SoupSearch::new("k_");
+    /// assert_eq!(search.clone().threads(1).run(0..4)?, search.threads(2).run(0..4)?);
+    /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn threads(self, count: usize) -> Self {
         let limits = self.limits.threads(count);
@@ -143,10 +161,41 @@ impl SoupSearch {
     ///
     /// ```
     /// let search = hashlife::SoupSearch::new("k_").memory_limit(256 << 20);
+    /// assert!(search.run(0..3)?.out_of_memory.is_empty());
+    /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn memory_limit(self, bytes: usize) -> Self {
         let limits = self.limits.memory_limit(bytes);
         Self { limits, ..self }
+    }
+
+    /// The numbers of `count` soups from `first` on, for [`run`](Self::run).
+    ///
+    /// ```
+    /// use hashlife::SoupSearch;
+    ///
+    /// assert_eq!(SoupSearch::range(100, 10)?, 100..110);
+    /// assert!(SoupSearch::range(u64::MAX, 1).is_err());
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Limit`](ErrorKind::Limit) if `first` plus `count` is not below 2<sup>64</sup>.
+    pub fn range(first: u64, count: u64) -> Result<Range<u64>> {
+        match first.checked_add(count) {
+            Some(end) => Ok(first..end),
+            None => Err(Error::limit("first plus count must be below 2^64")),
+        }
+    }
+
+    /// The seed of the soup with this number, for [`Pattern::soup`](crate::Pattern::soup).
+    ///
+    /// ```
+    /// assert_eq!(hashlife::SoupSearch::new("k_").seed(12), "k_12");
+    /// ```
+    pub fn seed(&self, number: u64) -> String {
+        format!("{}{number}", self.prefix)
     }
 
     /// Takes the [census](crate::Pattern::census) of the soups with these numbers.
@@ -167,8 +216,13 @@ impl SoupSearch {
     /// Like [`run`](Self::run), with progress reports and a way to cancel.
     ///
     /// ```
-    /// let mut control = hashlife::Control::new().on_progress(|progress| eprintln!("{progress:?}"));
-    /// hashlife::SoupSearch::new("k_").run_with(0..10, &mut control)?;
+    /// use hashlife::{Control, SoupSearch};
+    ///
+    /// let mut done = 0.0;
+    /// let mut control = Control::new().on_progress(|progress| done = progress.fraction());
+    /// let found = SoupSearch::new("k_").run_with(0..3, &mut control)?;
+    /// drop(control);
+    /// assert_eq!((found.soups, done), (3, 1.0));
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     ///
@@ -215,7 +269,7 @@ impl SoupSearch {
         }
     }
 
-    /// Leaves the census of an unbroken range from the first of `numbers` in `found`, however it ends.
+    /// However it ends, `found` is the census of an unbroken range from the first of `numbers`.
     fn search(
         &self,
         numbers: Range<u64>,
@@ -313,7 +367,7 @@ impl SoupSearch {
         catalogue: &mut Catalogue,
         control: &mut Control<'_>,
     ) -> Result<SoupCensus> {
-        let seed = format!("{}{number}", self.prefix);
+        let seed = self.seed(number);
         let ending = engine.soup(&seed).and_then(|soup| {
             let soup = soup.with_rule(self.rule.clone())?;
             let mut meter = Meter::new(self.budget, &Survey::of(&soup)?, control);

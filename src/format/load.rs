@@ -10,9 +10,9 @@ use num_traits::ToPrimitive;
 use super::facts::{Facts, Placement};
 use super::lines::Lines;
 use super::pen::Pen;
-use super::recognise::{Kind, recognise};
+use super::recognise::{Syntax, recognise};
 use super::source::Source;
-use super::{apgcode, life, macrocell, mcell, picture, rle, table};
+use super::{apgcode, life, macrocell, mcell, picture, rle, sheet};
 use crate::store::Store;
 use crate::tree::Tree;
 use crate::{Cancel, Engine, Error, Grid, Pattern, Result, Rule};
@@ -21,7 +21,8 @@ use crate::{Cancel, Engine, Error, Grid, Pattern, Result, Rule};
 /// with the warnings that [`Pattern::load`] drops.
 ///
 /// The format is told from the content: RLE, macrocell, `.cells`, dblife and other pictures,
-/// Life 1.05 and 1.06, MCell, an apgcode, a grid of 0 and 1, or a list of coordinates, gzipped or not.
+/// Life 1.05 and 1.06, MCell, an apgcode, a grid of 0 and 1, or a list of coordinates, gzipped or
+/// not.
 ///
 /// ```
 /// let loaded = hashlife::Loader::new().parse("x = 3, y = 1, rule = LifeHistory\n3A2B!")?;
@@ -32,8 +33,8 @@ use crate::{Cancel, Engine, Error, Grid, Pattern, Result, Rule};
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Loader {
-    engine: Option<Engine>,
-    rule: Option<Rule>,
+    pub(crate) engine: Option<Engine>,
+    pub(crate) rule: Option<Rule>,
     cancel: Cancel,
 }
 
@@ -67,8 +68,9 @@ impl Loader {
     ///
     /// ```
     /// # use hashlife::{Engine, Loader};
-    /// let engine = Engine::new();
+    /// let engine = Engine::builder().memory_limit(64 << 20).build();
     /// let blinker = Loader::new().engine(&engine).parse("3o!")?.pattern;
+    /// assert_eq!(blinker.engine().memory_limit(), 64 << 20);
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn engine(mut self, engine: &Engine) -> Self {
@@ -109,8 +111,10 @@ impl Loader {
     ///
     /// As [`Pattern::load`].
     ///
-    /// ```no_run
-    /// let loaded = hashlife::Loader::new().load("gun.rle")?;
+    /// ```
+    /// let loaded = hashlife::Loader::new().load("patterns/gosper.rle")?;
+    /// assert_eq!(loaded.pattern.population(), 36_u8.into());
+    /// assert!(loaded.warnings.is_empty());
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Loaded> {
@@ -145,8 +149,9 @@ impl Loader {
     ///
     /// As [`Pattern::load`].
     ///
-    /// ```no_run
-    /// let loaded = hashlife::Loader::new().read(std::io::stdin())?;
+    /// ```
+    /// let stream = std::io::Cursor::new("3o!");
+    /// assert_eq!(hashlife::Loader::new().read(stream)?.pattern.population(), 3_u8.into());
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn read(&self, stream: impl Read) -> Result<Loaded> {
@@ -160,14 +165,14 @@ impl Loader {
         let engine = self.engine.clone().unwrap_or_default();
         let source = &Source::Watched(&open(&engine)?, &self.cancel);
         let (cells, (rule, mut facts)) = engine.build(|store| {
-            let Some((kind, first_line)) = Lines::scan(source, store.allowance(), recognise)?
+            let Some((syntax, first_line)) = Lines::scan(source, store.allowance(), recognise)?
             else {
                 return Err(Error::invalid(
                     "the input is empty or has only comments; an empty pattern is written `!`",
                 ));
             };
             let mut facts = Facts::new(self.rule.as_ref(), first_line);
-            let tree = read(source, kind, first_line, store, &mut facts)?;
+            let tree = read(source, syntax, first_line, store, &mut facts)?;
             let (rule, _) = facts.rule()?;
             Ok((
                 place(store, tree, &facts.placement, rule.grid())?,
@@ -184,12 +189,12 @@ impl Loader {
 
 fn read(
     source: &Source<'_>,
-    kind: Kind,
+    syntax: Syntax,
     first_line: u64,
     store: &mut Store,
     facts: &mut Facts<'_>,
 ) -> Result<Tree> {
-    facts.warn_of_title = matches!(kind, Kind::Picture | Kind::Table);
+    facts.warn_of_title = matches!(syntax, Syntax::Picture | Syntax::Dblife | Syntax::Sheet);
     let memory = store.allowance();
     let mut draw = |reader: &dyn Fn(&mut Lines<'_>, &mut Pen, &mut Facts<'_>) -> Result<()>| {
         let mut pen = Pen::new(store);
@@ -198,20 +203,21 @@ fn read(
         })?;
         pen.finish(store)
     };
-    match kind {
-        Kind::Rle => draw(&rle::read),
-        Kind::Life => draw(&life::read),
-        Kind::Apgcode => draw(&apgcode::read),
-        Kind::Table => draw(&table::read),
-        Kind::Picture => {
+    match syntax {
+        Syntax::Rle => draw(&rle::read),
+        Syntax::Life => draw(&life::read),
+        Syntax::Apgcode => draw(&apgcode::read),
+        Syntax::Sheet => draw(&sheet::read),
+        Syntax::Picture | Syntax::Dblife => {
             let survey = |lines: &mut Lines<'_>| picture::Style::survey(lines, first_line);
             let style = Lines::scan(source, memory, survey)?;
-            draw(&|lines, pen, facts| picture::read(lines, &style, pen, facts))
+            let may_count = syntax == Syntax::Dblife;
+            draw(&|lines, pen, facts| picture::read(lines, &style, may_count, pen, facts))
         }
-        Kind::Macrocell => {
+        Syntax::Macrocell => {
             Lines::scan(source, memory, |lines| macrocell::read(lines, store, facts))
         }
-        Kind::MCell => Lines::scan(source, memory, |lines| mcell::read(lines, store, facts)),
+        Syntax::MCell => Lines::scan(source, memory, |lines| mcell::read(lines, store, facts)),
     }
 }
 
@@ -250,8 +256,9 @@ impl Pattern {
     /// ambiguous or its rule is not supported; [`Limit`](crate::ErrorKind::Limit) or
     /// [`OutOfMemory`](crate::ErrorKind::OutOfMemory) if it is too large.
     ///
-    /// ```no_run
-    /// let gun = hashlife::Pattern::load("gun.rle")?;
+    /// ```
+    /// let gun = hashlife::Pattern::load("patterns/gosper.rle")?;
+    /// assert_eq!(gun.population(), 36_u8.into());
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
@@ -311,8 +318,9 @@ impl Engine {
     ///
     /// As [`Pattern::load`].
     ///
-    /// ```no_run
-    /// let gun = hashlife::Engine::new().load("gun.rle")?;
+    /// ```
+    /// let gun = hashlife::Engine::new().load("patterns/gosper.rle")?;
+    /// assert_eq!(gun.population(), 36_u8.into());
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Pattern> {

@@ -3,9 +3,11 @@
 //! Reading goes from stored bytes to text (`source`), to lines (`lines`), to a guess at the format
 //! (`recognise`), and then to that format's reader, which draws cells (`pen`) and notes everything
 //! else (`facts`). Writing goes through `output`, and for a path through `atomic`.
+//! `count` and `typed` are for text that people give as an argument.
 
 mod apgcode;
 mod atomic;
+mod count;
 mod dblife;
 mod draft;
 mod facts;
@@ -21,9 +23,10 @@ mod picture;
 mod recognise;
 mod rle;
 mod save;
+mod sheet;
 mod source;
-mod table;
 mod text;
+mod typed;
 
 use std::fmt;
 use std::path::Path;
@@ -31,9 +34,11 @@ use std::str::FromStr;
 
 pub(crate) use atomic::{cannot_write, write_atomically};
 pub use atomic::{check_writable, destination};
+pub use count::{parse_count, parse_decimal};
 pub(crate) use facts::RUN_LABELS;
 pub use load::{Loaded, Loader};
 pub(crate) use lock::Lock;
+pub use typed::is_typed_pattern;
 
 use crate::{Error, Result};
 
@@ -94,10 +99,15 @@ impl Format {
             path.file_name()
         };
         let extension = name.and_then(|name| Path::new(name).extension()?.to_str());
-        extension.and_then(|extension| extension.parse().ok()).ok_or_else(|| {
-            Error::invalid("the extension names no format: use .rle, .mc, .cells, .lif or .csv, with or without .gz")
+        extension
+            .and_then(|extension| extension.parse().ok())
+            .ok_or_else(|| {
+                Error::invalid(
+                    "the extension names no format: use .rle, .mc, .cells, .lif or .csv, \
+                     with or without .gz",
+                )
                 .context(path.display())
-        })
+            })
     }
 }
 

@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueHint};
-use hashlife::{BigUint, Engine, Format, Loader, Pattern, Rule};
+use hashlife::{BigUint, Engine, Format, Loader, Pattern, Rule, is_typed_pattern};
 
 use crate::failure::{Failure, Outcome};
 use crate::watch::watch;
@@ -34,7 +34,7 @@ impl Input {
 
 /// `-n` or `--to`.
 #[derive(Args)]
-pub struct Advance {
+pub struct When {
     /// Advance by N generations: 1000, 1,000,000, 1e9, 10^30 or 2^100 [default: 0]
     #[arg(short = 'n', long, value_name = "N")]
     #[arg(value_parser = numbers::count, allow_hyphen_values = true)]
@@ -46,7 +46,7 @@ pub struct Advance {
     to: Option<BigUint>,
 }
 
-impl Advance {
+impl When {
     /// How many generations `start` has to go.
     pub fn generations(&self, start: &Pattern) -> Outcome<BigUint> {
         let now = start.generation();
@@ -60,7 +60,7 @@ impl Advance {
     }
 
     /// Advances `start`, and lets go of it so that it takes no memory from what follows.
-    pub fn run(&self, start: Pattern) -> Outcome<Pattern> {
+    pub fn advance(&self, start: Pattern) -> Outcome<Pattern> {
         let generations = self.generations(&start)?;
         Ok(watch("running", |control| {
             start.advance_with(generations, control)
@@ -68,11 +68,11 @@ impl Advance {
     }
 }
 
-/// [`Input`] and [`Advance`], for a subcommand that looks at a later generation.
+/// [`Input`] and [`When`], for a subcommand that looks at a later generation.
 #[derive(Args)]
 pub struct Later {
     #[command(flatten)]
-    advance: Advance,
+    when: When,
 
     #[command(flatten)]
     input: Input,
@@ -80,7 +80,7 @@ pub struct Later {
 
 impl Later {
     pub fn load(&self) -> Outcome<Pattern> {
-        self.advance.run(self.input.load()?)
+        self.when.advance(self.input.load()?)
     }
 }
 
@@ -202,25 +202,4 @@ pub fn load(source: &Path, rule: Option<&Rule>, engine: &Engine) -> Outcome<Patt
 
 pub fn is_dash(path: &Path) -> bool {
     path.as_os_str() == "-"
-}
-
-/// Whether `text` is unlike any file name. Parsing cannot tell: `bob` is valid RLE.
-fn is_typed_pattern(text: &str) -> bool {
-    let text = text.trim();
-    let is_rle = |text: &str| text.chars().all(|c| "bo$ 0123456789.*ABO".contains(c));
-    // A rule may follow a slash. It has no dot, as the name of a file in a folder would.
-    let (code, rule) = text.split_once('/').unwrap_or((text, ""));
-    let is_apgcode = code.split_once('_').is_some_and(|(prefix, body)| {
-        matches!(
-            prefix.to_ascii_lowercase().as_bytes(),
-            [b'x', b's' | b'p' | b'q', b'0'..=b'9', ..] | [b'y', b'l', b'0'..=b'9', ..] | b"ov"
-        ) && body.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
-            && !rule.contains('.')
-    });
-    let is_list = text.starts_with(['(', '[', '{']) && text.ends_with([')', ']', '}']);
-    text.contains('\n')
-        || text.ends_with('!')
-        || (text.contains('$') && is_rle(text))
-        || is_apgcode
-        || (is_list && text.contains(','))
 }
