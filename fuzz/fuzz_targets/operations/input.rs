@@ -3,7 +3,7 @@
 use arbitrary::{Arbitrary, Unstructured};
 use fastrand::Rng;
 
-use crate::common::{Cells, NaiveGrid, NaiveRule, random_cells};
+use crate::naive::{Cells, NaiveGrid, NaiveRule, random_cells};
 
 const MOST_STEPS: usize = 24;
 

@@ -4,10 +4,11 @@
 
 #![no_main]
 
-#[path = "../../../tests/common/mod.rs"]
-mod common;
 mod input;
 mod model;
+#[allow(dead_code, unused_imports, reason = "the tests use more of it")]
+#[path = "../../../tests/suite/common/naive/mod.rs"]
+mod naive;
 
 use std::thread;
 
@@ -15,9 +16,9 @@ use hashlife::{
     BigInt, Cancel, Control, Engine, ErrorKind, Format, Loader, Pattern, Rect, Result, Symmetry,
 };
 
-use common::{Cells, cells_of};
 use input::{Operation, Script};
 use model::{Model, block};
+use naive::{Cells, cells_of};
 
 const MOST_CELLS: usize = 3000;
 /// How many cells the simulator handles in one operation.

@@ -2,7 +2,7 @@
 
 use hashlife::{Pattern, Rect, Rule, Symmetry};
 
-use crate::common::{Cells, NaiveRule, cells_of};
+use crate::naive::{Cells, NaiveRule, cells_of};
 
 #[derive(Clone)]
 pub struct Model {

@@ -1,0 +1,214 @@
+//! What the command does when the system refuses: one line, no panic, and nothing lost.
+
+use std::fs;
+
+use super::shell::{Shell, wait_until};
+use crate::common::GLIDER;
+
+#[test]
+fn a_full_disk_is_one_line() {
+    let shell = Shell::new();
+    for arguments in [
+        "run gun.rle > /dev/full",
+        "run gun.rle --json > /dev/full",
+        "run gun.rle -n 1e5 -o - > /dev/full",
+        "run gun.rle -o /dev/full --format mc",
+        "completions bash > /dev/full",
+        "--help > /dev/full",
+    ] {
+        shell
+            .run(&format!("hashlife {arguments}"))
+            .fails(1, "No space left");
+    }
+    assert_eq!(
+        shell.run("hashlife run missing.rle 2> /dev/full").status,
+        Some(1)
+    );
+}
+
+#[test]
+fn a_write_that_fails_half_way_leaves_the_old_file() {
+    let shell = Shell::new();
+    let soup = shell.add_soup(200);
+    shell
+        .run("hashlife run soup.rle -n 10 --checkpoint run.mc -o end.mc")
+        .ok();
+    let before = (shell.files(), shell.read("run.mc"), shell.read("end.mc"));
+
+    let run = "hashlife run soup.rle -n 100";
+    let ended = shell.run(&format!("ulimit -f 4; {run} -o end.mc"));
+    ended.fails(1, "cannot write end.mc: File too large");
+    for interval in ["0", "1h"] {
+        let options = format!("--checkpoint run.mc --checkpoint-every {interval}");
+        let mut ended = shell.run(&format!("ulimit -f 4; {run} {options}"));
+        ended.stderr = ended
+            .stderr
+            .replace("resuming from generation 10 in run.mc\n", "");
+        ended.fails(1, "cannot write run.mc: File too large");
+        ended.fails(1, "generation 10 is saved in run.mc");
+    }
+    assert!((shell.files(), shell.read("run.mc"), shell.read("end.mc")) == before);
+
+    shell
+        .run(&format!("{run} --checkpoint run.mc -o end.mc"))
+        .ok();
+    assert_eq!(shell.load("end.mc"), soup.advance(100).unwrap());
+}
+
+#[test]
+fn a_result_that_cannot_be_written_is_still_in_the_checkpoint() {
+    let shell = Shell::new();
+    let ended = shell.run("hashlife run gun.rle -n 2^60 --checkpoint run.mc -o end.rle");
+    ended.fails(1, "too many cells");
+    assert_eq!(
+        shell.load("run.mc"),
+        shell.load("gun.rle").advance(1_u64 << 60).unwrap()
+    );
+}
+
+#[test]
+fn an_unwritable_folder_is_found_before_the_input_is_read() {
+    let shell = Shell::new();
+    fs::create_dir(shell.path("folder.mc")).unwrap();
+    for option in ["-o", "--checkpoint"] {
+        for path in ["missing/a.mc", "gun.rle/a.mc", "/proc/a.mc", "folder.mc"] {
+            let running = shell.start(&format!("hashlife run - {option} {path}"));
+            running.wait().fails(1, &format!("cannot write {path}"));
+        }
+    }
+    let ended = shell.run("hashlife run gun.rle --checkpoint /dev/full");
+    ended.fails(1, "not a regular file");
+}
+
+#[test]
+fn a_closed_pipe_is_one_line() {
+    let shell = Shell::new();
+    for options in ["", "--json", "-n 1e6 -o -"] {
+        let mut running = shell.start(&format!("hashlife run - {options}"));
+        drop(running.0.stdout.take());
+        let mut stdin = running.0.stdin.take().unwrap();
+        std::io::Write::write_all(&mut stdin, &shell.read("gun.rle")).unwrap();
+        drop(stdin);
+        running
+            .wait()
+            .fails(1, "cannot write to standard output: Broken pipe");
+    }
+}
+
+#[test]
+fn a_failed_allocation_gives_the_right_cells_or_one_line() {
+    let shell = Shell::new();
+    let soup = shell.add_soup(1500);
+    let expected = soup.advance(100).unwrap();
+    // What it takes to start at all depends on the build.
+    let starts = |mib: &u32| {
+        shell
+            .run(&format!("ulimit -v {}; hashlife run '3o!'", mib << 10))
+            .status
+            == Some(0)
+    };
+    let least = (1..).find(starts).unwrap();
+    let mut statuses = Vec::new();
+    for extra in [1, 3, 6, 9, 12, 15, 18, 22, 27, 33, 200] {
+        for options in ["", "--checkpoint run.mc"] {
+            let ended = shell.run(&format!(
+                "rm -f run.mc end.mc; ulimit -v {}; \
+                 hashlife run soup.rle -n 100 -o end.mc --threads 2 {options}",
+                (least + extra) << 10
+            ));
+            if ended.status == Some(0) {
+                assert_eq!(shell.load("end.mc"), expected);
+            } else {
+                ended.fails(1, "out of memory");
+            }
+            if shell.path("run.mc").exists() {
+                let saved = shell.load("run.mc");
+                assert_eq!(saved, soup.advance(saved.generation()).unwrap());
+            }
+            statuses.push(ended.status);
+        }
+    }
+    assert!(statuses.contains(&Some(0)) && statuses.contains(&Some(1)));
+}
+
+#[test]
+fn peak_memory_stays_near_the_limit() {
+    const LIMIT_KIB: u64 = 16 << 10;
+    let shell = Shell::new();
+    shell.add_soup(1200);
+    let run = "hashlife run soup.rle -n 2000 --format mc";
+    let peak_kib = |options: &str| {
+        // The pattern is more than a pipe holds, so the process lives until all is read.
+        let mut running = shell.start(&format!("{run} {options}"));
+        let mut stdout = running.0.stdout.take().unwrap();
+        let (mut peak, mut text) = (0, Vec::new());
+        while std::io::copy(&mut std::io::Read::take(&mut stdout, 4096), &mut text).unwrap() > 0 {
+            if let Some(kib) = running.status("VmHWM:").strip_suffix(" kB") {
+                peak = kib.parse().unwrap();
+            }
+        }
+        running.wait().ok();
+        (peak, text)
+    };
+    let allowed = LIMIT_KIB + LIMIT_KIB / 10 + (16 << 10);
+    let (free, expected): (u64, _) = peak_kib("--memory 1G");
+    assert!(free > allowed, "the work is too small to show anything");
+    for options in ["", "--checkpoint run.mc --checkpoint-every 100ms"] {
+        let (peak, text) = peak_kib(&format!("--memory {LIMIT_KIB}K --threads 2 {options}"));
+        assert!((1..=allowed).contains(&peak), "{peak} KiB");
+        assert!(text == expected);
+    }
+}
+
+#[test]
+fn deep_trees_long_notes_and_many_threads_stay_near_the_limit() {
+    let shell = Shell::new();
+    let note = "n".repeat(16_000_000);
+    shell.write(
+        "notes.cells",
+        format!("!Name: {note}\n!Author: {note}\nOOO\n"),
+    );
+    shell.write(
+        "name.cells",
+        format!("!Name: {}\nOOO\n", &note[..4_000_000]),
+    );
+    shell.write("row.cells", ".".repeat(16_000_000));
+    shell.add_soup(100);
+    let far_glider = format!("'{GLIDER}' -n 2^16000");
+    for (limit_mib, arguments, status) in [
+        (16, "gun.rle -n 2^16000 --threads 1 --timeout 3", 130),
+        (48, far_glider.as_str(), 0),
+        (1, far_glider.as_str(), 1),
+        (1, "notes.cells -n 1 --checkpoint notes.mc", 0),
+        (
+            1,
+            "- -n 2 --checkpoint notes.mc -o end.rle < notes.cells",
+            0,
+        ),
+        (1, "name.cells -n 1 --checkpoint name.mc -o end.rle", 0),
+        (1, "name.cells -n 2 --checkpoint name.mc -o end.rle", 0),
+        (1, "row.cells", 1),
+        (1, "soup.rle -n 300 --threads 1024", 0),
+    ] {
+        let mut running = shell.start(&format!("hashlife run {arguments} --memory {limit_mib}M"));
+        let (mut peak_kib, mut threads) = (0, 0);
+        wait_until(|| {
+            let number = |field| {
+                running
+                    .status(field)
+                    .trim_end_matches(" kB")
+                    .parse()
+                    .unwrap_or(0)
+            };
+            (peak_kib, threads) = (
+                number("VmHWM:").max(peak_kib),
+                number("Threads:").max(threads),
+            );
+            running.has_ended()
+        });
+        assert_eq!(running.wait().status, Some(status), "{arguments}");
+        let allowed = (limit_mib << 10) * 11 / 10 + (16 << 10);
+        assert!(peak_kib <= allowed, "{peak_kib} KiB for {arguments}");
+        assert!(threads < 20, "{threads} threads for {arguments}");
+    }
+}

@@ -1,0 +1,17 @@
+//! The `hashlife` command, as a process.
+
+// Only the tests for Linux use all of it.
+#[cfg_attr(not(target_os = "linux"), allow(dead_code))]
+mod shell;
+
+mod analysis;
+#[cfg(target_os = "linux")]
+mod checkpoint;
+#[cfg(target_os = "linux")]
+mod faults;
+mod growth;
+mod render;
+#[cfg(unix)]
+mod run;
+#[cfg(target_os = "linux")]
+mod view;

@@ -1,0 +1,140 @@
+//! Soups and apgcodes beside lifelib's. `HASHLIFE_PYTHON` names a Python that has lifelib.
+
+use std::collections::BTreeMap;
+use std::io::{Seek, Write};
+use std::process::Command;
+
+use hashlife::Engine;
+
+use crate::common::{Cells, cells_of};
+
+const SOUPS: usize = 300;
+
+/// For each line, prints what the function `answer` makes of it.
+const FRAME: &str = "
+import os, sys, lifelib
+tree = lifelib.load_rules(sys.argv[1]).lifetree(n_layers=1)
+for line in sys.stdin:
+    print('answer:', *answer(line.strip()), flush=True)
+os._exit(0)
+";
+
+const CELLS: &str = "
+def answer(seed):
+    return tree.hashsoup('b3s23', 'C1', seed).coords().flatten()
+";
+
+/// The apgcode of each piece of a soup's ash, where a piece is connected over 30 generations.
+/// Only gliders and the like are left to move by then, and they are far from the rest.
+const PIECES: &str = "
+def answer(question):
+    seed, generation = question.split()
+    ash = tree.hashsoup('b3s23', 'C1', seed)[int(generation)]
+    trail = tree.pattern()
+    for later in range(30):
+        trail |= ash[later]
+    for region in trail.components(halo='5o$5o$5o$5o$5o!'):
+        piece = ash & region
+        yield ','.join([piece.apgcode, *map(str, piece.coords().flatten())])
+";
+
+/// The words of lifelib's answer to each question.
+fn ask(rule: &str, function: &str, questions: &[String]) -> Vec<Vec<String>> {
+    let mut input = tempfile::tempfile().unwrap();
+    writeln!(input, "{}", questions.join("\n")).unwrap();
+    input.rewind().unwrap();
+    let python = std::env::var_os("HASHLIFE_PYTHON").unwrap_or("python3".into());
+    let output = Command::new(python)
+        .args(["-c", &format!("{function}{FRAME}"), rule])
+        .stdin(input)
+        .output()
+        .expect("Python should start");
+    let complaint = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success(), "{complaint}");
+    let text = String::from_utf8(output.stdout).unwrap();
+    let answers: Vec<_> = (text.lines().filter_map(|line| line.strip_prefix("answer:")))
+        .map(|line| line.split_whitespace().map(String::from).collect())
+        .collect();
+    assert_eq!(answers.len(), questions.len());
+    answers
+}
+
+fn to_cells<T: AsRef<str>>(numbers: &[T]) -> Cells {
+    let parse = |pair: &[T], axis: usize| pair[axis].as_ref().parse().unwrap();
+    let pairs = numbers.chunks(2);
+    pairs.map(|pair| (parse(pair, 0), parse(pair, 1))).collect()
+}
+
+fn seeds() -> Vec<String> {
+    (0..SOUPS).map(|number| format!("k_ash{number}")).collect()
+}
+
+#[test]
+#[ignore = "needs lifelib"]
+fn soups_have_the_same_cells() {
+    let engine = Engine::new();
+    for (seed, answer) in seeds().iter().zip(ask("b3s23", CELLS, &seeds())) {
+        assert_eq!(
+            cells_of(&engine.soup(seed).unwrap()),
+            to_cells(&answer),
+            "{seed}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs lifelib"]
+fn the_ash_of_soups_has_the_same_apgcodes() {
+    let engine = Engine::new();
+    let census_of = |seed: &String| engine.soup(seed).unwrap().census().unwrap();
+    let censuses: Vec<_> = seeds().iter().map(census_of).collect();
+    let questions: Vec<_> = (seeds().iter().zip(&censuses))
+        .map(|(seed, census)| format!("{seed} {}", census.settled_at.as_ref().unwrap() + 5000_u32))
+        .collect();
+    let mut counted = BTreeMap::new();
+    for (census, pieces) in censuses.into_iter().zip(ask("b3s23", PIECES, &questions)) {
+        let mut objects = BTreeMap::new();
+        for piece in &pieces {
+            let words: Vec<_> = piece.split(',').collect();
+            let pattern = engine.pattern(to_cells(&words[1..])).unwrap();
+            assert_eq!(pattern.identify().unwrap().apgcode.unwrap(), words[0]);
+            // A piece may be a constellation, such as a traffic light.
+            for (apgcode, count) in pattern.census().unwrap().objects {
+                *objects.entry(apgcode).or_insert(0) += count;
+            }
+        }
+        assert_eq!(objects, census.objects);
+        counted.extend(objects);
+    }
+    let apgcodes: Vec<_> = counted.into_keys().collect();
+    assert!(apgcodes.len() > 15);
+    let respell = "def answer(code): return [tree.pattern(code)[1].apgcode]";
+    assert_eq!(ask("b3s23", respell, &apgcodes).concat(), apgcodes);
+}
+
+#[test]
+#[ignore = "needs lifelib"]
+fn a_hexagonal_rule_with_letters_has_the_same_cells_and_apgcodes() {
+    // Each of the nine letters differs from the other two of its count, in birth or in survival.
+    const RULE: &str = "b2p3o4ms12o3m4oh";
+    let (engine, rule) = (Engine::new(), RULE.parse::<hashlife::Rule>().unwrap());
+    let soup = |seed: &String| engine.soup(seed).unwrap().with_rule(rule.clone()).unwrap();
+    let later =
+        "def answer(seed): return tree.hashsoup(sys.argv[1], 'C1', seed)[9].coords().flatten()";
+    for (seed, answer) in seeds().iter().zip(ask(RULE, later, &seeds())) {
+        assert_eq!(
+            cells_of(&soup(seed).advance(9).unwrap()),
+            to_cells(&answer),
+            "{seed}"
+        );
+    }
+    let search = hashlife::SoupSearch::new("k_").rule(rule.clone());
+    let found = search
+        .budget(hashlife::Budget::generations(2000))
+        .run(0..2000)
+        .unwrap();
+    let apgcodes: Vec<_> = found.objects.into_keys().collect();
+    assert!(apgcodes.len() > 10, "{apgcodes:?}");
+    let respell = "def answer(code): return [tree.pattern(code, sys.argv[1]).apgcode]";
+    assert_eq!(ask(RULE, respell, &apgcodes).concat(), apgcodes);
+}

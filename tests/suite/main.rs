@@ -1,0 +1,32 @@
+//! The integration tests, with a module for each topic: `cargo test --test suite grids::` runs one.
+//!
+//! They share a process, so a test that needs limits, signals or an environment of its own runs the
+//! command. Those marked `#[ignore]` need other programs or files, which `.ci/run` provides.
+
+mod common;
+
+mod algebra;
+mod board;
+mod census;
+#[cfg(feature = "render")]
+mod charts;
+mod checkpoint;
+#[cfg(feature = "cli")]
+mod command;
+mod digest;
+mod formats;
+mod golly_collection;
+mod grids;
+mod growth;
+mod identify;
+mod interface;
+mod life;
+mod lifelib;
+mod regressions;
+#[cfg(feature = "render")]
+mod render;
+mod resources;
+mod rule_strings;
+mod search;
+mod shared_cases;
+mod stepping;

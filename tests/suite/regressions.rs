@@ -1,0 +1,38 @@
+//! What the fuzzers in `fuzz/` have found, each cut down to its cause.
+
+use hashlife::ErrorKind;
+
+use crate::common::{BLOCK, Cells, cells_of, engine};
+
+#[test]
+fn collecting_a_store_full_of_live_patterns_does_not_enlarge_it() {
+    let engine = engine(64 << 10, 1);
+    let cells = |index: i64| Cells::from([(index % 30, 1), (index / 30, 2)]);
+    let (mut held, mut refusals) = (Vec::new(), 0);
+    for index in 0..900 {
+        match engine.pattern(cells(index)) {
+            Ok(pattern) => held.push((index, pattern)),
+            Err(error) => {
+                assert_eq!(error.kind(), ErrorKind::OutOfMemory);
+                refusals += 1;
+            }
+        }
+        assert!(engine.memory_used() <= engine.memory_limit(), "{engine:?}");
+    }
+    assert!(held.len() > 200 && refusals > 0, "{} held", held.len());
+    for (index, pattern) in held {
+        assert_eq!(cells_of(&pattern), cells(index));
+    }
+}
+
+#[test]
+fn collections_in_a_step_with_few_leaves_do_not_creep_past_the_limit() {
+    let engine = engine(16 << 10, 1);
+    let block = engine.parse(BLOCK).unwrap();
+    for power in [10, 20, 30, 40] {
+        let moved = block.translate(1_i64 << power, 0).unwrap();
+        let later = moved.advance(1_i64 << power).unwrap();
+        assert_eq!(cells_of(&later), cells_of(&moved));
+        assert!(engine.memory_used() <= engine.memory_limit(), "{engine:?}");
+    }
+}
