@@ -9,18 +9,25 @@ use super::{Id, Store};
 ///
 /// Dropping one takes no lock: the store notices later.
 #[derive(Clone, Debug)]
-pub(crate) struct Root(Arc<[AtomicU32]>);
+pub(crate) struct Root(Arc<Ids>);
+
+/// The store's weak reference keeps this allocated, so a long list has an allocation of its own.
+#[derive(Debug)]
+struct Ids {
+    first: AtomicU32,
+    rest: Box<[AtomicU32]>,
+}
 
 impl Root {
     /// The id of the first square, valid for as long as the store is borrowed.
     pub fn id(&self, _store: &Store) -> Id {
-        Id(self.0[0].load(Relaxed))
+        Id(self.0.first.load(Relaxed))
     }
 }
 
 #[derive(Default)]
 pub(super) struct Roots {
-    all: Vec<Weak<[AtomicU32]>>,
+    all: Vec<Weak<Ids>>,
     /// How many roots were found dropped since the last collection.
     pub dropped: usize,
     /// How many were made since then.
@@ -36,7 +43,11 @@ impl Roots {
             self.all.shrink_to(2 * self.all.len() + 16);
             self.all.reserve(self.all.len().max(16));
         }
-        let root = Root(ids.iter().map(|id| AtomicU32::new(id.0)).collect());
+        let mut ids = ids.iter().map(|id| AtomicU32::new(id.0));
+        let root = Root(Arc::new(Ids {
+            first: ids.next().unwrap_or_default(),
+            rest: ids.collect(),
+        }));
         self.added += 1;
         self.all.push(Arc::downgrade(&root.0));
         root
@@ -48,7 +59,7 @@ impl Roots {
             let Some(ids) = root.upgrade() else {
                 return false;
             };
-            for id in &*ids {
+            for id in std::iter::once(&ids.first).chain(&ids.rest) {
                 id.store(update(Id(id.load(Relaxed))).0, Relaxed);
             }
             true
