@@ -5,7 +5,7 @@ use pyo3::prelude::*;
 use pyo3::types::PySet;
 
 use crate::cells::{self, CellList};
-use crate::pattern::advance;
+use crate::error::Raise;
 use crate::values::{self, Int};
 use crate::work::{self, Hook};
 
@@ -25,7 +25,7 @@ pub fn life<'py>(
 ) -> PyResult<Bound<'py, PySet>> {
     let py = cells.py();
     let start = CellList::read(cells)?.build(py, Engine::new())?;
-    cells::to_set(py, &advance(py, &start, generations, progress)?)
+    cells::to_set(py, &work::advance(py, &start, generations, progress)?)
 }
 
 /// Whether a cell of Conway's Life is alive next, given the collection of its live neighbours.
@@ -54,12 +54,12 @@ pub fn advance_board(
     progress: Hook<'_>,
 ) -> PyResult<Vec<Vec<u8>>> {
     let is_small = rows.iter().map(Vec::len).sum::<usize>() <= 1 << 16;
-    let generations = generations.big();
-    let advance = move |control: &mut hashlife::Control<'_>| {
-        let mut board = Board::from_rows(&rows)?;
-        board.advance_with(&generations, control)?;
+    let board = work::sized(py, || is_small, |_| Board::from_rows(rows))?.raise()?;
+    let later = work::advance(py, board.as_pattern(), generations, progress)?;
+    let to_rows = move |_: &_| {
         let bytes = |row: Vec<bool>| row.into_iter().map(u8::from).collect();
-        Ok(board.to_rows().into_iter().map(bytes).collect())
+        let rows = board.with_pattern(&later).raise()?.to_rows();
+        Ok(rows.into_iter().map(bytes).collect())
     };
-    work::step(py, progress, || is_small, advance)
+    work::sized(py, || is_small, to_rows)?
 }

@@ -91,7 +91,7 @@ mod system {
     }
 
     fn current(signal: c_int) -> sigaction {
-        // SAFETY: all zeros is a valid `sigaction`, and with no new action the call only fills it in.
+        // SAFETY: all zeros is a valid `sigaction`, and with no new action the call only fills it.
         unsafe {
             let mut action = std::mem::zeroed();
             sigaction(signal, std::ptr::null(), &mut action);

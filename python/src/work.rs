@@ -3,19 +3,19 @@
 //! Python handles signals only on its own thread, between calls. So work that may be long runs on
 //! a thread made for it, while the caller's thread waits, checks for signals and reports progress.
 //! Checking from the library's progress callback instead would miss its pauses to grow or collect,
-//! and all work that takes no `Control`. A thread costs tens of microseconds, so work that is
+//! and all work that takes no `Control`. A thread costs more than a small job, so work that is
 //! known to be brief stays on the caller's.
 
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use hashlife::{Cancel, Control, ErrorKind};
+use hashlife::{Cancel, Control, Pattern};
 use pyo3::prelude::*;
 
 use crate::error::Raise;
-use crate::values::support;
+use crate::values::{Int, support};
 
 /// The time between checks for signals, and between reports of progress.
 const POLL_EVERY: Duration = Duration::from_millis(25);
@@ -196,35 +196,31 @@ pub fn sized<T: Send + 'static>(
     (py.detach(attempt)).or_else(|work| long(py, |watch| work(&watch.cancel)))
 }
 
-/// Runs a step, whose cost nothing foretells, on this thread until its second report.
+/// Advances a pattern, at a cost that nothing foretells.
 ///
-/// A step that has not ended by then starts again as [`watched`] work, and the engine remembers
-/// what it had found.
-pub fn step<T: Send + 'static>(
+/// The first slices run on this thread. What is left then goes on as [`watched`] work.
+pub fn advance(
     py: Python<'_>,
+    start: &Pattern,
+    count: Int,
     progress: Hook<'_>,
-    is_small: impl FnOnce() -> bool + Send,
-    work: impl Fn(&mut Control<'_>) -> hashlife::Result<T> + Send + Sync + 'static,
-) -> PyResult<T> {
-    let attempt = || {
-        let (cancel, mut started) = (Cancel::new(), false);
-        let stop_at_second_report = |_: &_| {
-            if std::mem::replace(&mut started, true) {
-                cancel.cancel();
-            }
-        };
-        let control = Control::new().cancel_on(&cancel);
-        is_small().then(|| work(&mut control.on_progress(stop_at_second_report)))
-    };
-    if progress.is_none() && nothing_abandoned() {
-        match py.detach(attempt) {
-            Some(Err(error)) if error.kind() == ErrorKind::Cancelled => {}
-            Some(outcome) => return outcome.raise(),
-            None => {}
+) -> PyResult<Pattern> {
+    let mut advance = start.begin_advance(count.big()).raise()?;
+    let first_slices = || {
+        let (is_small, began, mut later) = (start.is_small(), Instant::now(), None);
+        while is_small && later.is_none() && began.elapsed() < POLL_EVERY {
+            later = advance.slice()?;
         }
+        Ok::<_, hashlife::Error>(later)
+    };
+    if progress.is_none()
+        && nothing_abandoned()
+        && let Some(later) = py.detach(first_slices).raise()?
+    {
+        return Ok(later);
     }
-    watched(py, progress, move |watch| {
-        work(&mut watch.control()).raise()
+    watched(py, progress, |watch| {
+        advance.finish(&mut watch.control()).raise()
     })
 }
 

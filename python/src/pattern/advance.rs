@@ -4,16 +4,10 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 
-use super::{Inner, Pattern};
+use super::Pattern;
 use crate::files;
 use crate::values::{self, Int};
 use crate::work::{self, Hook};
-
-pub fn advance(py: Python<'_>, start: &Inner, count: Int, progress: Hook<'_>) -> PyResult<Inner> {
-    let (own, count) = (start.clone(), count.big());
-    let step = move |control: &mut hashlife::Control<'_>| own.advance_with(&count, control);
-    work::step(py, progress, || start.is_small(), step)
-}
 
 #[pymethods]
 impl Pattern {
@@ -33,7 +27,7 @@ impl Pattern {
         checkpoint_every: Option<f64>,
     ) -> PyResult<Self> {
         match (checkpoint, checkpoint_every) {
-            (None, None) => advance(py, &self.0, generations, progress),
+            (None, None) => work::advance(py, &self.0, generations, progress),
             (None, Some(_)) => Err(values::invalid("checkpoint_every needs a checkpoint")),
             (Some(path), every) => {
                 let start = self.0.clone();

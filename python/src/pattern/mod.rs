@@ -11,8 +11,6 @@ mod search;
 mod set;
 mod study;
 
-pub use advance::advance;
-
 use hashlife::Rule;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
