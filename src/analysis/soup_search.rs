@@ -2,8 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::thread;
 use std::time::Duration;
 
 use super::budget::{Budget, Meter};
@@ -15,7 +13,8 @@ use super::survey::Survey;
 use crate::engine::{Engine, EngineBuilder};
 use crate::error::{Error, ErrorKind, Result};
 use crate::rule::Rule;
-use crate::step::{Cancel, Control};
+use crate::step::Control;
+use crate::sys::supervise;
 
 /// Fewer threads run if each would have less memory than this.
 const LEAST_SHARE: usize = 16 << 20;
@@ -318,43 +317,20 @@ impl SoupSearch {
         share: usize,
         control: &mut Control<'_>,
     ) -> Result<()> {
-        thread::scope(|scope| {
-            let _stop = StopOnDrop(&queue.stop);
-            let (sender, receiver) = mpsc::channel();
-            for index in 0..threads {
-                let (sender, engine) = (
-                    sender.clone(),
-                    Engine::builder().threads(1).memory_limit(share).build(),
-                );
-                let work = move || sender.send(self.work(&engine, queue)).ok();
-                match thread::Builder::new().spawn_scoped(scope, work) {
-                    Err(cause) if index == 0 => {
-                        return Err(Error::out_of_memory(format_args!("no thread: {cause}")));
-                    }
-                    Err(_) => break,
-                    Ok(_) => {}
-                }
-            }
-            drop(sender);
-            loop {
-                match receiver.recv_timeout(POLL) {
-                    Ok(outcome) => outcome?,
-                    Err(RecvTimeoutError::Timeout) => {}
-                    Err(RecvTimeoutError::Disconnected) => return Ok(()),
-                }
-                control.report(queue.fraction())?;
-            }
-        })
+        let engine = || Engine::builder().threads(1).memory_limit(share).build();
+        let work = || self.work(&engine(), queue, &mut Control::new().cancel_on(&queue.stop));
+        let (watch, stop) = (|| control.report(queue.fraction()), || queue.stop.cancel());
+        supervise(threads, work, POLL, watch, stop)
+            .unwrap_or_else(|| self.work(&engine(), queue, control))
     }
 
-    fn work(&self, engine: &Engine, queue: &Queue) -> Result<()> {
-        let mut control = Control::new().cancel_on(&queue.stop);
+    fn work(&self, engine: &Engine, queue: &Queue, control: &mut Control<'_>) -> Result<()> {
         let mut catalogue = Catalogue::new(engine, &self.rule);
         while let Some(number) = queue.take() {
-            queue.finish(
-                number,
-                self.census(number, engine, &mut catalogue, &mut control)?,
-            );
+            let done = queue.fraction();
+            let census =
+                |control: &mut Control<'_>| self.census(number, engine, &mut catalogue, control);
+            queue.finish(number, control.part(done..done, census)?);
         }
         Ok(())
     }
@@ -403,14 +379,5 @@ fn tally(number: u64, ending: Ending) -> SoupCensus {
         objects,
         unsettled: fate.map(|fate| (number, fate)).into_iter().collect(),
         out_of_memory: BTreeSet::new(),
-    }
-}
-
-/// Stops the threads however the wait for them ends, a panic in the caller's callback included.
-struct StopOnDrop<'a>(&'a Cancel);
-
-impl Drop for StopOnDrop<'_> {
-    fn drop(&mut self) {
-        self.0.cancel();
     }
 }

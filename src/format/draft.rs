@@ -10,6 +10,8 @@ use std::path::Path;
 
 use tempfile::{NamedTempFile, TempPath};
 
+use crate::sys::unnamed;
+
 /// Dropping it removes the file.
 pub(super) struct Draft {
     pub file: File,
@@ -48,41 +50,4 @@ fn with_free_name<T>(
         .prefix(".hashlife-")
         .suffix(".tmp")
         .make_in(folder, make)
-}
-
-#[cfg(target_os = "linux")]
-mod unnamed {
-    use std::os::fd::AsRawFd;
-
-    use rustix::fs::{AtFlags, CWD, Mode, OFlags};
-
-    use super::{File, Path, io};
-
-    pub fn create(folder: &Path) -> Option<File> {
-        let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
-        let file = rustix::fs::open(folder, flags, Mode::from_raw_mode(0o666)).ok()?;
-        Some(file.into()).filter(|file| Path::new(&handle(file)).exists())
-    }
-
-    pub fn link(file: &File, name: &Path) -> io::Result<()> {
-        let follow = AtFlags::SYMLINK_FOLLOW;
-        Ok(rustix::fs::linkat(CWD, handle(file), CWD, name, follow)?)
-    }
-
-    fn handle(file: &File) -> String {
-        format!("/proc/self/fd/{}", file.as_raw_fd())
-    }
-}
-
-#[cfg(not(target_os = "linux"))]
-mod unnamed {
-    use super::{File, Path, io};
-
-    pub fn create(_: &Path) -> Option<File> {
-        None
-    }
-
-    pub fn link(_: &File, _: &Path) -> io::Result<()> {
-        Err(io::ErrorKind::Unsupported.into())
-    }
 }

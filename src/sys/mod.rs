@@ -10,6 +10,7 @@ mod hosted;
 #[cfg(not(any(unix, windows)))]
 mod plain;
 mod prefetch;
+pub(crate) mod unnamed;
 
 pub(crate) use buffer::{Buffer, Pager, Refused};
 pub(crate) use deadline::Deadline;
@@ -19,4 +20,4 @@ use hosted as system;
 use plain as system;
 pub(crate) use prefetch::{prefetch, prefetch_line};
 use system::{HAS_CLOCK, Pages};
-pub(crate) use system::{Instant, Team, can_spare, cores, memory_size, on_large_stack};
+pub(crate) use system::{Instant, Team, can_spare, cores, memory_size, on_large_stack, supervise};

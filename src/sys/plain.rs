@@ -80,6 +80,16 @@ pub(crate) fn on_large_stack<T>(bytes: usize, work: impl FnOnce() -> T) -> io::R
     }
 }
 
+pub(crate) fn supervise<E>(
+    _threads: usize,
+    _work: impl Fn() -> Result<(), E>,
+    _interval: Duration,
+    _watch: impl FnMut() -> Result<(), E>,
+    _stop: impl Fn(),
+) -> Option<Result<(), E>> {
+    None
+}
+
 /// There is never a team.
 pub(crate) enum Team {}
 
