@@ -93,3 +93,29 @@ fn power(base: u64, exponent: BigInt) -> u64 {
         multiply(multiply(result, result), factor)
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Engine;
+    use crate::leaf::Layout;
+
+    #[test]
+    fn a_fingerprint_depends_on_the_cells_and_not_on_the_layout() {
+        let fingerprint = |layout, count: i64| {
+            let cells = (0..count).map(|i| (i * i % 23 - 9, i));
+            let pattern = Engine::new().pattern_in(layout, cells).unwrap();
+            Survey::of(&pattern)
+                .unwrap()
+                .fingerprint(&Default::default())
+        };
+        assert_eq!(
+            fingerprint(Layout::Bytes, 50),
+            fingerprint(Layout::Bits, 50)
+        );
+        assert_ne!(
+            fingerprint(Layout::Bytes, 50),
+            fingerprint(Layout::Bits, 51)
+        );
+    }
+}

@@ -5,7 +5,6 @@ use crate::rule::{Rule, TruthTable};
 
 /// What becomes of cells from some generation on. Equal transitions share their results.
 #[derive(Clone, PartialEq, Eq)]
-#[cfg_attr(test, expect(clippy::large_enum_variant))]
 pub(super) enum Transition {
     /// The rule of the next generation and that of the one after, and so on by turns.
     TwoStates([TruthTable; 2]),

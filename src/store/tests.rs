@@ -26,10 +26,8 @@ fn add_all(access: &mut Access<'_>, first: u32) -> Result<Vec<Id>, Full> {
             access.nodes().set_result(node[0], TAG, child[0]);
         }
         // SAFETY: the id is read from the store.
-        assert_eq!(
-            *unsafe { access.leaf(access.nodes().result(node[0])) },
-            cells
-        );
+        let result = unsafe { access.leaf(access.nodes().result(node[0])) };
+        assert_eq!(*result, cells);
         nodes[number as usize] = node[0];
     }
     Ok(nodes)

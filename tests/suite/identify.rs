@@ -9,7 +9,7 @@ use hashlife::{
 
 use crate::common::{
     BLOCK, Cells, DIEHARD, GLIDER, LWSS, NaiveGrid, NaiveRule, PENTADECATHLON, R_PENTOMINO,
-    cells_of, glider, gun, gun_at_10_to_30, parse, pattern_of, random_cells,
+    SWITCH_ENGINE, cells_of, glider, gun, gun_at_10_to_30, parse, pattern_of, random_cells,
 };
 
 fn under(rule: &str, text: &str) -> Pattern {
@@ -250,4 +250,17 @@ fn a_search_reports_progress_and_can_be_cancelled() {
     assert_eq!(outcome.unwrap_err().kind(), ErrorKind::Cancelled);
     drop(control);
     assert!(fractions.is_sorted() && fractions[2] > 0.0);
+}
+
+#[test]
+fn the_default_budget_ends_where_it_does_in_the_release() {
+    // Far blocks, each at another place in its leaf, raise both the budget and a step's cost.
+    let block = |i: i64| {
+        let (x, y) = (10_000_000 + 33 * (i % 30), 33 * (i / 30));
+        [(x, y), (x + 1, y), (x, y + 1), (x + 1, y + 1)]
+    };
+    let cells = cells_of(&parse(SWITCH_ENGINE)).into_iter();
+    let pattern = Pattern::from_cells(cells.chain((0..900).flat_map(block))).unwrap();
+    assert_eq!(pattern.identify().unwrap().searched, 107_648);
+    assert_eq!(pattern.census().unwrap().generation, 126_976_u32.into());
 }

@@ -27,10 +27,7 @@ pub(in crate::format) fn read(
                 Some(states) => states,
                 None => *states.insert(facts.rule()?.1),
             };
-            match text[0] {
-                b'.' | b'*' | b'$' => nodes.add_blocks(BLOCK_LEVEL, &[block(text)?])?,
-                _ => nodes.add(numbers(text)?, states)?,
-            }
+            nodes.add_line(text, states)?;
         }
     }
     if has_frames {
@@ -197,6 +194,14 @@ impl<'a> Nodes<'a> {
         )
     }
 
+    #[inline]
+    fn add_line(&mut self, text: &[u8], states: States) -> Result<()> {
+        match text[0] {
+            b'.' | b'*' | b'$' => self.add_blocks(BLOCK_LEVEL, &[block(text)?]),
+            _ => self.add(numbers(text)?, states),
+        }
+    }
+
     /// Adds a square that is no larger than a leaf.
     #[inline]
     fn add_blocks(&mut self, level: u32, blocks: &[Block]) -> Result<()> {
@@ -303,4 +308,38 @@ fn join_small(children: [u32; 4], level: u32) -> Block {
     let [nw, ne, sw, se] = children.map(u64::from);
     let half = 1 << (level - 1);
     nw | (ne << half) | ((sw | (se << half)) << (8 * half))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Engine;
+
+    #[test]
+    fn a_root_of_any_level_has_the_same_cells_in_every_layout() {
+        let lines = [
+            "1 1 0 1 1",
+            "2 1 0 0 1",
+            "3 0 2 2 2",
+            ".*$..*$$$$$$*......*$",
+            "4 3 4 0 3",
+            "5 5 0 5 5",
+            "6 0 6 6 0",
+            "7 7 7 0 7",
+        ];
+        let states = Facts::new(None, 1).rule().unwrap().1;
+        for (count, population) in (1..).zip([3, 6, 18, 4, 40, 120, 240, 720]) {
+            let [bits, bytes] = [Layout::Bits, Layout::Bytes].map(|layout| {
+                let built = Engine::new().build(|store| {
+                    let mut nodes = Nodes::new(store, layout);
+                    for line in &lines[..count] {
+                        nodes.add_line(line.as_bytes(), states)?;
+                    }
+                    Ok((nodes.finish()?, ()))
+                });
+                built.unwrap().0.to_set::<i64>().unwrap()
+            });
+            assert!(bits == bytes && bits.len() == population, "{count} lines");
+        }
+    }
 }
