@@ -18,6 +18,9 @@ pub(crate) type Block = u64;
 
 pub(crate) const MAX_BLOCKS: usize = (MAX_SIDE / 8).pow(2);
 
+/// The place of each block in Z order, by its row and column.
+const Z_ORDER: [[usize; 4]; 4] = [[0, 1, 4, 5], [2, 3, 6, 7], [8, 9, 12, 13], [10, 11, 14, 15]];
+
 /// How cells lie in a leaf.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Layout {
@@ -170,32 +173,43 @@ impl Layout {
     /// The leaf's blocks in Z order, and then zeros.
     pub fn blocks(self, leaf: &Leaf) -> [Block; MAX_BLOCKS] {
         let mut blocks = [0; MAX_BLOCKS];
-        for (place, block) in blocks[..self.block_count()].iter_mut().enumerate() {
-            let (left, top) = block_corner(place);
-            *block =
-                Block::from_le_bytes(array::from_fn(|y| (self.row(leaf, top + y) >> left) as u8));
+        for band in 0..self.side() / 8 {
+            let row = |y| u64::from(self.row(leaf, 8 * band + y));
+            let band_blocks = transpose_bytes(array::from_fn(|y| row(y) | row(y + 4) << 32));
+            for (place, block) in Z_ORDER[band].into_iter().zip(band_blocks) {
+                blocks[place] = block;
+            }
         }
         blocks
     }
 
     /// The leaf whose first blocks in Z order are these.
-    pub fn join_blocks(self, blocks: &[Block]) -> Leaf {
-        let mut leaf = Leaf::EMPTY;
-        for (place, block) in blocks.iter().enumerate() {
-            let (left, top) = block_corner(place);
-            for (y, cells) in block.to_le_bytes().into_iter().enumerate() {
-                self.add_row(&mut leaf, top + y, Row::from(cells) << left);
+    #[inline]
+    pub fn join_blocks(self, first: &[Block]) -> Leaf {
+        let (mut leaf, mut blocks) = (Leaf::EMPTY, [0; MAX_BLOCKS]);
+        blocks[..first.len()].copy_from_slice(first);
+        for band in 0..self.side() / 8 {
+            let rows = transpose_bytes(array::from_fn(|column| blocks[Z_ORDER[band][column]]));
+            for (y, two_rows) in (8 * band..).zip(rows) {
+                self.add_row(&mut leaf, y, two_rows as Row);
+                self.add_row(&mut leaf, y + 4, (two_rows >> 32) as Row);
             }
         }
         leaf
     }
 }
 
-/// The first column and row of the block that has this place in Z order.
+/// Turns four blocks that lie side by side into their rows `y` and `y + 4`, and back.
 #[inline(always)]
-fn block_corner(place: usize) -> (usize, usize) {
-    let even_bits = |bits: usize| bits & 1 | bits >> 1 & 2;
-    (8 * even_bits(place), 8 * even_bits(place >> 1))
+fn transpose_bytes(mut words: [u64; 4]) -> [u64; 4] {
+    for (first, second) in [(0, 1), (2, 3), (0, 2), (1, 3)] {
+        let shift = 8 * (second - first);
+        let mask = u64::MAX / ((1 << shift) + 1);
+        let differing = (words[first] >> shift ^ words[second]) & mask;
+        words[first] ^= differing << shift;
+        words[second] ^= differing;
+    }
+    words
 }
 
 /// The live cells of a leaf.

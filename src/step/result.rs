@@ -18,8 +18,8 @@
 //! Much of the time goes on waiting for memory. So the recursion works on a batch of squares of
 //! one level together, whose look-ups overlap, and recurses once on all that they lack.
 //!
-//! The recursion knows neither what a square holds, which is up to its [`SquareKind`], nor where the
-//! bottom is and how far that goes, which the step's [geometry](crate::leaf::Geometry) says.
+//! The recursion knows neither what a square holds, which is up to its [`SquareKind`], nor where
+//! the bottom is and how far that goes, which the step's [geometry](crate::leaf::Geometry) says.
 
 use std::ops::Range;
 

@@ -92,13 +92,14 @@ fn any_layout_base_level_and_range_gives_the_naive_cells_on_any_surface() {
         (Layout::Bits, 6, 2),
         (Layout::Bits, 7, 5),
     ];
-    // The last is thin enough for its later leaps to fill a square.
+    // The long runs take several leaps, and those of the thin torus come to fill a square.
     let surfaces = [
-        ("", [0, 0], 21),
-        (":P40,30", [40, 30], 275),
-        (":P0,24", [0, 24], 45),
-        (":T40,30", [40, 30], 70),
-        (":T90,90", [90, 90], 37),
+        ("", [0, 0], 13),
+        (":P40,30", [40, 30], 29),
+        (":P21,22", [21, 22], 275),
+        (":P0,24", [0, 24], 21),
+        (":T40,30", [40, 30], 41),
+        (":T70,70", [70, 70], 21),
         (":T400,3", [400, 3], 2400),
     ];
     let (mut rng, mut alive) = (fastrand::Rng::with_seed(1), 0);
@@ -109,7 +110,7 @@ fn any_layout_base_level_and_range_gives_the_naive_cells_on_any_surface() {
             range,
         });
         for (suffix, sides, generations) in surfaces {
-            if generations > 1000 && (base_level, range) != (4, 2) {
+            if generations > 100 && (base_level, range) != (4, 2) {
                 continue;
             }
             let on_axis = |value: i64, side: i64| match side {

@@ -1,7 +1,7 @@
 //! Inserting from many threads at once.
 //!
-//! An [`Open`] interner has one [`Cursor`], which inserts with plain stores. The only way to more is
-//! to [split](Cursor::split) it, and the parts use compare-and-swap. They borrow the cursor that
+//! An [`Open`] interner has one [`Cursor`], which inserts with plain stores. The only way to more
+//! is to [split](Cursor::split) it, and the parts use compare-and-swap. They borrow the cursor that
 //! they came from, so one that skips compare-and-swap is always the only one that can insert.
 #![allow(unsafe_code)]
 

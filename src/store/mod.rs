@@ -153,9 +153,10 @@ impl Store {
     /// Keeps out an id that was made up, or has outlived a collection. A step would trust it.
     #[inline(always)]
     fn check(&self, ids: &[Id]) {
-        let lens = [self.nodes.len(), self.leaves.len()];
-        let is_known = |id: &Id| id.slot() < lens[usize::from(id.is_leaf())];
-        assert!(ids.iter().all(is_known), "an id of no square");
+        let [nodes, leaves] = [self.nodes.len() as u32, self.leaves.len() as u32];
+        let is_known = |id: &Id| (id.0 < nodes) | (id.0 ^ Id::MARKER.0 < leaves);
+        let all_known = ids.iter().fold(true, |all, id| all & is_known(id));
+        assert!(all_known, "an id of no square");
     }
 
     /// Starts to fetch the quarters of a node, and gives them.

@@ -127,7 +127,7 @@ impl<T> Deref for Buffer<T> {
 
     #[inline(always)]
     fn deref(&self) -> &[T] {
-        // SAFETY: `items` is aligned, owned by `memory`, and holds values that were written or zeroed.
+        // SAFETY: `items` is aligned, owned by `memory`, and holds written or zeroed values.
         unsafe { self.items.as_ref() }
     }
 }

@@ -245,13 +245,11 @@ impl<'a> Nodes<'a> {
             1 | 2 => self.push(level, join_small(children, level) as u32),
             BLOCK_LEVEL => self.add_blocks(level, &[join_small(children, level)]),
             _ if level <= self.layout.level() => {
-                let mut blocks = [0; MAX_BLOCKS];
-                let quarters = children
-                    .iter()
-                    .flat_map(|&child| self.blocks(level - 1, child));
-                quarters
-                    .enumerate()
-                    .for_each(|(place, &block)| blocks[place] = block);
+                let (mut blocks, count) = ([0; MAX_BLOCKS], block_count(level - 1));
+                for (quarter, child) in children.into_iter().enumerate() {
+                    let source = self.blocks(level - 1, child);
+                    (0..count).for_each(|place| blocks[quarter * count + place] = source[place]);
+                }
                 self.add_blocks(level, &blocks[..block_count(level)])
             }
             _ => {

@@ -41,7 +41,7 @@ impl Kernel {
 
     /// The kernel that applies two rules by turns. Both must leave an empty neighbourhood dead.
     ///
-    /// Its form is the one that `HASHLIFE_KERNEL` names if the processor has it, or else the fastest.
+    /// Its form is the fastest, unless `HASHLIFE_KERNEL` names another that the processor has.
     pub fn two_states(tables: &[TruthTable; 2]) -> Self {
         let wanted = std::env::var_os("HASHLIFE_KERNEL").unwrap_or_default();
         let named = available().find(|form| wanted.eq_ignore_ascii_case(form.name));

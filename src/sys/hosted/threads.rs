@@ -24,8 +24,8 @@ pub(crate) fn on_large_stack<T: Send>(
 
 /// Runs `work` on as many of `threads` as will start, and `watch` on this one every `interval`.
 ///
-/// However the watch ends, by the first error or by a panic, `stop` is called to end the work. Gives
-/// `None` if no thread starts.
+/// However the watch ends, by the first error or by a panic, `stop` is called to end the work.
+/// Gives `None` if no thread starts.
 pub(crate) fn supervise<E: Send>(
     threads: usize,
     work: impl Fn() -> Result<(), E> + Sync,
