@@ -173,10 +173,10 @@ impl Layout {
     /// The leaf's blocks in Z order, and then zeros.
     pub fn blocks(self, leaf: &Leaf) -> [Block; MAX_BLOCKS] {
         let mut blocks = [0; MAX_BLOCKS];
-        for band in 0..self.side() / 8 {
+        for (band, places) in Z_ORDER[..self.side() / 8].iter().enumerate() {
             let row = |y| u64::from(self.row(leaf, 8 * band + y));
             let band_blocks = transpose_bytes(array::from_fn(|y| row(y) | row(y + 4) << 32));
-            for (place, block) in Z_ORDER[band].into_iter().zip(band_blocks) {
+            for (&place, block) in places.iter().zip(band_blocks) {
                 blocks[place] = block;
             }
         }
@@ -188,8 +188,8 @@ impl Layout {
     pub fn join_blocks(self, first: &[Block]) -> Leaf {
         let (mut leaf, mut blocks) = (Leaf::EMPTY, [0; MAX_BLOCKS]);
         blocks[..first.len()].copy_from_slice(first);
-        for band in 0..self.side() / 8 {
-            let rows = transpose_bytes(array::from_fn(|column| blocks[Z_ORDER[band][column]]));
+        for (band, places) in Z_ORDER[..self.side() / 8].iter().enumerate() {
+            let rows = transpose_bytes(places.map(|place| blocks[place]));
             for (y, two_rows) in (8 * band..).zip(rows) {
                 self.add_row(&mut leaf, y, two_rows as Row);
                 self.add_row(&mut leaf, y + 4, (two_rows >> 32) as Row);
