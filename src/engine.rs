@@ -8,7 +8,7 @@ use crate::error::{ErrorKind, Result};
 use crate::integer::Integer;
 use crate::leaf::Layout;
 use crate::pattern::Pattern;
-use crate::step::Machine;
+use crate::step::{Layers, Machine};
 use crate::store::Store;
 use crate::tree::{Builder, Tree};
 
@@ -118,6 +118,15 @@ impl Engine {
         self.machine.threads()
     }
 
+    /// When steps keep opposing streams of spaceships apart.
+    ///
+    /// ```
+    /// assert_eq!(hashlife::Engine::new().layers(), hashlife::Layers::Auto);
+    /// ```
+    pub fn layers(&self) -> Layers {
+        self.machine.layers
+    }
+
     /// Forgets all that no pattern needs, and gives the memory back. No result changes.
     ///
     /// The engine collects by itself when it has to, so this is only for freeing memory early.
@@ -192,6 +201,7 @@ impl fmt::Debug for Engine {
 pub struct EngineBuilder {
     memory_limit: Option<usize>,
     threads: Option<NonZeroUsize>,
+    layers: Layers,
 }
 
 impl EngineBuilder {
@@ -227,6 +237,18 @@ impl EngineBuilder {
         }
     }
 
+    /// When steps keep opposing streams of spaceships apart. By default the engine finds out as it
+    /// runs. Results do not depend on it.
+    ///
+    /// ```
+    /// use hashlife::{Engine, Layers};
+    ///
+    /// assert_eq!(Engine::builder().layers(Layers::Off).build().layers(), Layers::Off);
+    /// ```
+    pub fn layers(self, layers: Layers) -> Self {
+        Self { layers, ..self }
+    }
+
     /// Makes the engine.
     ///
     /// ```
@@ -235,7 +257,7 @@ impl EngineBuilder {
     /// ```
     pub fn build(self) -> Engine {
         Engine {
-            machine: Arc::new(Machine::new(self.memory_limit, self.threads)),
+            machine: Arc::new(Machine::new(self.memory_limit, self.threads, self.layers)),
         }
     }
 }

@@ -130,7 +130,7 @@ pub use pattern::{Cells, Components, Digest, Notes, Pattern};
 #[cfg(feature = "render")]
 pub use render::{Animation, Chart, Picture, Raster, Zoom};
 pub use rule::{Grid, Rule, Symmetry};
-pub use step::{Cancel, Control, Progress};
+pub use step::{Cancel, Control, Layers, Progress};
 pub use tree::Rect;
 
 /// The Rust in the manual, compiled and run as doctests.

@@ -13,7 +13,7 @@ use super::survey::Survey;
 use crate::engine::{Engine, EngineBuilder};
 use crate::error::{Error, ErrorKind, Result};
 use crate::rule::Rule;
-use crate::step::Control;
+use crate::step::{Control, Layers};
 use crate::sys::supervise;
 
 /// Fewer threads run if each would have less memory than this.
@@ -168,6 +168,20 @@ impl SoupSearch {
         Self { limits, ..self }
     }
 
+    /// When to keep opposing streams apart, as for [`EngineBuilder::layers`].
+    ///
+    /// ```
+    /// use hashlife::{Layers, SoupSearch};
+    ///
+    /// let search = SoupSearch::new("k_");
+    /// assert_eq!(search.clone().layers(Layers::On).run(0..2)?, search.run(0..2)?);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn layers(self, layers: Layers) -> Self {
+        let limits = self.limits.layers(layers);
+        Self { limits, ..self }
+    }
+
     /// The numbers of `count` soups from `first` on, for [`run`](Self::run).
     ///
     /// ```
@@ -317,7 +331,7 @@ impl SoupSearch {
         share: usize,
         control: &mut Control<'_>,
     ) -> Result<()> {
-        let engine = || Engine::builder().threads(1).memory_limit(share).build();
+        let engine = || self.limits.clone().threads(1).memory_limit(share).build();
         let work = || self.work(&engine(), queue, &mut Control::new().cancel_on(&queue.stop));
         let (watch, stop) = (|| control.report(queue.fraction()), || queue.stop.cancel());
         supervise(threads, work, POLL, watch, stop)

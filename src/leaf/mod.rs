@@ -6,13 +6,19 @@
 mod bits;
 #[cfg(test)]
 mod bytes;
+mod drift;
 mod kernel;
 mod layout;
 #[cfg(test)]
 mod tests;
+mod traffic;
+mod window;
 
+pub(crate) use drift::Drift;
 pub(crate) use kernel::{Geometry, Job, Kernel};
 pub(crate) use layout::{Block, Layout, LeafCells, MAX_BLOCKS, MAX_SIDE, Row};
+pub(crate) use traffic::Traffic;
+pub(crate) use window::{Heading, PERIOD, Window};
 
 /// The cells of the smallest square, in some [`Layout`]. In every layout, zeros are dead cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]

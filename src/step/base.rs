@@ -4,10 +4,10 @@
 use std::ops::Range;
 
 use super::worker::Worker;
-use crate::leaf::Job;
-use crate::store::{Full, Quad};
+use crate::leaf::{Job, Leaf, Square};
+use crate::store::{Full, Id, Quad};
 
-impl Worker<'_> {
+impl<'a> Worker<'a> {
     /// Pushes the results of plain `squares` of the base level, each within its one of `walls`.
     pub fn run_kernel(
         &mut self,
@@ -40,13 +40,29 @@ impl Worker<'_> {
     /// Pushes the middle of each key of four leaves.
     pub fn push_centres(&mut self) -> Result<Range<usize>, Full> {
         let layout = self.slice.step.geometry.layout;
+        self.push_leaves_of_keys(|square| layout.centre(square))
+    }
+
+    /// Pushes the leaf that `make` gives for each key of four leaves.
+    #[inline(always)]
+    pub fn push_leaves_of_keys(
+        &mut self,
+        make: impl Fn(Square<'_>) -> Leaf,
+    ) -> Result<Range<usize>, Full> {
         self.squares.clear();
         self.fetch_keys();
-        let centres = self.space.cells.fill(self.squares.len());
-        for (centre, &square) in centres.iter_mut().zip(&self.squares) {
-            *centre = layout.centre(square);
+        let leaves = self.space.cells.fill(self.squares.len());
+        for (leaf, &square) in leaves.iter_mut().zip(&self.squares) {
+            *leaf = make(square);
         }
         self.intern_cells()
+    }
+
+    /// The cells of a leaf that is on the stack.
+    #[inline(always)]
+    pub fn leaf(&self, id: Id) -> &'a Leaf {
+        // SAFETY: as in `fetch_keys`.
+        unsafe { self.access.leaf(id) }
     }
 
     /// Adds the four leaves of each key to the squares, and starts to fetch them.

@@ -64,6 +64,18 @@ impl<T: Zeroable> List<T> {
         added
     }
 
+    /// Pushes what `change` makes of each of the items of `part`.
+    #[inline(always)]
+    pub fn map(&mut self, part: Range<usize>, mut change: impl FnMut(T) -> T) -> Range<usize>
+    where
+        T: Copy,
+    {
+        let added = self.grow(part.len());
+        let (below, pushed) = self.split_at_mut(added.start);
+        (pushed.iter_mut().zip(&below[part])).for_each(|(new, &old)| *new = change(old));
+        added
+    }
+
     /// Moves the `last` items down to `start` over those between, and tells where they are then.
     pub fn lower(&mut self, last: Range<usize>, start: usize) -> Range<usize>
     where

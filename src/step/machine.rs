@@ -6,6 +6,8 @@ use std::sync::OnceLock;
 use parking_lot::{MappedRwLockReadGuard, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use super::family::Transition;
+use super::layers::{Layers, Strategy};
+use super::plan::Step;
 use crate::error::Result;
 use crate::leaf::Kernel;
 use crate::store::{Store, Tag};
@@ -24,10 +26,12 @@ const THREADS_PER_CORE: usize = 4;
 pub(crate) struct Machine {
     state: RwLock<State>,
     threads: OnceLock<NonZeroUsize>,
+    pub layers: Layers,
 }
 
 pub(super) struct State {
     pub store: Store,
+    pub strategy: Strategy,
     rules: Vec<(Transition, Kernel)>,
     /// Counts slices, so that a step can tell whether another has run in between.
     pub slices: u64,
@@ -35,14 +39,16 @@ pub(super) struct State {
 
 impl Machine {
     /// Asking the system for its defaults is slow beside a small job, so that is put off.
-    pub fn new(memory_limit: Option<usize>, threads: Option<NonZeroUsize>) -> Self {
+    pub fn new(memory_limit: Option<usize>, threads: Option<NonZeroUsize>, layers: Layers) -> Self {
         Self {
             state: RwLock::new(State {
                 store: Store::new(memory_limit),
+                strategy: Strategy::new(layers),
                 rules: Vec::new(),
                 slices: 0,
             }),
             threads: threads.map(OnceLock::from).unwrap_or_default(),
+            layers,
         }
     }
 
@@ -56,6 +62,11 @@ impl Machine {
             few @ ..=THREADS_PER_CORE => few,
             many => many.min(THREADS_PER_CORE * cores().get()),
         }
+    }
+
+    /// Whether `step` had best be taken in layers, as far as is known now.
+    pub(super) fn wants_layers(&self, step: Step) -> bool {
+        self.state.read().strategy.floor(step).is_some()
     }
 
     pub fn read(&self) -> MappedRwLockReadGuard<'_, Store> {
@@ -101,8 +112,11 @@ impl Machine {
 }
 
 impl State {
-    /// The store, the kernel for a rule, and the part of a tag that stands for the rule.
-    pub fn with_rule(&mut self, transition: &Transition) -> (&mut Store, &Kernel, Tag) {
+    /// The store, the strategy, the kernel for a rule, and the part of a tag that stands for it.
+    pub fn with_rule(
+        &mut self,
+        transition: &Transition,
+    ) -> (&mut Store, &mut Strategy, &Kernel, Tag) {
         let index = self
             .rules
             .iter()
@@ -115,6 +129,7 @@ impl State {
                 self.rules.push((transition.clone(), transition.compile()));
                 self.rules.len() - 1
             });
-        (&mut self.store, &self.rules[index].1, (index as Tag) << 16)
+        let (kernel, tag) = (&self.rules[index].1, (index as Tag) << 16);
+        (&mut self.store, &mut self.strategy, kernel, tag)
     }
 }

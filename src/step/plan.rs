@@ -5,6 +5,9 @@ use num_bigint::BigUint;
 use crate::leaf::Geometry;
 use crate::store::Tag;
 
+/// A [code](Step::code) that no step has, for answers that are the same in every step.
+pub(super) const TIMELESS_CODE: Tag = 0xffff;
+
 /// A number of generations that one RESULT can advance by: `base_generations << doublings`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Step {
@@ -15,6 +18,12 @@ pub(super) struct Step {
 }
 
 impl Step {
+    /// Whether squares of `level` go as far ahead as they can.
+    #[inline(always)]
+    pub fn is_full(self, level: u32) -> bool {
+        level <= self.full_level() && self.base_generations == self.geometry.base_generations()
+    }
+
     pub fn is_odd(self) -> bool {
         self.doublings == 0 && self.base_generations % 2 == 1
     }

@@ -1,6 +1,6 @@
 //! What a step does when memory is short: collect, then hold on to less, and at last give up.
 
-use super::result::MAX_BATCH;
+use super::question::MAX_BATCH;
 use crate::error::Result;
 use crate::store::{Room, Root, Store};
 use crate::sys::Team;

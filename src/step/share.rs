@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use parking_lot::Mutex;
 
-use super::kind::SquareKind;
+use super::question::Question;
 use super::slice::Halted;
 use super::worker::{Worker, Workspace};
 use crate::store::Tag;
@@ -61,11 +61,11 @@ impl<'a> Sharing<'a> {
 impl Worker<'_> {
     /// Whether to offer other threads half of `count` squares of `level`.
     #[inline(always)]
-    pub fn shares(&self, level: u32, count: usize) -> bool {
+    pub fn shares<Q: Question>(&self, level: u32, count: usize) -> bool {
         count > FORK_SQUARES
             && self.slice.sharing.team.is_some()
             && level <= MAX_SHARED_LEVEL
-            && self.space.effort.expect(level, count) >= FORK_WORK
+            && self.space.effort.expect(Q::TOPIC, level, count) >= FORK_WORK
     }
 
     /// Claims what it can of `squares`, moves those to the front, and tells how many they are.
@@ -81,7 +81,7 @@ impl Worker<'_> {
     /// Despite claims, two threads may compute the same square. They get the same id for it, and
     /// waiting for each other instead could deadlock.
     #[inline(never)]
-    pub fn fork<K: SquareKind>(
+    pub fn fork<Q: Question>(
         &mut self,
         level: u32,
         [first, second]: [Range<usize>; 2],
@@ -90,7 +90,7 @@ impl Worker<'_> {
         let (slice, before) = (self.slice, self.space.effort.results);
         let offered = self.space.stack[second].to_vec();
         let compute = |access, space: &mut Workspace, squares| {
-            let outcome = Worker::new(slice, access, space).compute::<K>(level, squares, yielding);
+            let outcome = Worker::new(slice, access, space).compute::<Q>(level, squares, yielding);
             outcome.inspect_err(|_| slice.sharing.halt())
         };
         let [own, others] = self.access.split();

@@ -5,12 +5,13 @@
 //! the memo takes it straight back to where this one stopped. So growing, collecting, reporting
 //! and other users of the engine all happen while no thread is inside the store.
 
+use std::ops::Range;
 use std::time::Duration;
 
 use super::control::Cancel;
-use super::kind::SquareKind;
-use super::plan::Step;
+use super::plan::{Step, TIMELESS_CODE};
 use super::pressure::Batch;
+use super::question::{Question, Topic};
 use super::share::Sharing;
 use super::worker::{Worker, Workspace};
 use crate::error::Result;
@@ -45,6 +46,11 @@ impl Halted {
     }
 }
 
+/// Turns a halt into that of a caller for whom the call was these `percent` of its work.
+pub(super) fn part(percent: Range<usize>) -> impl Fn(Halted) -> Halted {
+    move |halted| halted.as_part(percent.start, percent.len(), 100)
+}
+
 impl From<Full> for Halted {
     fn from(Full: Full) -> Self {
         Self {
@@ -67,6 +73,8 @@ pub(super) struct Slice<'a> {
     /// The part of a tag that names the rule.
     pub rule_tag: Tag,
     pub step: Step,
+    /// The level at which layers are united.
+    pub floor: u32,
     pub batch: Batch,
     pub deadline: &'a Deadline,
     pub cancel: Option<&'a Cancel>,
@@ -75,7 +83,7 @@ pub(super) struct Slice<'a> {
 
 impl Slice<'_> {
     /// Works on the result of `square` until the slice ends.
-    pub fn run<K: SquareKind>(self, store: &mut Store, level: u32, square: Id) -> Result<Outcome> {
+    pub fn run<Q: Question>(self, store: &mut Store, level: u32, square: Id) -> Result<Outcome> {
         let (mut space, sharing) = (Workspace::new(), &self.sharing);
         space.stack.extend(&[square]);
         let solved = store.open(|access| {
@@ -83,7 +91,7 @@ impl Slice<'_> {
             let mut worker = Worker::new(&self, access, &mut space);
             let mut solve = || {
                 worker
-                    .solve::<K>(level, 0..1)
+                    .solve::<Q>(level, 0..1)
                     .map(|()| nodes.result(square))
             };
             match sharing.team {
@@ -104,8 +112,12 @@ impl Slice<'_> {
     }
 
     #[inline(always)]
-    pub fn tag(&self, level: u32) -> Tag {
-        self.rule_tag | self.step.code(level)
+    pub fn tag(&self, topic: Topic, level: u32) -> Tag {
+        match topic {
+            Topic::Result | Topic::LayeredResult => self.rule_tag | self.step.code(level),
+            Topic::Drift | Topic::Sifting => self.rule_tag | TIMELESS_CODE,
+            Topic::Combination => TIMELESS_CODE,
+        }
     }
 
     /// Fails if it is time to unwind.

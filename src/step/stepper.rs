@@ -7,10 +7,10 @@ use parking_lot::RwLockWriteGuard;
 
 use super::control::Cancel;
 use super::family::Transition;
-use super::kind::SquareKind;
 use super::machine::Machine;
 use super::plan::Step;
 use super::pressure::{LISTED_BYTES, MemoryPressure};
+use super::question::Question;
 use super::share::{MAX_SHARED_LEVEL, Sharing};
 use super::slice::{Outcome, Slice};
 use crate::error::Result;
@@ -51,6 +51,8 @@ pub(super) struct Pending {
     /// The first id is the square to advance; the others are what the last slice worked on.
     working: Root,
     pressure: MemoryPressure,
+    /// Whether the strategy is to learn from it.
+    pub is_sampled: bool,
     /// `None` before the first slice.
     pause: Option<Pause>,
 }
@@ -103,13 +105,14 @@ impl Stepper {
                 level,
                 working: store.root(&[square]),
                 pressure: MemoryPressure::new(store, level),
+                is_sampled: false,
                 pause: None,
             })
         })
     }
 
     /// Works on a step for one slice of time, and gives the square's result if that finishes it.
-    pub fn slice<K: SquareKind>(
+    pub fn slice<Q: Question>(
         &mut self,
         transition: &Transition,
         pending: &mut Pending,
@@ -127,7 +130,7 @@ impl Stepper {
         let deadline = Deadline::after(length);
         let done = loop {
             state.slices += 1;
-            let (store, kernel, rule_tag) = state.with_rule(transition);
+            let (store, strategy, kernel, rule_tag) = state.with_rule(transition);
             let batch = pending.pressure.batch();
             let team = self.team_for(pending.level).filter(|_| batch.squares > 1);
             let slice = Slice {
@@ -135,12 +138,17 @@ impl Stepper {
                 rule_tag,
                 step: pending.step,
                 batch,
+                floor: strategy.floor(pending.step).unwrap_or(pending.level),
                 deadline: &deadline,
                 cancel: self.cancel.as_ref(),
                 sharing: Sharing::new(team),
             };
-            let square = pending.working.id(store);
-            let (halted, squares) = match slice.run::<K>(store, pending.level, square)? {
+            let (square, first_new) = (pending.working.id(store), store.node_count());
+            let outcome = slice.run::<Q>(store, pending.level, square)?;
+            if pending.is_sampled {
+                strategy.observe(store, kernel, pending.step, first_new..store.node_count());
+            }
+            let (halted, squares) = match outcome {
                 Outcome::Halted(halted, squares) => (halted, squares),
                 Outcome::Done(result) => return Ok(Some(store.root(&[result]))),
             };

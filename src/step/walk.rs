@@ -4,10 +4,12 @@ use num_bigint::BigUint;
 
 use super::family::Transition;
 use super::kind::{Pairing, Plain, Walled};
+use super::layers::{LayeredStep, Layers};
 use super::plan::{Plan, Step};
 use super::stepper::{Pending, Stepper};
-use crate::error::Result;
-use crate::tree::{Held, Tree};
+use crate::error::{ErrorKind, Result};
+use crate::leaf::Kernel;
+use crate::tree::{Held, SHALLOW, Tree};
 
 /// What lies around the cells. It decides the kind and the size of the square that a step takes.
 pub(super) enum Surround {
@@ -28,8 +30,15 @@ pub(super) struct Walk {
     done: f64,
     /// The next step, the work on it so far, and the steps after it.
     step: Option<Step>,
-    pending: Option<Pending>,
+    work: Option<Work>,
     plan: Plan,
+    /// Until layers have run out of memory, where plain squares may not.
+    has_room_for_layers: bool,
+}
+
+enum Work {
+    Whole(Pending),
+    InLayers(LayeredStep),
 }
 
 impl Walk {
@@ -46,8 +55,9 @@ impl Walk {
             surround,
             done: 0.0,
             step: plan.next(),
-            pending: None,
+            work: None,
             plan,
+            has_room_for_layers: true,
         }
     }
 
@@ -67,10 +77,15 @@ impl Walk {
     }
 
     pub fn fraction(&self) -> f64 {
-        match (self.step, &self.pending) {
-            (Some(step), Some(pending)) => self.done + self.plan.share_of(step) * pending.done(),
-            _ => self.done,
-        }
+        let done = match &self.work {
+            Some(Work::Whole(pending)) => pending.done(),
+            Some(Work::InLayers(layered)) => layered.done(),
+            None => 0.0,
+        };
+        self.done
+            + self
+                .step
+                .map_or(0.0, |step| self.plan.share_of(step) * done)
     }
 
     /// The level of a square whose middle half holds all that is wanted after `step`.
@@ -83,10 +98,45 @@ impl Walk {
     }
 
     fn work_on(&mut self, step: Step, stepper: &mut Stepper) -> Result<Option<Held>> {
+        let may_have_layers = self.has_room_for_layers
+            && stepper.machine.layers != Layers::Off
+            && matches!(self.surround, Surround::Nothing)
+            && step.geometry == Kernel::TWO_STATES
+            && self.level_for(step) < SHALLOW;
+        // A change of mind starts the step again, and the memo keeps what was done the other way.
+        if !may_have_layers || !stepper.machine.wants_layers(step) {
+            return self.work_whole(step, stepper, may_have_layers);
+        }
+        match self.work_in_layers(step, stepper) {
+            Err(error) if error.kind() == ErrorKind::OutOfMemory => {
+                self.has_room_for_layers = false;
+                stepper.machine.lock().strategy.give_up();
+                Ok(None)
+            }
+            outcome => outcome,
+        }
+    }
+
+    fn work_in_layers(&mut self, step: Step, stepper: &mut Stepper) -> Result<Option<Held>> {
+        let mut layered = match self.work.take() {
+            Some(Work::InLayers(layered)) => layered,
+            _ => LayeredStep::begin(stepper, &self.held, step, self.level_for(step))?,
+        };
+        let later = layered.slice(stepper, &self.transition, &self.held)?;
+        self.work = later.is_none().then_some(Work::InLayers(layered));
+        Ok(later)
+    }
+
+    fn work_whole(
+        &mut self,
+        step: Step,
+        stepper: &mut Stepper,
+        is_sampled: bool,
+    ) -> Result<Option<Held>> {
         let level = self.level_for(step);
-        let mut pending = match self.pending.take() {
-            Some(pending) => pending,
-            None => stepper.begin(step, level, |store| {
+        let mut pending = match self.work.take() {
+            Some(Work::Whole(pending)) => pending,
+            _ => stepper.begin(step, level, |store| {
                 let cells = self.held.tree(store).padded(store, level)?;
                 let Surround::Wall(wall) = &self.surround else {
                     return Ok(cells);
@@ -95,12 +145,13 @@ impl Walk {
                 store.join(Walled::key([cells, wall]))
             })?,
         };
+        pending.is_sampled = is_sampled;
         let result = match self.surround {
             Surround::Wall(_) => stepper.slice::<Walled>(&self.transition, &mut pending)?,
             _ => stepper.slice::<Plain>(&self.transition, &mut pending)?,
         };
         let Some(result) = result else {
-            self.pending = Some(pending);
+            self.work = Some(Work::Whole(pending));
             return Ok(None);
         };
         drop(pending);

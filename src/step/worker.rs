@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::list::List;
+use super::question::Topic;
 use super::slice::{Slice, WORK_PER_CHECK};
 use crate::leaf::{Leaf, Square};
 use crate::store::{Access, Full, Id, Quad, Scratch, Tag};
@@ -48,7 +49,7 @@ impl Workspace {
             listed: bytemuck::zeroed_box(),
             effort: Effort {
                 results: 0,
-                per_square: [u16::MAX; 64],
+                per_square: [[u16::MAX; 64]; Topic::COUNT],
             },
             next_check: WORK_PER_CHECK,
         }
@@ -181,23 +182,23 @@ fn push_ids(
 pub(super) struct Effort {
     /// The results computed so far.
     pub results: usize,
-    /// By level, how many results one square took in the last batch.
-    per_square: [u16; 64],
+    /// By topic and level, how many results one square took in the last batch.
+    per_square: [[u16; 64]; Topic::COUNT],
 }
 
 impl Effort {
     /// Counts a finished batch that began when the count was `before`.
     #[inline(always)]
-    pub fn record(&mut self, level: u32, count: usize, before: usize) {
+    pub fn record(&mut self, topic: Topic, level: u32, count: usize, before: usize) {
         self.results += count;
-        self.per_square[level as usize % 64] = ((self.results - before) / count)
+        self.per_square[topic as usize][level as usize % 64] = ((self.results - before) / count)
             .try_into()
             .unwrap_or(u16::MAX);
     }
 
     /// The results that `count` squares of `level` will probably take.
     #[inline(always)]
-    pub fn expect(&self, level: u32, count: usize) -> usize {
-        count * usize::from(self.per_square[level as usize % 64])
+    pub fn expect(&self, topic: Topic, level: u32, count: usize) -> usize {
+        count * usize::from(self.per_square[topic as usize][level as usize % 64])
     }
 }

@@ -146,8 +146,13 @@ impl Store {
     }
 
     #[inline(always)]
-    fn nodes(&self) -> Nodes<'_> {
+    pub fn nodes(&self) -> Nodes<'_> {
         Nodes(self.nodes.slots())
+    }
+
+    /// The id that the next new node gets, or nearly so.
+    pub fn node_count(&self) -> usize {
+        self.nodes.len()
     }
 
     /// Keeps out an id that was made up, or has outlived a collection. A step would trust it.

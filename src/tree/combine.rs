@@ -14,13 +14,21 @@ pub(crate) enum SetOperation {
 }
 
 impl SetOperation {
-    pub(super) fn apply(self, a: Row, b: Row) -> Row {
+    #[inline(always)]
+    pub fn apply(self, a: Row, b: Row) -> Row {
         match self {
             Self::Union => a | b,
             Self::Intersection => a & b,
             Self::Difference => a & !b,
             Self::SymmetricDifference => a ^ b,
         }
+    }
+
+    /// The outcome for two squares, if they are equal or one is empty.
+    #[inline(always)]
+    pub fn at_a_glance(self, a: Id, b: Id) -> Option<Id> {
+        let kept = self.apply((!a.is_empty()).into(), (!b.is_empty()).into()) == 1;
+        (a == b || a.is_empty() || b.is_empty()).then_some(if kept { a.max(b) } else { Id::EMPTY })
     }
 }
 
@@ -56,9 +64,8 @@ struct Zip<'a> {
 impl Zip<'_> {
     fn squares(&mut self, level: u32, a: Id, b: Id) -> Result<Id> {
         let apply = |a, b| self.operation.apply(a, b);
-        if a == b || a.is_empty() || b.is_empty() {
-            let kept = apply((!a.is_empty()).into(), (!b.is_empty()).into()) == 1;
-            return Ok(if kept { a.max(b) } else { Id::EMPTY });
+        if let Some(id) = self.operation.at_a_glance(a, b) {
+            return Ok(id);
         }
         if level == self.layout.level() {
             let leaf = self

@@ -196,7 +196,7 @@ fn within_leaf(layout: Layout, offset: &BigUint) -> usize {
 }
 
 /// A quad that is empty but for one quarter.
-fn alone(quarter: usize, id: Id) -> Quad {
+pub(crate) fn alone(quarter: usize, id: Id) -> Quad {
     let mut quad = [Id::EMPTY; 4];
     quad[quarter] = id;
     quad

@@ -4,13 +4,13 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueHint};
-use hashlife::{BigUint, Engine, Format, Loader, Pattern, Rule, is_typed_pattern};
+use hashlife::{BigUint, Engine, Format, Layers, Loader, Pattern, Rule, is_typed_pattern};
 
 use crate::failure::{Failure, Outcome};
 use crate::watch::watch;
 use crate::{allocator, console, numbers};
 
-/// `FILE`, `--rule`, `--memory` and `--threads`.
+/// `FILE`, `--rule`, `--memory`, `--threads` and `--layers`.
 #[derive(Args)]
 pub struct Input {
     /// A pattern file, `-` for standard input, or a pattern typed in place: 'bo$2bo$3o!'
@@ -84,7 +84,7 @@ impl Later {
     }
 }
 
-/// `--memory` and `--threads`.
+/// `--memory`, `--threads` and `--layers`.
 #[derive(Args)]
 pub struct Limits {
     /// The most memory to use, such as 512M or 2G [default: half of what is allowed]
@@ -96,12 +96,18 @@ pub struct Limits {
     #[arg(long, value_name = "COUNT", help_heading = "Limits")]
     #[arg(value_parser = numbers::small::<usize>, allow_hyphen_values = true)]
     pub threads: Option<usize>,
+
+    /// Keep opposing streams of spaceships apart: auto, on or off. It changes no result
+    #[arg(long, value_name = "WHEN", default_value_t, help_heading = "Limits")]
+    pub layers: Layers,
 }
 
 impl Limits {
     /// An engine that lasts until the process ends, which is the quickest way to free it.
     pub fn engine(&self) -> Engine {
-        let mut builder = Engine::builder().threads(self.threads.unwrap_or(0));
+        let mut builder = Engine::builder()
+            .threads(self.threads.unwrap_or(0))
+            .layers(self.layers);
         if let Some(bytes) = self.memory {
             allocator::release_promptly();
             builder = builder.memory_limit(bytes);

@@ -61,6 +61,7 @@ pub fn main(args: Args) -> Outcome {
         .rule(args.rule)
         .budget(args.patience.budget())
         .threads(limits.threads())
+        .layers(limits.layers())
         .memory_limit(limits.memory_limit());
     let found = watch("searching", |control| search.run_partial(numbers, control))?;
     let next = args.first + found.soups;

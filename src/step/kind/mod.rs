@@ -9,17 +9,23 @@ mod walled;
 
 use std::ops::Range;
 
-pub(super) use pair::Pairing;
+pub(super) use pair::{Pairing, halves, push_pairs, push_parts};
 pub(super) use plain::Plain;
 pub(super) use walled::Walled;
 
-use super::slice::Halted;
+use super::question::Topic;
+use super::slice::{Halted, Slice};
 use super::worker::Worker;
 use crate::store::Full;
 
 /// Each function works on a batch. Its ranges are places on the worker's stack, and what it pushes
 /// is in the order of what it was given.
 pub(super) trait SquareKind {
+    const TOPIC: Topic;
+
+    /// The level at which the recursion ends.
+    fn base_level(slice: &Slice<'_>) -> u32;
+
     /// Gives results to those of `squares` that have a quicker way to one, and tells where the
     /// others are. It may reorder them.
     fn shortcut(
@@ -43,5 +49,5 @@ pub(super) trait SquareKind {
     fn middles(worker: &mut Worker<'_>, level: u32) -> Result<Range<usize>, Full>;
 
     /// Pushes the results of squares of the base level.
-    fn base(worker: &mut Worker<'_>, squares: Range<usize>) -> Result<Range<usize>, Full>;
+    fn base(worker: &mut Worker<'_>, squares: Range<usize>) -> Result<Range<usize>, Halted>;
 }

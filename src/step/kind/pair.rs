@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::{Plain, SquareKind};
-use crate::step::slice::Halted;
+use crate::step::question::Topic;
+use crate::step::slice::{Halted, Slice};
 use crate::step::worker::Worker;
 use crate::store::{Full, Id, Quad};
 
@@ -14,7 +15,16 @@ pub(in crate::step) trait Pairing {
     /// another kind, so one must be [`Id::MARKER`], and no two kinds may have the same.
     const MARK: [Id; 2];
 
-    /// As [`SquareKind::shortcut`], for squares that all have a second part.
+    /// Whether a square whose second part is empty is a pair all the same.
+    const IS_ALWAYS_PAIRED: bool = false;
+
+    const TOPIC: Topic = Topic::Result;
+
+    fn base_level(slice: &Slice<'_>) -> u32 {
+        Plain::base_level(slice)
+    }
+
+    /// As [`SquareKind::shortcut`], for squares that are all pairs.
     fn shortcut(
         _: &mut Worker<'_>,
         _level: u32,
@@ -23,14 +33,18 @@ pub(in crate::step) trait Pairing {
         Ok(pairs)
     }
 
-    /// Pushes the first and the second parts of the results, given those of squares of the base
-    /// level.
-    fn base(worker: &mut Worker<'_>, parts: [Range<usize>; 2]) -> Result<[Range<usize>; 2], Full>;
+    /// Pushes the results of squares of the base level, given their first parts and then their
+    /// second parts.
+    fn base(worker: &mut Worker<'_>, parts: Range<usize>) -> Result<Range<usize>, Halted>;
 
-    /// The children of the node of a pair whose second part is not empty.
+    /// The children of the node of a pair, or of the empty square if these parts make no pair.
     #[inline(always)]
     fn key([first, second]: [Id; 2]) -> Quad {
-        [first, second, Self::MARK[0], Self::MARK[1]]
+        if second.is_empty() && (first.is_empty() || !Self::IS_ALWAYS_PAIRED) {
+            [Id::EMPTY; 4]
+        } else {
+            [first, second, Self::MARK[0], Self::MARK[1]]
+        }
     }
 
     #[inline(always)]
@@ -44,11 +58,20 @@ pub(in crate::step) trait Pairing {
 
 /// Each move is the plain one on all the first parts and all the second, which are then paired.
 impl<P: Pairing> SquareKind for P {
+    const TOPIC: Topic = <P as Pairing>::TOPIC;
+
+    fn base_level(slice: &Slice<'_>) -> u32 {
+        <P as Pairing>::base_level(slice)
+    }
+
     fn shortcut(
         worker: &mut Worker<'_>,
         level: u32,
         squares: Range<usize>,
     ) -> Result<Range<usize>, Halted> {
+        if P::IS_ALWAYS_PAIRED {
+            return <P as Pairing>::shortcut(worker, level, squares);
+        }
         let nodes = worker.access.nodes();
         let is_plain = |square| P::parts(square, |id| nodes.children(id))[1].is_empty();
         let plain = worker.space.stack.partition(squares.clone(), is_plain);
@@ -83,20 +106,22 @@ impl<P: Pairing> SquareKind for P {
         on_keys::<P>(worker, |worker| Plain::middles(worker, level))
     }
 
-    fn base(worker: &mut Worker<'_>, squares: Range<usize>) -> Result<Range<usize>, Full> {
+    fn base(worker: &mut Worker<'_>, squares: Range<usize>) -> Result<Range<usize>, Halted> {
         let parts = push_parts::<P>(worker, squares);
-        let results = <P as Pairing>::base(worker, halves(parts))?;
-        push_pairs::<P>(worker, results)
+        <P as Pairing>::base(worker, parts)
     }
 }
 
-fn halves(whole: Range<usize>) -> [Range<usize>; 2] {
+pub(in crate::step) fn halves(whole: Range<usize>) -> [Range<usize>; 2] {
     let middle = whole.start + whole.len() / 2;
     [whole.start..middle, middle..whole.end]
 }
 
 /// Pushes the first parts of `squares`, and then their second parts.
-fn push_parts<P: Pairing>(worker: &mut Worker<'_>, squares: Range<usize>) -> Range<usize> {
+pub(in crate::step) fn push_parts<P: Pairing>(
+    worker: &mut Worker<'_>,
+    squares: Range<usize>,
+) -> Range<usize> {
     let (nodes, stack) = (worker.access.nodes(), &mut worker.space.stack);
     let pushed = stack.grow(2 * squares.len());
     let (below, parts) = stack.split_at_mut(pushed.start);
@@ -114,7 +139,7 @@ fn split<P: Pairing>(squares: &[Id], parts: &mut [Id], children: impl Fn(Id) -> 
 }
 
 /// Pushes the squares that have these parts.
-fn push_pairs<P: Pairing>(
+pub(in crate::step) fn push_pairs<P: Pairing>(
     worker: &mut Worker<'_>,
     [firsts, seconds]: [Range<usize>; 2],
 ) -> Result<Range<usize>, Full> {
@@ -124,11 +149,7 @@ fn push_pairs<P: Pairing>(
         .zip(&stack[firsts.clone()])
         .zip(&stack[seconds])
     {
-        *key = if second.is_empty() {
-            [Id::EMPTY; 4]
-        } else {
-            P::key([first, second])
-        };
+        *key = P::key([first, second]);
     }
     let pairs = worker.intern_keys()?;
     let (below, pushed) = worker.space.stack.split_at_mut(pairs.start);
@@ -143,6 +164,7 @@ fn on_keys<P: Pairing>(
     worker: &mut Worker<'_>,
     plain: impl FnOnce(&mut Worker<'_>) -> Result<Range<usize>, Full>,
 ) -> Result<Range<usize>, Full> {
+    worker.prefetch_keys();
     let (nodes, space) = (worker.access.nodes(), &mut *worker.space);
     let quarters = space.stack.extend(space.keys.as_flattened());
     let keys = space.keys.fill(quarters.len() / 2).as_flattened_mut();

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::SquareKind;
-use crate::step::slice::Halted;
+use crate::step::question::Topic;
+use crate::step::slice::{Halted, Slice};
 use crate::step::worker::Worker;
 use crate::store::{Full, Id, Nodes, Quad};
 use crate::tree::block;
@@ -11,6 +12,13 @@ use crate::tree::block;
 pub(in crate::step) struct Plain;
 
 impl SquareKind for Plain {
+    const TOPIC: Topic = Topic::Result;
+
+    #[inline(always)]
+    fn base_level(slice: &Slice<'_>) -> u32 {
+        slice.step.geometry.base_level
+    }
+
     #[inline(always)]
     fn shortcut(_: &mut Worker<'_>, _: u32, squares: Range<usize>) -> Result<Range<usize>, Halted> {
         Ok(squares)
@@ -50,8 +58,8 @@ impl SquareKind for Plain {
     }
 
     #[inline(always)]
-    fn base(worker: &mut Worker<'_>, squares: Range<usize>) -> Result<Range<usize>, Full> {
-        worker.run_kernel(squares, None)
+    fn base(worker: &mut Worker<'_>, squares: Range<usize>) -> Result<Range<usize>, Halted> {
+        Ok(worker.run_kernel(squares, None)?)
     }
 }
 

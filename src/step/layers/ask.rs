@@ -1,0 +1,60 @@
+//! Further questions about plain squares, whose own nodes already remember their RESULT.
+//!
+//! Each gets a node of its own, which has the squares and [markers](Id::MARKER) as its children.
+
+use std::ops::Range;
+
+use crate::step::question::Question;
+use crate::step::slice::Halted;
+use crate::step::worker::Worker;
+use crate::store::{Id, Quad};
+
+/// A question about one square. Its answer for the empty square is the empty square.
+pub(super) trait About: Question {
+    /// The last children of its nodes. Those of [pairs](crate::step::kind::Pairing) and of
+    /// [combinations](super::combined) differ in that their second child is no marker.
+    const MARK: [Id; 2];
+
+    #[inline(always)]
+    fn key(square: Id) -> Quad {
+        if square.is_empty() {
+            [Id::EMPTY; 4]
+        } else {
+            [square, Id::MARKER, Self::MARK[0], Self::MARK[1]]
+        }
+    }
+}
+
+impl Worker<'_> {
+    /// Pushes the answers of the nodes that the keys make.
+    #[inline(always)]
+    pub(super) fn ask<Q: Question>(&mut self, level: u32) -> Result<Range<usize>, Halted> {
+        let (nodes, asked) = (self.access.nodes(), self.intern_keys()?);
+        self.solve::<Q>(level, asked.clone())?;
+        Ok(self.space.stack.map(asked, |node| nodes.result(node)))
+    }
+
+    /// Pushes the answers for `squares`.
+    pub(super) fn ask_about<Q: About>(
+        &mut self,
+        level: u32,
+        squares: Range<usize>,
+    ) -> Result<Range<usize>, Halted> {
+        let keys = self.space.keys.fill(squares.len());
+        for (key, &square) in keys.iter_mut().zip(&self.space.stack[squares]) {
+            *key = Q::key(square);
+        }
+        self.ask::<Q>(level)
+    }
+
+    /// Pushes the child at `place` of each of the nodes, and starts to fetch it.
+    #[inline(always)]
+    pub(super) fn push_child(&mut self, asked: Range<usize>, place: usize) -> Range<usize> {
+        let nodes = self.access.nodes();
+        self.space.stack.map(asked, |node| {
+            let child = nodes.children(node)[place];
+            nodes.prefetch(child);
+            child
+        })
+    }
+}
