@@ -171,3 +171,54 @@ impl Drift {
         true
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A square that drifts along `axis` with cells in these lanes.
+    fn drift(axis: usize, is_back: bool, lanes: &[u32]) -> Drift {
+        let mut spans: Vec<_> = (lanes.iter())
+            .map(|lane| [(axis as u32) << AXIS_SHIFT | lane; 2])
+            .collect();
+        spans.sort_unstable();
+        Drift::new(bit(Heading { axis, is_back }), &mut spans)
+    }
+
+    /// Whether cells in two lanes of an axis can have a neighbour in common.
+    fn can_touch(axis: usize, a: u32, b: u32) -> bool {
+        let mut offsets = (-2..=2_i32).flat_map(|x| (-2..=2).map(move |y| [x - y, x + y, x, y]));
+        offsets.any(|lanes| lanes[axis].unsigned_abs() == a.abs_diff(b))
+    }
+
+    #[test]
+    fn lanes_that_can_touch_never_pass_and_few_others_always_do() {
+        let (mut rng, mut passes) = (fastrand::Rng::with_seed(1), 0);
+        for round in 0..20_000 {
+            let (axis, most) = (round % 4, [4, MAX_SPANS, 40][round % 3]);
+            let [forth, back] = [(); 2].map(|()| -> Vec<_> {
+                let lanes = 0..rng.usize(1..=most);
+                lanes.map(|_| rng.u32(..(4 * most * most) as u32)).collect()
+            });
+            let touch = (forth.iter()).any(|&a| back.iter().any(|&b| can_touch(axis, a, b)));
+            let found = drift(axis, false, &forth).passes(&drift(axis, true, &back));
+            if touch || most <= MAX_SPANS {
+                assert_eq!(found, (!touch).then_some(axis), "{forth:?}, {back:?}");
+            }
+            passes += usize::from(found.is_some());
+        }
+        assert!(passes > 5000);
+    }
+
+    #[test]
+    fn only_opposite_headings_pass() {
+        for first in Heading::all() {
+            for second in Heading::all() {
+                let [a, b] = [(first, 0), (second, 50)]
+                    .map(|(heading, lane)| drift(heading.axis, heading.is_back, &[lane]));
+                let opposed = first.axis == second.axis && !first.is_back && second.is_back;
+                assert_eq!(a.passes(&b).is_some(), opposed);
+            }
+        }
+    }
+}

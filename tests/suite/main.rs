@@ -20,6 +20,7 @@ mod grids;
 mod growth;
 mod identify;
 mod interface;
+mod layers;
 mod life;
 mod lifelib;
 mod regressions;

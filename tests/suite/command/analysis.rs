@@ -93,7 +93,7 @@ fn a_seed_is_neither_a_count_nor_a_command_to_the_terminal() {
 
 #[test]
 fn a_soup_that_does_not_fit_is_listed_and_the_search_goes_on() {
-    let search = "soups -r B36/S23 --first 40 -n 5 --memory 16M --threads 1";
+    let search = "soups -r B36/S23 --first 40 -n 5 --memory 16M --threads 1 --layers on";
     let output = hashlife(&format!("{search} --json"));
     assert!(output.stderr.contains("1 of the soups did not fit"));
     let others = hashlife::SoupSearch::new("").rule("B36/S23".parse().unwrap());

@@ -3,7 +3,7 @@
 use hashlife::{BigUint, Pattern};
 
 use super::shell::Shell;
-use crate::common::{BLOCK, GLIDER, NaiveRule, cells_of, random_cells};
+use crate::common::{BLOCK, GLIDER, NaiveRule, cells_of, random_cells, random_traffic};
 
 #[test]
 fn the_gun_reaches_a_billion_and_beyond() {
@@ -71,6 +71,28 @@ fn every_output_holds_the_naive_cells() {
 }
 
 #[test]
+fn layers_change_no_saved_byte() {
+    let (shell, cells) = (
+        Shell::new(),
+        random_traffic(&mut fastrand::Rng::with_seed(1), 5),
+    );
+    let start = Pattern::from_cells(cells.iter().copied()).unwrap();
+    start.save(shell.path("in.rle")).unwrap();
+    let saved = ["auto", "on", "off"].map(|layers| {
+        (shell.run(&format!(
+            "hashlife run in.rle -n 301 --layers {layers} -o out.mc"
+        )))
+        .ok();
+        shell.read("out.mc")
+    });
+    assert!(saved[0] == saved[1] && saved[1] == saved[2]);
+    assert_eq!(
+        cells_of(&shell.load("out.mc")),
+        NaiveRule::life().advance(&cells, 0, 301)
+    );
+}
+
+#[test]
 fn n_counts_on_from_the_file_and_to_does_not() {
     let shell = Shell::new();
     shell.run("hashlife run gun.rle -n 100 -o a.rle").ok();
@@ -124,6 +146,7 @@ fn wrong_usage_is_one_line_with_status_2() {
         ("--memory 2X", "such as 512M"),
         ("--memory 99999999999T", "too large"),
         ("--threads -1", "negative"),
+        ("--layers yes", "auto, on or off"),
         ("--timeout soon", "such as 30s"),
         ("--timeout 1h30", "such as 30s"),
         ("--timeout 999999999999d", "too long"),

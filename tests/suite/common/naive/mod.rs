@@ -5,10 +5,12 @@
 mod grid;
 mod random;
 mod rule;
+mod ships;
 
 pub use grid::{Joining, NaiveGrid};
 pub use random::random_cells;
 pub use rule::{Cells, NaiveRule};
+pub use ships::{Road, random_traffic};
 
 /// All the live cells of a pattern that lies within 64-bit coordinates.
 pub fn cells_of(pattern: &hashlife::Pattern) -> Cells {
