@@ -2,8 +2,9 @@
 
 use arbitrary::{Arbitrary, Unstructured};
 use fastrand::Rng;
+use hashlife::Layers;
 
-use crate::naive::{Cells, NaiveGrid, NaiveRule, random_cells};
+use crate::naive::{Cells, NaiveGrid, NaiveRule, random_cells, random_traffic};
 
 const MOST_STEPS: usize = 24;
 
@@ -18,6 +19,7 @@ pub struct Script {
 pub struct Limits {
     memory: u8,
     threads: u8,
+    layers: u8,
 }
 
 /// An operation on the patterns in two slots, whose result goes to a third.
@@ -30,8 +32,12 @@ pub struct Step {
 #[derive(Arbitrary, Debug)]
 pub enum Operation {
     Soup(Soup),
+    /// Streams of spaceships, from a seed.
+    Traffic(u32),
     Rule(RuleSeed),
     Advance(u8),
+    /// Steps by so many times 32 generations, which is far enough for layers to pass each other.
+    Fly(u8),
     /// Steps on three threads at once, while a fourth collects and copies.
     AdvanceTogether(u8),
     /// Steps far beyond the simulator's reach, and cancels at the given progress report.
@@ -110,6 +116,15 @@ impl Limits {
     pub fn threads(&self) -> usize {
         usize::from(1 + self.threads % 3)
     }
+
+    /// Mostly on, since the work is too small for an engine to choose them.
+    pub fn layers(&self) -> Layers {
+        [Layers::On, Layers::On, Layers::Auto, Layers::Off][usize::from(self.layers % 4)]
+    }
+}
+
+pub fn traffic(seed: u32) -> Cells {
+    random_traffic(&mut Rng::with_seed(seed.into()), 3)
 }
 
 impl Offset {

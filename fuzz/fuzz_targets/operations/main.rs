@@ -35,6 +35,7 @@ libfuzzer_sys::fuzz_target!(|script: Script| {
         Engine::builder()
             .memory_limit(limits.memory())
             .threads(limits.threads())
+            .layers(limits.layers())
             .build()
     });
     let Some(first) = allowed(soup(&engines[0], script.first.cells())) else {
@@ -108,6 +109,7 @@ fn apply(operation: &Operation, left: &Slot, right: &Slot, engine: &Engine) -> R
     let (cells, others) = (&model.cells, &right.model.cells);
     let (pattern, model) = match operation {
         Operation::Soup(seed) => return soup(engine, seed.cells()),
+        &Operation::Traffic(seed) => return soup(engine, input::traffic(seed)),
         Operation::Rule(seed) => {
             let rule = seed.rule();
             (
@@ -117,6 +119,10 @@ fn apply(operation: &Operation, left: &Slot, right: &Slot, engine: &Engine) -> R
         }
         &Operation::Advance(wanted) => {
             let next = model.advance(wanted.into(), NAIVE_WORK);
+            (pattern.advance(next.generation - model.generation)?, next)
+        }
+        &Operation::Fly(wanted) => {
+            let next = model.advance(32 * u64::from(1 + wanted % 8), 5 * NAIVE_WORK);
             (pattern.advance(next.generation - model.generation)?, next)
         }
         &Operation::AdvanceTogether(wanted) => {
