@@ -151,6 +151,11 @@ impl Drift {
         Self::common(parts) != 0
     }
 
+    /// Whether it drifts back along some axis.
+    pub fn goes_back(&self) -> bool {
+        Self::zeroed().passes(self).is_some()
+    }
+
     /// An axis along which this drifts forth and `back` drifts back, with their lanes apart.
     pub fn passes(&self, back: &Self) -> Option<usize> {
         let opposed = !(self.ruled_out | back.ruled_out >> 1) & 0x55;

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::worker::Worker;
 use crate::leaf::{Job, Leaf, Square};
-use crate::store::{Full, Id, Quad};
+use crate::store::{Full, Quad};
 
 impl<'a> Worker<'a> {
     /// Pushes the results of plain `squares` of the base level, each within its one of `walls`.
@@ -58,11 +58,11 @@ impl<'a> Worker<'a> {
         self.intern_cells()
     }
 
-    /// The cells of a leaf that is on the stack.
+    /// The cells of the leaf at this place on the stack.
     #[inline(always)]
-    pub fn leaf(&self, id: Id) -> &'a Leaf {
+    pub fn leaf_at(&self, place: usize) -> &'a Leaf {
         // SAFETY: as in `fetch_keys`.
-        unsafe { self.access.leaf(id) }
+        unsafe { self.access.leaf(self.space.stack[place]) }
     }
 
     /// Adds the four leaves of each key to the squares, and starts to fetch them.

@@ -1,9 +1,9 @@
 //! Advancing a tree by any number of generations.
 //!
 //! From the outside in: a [`Course`] is a [walk] on the plane or the crossing of a [grid], which
-//! is many walks. A walk is a [plan] of steps. A step is one [RESULT](result), which the [stepper]
-//! computes a [slice](mod@slice) at a time. Each is a value that holds all its own state, so
-//! between slices nothing is locked and no call is in progress.
+//! is many walks. A walk is a [plan] of steps. A step is one [RESULT](result), perhaps in [layers],
+//! which the [stepper] computes a [slice](mod@slice) at a time. Each is a value that holds all its
+//! own state, so between slices nothing is locked and no call is in progress.
 
 mod base;
 mod control;

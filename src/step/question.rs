@@ -1,4 +1,4 @@
-//! What can be asked about a square, and remembered in its node.
+//! What can be asked about a square and remembered in its node, and how lists of squares are asked.
 
 use std::ops::Range;
 

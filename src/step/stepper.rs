@@ -146,7 +146,7 @@ impl Stepper {
             let (square, first_new) = (pending.working.id(store), store.node_count());
             let outcome = slice.run::<Q>(store, pending.level, square)?;
             if pending.is_sampled {
-                strategy.observe(store, kernel, pending.step, first_new..store.node_count());
+                strategy.observe(store, kernel, pending.step, first_new..store.node_count())?;
             }
             let (halted, squares) = match outcome {
                 Outcome::Halted(halted, squares) => (halted, squares),

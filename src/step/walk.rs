@@ -38,7 +38,7 @@ pub(super) struct Walk {
 
 enum Work {
     Whole(Pending),
-    InLayers(LayeredStep),
+    InLayers(Box<LayeredStep>),
 }
 
 impl Walk {
@@ -120,7 +120,7 @@ impl Walk {
     fn work_in_layers(&mut self, step: Step, stepper: &mut Stepper) -> Result<Option<Held>> {
         let mut layered = match self.work.take() {
             Some(Work::InLayers(layered)) => layered,
-            _ => LayeredStep::begin(stepper, &self.held, step, self.level_for(step))?,
+            _ => LayeredStep::begin(stepper, &self.held, step, self.level_for(step))?.into(),
         };
         let later = layered.slice(stepper, &self.transition, &self.held)?;
         self.work = later.is_none().then_some(Work::InLayers(layered));

@@ -173,6 +173,15 @@ fn layers_are_found_to_pay_and_go_on_paying_from_call_to_call() {
 }
 
 #[test]
+fn a_step_whose_layers_do_not_fit_is_done_without() {
+    let (engine, cells) = (
+        with(Layers::On).memory_limit(160 << 10),
+        highway(DIAGONAL, 150),
+    );
+    check(engine, &NaiveRule::life(), &cells, &[512]);
+}
+
+#[test]
 fn chaos_is_left_to_plain_squares() {
     let cells = random_cells(&mut Rng::with_seed(7), 0, 0, 400, 400, 0.4);
     let bytes = |layers| {

@@ -40,7 +40,7 @@ enum LeapState {
     Planned,
     /// With the level of the square to fill, if there is one.
     Tiling(Tiler, Option<u32>),
-    Walking(Walk),
+    Walking(Box<Walk>),
 }
 
 impl Leap {
@@ -139,11 +139,14 @@ impl Leap {
     }
 
     fn walk(&self, held: Held, surround: Surround) -> LeapState {
-        LeapState::Walking(Walk::new(
-            held,
-            surround,
-            self.transition.clone(),
-            self.generations.clone(),
-        ))
+        LeapState::Walking(
+            Walk::new(
+                held,
+                surround,
+                self.transition.clone(),
+                self.generations.clone(),
+            )
+            .into(),
+        )
     }
 }

@@ -8,8 +8,8 @@ use crate::step::slice::{Halted, Slice};
 use crate::step::worker::Worker;
 use crate::store::{Full, Id, Quad};
 
-/// A kind of square with two parts. One whose second part is empty is just its first, a plain
-/// square, and shares its results with all plain squares.
+/// A kind of square with two parts. Unless it is always paired, one whose second part is empty is
+/// just its first, a plain square, and shares its results with all plain squares.
 pub(in crate::step) trait Pairing {
     /// The last two children of a pair's node. They tell it from a plain square and from a pair of
     /// another kind, so one must be [`Id::MARKER`], and no two kinds may have the same.

@@ -11,8 +11,9 @@ use crate::store::{Id, Quad};
 
 /// A question about one square. Its answer for the empty square is the empty square.
 pub(super) trait About: Question {
-    /// The last children of its nodes. Those of [pairs](crate::step::kind::Pairing) and of
-    /// [combinations](super::combined) differ in that their second child is no marker.
+    /// The last children of its nodes, which no two such questions share. The second child is a
+    /// marker, unlike that of a [pair](crate::step::kind::Pairing) or a
+    /// [combination](super::combined).
     const MARK: [Id; 2];
 
     #[inline(always)]

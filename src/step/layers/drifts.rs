@@ -6,9 +6,9 @@ use super::ask::About;
 use crate::leaf::{Drift, Window};
 use crate::step::kind::{Plain, SquareKind};
 use crate::step::question::{Question, Topic};
-use crate::step::slice::Halted;
+use crate::step::slice::{Halted, part};
 use crate::step::worker::Worker;
-use crate::store::{Id, Quad};
+use crate::store::Id;
 
 pub(super) struct Drifts;
 
@@ -30,22 +30,20 @@ impl Question for Drifts {
         } else {
             // The quarters exist already, and rule out most squares.
             let quarters = worker.push_children(squares.clone());
-            let corners = worker.ask_about::<Self>(level - 1, quarters)?;
+            let corners = (worker.ask_about::<Self>(level - 1, quarters)).map_err(part(0..40))?;
             for at in 0..count {
-                let four: Quad = worker.space.stack[corners.clone()].as_chunks().0[at];
-                if !Drift::agree(four.map(|id| worker.drift(id))) {
+                if !Drift::agree(worker.drifts_at(corners.start + 4 * at)) {
                     worker.space.stack[squares.start + at] = Id::EMPTY;
                 }
             }
             let [_, others] = Plain::nine(worker, level, squares.clone())?;
-            let others = worker.ask_about::<Self>(level - 1, others)?;
+            let others = (worker.ask_about::<Self>(level - 1, others)).map_err(part(40..100))?;
             let mut spans = Vec::new();
             worker.space.cells.fill(count);
             for at in 0..count {
-                let stack = &worker.space.stack;
-                let [nw, ne, sw, se] = stack[corners.clone()].as_chunks().0[at];
-                let [n, w, c, e, s] = stack[others.clone()].as_chunks().0[at];
-                let nine = [nw, n, ne, w, c, e, sw, s, se].map(|id| worker.drift(id));
+                let [nw, ne, sw, se] = worker.drifts_at(corners.start + 4 * at);
+                let [n, w, c, e, s] = worker.drifts_at(others.start + 5 * at);
+                let nine = [nw, n, ne, w, c, e, sw, s, se];
                 worker.space.cells[at] = Drift::of_nine(level, nine, &mut spans).into_leaf();
             }
             worker.intern_cells()?
@@ -56,8 +54,9 @@ impl Question for Drifts {
 }
 
 impl<'a> Worker<'a> {
+    /// The answers from place `first` of the stack on.
     #[inline(always)]
-    pub(super) fn drift(&self, id: Id) -> &'a Drift {
-        Drift::from_leaf(self.leaf(id))
+    pub(super) fn drifts_at<const N: usize>(&self, first: usize) -> [&'a Drift; N] {
+        std::array::from_fn(|at| Drift::from_leaf(self.leaf_at(first + at)))
     }
 }

@@ -94,12 +94,13 @@ fn push_flown(
     let drifts = worker.ask_about::<Drifts>(level, seconds.clone())?;
     worker.space.keys.fill(seconds.len());
     for (at, (second, drift)) in seconds.zip(drifts).enumerate() {
-        let [second, drift] = [second, drift].map(|place| worker.space.stack[place]);
-        let flies = worker
-            .drift(Id::EMPTY)
-            .passes(worker.drift(drift))
-            .is_some();
-        worker.space.keys[at] = Layered::key([Id::EMPTY, if flies { second } else { Id::EMPTY }]);
+        let [drift] = worker.drifts_at(drift);
+        let flying = if drift.goes_back() {
+            worker.space.stack[second]
+        } else {
+            Id::EMPTY
+        };
+        worker.space.keys[at] = Layered::key([Id::EMPTY, flying]);
     }
     let results = worker.ask::<Layered>(level)?;
     Ok(worker.push_child(results, 1))
@@ -115,10 +116,12 @@ fn sort_by_way(
     let drifts = worker.ask_about::<Drifts>(level, layers.clone())?;
     let stack = &worker.space.stack;
     let way_at = |at: usize| {
-        let both =
-            |ids: &Range<usize>| [stack[ids.start + at], stack[ids.start + pairs.len() + at]];
-        let [first, second] = both(&drifts).map(|drift| worker.drift(drift));
-        let way = match (first.passes(second), both(&layers).map(Id::is_empty)) {
+        let both = |ids: &Range<usize>| [ids.start + at, ids.start + pairs.len() + at];
+        let [[first], [second]] = both(&drifts).map(|place| worker.drifts_at(place));
+        let way = match (
+            first.passes(second),
+            both(&layers).map(|place| stack[place].is_empty()),
+        ) {
             (None, _) => Way::Together,
             (Some(_), [false, false]) => Way::Apart,
             (Some(axis), [is_back, _]) => Way::Moved(Heading { axis, is_back }),

@@ -16,15 +16,17 @@ pub(super) enum Sample {
     Machinery,
     /// Work on layers that a higher floor would save.
     Upkeep,
+    /// A test for drift, which every floor needs.
+    Test,
 }
 
 impl Sample {
-    /// `None` for a mere part of something else, for work that no floor would save, and for a plain
-    /// square below level `lowest`.
+    /// `None` for a mere part of something else, and for a plain square below level `lowest`.
     pub fn of(store: &Store, kernel: &Kernel, node: Id, lowest: u32) -> Option<Self> {
         let children = store.children(node);
         if children.contains(&Id::MARKER) {
-            return (children != Drifts::key(children[0])).then_some(Self::Upkeep);
+            let is_test = children == Drifts::key(children[0]);
+            return Some(if is_test { Self::Test } else { Self::Upkeep });
         }
         if store.nodes().result(node).is_empty() {
             return None;

@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use super::Layers;
 use super::sample::Sample;
+use crate::error::{Error, Result};
 use crate::leaf::{Kernel, Window};
 use crate::step::plan::Step;
 use crate::store::{Id, Store};
@@ -25,6 +26,9 @@ const HEADROOM: u32 = 2;
 /// How many nodes are searched for such squares.
 const PROBES: usize = 1024;
 
+/// Layers do not fit in memory if the store is filled this often with little but tests for drift.
+const REFILLS: usize = 8;
+
 const MOST_DOUBTS: u32 = 6;
 
 /// What an engine has learnt about its work. It lasts from one step to the next.
@@ -39,6 +43,8 @@ pub(in crate::step) struct Strategy {
     waited: usize,
     /// How often layers have been turned down or given up. Each time doubles the wait.
     doubts: u32,
+    /// The latest samples that were tests for drift, less three for each other sample among them.
+    tests: usize,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -74,7 +80,7 @@ impl Tally {
                 self.levels += level as usize;
             }
             Sample::Upkeep => self.upkeep += 1,
-            Sample::Machinery => {}
+            Sample::Machinery | Sample::Test => {}
         }
     }
 
@@ -92,6 +98,7 @@ impl Strategy {
             tally: Tally::default(),
             waited: 0,
             doubts: 0,
+            tests: 0,
         }
     }
 
@@ -107,10 +114,18 @@ impl Strategy {
     }
 
     /// Learns from the `nodes` that a slice of `step` has made.
-    pub fn observe(&mut self, store: &Store, kernel: &Kernel, step: Step, nodes: Range<usize>) {
+    ///
+    /// Fails if the step is in layers, and keeps forgetting which squares drift.
+    pub fn observe(
+        &mut self,
+        store: &Store,
+        kernel: &Kernel,
+        step: Step,
+        nodes: Range<usize>,
+    ) -> Result<()> {
         if nodes.len() <= self.countdown {
             self.countdown -= nodes.len();
-            return;
+            return Ok(());
         }
         let sample = |slot: usize, lowest| Sample::of(store, kernel, Id(slot as u32), lowest);
         let first = nodes.start + self.countdown;
@@ -119,8 +134,16 @@ impl Strategy {
             .step_by(STRIDE)
             .filter_map(|slot| sample(slot, 0))
         {
-            self.tally.add(sample);
-            self.waited += 1;
+            if sample == Sample::Test {
+                self.tests += 1;
+                if self.tests * STRIDE > REFILLS * nodes.end.max(STRIDE) {
+                    self.tests = 0;
+                    return Err(Error::out_of_memory("layers do not fit"));
+                }
+            } else {
+                self.tally.add(sample);
+                (self.waited, self.tests) = (self.waited + 1, self.tests.saturating_sub(3));
+            }
         }
         if let Some(floor) = self.floor(step) {
             self.adjust(floor, step);
@@ -135,6 +158,7 @@ impl Strategy {
                 self.doubt();
             }
         }
+        Ok(())
     }
 
     /// The floor to start at, if plain work has long enough been on streams.
