@@ -26,6 +26,7 @@ _Ints: TypeAlias = Iterable[SupportsIndex]
 _Path: TypeAlias = str | PathLike[str]
 _Source: TypeAlias = str | bytes | bytearray | Iterable[_Ints]
 _Format: TypeAlias = Literal["rle", "mc", "cells", "lif", "csv"]
+_Layers: TypeAlias = Literal["auto", "on", "off"]
 _Symmetry: TypeAlias = Literal[
     "identity",
     "rotate90",
@@ -68,6 +69,7 @@ def soups(
     budget: _Int | None = None,
     memory_limit: _Int | None = None,
     threads: _Int | None = None,
+    layers: _Layers = "auto",
     progress: Progress | None = None,
 ) -> SoupCensus: ...
 def advance_board(
@@ -78,7 +80,9 @@ def wait_for_abandoned() -> None: ...
 
 @final
 class Engine:
-    def __new__(cls, memory_limit: _Int | None = None, threads: _Int | None = None) -> Engine: ...
+    def __new__(
+        cls, memory_limit: _Int | None = None, threads: _Int | None = None, layers: _Layers = "auto"
+    ) -> Engine: ...
     def pattern(self, source: _Source | None = None, *, rule: str | None = None) -> Pattern: ...
     def load(self, path: _Path, *, rule: str | None = None) -> Pattern: ...
     @property
@@ -87,6 +91,8 @@ class Engine:
     def memory_used(self) -> int: ...
     @property
     def threads(self) -> int: ...
+    @property
+    def layers(self) -> _Layers: ...
     def collect_garbage(self) -> None: ...
 
 @final

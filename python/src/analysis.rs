@@ -69,9 +69,9 @@ pub fn census<'py>(
 #[pyfunction]
 #[pyo3(
     signature = (seed, count, *, first=Int::Small(0), rule=None, budget=None, memory_limit=None,
-        threads=None, progress=None),
+        threads=None, layers="auto", progress=None),
     text_signature = "(seed, count, *, first=0, rule=None, budget=None, memory_limit=None, \
-        threads=None, progress=None)"
+        threads=None, layers='auto', progress=None)"
 )]
 #[expect(clippy::too_many_arguments, reason = "Python's keyword arguments")]
 pub fn soups<'py>(
@@ -83,13 +83,15 @@ pub fn soups<'py>(
     budget: Option<Int>,
     memory_limit: Option<Int>,
     threads: Option<Int>,
+    layers: &str,
     progress: Hook<'py>,
 ) -> PyResult<Bound<'py, PyAny>> {
     let first: u64 = first.count("first")?;
     let numbers = SoupSearch::range(first, count.count("count")?).raise()?;
     let mut search = SoupSearch::new(seed)
         .rule(values::rule(rule)?.unwrap_or_default())
-        .budget(self::budget(budget)?);
+        .budget(self::budget(budget)?)
+        .layers(layers.parse().raise()?);
     if let Some(bytes) = memory_limit {
         search = search.memory_limit(values::memory_limit(bytes)?);
     }

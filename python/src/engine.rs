@@ -14,8 +14,9 @@ use crate::work;
 ///
 /// Patterns of one engine share work. A Pattern makes an engine of its own unless it is given one,
 /// so you need this class only to share work or to set limits. `memory_limit` is in bytes, by
-/// default half of what the system allows; `threads` is by default one for each core.
-/// An engine pickles as these two arguments, without its contents.
+/// default half of what the system allows; `threads` is by default one for each core. `layers` is
+/// "auto", "on" or "off": whether to keep opposing streams of spaceships apart, which changes time
+/// and memory only. An engine pickles as these arguments, without its contents.
 ///
 /// >>> engine = Engine(memory_limit=64 << 20, threads=1)
 /// >>> engine.pattern("3o!").advance(10**6).population
@@ -28,6 +29,8 @@ pub struct Engine {
 }
 
 type Limits = (Option<usize>, Option<usize>);
+
+type Arguments = (Option<usize>, Option<usize>, String);
 
 impl Engine {
     pub fn wrap(inner: hashlife::Engine) -> Self {
@@ -54,11 +57,13 @@ impl Engine {
 #[pymethods]
 impl Engine {
     #[new]
-    #[pyo3(signature = (memory_limit=None, threads=None))]
-    fn new(memory_limit: Option<Int>, threads: Option<Int>) -> PyResult<Self> {
+    #[pyo3(signature = (memory_limit=None, threads=None, layers="auto"))]
+    fn new(memory_limit: Option<Int>, threads: Option<Int>, layers: &str) -> PyResult<Self> {
         let memory_limit = memory_limit.map(values::memory_limit).transpose()?;
         let threads = threads.map(|n| n.count("threads")).transpose()?;
-        let mut builder = hashlife::Engine::builder().threads(threads.unwrap_or(0));
+        let mut builder = hashlife::Engine::builder()
+            .threads(threads.unwrap_or(0))
+            .layers(layers.parse().raise()?);
         if let Some(bytes) = memory_limit {
             builder = builder.memory_limit(bytes);
         }
@@ -103,22 +108,37 @@ impl Engine {
         self.inner.threads()
     }
 
+    /// When steps keep opposing streams of spaceships apart: "auto", "on" or "off".
+    #[getter]
+    fn layers(&self) -> String {
+        self.inner.layers().to_string()
+    }
+
     /// Forgets all that no pattern needs, and gives the memory back. No result changes.
     fn collect_garbage(&self, py: Python<'_>) -> PyResult<()> {
         let engine = self.inner.clone();
         work::long(py, move |_| engine.collect_garbage())?.raise()
     }
 
-    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyType>, Limits)> {
-        let limits = match self.limits {
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyType>, Arguments)> {
+        let (memory_limit, threads) = match self.limits {
             Some(limits) => limits,
             None => (Some(self.memory_limit(py)?), Some(self.threads())),
         };
-        Ok((py.get_type::<Self>(), limits))
+        Ok((
+            py.get_type::<Self>(),
+            (memory_limit, threads, self.layers()),
+        ))
     }
 
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
         let (bytes, threads) = (self.memory_limit(py)?, self.threads());
-        Ok(format!("Engine(memory_limit={bytes}, threads={threads})"))
+        let layers = match self.inner.layers() {
+            hashlife::Layers::Auto => String::new(),
+            chosen => format!(", layers='{chosen}'"),
+        };
+        Ok(format!(
+            "Engine(memory_limit={bytes}, threads={threads}{layers})"
+        ))
     }
 }

@@ -2,6 +2,7 @@
 
 import itertools
 import operator
+import pickle
 import struct
 from fractions import Fraction
 
@@ -115,6 +116,23 @@ def test_engine():
         engine.pattern(GLIDER).to_dense((0, 0, 10**4, 10**4))
     with pytest.raises(ValueError, match="threads"):
         Engine(threads=-1)
+
+
+@pytest.mark.parametrize("layers", ["auto", "on", "off"])
+def test_layers_change_no_cell(layers):
+    oncoming = {(60 - x, 80 - y) for x, y in GLIDER_CELLS}
+    engine = pickle.loads(pickle.dumps(Engine(layers=layers)))
+    later = engine.pattern({*GLIDER_CELLS, *oncoming}).advance(256)
+    assert set(later) == moved(GLIDER_CELLS, 64, 64) | moved(oncoming, -64, -64)
+    assert later.engine.layers == layers
+    assert hashlife.soups("t", 2, layers=layers) == hashlife.soups("t", 2)
+
+
+def test_layers_are_auto_on_or_off():
+    assert Engine().layers == "auto"
+    assert repr(Engine(1 << 24, 3, "on")) == "Engine(memory_limit=16777216, threads=3, layers='on')"
+    with pytest.raises(ValueError, match="auto, on or off"):
+        Engine(layers="yes")
 
 
 @pytest.mark.parametrize("dtype", [bool, np.uint8, np.int64, float])
