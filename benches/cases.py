@@ -10,6 +10,7 @@ from checksum import Summary
 from inputs import Collected, Large, Soup, Source, Typed
 
 HASHLIFE_PEERS = ("lifelib", "gol_engines ×1", "gol_engines ×2", "Golly")
+STREAMLIFE_PEERS = ("gol_engines StreamLife ×1", "gol_engines StreamLife ×2", "lifelib StreamLife")
 GOLLY_FIRST = ("Golly", "lifelib")
 ALONE = ()
 
@@ -22,6 +23,8 @@ class Case:
     expected: Summary
     #: The peers to run, the likely winner first so that the others can be stopped early.
     peers: tuple[str, ...] = HASHLIFE_PEERS
+    #: The table that gol_engines gets. It is fastest with the smallest that holds the whole run.
+    table_gib: int = 1
 
 
 #: Richard Guy's glider.
@@ -83,6 +86,26 @@ WORKLOADS = [
     Case(
         "caterpillar", Large("caterpillar.mc.gz"), 270,
         Summary(11967399, (0, -102, 4195, 330721), 0x06C0231F74F61766),
+    ),
+]
+
+# Release 0.1 and gol_engines agree on these results. Of the plain HashLife peers, only the one that
+# is fastest on the shorter runs of these patterns takes part.
+STREAMS = [
+    Case(
+        "demonoid", Large("demonoid.mc.gz"), 2**19,
+        Summary(27599, (130, -136, 54955, 55035), 0x0B1150DCEE3CC216),
+        (*STREAMLIFE_PEERS, "gol_engines ×2"),
+    ),
+    Case(
+        "gemini-long", Large("gemini.mc.gz"), 2**20,
+        Summary(846294, (-1766, -12, 4219821, 4220203), 0x0394C599AE3497BF),
+        ("gol_engines ×1", "gol_engines ×2", *STREAMLIFE_PEERS), table_gib=8,
+    ),
+    Case(
+        "propagator-long", Collected("HashLife/linear-propagator-p237228340.mc.gz"), 2**26,
+        Summary(292182, (-297, -501, 14826990, 14827164), 0x107F521D4935690D),
+        (*STREAMLIFE_PEERS, "gol_engines ×2"), table_gib=2,
     ),
 ]
 
@@ -192,4 +215,4 @@ COPY = Case(
 
 TIGHT = [case for case in WORKLOADS if case.name in ("fermat", "metacatacryst", "gemini")]
 LARGE = [case for case in WORKLOADS if isinstance(case.source, Large)]
-ALL = [*WORKLOADS, *GENERAL, *RULES, *GRIDS, COPY]
+ALL = [*WORKLOADS, *STREAMS, *GENERAL, *RULES, *GRIDS, COPY]

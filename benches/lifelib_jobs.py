@@ -76,6 +76,7 @@ def _mib(field: str) -> float | None:
 JOBS: dict[str, Callable[..., dict[str, object]]] = {
     "compile": lambda tree: {},
     "run": run,
+    "stream": run,
     "glider": glider,
     "soups": soups,
     "census": census,
@@ -83,7 +84,8 @@ JOBS: dict[str, Callable[..., dict[str, object]]] = {
 
 
 def main(job: str, rule: str, *arguments: str) -> None:
-    tree = lifelib.load_rules(rule).lifetree(n_layers=1, memory=8000)
+    layers = -1 if job == "stream" else 1  # Its name for StreamLife.
+    tree = lifelib.load_rules(rule).lifetree(n_layers=layers, memory=8000)
     before = _mib("VmRSS")
     start = time.perf_counter()
     result = JOBS[job](tree, *arguments)

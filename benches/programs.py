@@ -23,6 +23,7 @@ class Job:
     generations: int
     #: A macrocell file.
     output: Path
+    table_gib: int
 
 
 @dataclass(frozen=True)
@@ -82,24 +83,25 @@ def quicklife(bgolly: Path) -> Program:
     return Program("QuickLife", run, keeps_position=False)
 
 
-def lifelib(python: Path) -> Program:
+def lifelib(python: Path, streamlife: bool = False) -> Program:
     def run(job: Job, limit: Limit | None) -> Cost:
         rule = job.rule.lower().replace("/", "")
         script(python, "lifelib_jobs.py", "compile", rule)
-        arguments = ("run", rule, job.start, job.generations, job.output)
+        arguments = ("stream" if streamlife else "run", rule, job.start, job.generations, job.output)
         result = script(python, "lifelib_jobs.py", *arguments, limit=limit)
         return Cost(result["seconds"], result["mib"])
 
-    return Program("lifelib", run, start_up=1)
+    return Program("lifelib StreamLife" if streamlife else "lifelib", run, start_up=1)
 
 
-def gol_engines(binary: Path, threads: int) -> Program:
+def gol_engines(binary: Path, threads: int, streamlife: bool = False) -> Program:
+    algorithm = "streamlife" if streamlife else "hashlife"
+
     def run(job: Job, limit: Limit | None) -> Cost:
-        engine = ["-e", "hashlife-st"] if threads == 1 else ["-w", str(threads)]
+        engine = ["-e", f"{algorithm}-st"] if threads == 1 else ["-e", algorithm, "-w", threads]
         log2 = job.generations.bit_length() - 1
-        # It is fastest with the smallest table that it offers, 1 GiB.
-        command = [binary, "update", job.start, "-o", job.output, "-m", 1, "-g", log2, *engine]
-        done = execute(command, limit=limit)
+        options = ["-o", job.output, "-m", job.table_gib, "-g", log2, *engine]
+        done = execute([binary, "update", job.start, *options], limit=limit)
         # Its own figures have one decimal, so time the arrival of its lines instead.
         times = {line.partition(" ")[0]: seconds for seconds, line in done.lines}
         if not {"Initialized", "Updated"} <= times.keys():
@@ -109,7 +111,9 @@ def gol_engines(binary: Path, threads: int) -> Program:
     def accepts(job: Job) -> bool:
         return job.generations.bit_count() == 1
 
-    return Program(f"gol_engines ×{threads}", run, accepts=accepts, start_up=3)
+    # With a table that is too small it may never finish.
+    name = f"gol_engines {'StreamLife ' if streamlife else ''}×{threads}"
+    return Program(name, run, accepts=accepts, start_up=5, patience=120)
 
 
 def script(python: Path, name: str, *arguments: object, limit: Limit | None = None) -> Any:

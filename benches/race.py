@@ -18,6 +18,8 @@ from programs import Cost, Job, Program
 QUICK = 20
 #: A peer may be stopped once it has taken this many times as long as the best so far.
 HOPELESS = 3
+#: It gets at most this many seconds more than the best.
+LONGEST_LEAD = 5
 
 
 @dataclass
@@ -54,6 +56,8 @@ class Bench:
     only: Sequence[str]
     bgolly: Path | None = None
     gol_engines: Path | None = None
+    #: An earlier build of our command.
+    baseline: Path | None = None
     #: Interpreters that can import lifelib and our module.
     lifelib: Path | None = None
     module: Path | None = None
@@ -126,7 +130,8 @@ class Bench:
             start = self.folders.scratch / "start.mc"
             programs.convert(self.bgolly, original, start)
         rule = getattr(case.source, "rule", "B3/S23")
-        return Job(original, start, rule, case.generations, self.folders.scratch / "result.mc")
+        output = self.folders.scratch / "result.mc"
+        return Job(original, start, rule, case.generations, output, case.table_gib)
 
     def _enter(self, row: Row, program: Program, case: Case, job: Job, limit: Limit | None) -> None:
         what = f"{case.name}: {program.name}"
@@ -174,7 +179,7 @@ def _limit(row: Row, program: Program, weighed: Sequence[str]) -> Limit | None:
     best = row.fastest_peer
     if program.ours or best is None:
         return Limit(program.patience) if program.patience else None
-    seconds = HOPELESS * best.seconds + program.start_up
+    seconds = min(HOPELESS * best.seconds, best.seconds + LONGEST_LEAD) + program.start_up
     if program.name not in weighed:
         return Limit(seconds)
     leanest = report.least(map(row.mib, weighed))

@@ -27,8 +27,16 @@ from inputs import Folders
 from process import Failed, gnu_time
 from race import Bench
 
-STEPPING = (stepping.workloads, stepping.tight, stepping.general, stepping.rules, stepping.grids)
-SECTIONS = {run.__name__: run for run in (*STEPPING, calls.small, calls.census, calls.python)}
+STEPPING = (
+    stepping.workloads,
+    stepping.streams,
+    stepping.tight,
+    stepping.general,
+    stepping.rules,
+    stepping.grids,
+)
+OTHERS = (stepping.layers, calls.small, calls.census, calls.python)
+SECTIONS = {run.__name__: run for run in (*STEPPING, *OTHERS)}
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -39,16 +47,17 @@ def parse_arguments() -> argparse.Namespace:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add = parser.add_argument
-    add("sections", nargs="*", metavar="SECTION", help="default: all; with --check, the first five")
+    add("sections", nargs="*", metavar="SECTION", help="default: all; with --check, the first six")
     add("--check", action="store_true", help="run hashlife alone, once, and check its results")
     add("--only", action="append", default=[], metavar="NAME", help="run this row; may repeat")
     add("--repeat", type=int, default=3, metavar="N", help="runs of each quick job (default: 3)")
-    add("--large", type=Path, metavar="DIR", help="holds caterpillar, gemini and pi, as .mc.gz")
+    add("--large", type=Path, metavar="DIR", help="holds the large patterns, as .mc.gz")
     golly = Path("/usr/share/golly/Patterns")
     add("--patterns", type=Path, default=golly, metavar="DIR", help=f"default: {golly}")
     add("--gol-engines", default="gol_engines_cli", metavar="PATH", help="default: from PATH")
     add("--python", default=sys.executable, metavar="PATH", help="has lifelib and hashlife")
     add("--hashlife", metavar="PATH", help="use this command instead of building it")
+    add("--baseline", metavar="PATH", help="an earlier build, for the section on layers")
     options = parser.parse_args()
 
     names = [case.name for case in cases.ALL] + list(calls.NAMES)
@@ -60,8 +69,9 @@ def parse_arguments() -> argparse.Namespace:
         parser.error("--repeat must be at least 1")
     if options.large and not options.large.is_dir():
         parser.error(f"{options.large} is not a folder")
-    if options.hashlife and not locate(options.hashlife):
-        parser.error(f"{options.hashlife} is not a program")
+    for program in (options.hashlife, options.baseline):
+        if program and not locate(program):
+            parser.error(f"{program} is not a program")
     return options
 
 
@@ -122,6 +132,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory(prefix="hashlife-bench-") as scratch:
         folders = Folders(options.patterns, options.large, Path(scratch))
         bench = Bench(binary, folders, 1 if options.check else options.repeat, options.only)
+        bench.baseline = locate(options.baseline) if options.baseline else None
         print(f"Machine: {machine()}.\n")
         if not options.check:
             find_peers(bench, options)

@@ -1,5 +1,6 @@
 """The sections that load a pattern, step it and save it."""
 
+import itertools
 from collections.abc import Iterable, Sequence
 
 import cases
@@ -27,9 +28,10 @@ def peers(bench: Bench) -> list[Program]:
         found.append(programs.golly(bench.bgolly))
         # The others read the files that Golly has converted.
         if bench.lifelib:
-            found.append(programs.lifelib(bench.lifelib))
+            found += [programs.lifelib(bench.lifelib, streamlife) for streamlife in (False, True)]
         if bench.gol_engines:
-            found += [programs.gol_engines(bench.gol_engines, count) for count in (1, 2)]
+            for count, streamlife in itertools.product((1, 2), (False, True)):
+                found.append(programs.gol_engines(bench.gol_engines, count, streamlife))
     return found
 
 
@@ -70,6 +72,42 @@ def workloads(bench: Bench) -> None:
     for name in (ONE, TWO):
         shares = (report.ratio(row.mib(name), report.least(map(row.mib, weighed))) for row in rows)
         goal.at_most(f"Memory over the leaner of Golly and lifelib, {name}", 1, report.mean(shares))
+
+
+def streams(bench: Bench) -> None:
+    """Three long runs of self-constructing patterns, against StreamLife too."""
+    rows = compare(bench, cases.STREAMS, [*threads(bench), *peers(bench)]).values()
+    for name, least in ((ONE, 4), (TWO, 5)):
+        mean = report.mean(row.speed_up(name) for row in rows)
+        bench.targets.at_least(f"{name}, mean of {len(rows)} streams", least, mean)
+    worst = report.least(row.speed_up(ONE) for row in rows)
+    bench.targets.at_least(f"{ONE}, worst stream", 1.5, worst)
+
+
+def layers(bench: Bench) -> None:
+    """The workloads and the streams on one thread with each --layers, and on the baseline."""
+    entrants = [
+        programs.hashlife(bench.binary, name, "--threads", "1", "--layers", name)
+        for name in ("auto", "on", "off")
+    ]
+    if bench.baseline:
+        entrants.append(programs.hashlife(bench.baseline, "baseline", "--threads", "1"))
+    usual, long = (compare(bench, rows, entrants) for rows in (cases.WORKLOADS, cases.STREAMS))
+
+    def worst(values: Iterable[float | None]) -> float | None:
+        return max(filter(None, values), default=None)
+
+    losses = (
+        report.ratio(row.seconds("auto"), report.least(map(row.seconds, ("on", "off"))))
+        for row in (usual | long).values()
+    )
+    goal = bench.targets
+    goal.at_most("Time of auto over the better of on and off, worst row", 1.15, worst(losses))
+    times = [report.ratio(row.seconds("auto"), row.seconds("baseline")) for row in usual.values()]
+    goal.at_most("Time over the baseline, mean of the workloads", 1.03, report.mean(times))
+    goal.at_most("Time over the baseline, worst workload", 1.1, worst(times))
+    sizes = (report.ratio(row.mib("auto"), row.mib("baseline")) for row in long.values())
+    goal.at_most("Memory over the baseline, worst stream", 0.5, worst(sizes))
 
 
 def tight(bench: Bench) -> None:
