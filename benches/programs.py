@@ -87,7 +87,8 @@ def lifelib(python: Path, streamlife: bool = False) -> Program:
     def run(job: Job, limit: Limit | None) -> Cost:
         rule = job.rule.lower().replace("/", "")
         script(python, "lifelib_jobs.py", "compile", rule)
-        arguments = ("stream" if streamlife else "run", rule, job.start, job.generations, job.output)
+        task = "stream" if streamlife else "run"
+        arguments = (task, rule, job.start, job.generations, job.output)
         result = script(python, "lifelib_jobs.py", *arguments, limit=limit)
         return Cost(result["seconds"], result["mib"])
 
