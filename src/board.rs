@@ -182,7 +182,7 @@ impl Board {
         self.pattern.read(|store, tree| {
             Leaves::new(tree, None).visit(store, tree, usize::MAX, |x, y, leaf| {
                 let corner = x.to_i64().zip(y.to_i64()).unwrap_or_default();
-                for (x, y) in leaf {
+                for (x, y) in tree.layout.cells(leaf) {
                     let (x, y) = (corner.0 + i64::from(x), corner.1 + i64::from(y));
                     rows[(y - top) as usize][(x - left) as usize] = true;
                 }

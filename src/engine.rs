@@ -80,8 +80,8 @@ impl Engine {
             .write(|store| store.leave_room().map(|()| Builder::new(store, layout)))?;
         for (x, y) in cells {
             match (x.small(), y.small()) {
-                (Some(x), Some(y)) => builder.add_run(x, y, 1)?,
-                _ => builder.add_cell(&x.into_big(), &y.into_big())?,
+                (Some(x), Some(y)) => builder.add_run(x, y, 1, 1)?,
+                _ => builder.add_cell(&x.into_big(), &y.into_big(), 1)?,
             }
         }
         Ok(Pattern::new(

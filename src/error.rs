@@ -126,6 +126,14 @@ impl Error {
         self.0.context = Some(context.to_string());
         self
     }
+
+    /// As [`Self::context`], where the fault may be in another file that this one led to.
+    pub(crate) fn within(mut self, context: impl fmt::Display) -> Self {
+        match self.0.context.take() {
+            Some(inner) => self.context(format_args!("{context}: {inner}")),
+            None => self.context(context),
+        }
+    }
 }
 
 impl From<io::Error> for Error {

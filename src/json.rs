@@ -3,17 +3,22 @@
 //! Integers that can be large are decimal strings, and counts of objects are numbers. A release may
 //! add fields.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
-use crate::{Census, Identity, Pattern, Rect, Rule, Sample, SoupCensus, SoupSearch};
+use crate::{BigUint, Census, Identity, Pattern, Rect, Rule, Sample, SoupCensus, SoupSearch};
 
-/// Serializes a struct with these fields, in this order.
+/// Serializes a struct with these fields, in this order, and a last one if it is `Some`.
 macro_rules! object {
-    ($serializer:ident, $name:literal, { $($key:literal: $value:expr,)* }) => {{
-        let mut object = $serializer.serialize_struct($name, [$($key),*].len())?;
+    ($serializer:ident, $name:literal, { $($key:literal: $value:expr,)* } $(, $last:literal: $option:expr)?) => {{
+        let length = [$($key),*].len() $(+ usize::from($option.is_some()))?;
+        let mut object = $serializer.serialize_struct($name, length)?;
         $(object.serialize_field($key, &$value)?;)*
+        $(if let Some(value) = &$option {
+            object.serialize_field($last, value)?;
+        })?
         object.end()
     }};
 }
@@ -108,22 +113,31 @@ impl Serialize for Census {
     }
 }
 
-struct PatternSummary(Rule, Sample);
+/// With the population of each state, if there are more than two.
+struct PatternSummary(Rule, Sample, Option<BTreeMap<u8, BigUint>>);
 
 impl Serialize for PatternSummary {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self(rule, sample) = self;
+        let Self(rule, sample, states) = self;
+        let states = (states.as_ref()).map(|states| {
+            Entries(
+                states
+                    .iter()
+                    .map(|(state, count)| (Text(state), Text(count))),
+            )
+        });
         object!(serializer, "PatternSummary", {
             "rule": Text(rule),
             "generation": Text(&sample.generation),
             "population": Text(&sample.population),
             "bbox": sample.bounding_box.as_ref().map(Bounds),
-        })
+        }, "states": states)
     }
 }
 
 impl Pattern {
     /// The rule, generation, population and bounding box, as `hashlife run --json` prints them.
+    /// With more than two states, `states` has the population of each.
     ///
     /// It needs the feature `serde`. Serializing it fails only if the serializer does.
     ///
@@ -133,7 +147,8 @@ impl Pattern {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn summary(&self) -> impl Serialize + use<> {
-        PatternSummary(self.rule().clone(), Sample::of(self))
+        let states = (self.rule().states() > 2).then(|| self.population_by_state());
+        PatternSummary(self.rule().clone(), Sample::of(self), states)
     }
 }
 

@@ -40,7 +40,7 @@ impl Atlas {
             let known = leaves.len();
             pattern.read(|store, tree| {
                 walk.visit(store, tree, LEAVES_AT_ONCE, |x, y, leaf| {
-                    leaves.push((x.clone(), y.clone(), leaf));
+                    leaves.push((x.clone(), y.clone(), tree.layout.cells(leaf)));
                 });
             });
             for (x, y, leaf) in &leaves[known..] {

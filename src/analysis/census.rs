@@ -129,10 +129,10 @@ impl Pattern {
     ///
     /// Fails as [`census`](Self::census) does, and when it is cancelled.
     pub fn census_with(&self, budget: Budget, control: &mut Control<'_>) -> Result<Census> {
-        check_rule(self.rule())?;
+        let stepper = check_rule(self.rule())?;
         control.part(0.0..1.0, |control| {
             let meter = &mut Meter::new(budget, &Survey::of(self)?, control);
-            let mut catalogue = Catalogue::new(self.engine(), self.rule());
+            let mut catalogue = Catalogue::new(self.engine(), stepper);
             let Finish { ending, pattern } = settle(self, &mut catalogue, meter)?;
             let mut census = Census {
                 fate: Fate::Unsettled,

@@ -18,6 +18,7 @@ use super::survey::Survey;
 use super::timeline::{Timeline, bisect};
 use crate::error::Result;
 use crate::pattern::Pattern;
+use crate::rule::Transition;
 use crate::step::Control;
 use crate::store::Map;
 
@@ -81,7 +82,8 @@ pub struct Identity {
     pub onset: Option<BigUint>,
     /// Its apgcode, such as `xq4_153`, or `ov_q270` if it is too large to spell out. Catagolue's
     /// census has the same codes, but turns to `ov_` names at a smaller size.
-    /// On a bounded grid there is none unless the same cells cycle alike on the plane.
+    /// On a bounded grid there is none unless the same cells cycle alike on the plane. Nor is
+    /// there one under a rule with more than two states or a longer range.
     pub apgcode: Option<String>,
     /// How many generations the search ran for.
     pub searched: u64,
@@ -127,7 +129,7 @@ impl Pattern {
         control.part(0.0..1.0, |control| {
             let search = Search {
                 start: self,
-                stepper: CellStepper::new(self.rule()),
+                transition: self.rule().transition(),
                 timeline: Timeline::new(self),
                 meter: Meter::new(budget, &Survey::of(self)?, control),
                 looks: Map::default(),
@@ -138,7 +140,7 @@ impl Pattern {
     }
 }
 
-/// A pattern's fingerprint, and whether its background is alive.
+/// A pattern's fingerprint, and whether its background is alive or its corner is upside down.
 type Look = (u64, bool);
 
 /// After `period` generations the cells are the same, moved by `shift`.
@@ -150,7 +152,7 @@ struct Repeat {
 
 struct Search<'a, 'b> {
     start: &'a Pattern,
-    stepper: CellStepper,
+    transition: Transition,
     timeline: Timeline,
     meter: Meter<'a, 'b>,
     /// When each look was seen.
@@ -180,10 +182,10 @@ impl Search<'_, '_> {
             return Ok(unknown);
         }
         // An apgcode is read as generation 0, so it has to show an even one.
-        let odd = self.stepper.blinks() && (self.start.generation() + &onset).bit(0);
+        let odd = self.transition.alternates() && (self.start.generation() + &onset).bit(0);
         let phase = self.timeline.at(&onset + u8::from(odd), &mut self.meter)?;
         let kind = match (period, shift) {
-            _ if phase.is_empty() => Kind::Empty,
+            (1, _) if phase.is_empty() => Kind::Empty,
             (1, (0, 0)) => Kind::StillLife,
             (_, (0, 0)) => Kind::Oscillator,
             _ => Kind::Spaceship,
@@ -206,12 +208,15 @@ impl Search<'_, '_> {
             let survey = Survey::of(&pattern)?;
             self.meter.charge_step(&survey, time - self.reached, time);
             self.reached = time;
-            let Some(origin) = origin(&pattern) else {
+            let origin = origin(&pattern);
+            if origin.is_none() && !self.transition.is_spontaneous() {
                 return Ok(self.repeat(&time.into(), 1)?.map(|repeat| (time, repeat)));
-            };
+            }
+            let origin = origin.unwrap_or_default();
             let look = (
                 survey.fingerprint(&origin),
-                self.stepper.blinks() && time % 2 == 1,
+                self.transition.alternates() && time % 2 == 1
+                    || self.transition.is_triangular() && origin.0.bit(0) != origin.1.bit(0),
             );
             if let Some(&earlier) = self.looks.get(&look)
                 && let Some(repeat) = self.repeat(&earlier.into(), time - earlier)?
@@ -234,11 +239,12 @@ impl Search<'_, '_> {
         let shift = match (origin(&before), origin(&after)) {
             (None, None) => Some((0, 0)),
             // The same cells on the other background are another pattern.
-            _ if self.stepper.blinks() && period % 2 == 1 => None,
+            _ if self.transition.alternates() && period % 2 == 1 => None,
             (Some(from), Some(to)) => (to.0 - from.0).to_i64().zip((to.1 - from.1).to_i64()),
             _ => None,
         };
         Ok(match shift {
+            Some((dx, dy)) if self.transition.is_triangular() && (dx ^ dy) & 1 == 1 => None,
             Some(shift) if before.translate(shift.0, shift.1)? == after => {
                 Some(Repeat { period, shift })
             }
@@ -270,6 +276,9 @@ impl Search<'_, '_> {
     }
 
     fn name(&mut self, phase: &Pattern, repeat: Repeat) -> Result<Option<String>> {
+        let Ok(stepper) = &CellStepper::new(phase.rule()) else {
+            return Ok(None);
+        };
         if phase.is_empty() {
             return Ok(Some(apgcode::EMPTY.into()));
         }
@@ -279,7 +288,6 @@ impl Search<'_, '_> {
             .rule()
             .grid()
             .map_or(apgcode::MAX_POPULATION, |_| MAX_CELLS);
-        let stepper = &self.stepper;
         let list = |meter: &mut Meter| {
             let mut allowance = phase.read(|store, _| store.allowance());
             let (_, cells) = Atlas::of(phase, &mut allowance, meter)?;

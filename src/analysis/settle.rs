@@ -8,6 +8,7 @@ use num_traits::ToPrimitive;
 use super::ash::{Ash, Tracker};
 use super::budget::Meter;
 use super::cycle::MAX_CELLS;
+use super::shape::CellStepper;
 use super::species::Catalogue;
 use super::survey::Survey;
 use crate::error::{Error, Result};
@@ -44,9 +45,10 @@ pub(super) enum Ending {
     TooLarge,
 }
 
-pub(super) fn check_rule(rule: &Rule) -> Result<()> {
+pub(super) fn check_rule(rule: &Rule) -> Result<CellStepper> {
+    let stepper = CellStepper::new(rule)?;
     match rule.grid() {
-        None => Ok(()),
+        None => Ok(stepper),
         Some(_) => Err(Error::invalid(format!(
             "a census needs the unbounded plane, and {rule} has a bounded grid"
         ))),

@@ -3,8 +3,8 @@
 use std::ops::{Add, Mul, Sub};
 
 use super::budget::Meter;
-use crate::error::Result;
-use crate::rule::{Motion, Rule, TruthTable};
+use crate::error::{Error, Result};
+use crate::rule::{Motion, Rule, Transition, TruthTable};
 
 /// A place or an offset. Cells sort row by row.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -131,6 +131,7 @@ pub(super) fn visit_sites(
 }
 
 /// Steps lists of cells by a rule, on the unbounded plane. Times count from an even generation.
+#[derive(Clone)]
 pub(super) struct CellStepper {
     tables: [TruthTable; 2],
     /// Those that the rule has.
@@ -140,17 +141,23 @@ pub(super) struct CellStepper {
 }
 
 impl CellStepper {
-    pub fn new(rule: &Rule) -> Self {
-        let tables = rule.stored_tables();
+    /// Fails unless the rule has two states and range 1.
+    pub fn new(rule: &Rule) -> Result<Self> {
+        rule.expect_two_states("a census")?;
+        let Transition::TwoStates(tables) = rule.transition() else {
+            return Err(Error::invalid(format!(
+                "a census is for rules of range 1 that leave empty space empty, unlike {rule:.120}"
+            )));
+        };
         let matters = |&bit: &usize| {
             (0..=TruthTable::FULL).any(|block| tables[0].get(block) != tables[0].get(block ^ bit))
         };
         let bits = (0..9).map(|bit| 1 << bit).filter(matters);
-        Self {
+        Ok(Self {
             tables,
             symmetries: rule.motions(),
             neighbourhood: bits.sum::<usize>() | TruthTable::CENTRE,
-        }
+        })
     }
 
     /// Whether even and odd generations follow different tables.

@@ -76,7 +76,7 @@ impl Loader {
     /// Fails if memory runs out.
     pub fn soup(&self, seed: &str) -> Result<Loaded> {
         let mut soup = self.engine.clone().unwrap_or_default().soup(seed)?;
-        let rule = self.rule.clone().unwrap_or_default();
+        let rule = self.own_rule()?;
         if let Some((x, y)) = rule.grid().map(|grid| grid.place(SIDE, SIDE)) {
             soup = soup.translate(x - CORNER, y - CORNER)?;
         }

@@ -310,7 +310,7 @@ impl SoupSearch {
                 .into_iter()
                 .filter(|_| threads > 1)
             {
-                let catalogue = &mut Catalogue::new(&whole, &self.rule);
+                let catalogue = &mut Catalogue::new(&whole, check_rule(&self.rule)?);
                 let again = control.part(1.0..1.0, |control| {
                     self.census(number, &whole, catalogue, control)
                 })?;
@@ -339,7 +339,7 @@ impl SoupSearch {
     }
 
     fn work(&self, engine: &Engine, queue: &Queue, control: &mut Control<'_>) -> Result<()> {
-        let mut catalogue = Catalogue::new(engine, &self.rule);
+        let mut catalogue = Catalogue::new(engine, check_rule(&self.rule)?);
         while let Some(number) = queue.take() {
             let done = queue.fraction();
             let census =

@@ -9,7 +9,6 @@ use super::separate::separate;
 use super::shape::{Cell, CellStepper, corners};
 use crate::engine::Engine;
 use crate::error::Result;
-use crate::rule::Rule;
 use crate::store::{Allowance, Map};
 
 /// The catalogue starts afresh when it has about this many bytes.
@@ -37,9 +36,9 @@ pub(super) struct Catalogue {
 }
 
 impl Catalogue {
-    pub fn new(engine: &Engine, rule: &Rule) -> Self {
+    pub fn new(engine: &Engine, stepper: CellStepper) -> Self {
         Self {
-            stepper: CellStepper::new(rule),
+            stepper,
             engine: engine.clone(),
             known: Map::default(),
             bytes: 0,

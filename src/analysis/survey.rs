@@ -6,7 +6,7 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 
 use crate::error::Result;
-use crate::leaf::MAX_SIDE;
+use crate::leaf::{Layout, MAX_SIDE};
 use crate::pattern::Pattern;
 use crate::store::Store;
 use crate::tree::Tree;
@@ -16,6 +16,18 @@ const PRIME: u64 = u64::MAX - 58;
 
 /// The cell at (x, y) weighs `BASES[0]^x * BASES[1]^y`. With 2 first, a row is its own weight.
 const BASES: [u64; 2] = [2, 0x9e37_79b9_7f4a_7c15];
+
+/// What each state weighs. Its own number would make a 2 look like a 1 beside it.
+static SCATTER: [u32; 256] = {
+    let (mut weights, mut state) = ([1; 256], 2);
+    weights[0] = 0;
+    while state < 256 {
+        // A linear congruential generator modulo the largest prime below 2^23.
+        weights[state] = (weights[state - 1] as u64 * 3_513_297 % 8_388_593) as u32;
+        state += 1;
+    }
+    weights
+};
 
 /// What one pass over the distinct squares of a tree finds.
 pub(super) struct Survey {
@@ -51,7 +63,14 @@ impl Survey {
                 *sum = multiply_add(parent, quarters[level as usize][quarter], *sum);
             },
             |id, places| {
-                let cells = tree.layout.rows(store.leaf(id)).zip(rows);
+                let leaf = store.leaf(id);
+                let row = |y| match tree.layout {
+                    Layout::Bits => tree.layout.row(leaf, y),
+                    Layout::Bytes => (0..8)
+                        .map(|x| SCATTER[usize::from(tree.layout.state(leaf, x, y))] << x)
+                        .sum(),
+                };
+                let cells = (0..tree.layout.side()).map(row).zip(rows);
                 let leaf = cells.map(|(cells, row)| u128::from(cells) * u128::from(row));
                 weight = multiply_add(reduce(leaf.sum()), places, weight);
                 leaves += 1;
@@ -98,7 +117,6 @@ fn power(base: u64, exponent: BigInt) -> u64 {
 mod tests {
     use super::*;
     use crate::Engine;
-    use crate::leaf::Layout;
 
     #[test]
     fn a_fingerprint_depends_on_the_cells_and_not_on_the_layout() {

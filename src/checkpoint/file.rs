@@ -15,7 +15,9 @@ use std::path::Path;
 use crate::format::RUN_LABELS;
 use crate::{Error, ErrorKind, Format, Loader, Notes, Pattern, Result};
 
-const VERSION: &str = "1";
+/// The first is for two states and range 1. The second is for all other rules, and has any table
+/// after the comments.
+const VERSIONS: [&str; 2] = ["1", "2"];
 
 /// A checkpoint has so many characters of the name and of the author. A run that resumes takes its
 /// notes from its start, so these only tell people what the file is.
@@ -31,7 +33,11 @@ pub(super) fn identity(pattern: &Pattern) -> String {
 
 /// Saves `pattern` as a state of the run whose start has the identity `origin`.
 pub(super) fn write(path: &Path, origin: &str, pattern: &Pattern) -> Result<()> {
-    let values = [VERSION, origin, &identity(pattern)];
+    let values = [
+        VERSIONS[usize::from(!pattern.rule().is_plain())],
+        origin,
+        &identity(pattern),
+    ];
     let credit = |note: &Option<String>| Some(note.as_ref()?.chars().take(CREDIT_CHARS).collect());
     let notes = Notes {
         name: credit(&pattern.notes().name),
@@ -78,8 +84,14 @@ fn objection(saved: &Pattern, lines: &[String], origin: &str, ours: &Pattern) ->
     };
     let (our_cells, our_generation) = origin.split_once(' ')?;
     Some(match lines.get(1).and_then(|start| start.split_once(' ')) {
-        _ if version != VERSION => {
+        _ if !VERSIONS.contains(&version.as_str()) => {
             format!("is a checkpoint of version {version}, which needs a newer hashlife")
+        }
+        _ if saved.rule() != ours.rule() && saved.rule().to_string() == ours.rule().to_string() => {
+            format!(
+                "is a checkpoint of another table with the name {}",
+                ours.rule()
+            )
         }
         _ if saved.rule() != ours.rule() => format!(
             "is a checkpoint of another rule, {} and not {}",

@@ -89,7 +89,7 @@ fn draw(mut text: &[u8], pen: &mut Pen) -> Result<i64> {
             (b'z', _) => (x, top) = (0, top + 5),
             (_, Some(column)) => {
                 for y in (0..5).filter(|y| (column >> y) & 1 == 1) {
-                    pen.dot((Int::Small(x), Int::Small(top + y)))?;
+                    pen.dot((Int::Small(x), Int::Small(top + y)), 1)?;
                     population += 1;
                 }
                 x += 1;

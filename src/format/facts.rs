@@ -3,10 +3,11 @@
 use num_bigint::BigUint;
 
 use super::lines::Line;
+use super::states::States;
 use super::text::{
     after, decode, decoded_length, directive, integer, leading_blank, pair, quote, trim,
 };
-use crate::rule::Marking;
+use crate::rule::Search;
 use crate::tree::Int;
 use crate::{Error, Notes, Result, Rule};
 
@@ -39,41 +40,19 @@ pub(super) enum Placement {
     Loose,
 }
 
-/// What the cell states in a file mean.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum States {
-    Two,
-    /// LifeHistory and its relatives, where the odd states are alive.
-    Marked(Marking),
-}
-
-impl States {
-    pub fn is_alive(self, state: u64) -> Result<bool> {
-        match (self, state) {
-            (_, 0 | 1) => Ok(state == 1),
-            (Self::Marked(family), _) if state <= family.last_plain_state() => Ok(state % 2 == 1),
-            (Self::Marked(family @ (Marking::History | Marking::Super)), 6) => {
-                Err(Error::invalid(format!(
-                    "this Life{family} pattern has boundary cells (state 6), which no two-state \
-                     rule can imitate"
-                )))
-            }
-            (Self::Marked(Marking::History), _) => Err(Error::invalid(format!(
-                "state {state} is beyond the 7 states of LifeHistory"
-            ))),
-            (Self::Marked(family), _) => Err(Error::invalid(format!(
-                "this Life{family} pattern has state {state}, and is read as two states only up \
-                 to state {}",
-                family.last_plain_state()
-            ))),
-            (Self::Two, _) => Err(Error::invalid(format!("state {state} in a two-state rule"))),
-        }
-    }
+/// How the caller wants a file's rule to be settled.
+pub(super) struct Reading {
+    /// It replaces the file's.
+    pub forced_rule: Option<Rule>,
+    pub search: Search,
+    /// Whether to keep marks that could be dropped.
+    pub all_states: bool,
 }
 
 pub(super) struct Facts<'a> {
-    /// The caller's rule, which replaces the file's.
-    pub forced_rule: Option<&'a Rule>,
+    pub reading: &'a Reading,
+    /// Whether the reader has passed over a rule's table.
+    pub has_section: bool,
     /// The file's rule and its line. A later one may replace it, so it is parsed only when needed.
     rule: Option<(String, u64)>,
     parsed_rule: Option<(Rule, States)>,
@@ -93,9 +72,10 @@ pub(super) struct Facts<'a> {
 }
 
 impl<'a> Facts<'a> {
-    pub fn new(forced_rule: Option<&'a Rule>, first_line: u64) -> Self {
+    pub fn new(reading: &'a Reading, first_line: u64) -> Self {
         Self {
-            forced_rule,
+            reading,
+            has_section: false,
             rule: None,
             parsed_rule: None,
             first_line,
@@ -125,7 +105,9 @@ impl<'a> Facts<'a> {
     /// Takes what stands where a rule or prose may, and says whether it was a rule. One word is
     /// always taken for a rule, and several only if they make one, as `Day & Night` does.
     pub fn take_rule(&mut self, text: &[u8], line: u64) -> bool {
-        let is_known = |text: &str| Rule::parse_marked(text).1.is_ok();
+        let is_known = |text: &str| {
+            Rule::is_built_in(text) || matches!(Rule::beneath_marks(text), Some((_, Some(_))))
+        };
         let text = trim(text);
         let is_rule =
             !text.contains(&b' ') || (text.len() < MAX_RULE_BYTES && is_known(&decode(text)));
@@ -141,9 +123,10 @@ impl<'a> Facts<'a> {
             return Ok(parsed.clone());
         }
         let (text, line) = self.rule.clone().unwrap_or_default();
-        let (marking, named) = Rule::parse_marked(&text);
-        let states = marking.map_or(States::Two, States::Marked);
-        let rule = match self.forced_rule {
+        // A checkpoint opens whole.
+        let keeps_marks = self.reading.all_states || !self.run_lines.is_empty();
+        let (marking, beneath) = Rule::beneath_marks(&text).filter(|_| !keeps_marks).unzip();
+        let rule = match &self.reading.forced_rule {
             Some(forced) => forced.clone(),
             None if text.is_empty() => Rule::LIFE,
             None if text.len() >= MAX_RULE_BYTES => {
@@ -151,14 +134,32 @@ impl<'a> Facts<'a> {
                 let message = format!("the rule is too long: the limit is {limit} KiB");
                 return Err(Error::limit(message).at_line(line));
             }
-            None => named.map_err(|error| error.at_line(line))?,
+            None => match beneath.flatten() {
+                Some(rule) => rule,
+                None => (self.reading.search.rule(&text)).map_err(|error| error.at_line(line))?,
+            },
         };
-        if states != States::Two {
+        let mut states = States::of(&rule);
+        if let Some(marking) = marking.filter(|_| states == States::Two) {
+            states = States::Marked(marking);
             self.warn(format!(
                 "{text} is read as {rule}: the history and the marks are dropped"
             ));
         }
         Ok(self.parsed_rule.insert((rule, states)).clone())
+    }
+
+    /// Whether a reading with all states could succeed where this one has failed.
+    pub fn has_dropped_marks(&self) -> bool {
+        self.reading.forced_rule.is_none()
+            && matches!(self.parsed_rule, Some((_, States::Marked(_))))
+    }
+
+    /// Whether the file's own table is for the rule that the file names.
+    pub fn names_own_table(&self, search: &Search) -> bool {
+        self.rule
+            .as_ref()
+            .is_some_and(|(text, _)| search.has_own(text))
     }
 
     pub fn set_generation(&mut self, text: &[u8]) -> Result<()> {

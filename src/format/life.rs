@@ -27,7 +27,7 @@ pub(super) fn read(lines: &mut Lines<'_>, pen: &mut Pen, facts: &mut Facts<'_>) 
         } else if text.is_empty() || facts.take_title(line) {
             continue;
         } else if text.iter().any(u8::is_ascii_digit) {
-            pen.dot(pair(text)?)?;
+            pen.dot(pair(text)?, 1)?;
         } else {
             picture::row(text, !text.contains(&b'.'), false, pen)?;
         }

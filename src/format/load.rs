@@ -1,21 +1,16 @@
-//! The public ways to read a pattern, and the steps that all formats share.
+//! The public ways to read a pattern.
 
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use num_bigint::BigInt;
-use num_traits::ToPrimitive;
-
-use super::facts::{Facts, Placement};
+use super::facts::Reading;
 use super::lines::Lines;
-use super::pen::Pen;
-use super::recognise::{Syntax, recognise};
+use super::read::read;
+use super::section;
 use super::source::Source;
-use super::{apgcode, life, macrocell, mcell, picture, rle, sheet};
-use crate::store::Store;
-use crate::tree::Tree;
-use crate::{Cancel, Engine, Error, Grid, Pattern, Result, Rule};
+use crate::rule::{DEFAULT_ROOM, Search};
+use crate::{Cancel, Engine, Error, Pattern, Result, Rule};
 
 /// The full way to read a pattern: from any source, into a chosen engine, under another rule, and
 /// with the warnings that [`Pattern::load`] drops.
@@ -34,8 +29,17 @@ use crate::{Cancel, Engine, Error, Grid, Pattern, Result, Rule};
 #[must_use]
 pub struct Loader {
     pub(crate) engine: Option<Engine>,
-    pub(crate) rule: Option<Rule>,
+    rule: Option<Choice>,
+    search: Search,
+    all_states: bool,
     cancel: Cancel,
+}
+
+/// The rule that takes the place of a file's.
+#[derive(Clone, Debug)]
+enum Choice {
+    Rule(Rule),
+    Named(String),
 }
 
 /// What a [`Loader`] has read.
@@ -87,8 +91,100 @@ impl Loader {
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn rule(mut self, rule: Rule) -> Self {
-        self.rule = Some(rule);
+        self.rule = Some(Choice::Rule(rule));
         self
+    }
+
+    /// Like [`rule`](Self::rule), for a rule that is to be sought as a file's own would be.
+    ///
+    /// ```
+    /// let wire = hashlife::Loader::new().rule_named("WireWorld").parse("BA2C!")?.pattern;
+    /// assert_eq!(wire.state(3, 0), 3);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn rule_named(mut self, name: &str) -> Self {
+        self.rule = Some(Choice::Named(name.into()));
+        self
+    }
+
+    /// Adds a folder of `.rule`, `.table` and `.tree` files.
+    ///
+    /// A rule's name is sought in the pattern's own `@RULE` section, beside its file, in these
+    /// folders, in those of `HASHLIFE_RULES`, among the built-in names, and last in an installed
+    /// Golly's folder. It never leads outside them.
+    ///
+    /// ```
+    /// # let folder = tempfile::tempdir()?;
+    /// let table = "n_states:3\nneighborhood:oneDimensional\nsymmetries:none\n1,0,0,2";
+    /// std::fs::write(folder.path().join("Ripen.table"), table)?;
+    /// let loader = hashlife::Loader::new().rules(&folder);
+    /// assert_eq!(loader.parse("x = 1, y = 1, rule = Ripen\nA!")?.pattern.advance(1)?.state(0, 0), 2);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn rules(mut self, folder: impl AsRef<Path>) -> Self {
+        self.search.folders.push(folder.as_ref().into());
+        self
+    }
+
+    /// Whether a History, Super or Investigator file keeps its marks. By default it does only if
+    /// two states cannot express it.
+    ///
+    /// ```
+    /// let loader = hashlife::Loader::new().all_states(true);
+    /// assert_eq!(loader.parse("x = 2, y = 1, rule = LifeHistory\nAB!")?.pattern.state(1, 0), 2);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn all_states(mut self, keep: bool) -> Self {
+        self.all_states = keep;
+        self
+    }
+
+    /// Parses a rule, and seeks a name in this loader's folders too.
+    ///
+    /// ```
+    /// assert_eq!(hashlife::Loader::new().rules("my-rules").find_rule("JvN29")?.states(), 29);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for parsing a [`Rule`].
+    pub fn find_rule(&self, text: &str) -> Result<Rule> {
+        self.search(None).parse(text)
+    }
+
+    /// Has a table stand in if its name is found nowhere. For the command, which resumes a run with
+    /// the table of its checkpoint; not part of the stable interface.
+    #[doc(hidden)]
+    pub fn spare_rule(mut self, rule: Rule) -> Self {
+        self.search.spare = Some(rule);
+        self
+    }
+
+    /// Where to look for the rule of a file in the folder `beside`.
+    fn search(&self, beside: Option<PathBuf>) -> Search {
+        let limit = self
+            .engine
+            .as_ref()
+            .and_then(|engine| engine.machine.read().known_limit());
+        let mut search = self.search.clone();
+        search.room = limit.map_or(DEFAULT_ROOM, |limit| DEFAULT_ROOM.min(limit / 2));
+        search.folders.splice(..0, beside);
+        search
+    }
+
+    /// The rule that takes the place of a file's, if one does.
+    fn forced_rule(&self, search: &Search) -> Result<Option<Rule>> {
+        let rule = self.rule.as_ref().map(|choice| match choice {
+            Choice::Rule(rule) => Ok(rule.clone()),
+            Choice::Named(name) => search.parse(name),
+        });
+        rule.transpose()
+    }
+
+    /// The rule of a pattern that comes from no file.
+    pub(crate) fn own_rule(&self) -> Result<Rule> {
+        Ok(self.forced_rule(&self.search(None))?.unwrap_or_default())
     }
 
     /// Makes reading fail with [`Cancelled`](crate::ErrorKind::Cancelled) soon after `cancel` is
@@ -123,8 +219,12 @@ impl Loader {
 
     /// Also gives what follows each of the [`RUN_LABELS`](super::RUN_LABELS) in a checkpoint.
     pub(crate) fn load_with_run_lines(&self, path: &Path) -> Result<(Loaded, Vec<String>)> {
-        (self.finish(|engine| Source::open(path, engine)))
-            .map_err(|error| error.context(path.display()))
+        let folder = path
+            .parent()
+            .filter(|folder| !folder.as_os_str().is_empty());
+        let beside = Some(folder.unwrap_or(".".as_ref()).into());
+        (self.finish(beside, |engine| Source::open(path, engine)))
+            .map_err(|error| error.within(path.display()))
     }
 
     /// Reads text or the bytes of a file.
@@ -139,7 +239,9 @@ impl Loader {
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn parse(&self, content: impl AsRef<[u8]>) -> Result<Loaded> {
-        Ok(self.finish(|_| Ok(Source::Borrowed(content.as_ref())))?.0)
+        Ok(self
+            .finish(None, |_| Ok(Source::Borrowed(content.as_ref())))?
+            .0)
     }
 
     /// Reads a stream to its end. One longer than 8 MiB, or less under a tight memory limit, is
@@ -155,95 +257,34 @@ impl Loader {
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn read(&self, stream: impl Read) -> Result<Loaded> {
-        Ok(self.finish(|engine| Source::copy(stream, engine))?.0)
+        Ok(self.finish(None, |engine| Source::copy(stream, engine))?.0)
     }
 
     fn finish<'a>(
         &self,
+        beside: Option<PathBuf>,
         open: impl FnOnce(&Engine) -> Result<Source<'a>>,
     ) -> Result<(Loaded, Vec<String>)> {
         let engine = self.engine.clone().unwrap_or_default();
         let source = &Source::Watched(&open(&engine)?, &self.cancel);
-        let (cells, (rule, mut facts)) = engine.build(|store| {
-            let Some((syntax, first_line)) = Lines::scan(source, store.allowance(), recognise)?
-            else {
-                return Err(Error::invalid(
-                    "the input is empty or has only comments; an empty pattern is written `!`",
-                ));
-            };
-            let mut facts = Facts::new(self.rule.as_ref(), first_line);
-            let tree = read(source, syntax, first_line, store, &mut facts)?;
-            let (rule, _) = facts.rule()?;
-            Ok((
-                place(store, tree, &facts.placement, rule.grid())?,
-                (rule, facts),
-            ))
-        })?;
-        let cells = cells.with_generation(facts.generation)?;
-        let mut loaded = cells.with_notes(facts.notes).clip_to(rule)?;
-        facts.warnings.append(&mut loaded.warnings);
-        loaded.warnings = facts.warnings;
-        Ok((loaded, facts.run_lines))
+        let mut search = self.search(beside);
+        if matches!(&self.rule, Some(Choice::Named(name)) if !Rule::is_built_in(name)) {
+            let memory = engine.machine.read().allowance();
+            search.section = Lines::scan(source, memory, |lines| {
+                section::find(lines, false, search.room)
+            })?;
+        }
+        let mut reading = Reading {
+            forced_rule: self.forced_rule(&search)?,
+            search,
+            all_states: self.all_states,
+        };
+        let (cells, found) = engine.build(|store| read(source, store, &mut reading))?;
+        let cells = cells.with_generation(found.generation)?;
+        let mut loaded = cells.with_notes(found.notes).clip_to(found.rule)?;
+        loaded.warnings.splice(..0, found.warnings);
+        Ok((loaded, found.run_lines))
     }
-}
-
-fn read(
-    source: &Source<'_>,
-    syntax: Syntax,
-    first_line: u64,
-    store: &mut Store,
-    facts: &mut Facts<'_>,
-) -> Result<Tree> {
-    facts.warn_of_title = matches!(syntax, Syntax::Picture | Syntax::Dblife | Syntax::Sheet);
-    let memory = store.allowance();
-    let mut draw = |reader: &dyn Fn(&mut Lines<'_>, &mut Pen, &mut Facts<'_>) -> Result<()>| {
-        let mut pen = Pen::new(store);
-        Lines::scan(source, store.allowance(), |lines| {
-            reader(lines, &mut pen, facts)
-        })?;
-        pen.finish(store)
-    };
-    match syntax {
-        Syntax::Rle => draw(&rle::read),
-        Syntax::Life => draw(&life::read),
-        Syntax::Apgcode => draw(&apgcode::read),
-        Syntax::Sheet => draw(&sheet::read),
-        Syntax::Picture | Syntax::Dblife => {
-            let survey = |lines: &mut Lines<'_>| picture::Style::survey(lines, first_line);
-            let style = Lines::scan(source, memory, survey)?;
-            let may_count = syntax == Syntax::Dblife;
-            draw(&|lines, pen, facts| picture::read(lines, &style, may_count, pen, facts))
-        }
-        Syntax::Macrocell => {
-            Lines::scan(source, memory, |lines| macrocell::read(lines, store, facts))
-        }
-        Syntax::MCell => Lines::scan(source, memory, |lines| mcell::read(lines, store, facts)),
-    }
-}
-
-/// Moves the cells to where the file puts them.
-fn place(
-    store: &mut Store,
-    tree: Tree,
-    placement: &Placement,
-    grid: Option<&Grid>,
-) -> Result<Tree> {
-    let (x, y) = match (placement, grid) {
-        (Placement::Shifted((x, y)), _) => return tree.translate(store, &x.to_big(), &y.to_big()),
-        (Placement::Exact, _) | (_, None) => return Ok(tree),
-        (&Placement::Boxed { width, height }, Some(grid)) => grid.place(width, height),
-        (Placement::Loose, Some(grid)) => {
-            let Some(rect) = tree.bounding_box(store) else {
-                return Ok(tree);
-            };
-            let size = |end: BigInt| end.to_u64().unwrap_or(u64::MAX);
-            grid.place(
-                size(rect.x() + rect.width()),
-                size(rect.y() + rect.height()),
-            )
-        }
-    };
-    tree.translate(store, &x.into(), &y.into())
 }
 
 impl Pattern {

@@ -1,16 +1,25 @@
-//! The files of Mirek's Cellebration, for two-state rules.
+//! The files of Mirek's Cellebration.
 
 use num_bigint::BigInt;
 use num_integer::Integer;
 
-use super::facts::{Facts, Placement, States, rule_text};
+use super::facts::{Facts, Placement, rule_text};
 use super::lines::Lines;
+use super::output::Output;
 use super::pen::Pen;
 use super::rle::{Count, state};
-use super::text::{directive, integer, quote, trim, unexpected};
+use super::runs::{MCELL, Runs};
+use super::section;
+use super::states::States;
+use super::text::{directive, integer, pair, quote, trim, unexpected};
+use crate::rule::Topology;
 use crate::store::Store;
 use crate::tree::{Int, Tree};
-use crate::{Error, Result};
+use crate::{Error, Pattern, Result};
+
+/// The rule of the game `Rules table` that is LifeHistory. If it goes on, it is an older form, in
+/// which the states have other numbers.
+const LIFE_HISTORY: &str = "1,0,1,0,0,0,1,0,0,0,0,0,0,2,2,1,1,2,2,2,2,2,0,2,2,2,1,2,2,2,2,2";
 
 #[derive(Default)]
 struct Header {
@@ -21,6 +30,26 @@ struct Header {
     rule_line: u64,
     board: Option<(Int, Int)>,
     wraps: bool,
+    position: Option<(Int, Int)>,
+}
+
+/// What the letters of the cells stand for.
+enum Letters {
+    /// In the game of Life a higher state is only the age of a live cell.
+    Ages,
+    States(States),
+    OldHistory(States),
+}
+
+impl Letters {
+    fn get(&self, state: u64) -> Result<u8> {
+        match (self, state) {
+            (Self::Ages, _) => Ok(1),
+            (Self::OldHistory(states), 3 | 5) => states.get(8 - state),
+            (Self::OldHistory(states), 8) => states.get(4),
+            (Self::States(states) | Self::OldHistory(states), _) => states.get(state),
+        }
+    }
 }
 
 pub(super) fn read(
@@ -30,7 +59,7 @@ pub(super) fn read(
 ) -> Result<Tree> {
     let mut pen = Pen::new(store);
     let mut header = Header::default();
-    let mut states = None;
+    let mut letters = None;
     while let Some(line) = lines.next()? {
         let text = line.text();
         let Some((tag, rest)) = directive(text) else {
@@ -46,13 +75,13 @@ pub(super) fn read(
         let word = || rule_text(value);
         match &tag[..] {
             b"L" => {
-                let states = match states {
-                    Some(states) => states,
-                    None => *states.insert(header.settle(facts)?),
+                let letters = match &letters {
+                    Some(letters) => letters,
+                    None => letters.insert(header.settle(&mut pen, facts)?),
                 };
-                cells(value, states, header.is_life(), &mut pen)?;
+                cells(value, letters, &mut pen)?;
             }
-            b"GAME" | b"RULE" | b"GOLLY" | b"BOARD" | b"WRAP" if states.is_some() => {
+            b"GAME" | b"RULE" | b"GOLLY" | b"BOARD" | b"WRAP" if letters.is_some() => {
                 return Err(Error::invalid(
                     "the rule or the board is given after the cells",
                 ));
@@ -66,16 +95,20 @@ pub(super) fn read(
             b"GOLLY" => (header.golly_rule, header.rule_line) = (Some(word()), line.number),
             b"BOARD" => header.board = Some(board(value)?),
             b"WRAP" => header.wraps = value != b"0",
+            b"POSITION" => header.position = Some(pair(value)?),
+            b"GENERATION" => facts.set_generation(value)?,
             b"D" | b"C" | b"N" | b"O" => facts.hash_comment(text),
             // The rest are settings of the display.
             _ => {}
         }
     }
-    if states.is_none() {
-        header.settle(facts)?;
+    if letters.is_none() {
+        header.settle(&mut pen, facts)?;
     }
     let tree = pen.finish(store)?;
-    if let (Some((width, height)), Some(rect)) = (header.board, tree.bounding_box(store)) {
+    if let Some(position) = header.position {
+        facts.placement = Placement::Shifted(position);
+    } else if let (Some((width, height)), Some(rect)) = (header.board, tree.bounding_box(store)) {
         let centre = |side: Int, start: &BigInt, span: &BigInt| {
             let side = side.to_big();
             Int::from((&side + 1_u8 - span).div_floor(&2.into()) - side / 2_u8 - start)
@@ -89,27 +122,40 @@ pub(super) fn read(
 }
 
 impl Header {
-    fn is_life(&self) -> bool {
-        self.golly_rule.is_none()
-            && (self.game.is_empty() || self.game.eq_ignore_ascii_case("Life"))
+    fn is_game(&self, name: &str) -> bool {
+        self.golly_rule.is_none() && self.game.eq_ignore_ascii_case(name)
     }
 
     /// Hands over the rule, with the board as its grid.
-    fn settle(&self, facts: &mut Facts<'_>) -> Result<States> {
+    fn settle(&mut self, pen: &mut Pen, facts: &mut Facts<'_>) -> Result<Letters> {
+        let is_life = self.is_game("Life") || self.is_game("");
+        let is_long_range = self.is_game("Larger than Life");
+        let is_forced = facts.reading.forced_rule.is_some();
+        let history = (self.rule.strip_prefix(LIFE_HISTORY)).filter(|_| self.golly_rule.is_none());
         let mut rule = match &self.golly_rule {
             Some(rule) => rule.clone(),
-            None if self.is_life() && self.rule.is_empty() => "B3/S23".into(),
-            None if self.is_life() || facts.forced_rule.is_some() => self.rule.clone(),
+            None if history.is_some() => "LifeHistory".into(),
+            None if is_life && self.rule.is_empty() => "B3/S23".into(),
+            None if is_life || is_long_range || self.is_game("Generations") || is_forced => {
+                self.rule.clone()
+            }
             None => {
                 let (rule, game) = (quote(self.rule.as_bytes()), quote(self.game.as_bytes()));
                 let message = format!(
-                    "cannot use the rule {rule}: of MCell's games only Life is supported, not \
-                     {game}"
+                    "cannot use the rule {rule}: of MCell's games only Life, Generations and \
+                     Larger than Life are supported, not {game}"
                 );
                 return Err(Error::invalid(message).at_line(self.rule_line.max(1)));
             }
         };
-        if let Some((width, height)) = self.board.as_ref().filter(|_| !rule.contains(':')) {
+        // That game is always played on a board, by default the smallest.
+        let smallest = is_long_range.then_some((Int::ZERO, Int::ZERO));
+        if let Some((width, height)) = self
+            .board
+            .clone()
+            .or(smallest)
+            .filter(|_| !rule.contains(':'))
+        {
             rule += &format!(
                 ":{}{},{}",
                 if self.wraps { 'T' } else { 'P' },
@@ -118,7 +164,22 @@ impl Header {
             );
         }
         facts.set_rule(rule.as_bytes(), self.rule_line.max(1));
-        Ok(facts.rule()?.1)
+        let (rule, states) = facts.rule()?;
+        if let Some(grid) = rule.grid().filter(|_| is_long_range && !is_forced) {
+            let [width, height] = grid
+                .sides()
+                .map(|side| Int::Small(side.unwrap_or(0) as i64));
+            self.board = Some((width, height));
+        }
+        pen.use_layout(states.layout());
+        Ok(match history {
+            Some("") => Letters::States(states),
+            Some(_) => Letters::OldHistory(states),
+            None if is_life && (states.count() == 2 || is_forced && self.is_game("Life")) => {
+                Letters::Ages
+            }
+            None => Letters::States(states),
+        })
     }
 }
 
@@ -132,27 +193,20 @@ fn board(text: &[u8]) -> Result<(Int, Int)> {
     }
 }
 
-/// Draws one `#L` line. In the game of Life a higher state is only the age of a live cell.
-fn cells(mut text: &[u8], states: States, states_are_ages: bool, pen: &mut Pen) -> Result<()> {
+/// Draws one `#L` line.
+fn cells(mut text: &[u8], letters: &Letters, pen: &mut Pen) -> Result<()> {
     let mut count = Count::default();
-    let is_alive = |state| {
-        if states_are_ages {
-            Ok(true)
-        } else {
-            states.is_alive(state)
-        }
-    };
     while let [byte, rest @ ..] = text {
         let mut rest = rest;
         match (*byte, rest) {
             (b'0'..=b'9', _) => count.push(*byte)?,
             (b'.', _) => pen.skip(&count.take()?),
             (b'$', _) => pen.down(&count.take()?),
-            (b'A'..=b'X', _) => pen.run(is_alive(state(*byte))?, &count.take()?)?,
+            (b'A'..=b'X', _) => pen.run(letters.get(state(*byte))?, &count.take()?)?,
             (b'a'..=b'j', [letter @ b'A'..=b'X', tail @ ..]) => {
                 rest = tail;
                 pen.run(
-                    is_alive(24 * u64::from(byte - b'a' + 1) + state(*letter))?,
+                    letters.get(24 * u64::from(byte - b'a' + 1) + state(*letter))?,
                     &count.take()?,
                 )?;
             }
@@ -162,4 +216,44 @@ fn cells(mut text: &[u8], states: States, states_are_ages: bool, pen: &mut Pen) 
         text = rest;
     }
     count.expect_none()
+}
+
+/// Other programs centre the cells and start at generation 0: those two lines are ours.
+pub(super) fn write(
+    pattern: &Pattern,
+    store: &Store,
+    tree: Tree,
+    out: &mut Output<'_>,
+) -> Result<()> {
+    let rule = pattern.rule();
+    let board = rule.grid().and_then(|grid| {
+        let wraps = match grid.topology() {
+            Topology::Plane => 0,
+            Topology::Torus {
+                shift_x: 0,
+                shift_y: 0,
+            } => 1,
+            _ => return None,
+        };
+        Some((grid.width()?, grid.height()?, wraps))
+    });
+    out.line("#MCell 4.20")?;
+    match board {
+        Some((width, height, wraps)) => out.line(format_args!(
+            "#GOLLY {}\n#BOARD {width}x{height}\n#WRAP {wraps}",
+            rule.with_grid(None)
+        ))?,
+        None => out.line(format_args!("#GOLLY {rule}"))?,
+    }
+    if pattern.generation().bits() > 0 {
+        out.line(format_args!("#GENERATION {}", pattern.generation()))?;
+    }
+    out.hash_notes(pattern.notes())?;
+    section::write(rule, "#TABLE ", out)?;
+    let Some(rect) = tree.bounding_box(store) else {
+        return Ok(());
+    };
+    out.line(format_args!("#POSITION {},{}", rect.x(), rect.y()))?;
+    Runs::new(out, &MCELL).cells(store, tree, (rect.x(), rect.y()))?;
+    out.end_line()
 }

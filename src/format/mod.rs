@@ -20,11 +20,15 @@ mod mcell;
 mod output;
 mod pen;
 mod picture;
+mod read;
 mod recognise;
 mod rle;
+mod runs;
 mod save;
+mod section;
 mod sheet;
 mod source;
+mod states;
 mod text;
 mod typed;
 
@@ -40,7 +44,7 @@ pub use load::{Loaded, Loader};
 pub(crate) use lock::Lock;
 pub use typed::is_typed_pattern;
 
-use crate::{Error, Result};
+use crate::{Error, Result, Rule};
 
 /// A format that patterns can be written in. Reading needs none: the content decides.
 ///
@@ -60,23 +64,46 @@ pub enum Format {
     Rle,
     /// `mc`: Golly's macrocell. It keeps everything, and is the only format for huge patterns.
     Macrocell,
-    /// `cells`: a picture in `.` and `O`. It keeps the position only on a bounded grid.
+    /// `cells`: a picture in `.` and `O`, for two states. It keeps the position only on a bounded grid.
     Cells,
-    /// `lif`: Life 1.06, a line for each live cell. It keeps everything.
+    /// `lif`: Life 1.06, a line for each live cell, for two states. It keeps everything but a table.
     Life106,
-    /// `csv`: the header `x,y` and a row for each live cell. It keeps nothing else.
+    /// `csv`: the header `x,y`, or `x,y,state` for more than two states, and a row for each live
+    /// cell. It keeps nothing else.
     Csv,
+    /// `mcl`: the runs of Mirek's Cellebration. It keeps everything.
+    MCell,
 }
 
 impl Format {
     /// Each format's names, the usual one first.
-    const NAMES: [(Self, &[&str]); 5] = [
+    const NAMES: [(Self, &[&str]); 6] = [
         (Self::Rle, &["rle"]),
         (Self::Macrocell, &["mc", "macrocell"]),
         (Self::Cells, &["cells", "plaintext"]),
         (Self::Life106, &["lif", "life", "life106"]),
         (Self::Csv, &["csv"]),
+        (Self::MCell, &["mcl", "mcell"]),
     ];
+
+    /// Finds out whether the format can hold the states of `rule`.
+    ///
+    /// # Errors
+    ///
+    /// [`InvalidInput`](crate::ErrorKind::InvalidInput) for `cells` and `lif` if the rule has more
+    /// than two.
+    ///
+    /// ```
+    /// let wireworld = "WireWorld".parse()?;
+    /// assert!(hashlife::Format::Cells.check(&wireworld).is_err());
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn check(self, rule: &Rule) -> Result<()> {
+        match self {
+            Self::Cells | Self::Life106 => rule.expect_two_states(&format!("the format .{self}")),
+            _ => Ok(()),
+        }
+    }
 
     /// The format that a path's extension names, in any letter case and before any `.gz`.
     ///
@@ -103,7 +130,7 @@ impl Format {
             .and_then(|extension| extension.parse().ok())
             .ok_or_else(|| {
                 Error::invalid(
-                    "the extension names no format: use .rle, .mc, .cells, .lif or .csv, \
+                    "the extension names no format: use .rle, .mc, .cells, .lif, .csv or .mcl, \
                      with or without .gz",
                 )
                 .context(path.display())
@@ -124,7 +151,7 @@ impl FromStr for Format {
         match Self::NAMES.iter().find(|(_, names)| is_named(names)) {
             Some(&(format, _)) => Ok(format),
             None => Err(Error::invalid(format!(
-                "unknown format {name:?}: use rle, mc, cells, lif or csv"
+                "unknown format {name:?}: use rle, mc, cells, lif, csv or mcl"
             ))),
         }
     }

@@ -32,6 +32,12 @@ impl Pen {
         }
     }
 
+    /// Sets the layout, before anything is drawn.
+    pub fn use_layout(&mut self, layout: Layout) {
+        debug_assert_eq!(self.cells, 0);
+        self.builder.layout = layout;
+    }
+
     /// Starts a block of rows with its top-left cell here.
     pub fn move_to(&mut self, (x, y): (Int, Int)) {
         (self.left, self.x, self.y) = (x.clone(), x, y);
@@ -56,32 +62,32 @@ impl Pen {
 
     /// Draws or passes over a run of cells.
     #[inline]
-    pub fn run(&mut self, alive: bool, count: &Int) -> Result<()> {
-        if alive {
+    pub fn run(&mut self, state: u8, count: &Int) -> Result<()> {
+        if state != 0 {
             let &Int::Small(length @ ..=MAX_RUN) = count else {
                 return Err(Error::limit(format!(
                     "the run count of live cells is too large: the limit is {MAX_RUN}"
                 )));
             };
-            self.draw(length)?;
+            self.draw(length, state)?;
         }
         self.skip(count);
         Ok(())
     }
 
     /// Draws or passes over one cell.
-    pub fn cell(&mut self, alive: bool) -> Result<()> {
-        self.run(alive, &Int::Small(1))
+    pub fn cell(&mut self, state: u8) -> Result<()> {
+        self.run(state, &Int::Small(1))
     }
 
     /// Draws one cell anywhere.
-    pub fn dot(&mut self, position: (Int, Int)) -> Result<()> {
+    pub fn dot(&mut self, position: (Int, Int), state: u8) -> Result<()> {
         self.move_to(position);
-        self.draw(1)
+        self.draw(1, state)
     }
 
     #[inline]
-    fn draw(&mut self, length: i64) -> Result<()> {
+    fn draw(&mut self, length: i64, state: u8) -> Result<()> {
         self.cells += length as u64;
         if self.cells > MAX_CELLS {
             return Err(Error::limit(format!(
@@ -89,15 +95,15 @@ impl Pen {
             )));
         }
         match (&self.x, &self.y) {
-            (&Int::Small(x), &Int::Small(y)) => self.builder.add_run(x, y, length as u64),
-            _ => self.draw_far(length),
+            (&Int::Small(x), &Int::Small(y)) => self.builder.add_run(x, y, length as u64, state),
+            _ => self.draw_far(length, state),
         }
     }
 
     #[cold]
-    fn draw_far(&mut self, length: i64) -> Result<()> {
+    fn draw_far(&mut self, length: i64, state: u8) -> Result<()> {
         let (x, y) = (self.x.to_big(), self.y.to_big());
-        (0..length).try_for_each(|dx| self.builder.add_cell(&(&x + dx), &y))
+        (0..length).try_for_each(|dx| self.builder.add_cell(&(&x + dx), &y, state))
     }
 
     pub fn finish(mut self, store: &mut Store) -> Result<Tree> {

@@ -189,7 +189,7 @@ pub(super) fn row(
     let mut count = Count::default();
     for character in characters(text) {
         match mark(character) {
-            Some(alive) => pen.run(alive, &count.take()?)?,
+            Some(alive) => pen.run(alive.into(), &count.take()?)?,
             None if is_gap(character) => {
                 count.expect_none()?;
                 pen.skip(&Int::Small(gaps_are_cells.into()));

@@ -25,8 +25,9 @@ pub(super) enum Syntax {
     Dblife,
 }
 
-/// The format, and the line where the pattern starts after any title.
-pub(super) fn recognise(lines: &mut Lines<'_>) -> Result<Option<(Syntax, u64)>> {
+/// The format, and the line where the pattern starts after any title. `has_states` tells that the
+/// rule is known to have more than two.
+pub(super) fn recognise(lines: &mut Lines<'_>, has_states: bool) -> Result<Option<(Syntax, u64)>> {
     let mut guess: Option<(Syntax, u64)> = None;
     // What the file is if it has no other content: `!` is an empty picture, and `###` a blinker.
     let mut fallback = None;
@@ -76,6 +77,7 @@ pub(super) fn recognise(lines: &mut Lines<'_>) -> Result<Option<(Syntax, u64)>> 
             {
                 (guess, has_heading) = (Some((Syntax::Sheet, number)), true);
             }
+            None if has_states && is_lettered_rle(text) => guess = Some((Syntax::Rle, number)),
             None => match first_content(text) {
                 Some(syntax) => guess = Some((syntax, number)),
                 None => drop(prose.get_or_insert_with(|| (quote(text), number))),
@@ -84,7 +86,10 @@ pub(super) fn recognise(lines: &mut Lines<'_>) -> Result<Option<(Syntax, u64)>> 
             Some((Syntax::Picture, start)) if is_rle(text) => guess = Some((Syntax::Rle, start)),
             Some(_) => {}
         }
-        if matches!(guess, Some((Syntax::Rle, _))) && text.ends_with(b"!") {
+        if matches!(guess, Some((Syntax::Rle, _)))
+            && text.ends_with(b"!")
+            && (is_rle(text) || !is_lettered_rle(text))
+        {
             break;
         }
     }
@@ -162,6 +167,15 @@ fn is_rle(text: &[u8]) -> bool {
     (is_plain && (has_end || has_runs))
         || (has(b"$") && !is_prose(cells))
         || (has(b"$") && !has(b" "))
+}
+
+/// Whether the line could be the runs of more than two states, and is unlike a title.
+fn is_lettered_rle(text: &[u8]) -> bool {
+    let is_run =
+        |byte: &u8| matches!(byte, b'0'..=b'9' | b'A'..=b'X' | b'p'..=b'y' | b'.' | b'$' | b'!');
+    text.iter().all(is_run)
+        && text.iter().any(u8::is_ascii_uppercase)
+        && text.iter().any(|byte| b"$!".contains(byte))
 }
 
 /// Whether the line has a word that no row of cells or numbers would have, or underlines a title.

@@ -8,7 +8,7 @@ use flate2::write::GzEncoder;
 
 use super::output::Output;
 use super::pen::MAX_CELLS;
-use super::{Format, is_gzip, life, macrocell, picture, rle, sheet, write_atomically};
+use super::{Format, is_gzip, life, macrocell, mcell, picture, rle, sheet, write_atomically};
 use crate::store::Store;
 use crate::{Cancel, Control, Error, Pattern, Result};
 
@@ -134,7 +134,8 @@ impl Pattern {
     ///
     /// [`Limit`](crate::ErrorKind::Limit), before anything is written, if the pattern has more
     /// than 2³² cells and the format is not macrocell; [`Io`](crate::ErrorKind::Io) if `sink`
-    /// fails; [`OutOfMemory`](crate::ErrorKind::OutOfMemory) if the writer's tables do not fit.
+    /// fails; [`OutOfMemory`](crate::ErrorKind::OutOfMemory) if the writer's tables do not fit; and
+    /// as [`Format::check`].
     ///
     /// ```
     /// # use hashlife::{Format, Pattern};
@@ -150,6 +151,7 @@ impl Pattern {
     }
 
     fn write_unflushed(&self, sink: &mut dyn Write, format: Format) -> Result<()> {
+        format.check(self.rule())?;
         if format != Format::Macrocell && self.population() > MAX_CELLS.into() {
             return Err(Error::limit(format!(
                 "the pattern has too many cells to list, more than {MAX_CELLS}: save it as \
@@ -164,6 +166,7 @@ impl Pattern {
                 Format::Cells => picture::write(self, store, tree, &mut out),
                 Format::Life106 => life::write(self, store, tree, &mut out),
                 Format::Csv => sheet::write(store, tree, &mut out),
+                Format::MCell => mcell::write(self, store, tree, &mut out),
             }?;
             out.finish()
         })

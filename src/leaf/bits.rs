@@ -2,6 +2,7 @@
 
 use std::array;
 
+use super::bytes::{eight, gather, spread};
 use super::layout::{Packing, Row};
 use super::{Leaf, Square};
 use crate::rule::Symmetry;
@@ -17,7 +18,13 @@ impl Packing for Bits {
     }
 
     #[inline(always)]
-    fn add_row(leaf: &mut Leaf, y: usize, cells: Row) {
+    fn state(leaf: &Leaf, x: usize, y: usize) -> u8 {
+        (leaf.0[y] >> x & 1) as u8
+    }
+
+    #[inline(always)]
+    fn add_row(leaf: &mut Leaf, y: usize, cells: Row, state: u8) {
+        debug_assert_eq!(state, 1);
         leaf.0[y] |= cells;
     }
 
@@ -66,6 +73,26 @@ impl Packing for Bits {
     fn population(leaf: &Leaf) -> u32 {
         let words: &[u64; 16] = bytemuck::cast_ref(leaf);
         words.iter().map(|word| word.count_ones()).sum()
+    }
+
+    #[inline(always)]
+    fn unpack(leaf: &Leaf, cells: &mut [u8], stride: usize) {
+        for (y, row) in leaf.0.iter().enumerate() {
+            let eights = cells[y * stride..][..32].as_chunks_mut().0;
+            for (eight, bits) in eights.iter_mut().zip(row.to_le_bytes()) {
+                *eight = spread(bits).to_le_bytes();
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn pack(cells: &[u8], stride: usize) -> Leaf {
+        let mut leaf = Leaf::EMPTY;
+        for (y, row) in leaf.0.iter_mut().enumerate() {
+            let cells = &cells[y * stride..][..32];
+            *row = Row::from_le_bytes([0, 8, 16, 24].map(|x| gather(eight(&cells[x..]))));
+        }
+        leaf
     }
 }
 

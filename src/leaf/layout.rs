@@ -4,6 +4,7 @@ use std::array;
 use std::ops::Range;
 
 use super::bits::Bits;
+use super::bytes::Bytes;
 use super::{Leaf, Square};
 use crate::rule::Symmetry;
 
@@ -26,8 +27,7 @@ const Z_ORDER: [[usize; 4]; 4] = [[0, 1, 4, 5], [2, 3, 6, 7], [8, 9, 12, 13], [1
 pub(crate) enum Layout {
     /// 32×32 cells of two states.
     Bits,
-    /// 8×8 cells of a byte each. Tests use it to show that no other module assumes a layout.
-    #[cfg(test)]
+    /// 8×8 cells of a byte each.
     Bytes,
 }
 
@@ -37,7 +37,9 @@ pub(super) trait Packing {
 
     fn row(leaf: &Leaf, y: usize) -> Row;
 
-    fn add_row(leaf: &mut Leaf, y: usize, cells: Row);
+    fn state(leaf: &Leaf, x: usize, y: usize) -> u8;
+
+    fn add_row(leaf: &mut Leaf, y: usize, cells: Row, state: u8);
 
     fn masked(leaf: &Leaf, kept: impl Fn(usize) -> Row) -> Leaf;
 
@@ -48,19 +50,27 @@ pub(super) trait Packing {
     fn transformed(leaf: &Leaf, symmetry: Symmetry) -> Leaf;
 
     fn population(leaf: &Leaf) -> u32;
+
+    fn unpack(leaf: &Leaf, cells: &mut [u8], stride: usize);
+
+    fn pack(cells: &[u8], stride: usize) -> Leaf;
 }
 
 macro_rules! by_packing {
     ($layout:expr, $($item:tt)*) => {
         match $layout {
             Layout::Bits => Bits::$($item)*,
-            #[cfg(test)]
-            Layout::Bytes => super::bytes::Bytes::$($item)*,
+            Layout::Bytes => Bytes::$($item)*,
         }
     };
 }
 
 impl Layout {
+    /// The layout of patterns whose rule has so many states.
+    pub fn for_states(states: u16) -> Self {
+        if states > 2 { Self::Bytes } else { Self::Bits }
+    }
+
     /// The level of a leaf. A square of level `n` has side 2^n.
     #[inline(always)]
     pub const fn level(self) -> u32 {
@@ -77,10 +87,27 @@ impl Layout {
         by_packing!(self, row(leaf, y))
     }
 
-    /// Brings `cells` of row `y` to life.
     #[inline(always)]
-    pub fn add_row(self, leaf: &mut Leaf, y: usize, cells: Row) {
-        by_packing!(self, add_row(leaf, y, cells))
+    pub fn state(self, leaf: &Leaf, x: usize, y: usize) -> u8 {
+        by_packing!(self, state(leaf, x, y))
+    }
+
+    /// Gives `cells` of row `y` a `state` other than 0, which the layout must have.
+    #[inline(always)]
+    pub fn add_row(self, leaf: &mut Leaf, y: usize, cells: Row, state: u8) {
+        by_packing!(self, add_row(leaf, y, cells, state))
+    }
+
+    /// Writes a byte for each cell, in rows that start `stride` apart.
+    #[inline(always)]
+    pub fn unpack(self, leaf: &Leaf, cells: &mut [u8], stride: usize) {
+        by_packing!(self, unpack(leaf, cells, stride))
+    }
+
+    /// The reverse of [`Self::unpack`].
+    #[inline(always)]
+    pub fn pack(self, cells: &[u8], stride: usize) -> Leaf {
+        by_packing!(self, pack(cells, stride))
     }
 
     /// The leaf with only the cells that are `kept` of each row.
@@ -124,7 +151,7 @@ impl Layout {
 
     pub fn full(self) -> Leaf {
         let mut leaf = Leaf::EMPTY;
-        (0..self.side()).for_each(|y| self.add_row(&mut leaf, y, self.run(0..self.side())));
+        (0..self.side()).for_each(|y| self.add_row(&mut leaf, y, self.run(0..self.side()), 1));
         leaf
     }
 
@@ -164,6 +191,19 @@ impl Layout {
         }
     }
 
+    /// The live cells as (x, y, state), row by row.
+    #[inline]
+    pub fn states(self, leaf: &Leaf) -> impl Iterator<Item = (u32, u32, u8)> {
+        (self.cells(leaf)).map(move |(x, y)| (x, y, self.state(leaf, x as usize, y as usize)))
+    }
+
+    pub fn highest_state(self, leaf: &Leaf) -> u8 {
+        match self {
+            Self::Bits => (!leaf.is_blank()).into(),
+            Self::Bytes => bytemuck::bytes_of(leaf).iter().copied().fold(0, u8::max),
+        }
+    }
+
     /// How many blocks make a leaf.
     #[inline(always)]
     pub fn block_count(self) -> usize {
@@ -191,8 +231,8 @@ impl Layout {
         for (band, places) in Z_ORDER[..self.side() / 8].iter().enumerate() {
             let rows = transpose_bytes(places.map(|place| blocks[place]));
             for (y, two_rows) in (8 * band..).zip(rows) {
-                self.add_row(&mut leaf, y, two_rows as Row);
-                self.add_row(&mut leaf, y + 4, (two_rows >> 32) as Row);
+                self.add_row(&mut leaf, y, two_rows as Row, 1);
+                self.add_row(&mut leaf, y + 4, (two_rows >> 32) as Row, 1);
             }
         }
         leaf

@@ -4,7 +4,6 @@
 //! their tree records.
 
 mod bits;
-#[cfg(test)]
 mod bytes;
 mod drift;
 mod kernel;
@@ -30,4 +29,10 @@ pub(crate) type Square<'a> = [&'a Leaf; 4];
 
 impl Leaf {
     pub const EMPTY: Self = Self([0; 32]);
+
+    /// Whether it is [`Self::EMPTY`], without a call.
+    #[inline(always)]
+    fn is_blank(&self) -> bool {
+        self.0.iter().fold(0, |all, word| all | word) == 0
+    }
 }

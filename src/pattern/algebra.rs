@@ -79,7 +79,8 @@ impl Pattern {
         self.with_rect(&Rect::new(x, y, 1, 1), alive)
     }
 
-    /// The pattern with all the cells of `rect` made alive or dead.
+    /// The pattern with all the cells of `rect` made alive or dead. Live cells that stay alive
+    /// keep their states.
     ///
     /// ```
     /// use hashlife::{Pattern, Rect};
@@ -120,8 +121,14 @@ impl Pattern {
     }
 
     fn combine(&self, other: &Self, operation: SetOperation) -> Result<Self> {
+        if operation.apply(0, 1) == 1 {
+            other.check_states(&self.rule)?;
+        }
         let other = other.with_engine(&self.engine)?;
-        self.derive(|store, tree| tree.combine(store, other.tree(store), operation))
+        self.derive(|store, tree| {
+            let other = other.tree(store).in_layout(store, tree.layout)?;
+            tree.combine(store, other, operation)
+        })
     }
 }
 
@@ -130,9 +137,10 @@ macro_rules! operator {
         $trait:ident, $method:ident, $operation:ident,
         $what:literal, $symbol:literal, $outcome:literal
     ) => {
-        #[doc = concat!($what, " It fails only if memory runs out.")]
+        #[doc = concat!($what, " It fails if memory runs out, or the rule lacks a cell's state.")]
         ///
-        /// The result has the rule, generation, notes and engine of the pattern on the left.
+        /// The result has the rule, generation, notes and engine of the pattern on the left. A cell
+        /// that is alive in both has its state on the left.
         ///
         /// ```
         /// let [a, b]: [hashlife::Pattern; 2] = ["2o!".parse()?, "b2o!".parse()?];

@@ -10,6 +10,7 @@ use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::integer::Coordinate;
 use crate::leaf::Layout;
+use crate::rule::Rule;
 use crate::store::Store;
 use crate::tree::{Builder, Leaves, Rect};
 
@@ -77,7 +78,12 @@ impl Pattern {
         self.read(|store, tree| {
             Leaves::new(tree, None).visit(store, tree, usize::MAX, |left, top, leaf| {
                 let place = |(x, y)| C::offset_from(left, x).zip(C::offset_from(top, y));
-                cells.extend(leaf.filter_map(place).inspect(|_| listed += 1));
+                cells.extend(
+                    tree.layout
+                        .cells(leaf)
+                        .filter_map(place)
+                        .inspect(|_| listed += 1),
+                );
             });
         });
         if listed < count {
@@ -97,7 +103,7 @@ impl Pattern {
             || bytes <= self.engine.memory_limit() && self.read_with_room(fits).is_ok()
     }
 
-    /// The cells of `window` row by row, a byte each: 1 if alive and 0 if dead.
+    /// The cells of `window` row by row, a byte each: its state, so 0 if it is dead.
     ///
     /// ```
     /// use hashlife::{Pattern, Rect};
@@ -123,8 +129,8 @@ impl Pattern {
         self.read(|store, tree| {
             Leaves::new(tree, Some(window)).visit(store, tree, usize::MAX, |left, top, leaf| {
                 let corner = small(&(top - window.y())) * width + small(&(left - window.x()));
-                for (x, y) in leaf {
-                    bytes[(corner + i64::from(y) * width + i64::from(x)) as usize] = 1;
+                for (x, y, state) in tree.layout.states(leaf) {
+                    bytes[(corner + i64::from(y) * width + i64::from(x)) as usize] = state;
                 }
             });
         });
@@ -148,6 +154,25 @@ impl Pattern {
     pub fn from_dense(window: &Rect, bytes: &[u8]) -> Result<Self> {
         Engine::new().dense_pattern(window, bytes)
     }
+
+    /// A pattern at generation 0, on an engine of its own, from the states of `window` row by row.
+    /// Cells outside the rule's grid are dropped.
+    ///
+    /// ```
+    /// use hashlife::{Pattern, Rect};
+    ///
+    /// let window = Rect::new(0, 0, 4, 1);
+    /// let wire = Pattern::from_states(&window, &[2, 1, 3, 3], "WireWorld".parse()?)?;
+    /// assert_eq!(wire.advance(1)?.to_dense(&window)?, [3, 2, 1, 3]);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`Engine::state_pattern`].
+    pub fn from_states(window: &Rect, states: &[u8], rule: Rule) -> Result<Self> {
+        Engine::new().state_pattern(window, states, rule)
+    }
 }
 
 impl Engine {
@@ -166,6 +191,35 @@ impl Engine {
     /// Fails if there is not one byte for each cell of the window, if a coordinate is beyond
     /// 2<sup>16384</sup>, or if the cells do not fit in memory.
     pub fn dense_pattern(&self, window: &Rect, bytes: &[u8]) -> Result<Pattern> {
+        self.pattern_of_bytes(window, bytes, Layout::Bits, |byte| byte.min(1))
+    }
+
+    /// Like [`Pattern::from_states`], on this engine.
+    ///
+    /// ```
+    /// use hashlife::{Engine, Rect};
+    ///
+    /// let wire = Engine::new().state_pattern(&Rect::new(0, 0, 2, 1), &[1, 3], "WireWorld".parse()?)?;
+    /// assert_eq!(wire.state(1, 0), 3);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails as [`dense_pattern`](Self::dense_pattern) does, and if the rule lacks a state.
+    pub fn state_pattern(&self, window: &Rect, states: &[u8], rule: Rule) -> Result<Pattern> {
+        rule.check_state(states.iter().copied().max().unwrap_or(0).into())?;
+        let layout = Layout::for_states(rule.states());
+        (self.pattern_of_bytes(window, states, layout, |state| state)?).with_rule(rule)
+    }
+
+    fn pattern_of_bytes(
+        &self,
+        window: &Rect,
+        bytes: &[u8],
+        layout: Layout,
+        state: impl Fn(u8) -> u8,
+    ) -> Result<Pattern> {
         let (width, height, count) = (window.width(), window.height(), bytes.len());
         if width * height != count.into() {
             return Err(Error::invalid(format!(
@@ -173,7 +227,6 @@ impl Engine {
             )));
         }
         // Built near the origin but in step with the leaves, so that moving it makes no new ones.
-        let layout = Layout::Bits;
         let phase = |value: &BigInt| {
             (value & BigInt::from(layout.side() - 1))
                 .to_i64()
@@ -184,9 +237,9 @@ impl Engine {
             let mut builder = Builder::new(store, layout);
             for (y, row) in (top..).zip(bytes.chunks(width.to_usize().unwrap_or(1).max(1))) {
                 let mut x = left;
-                for run in row.chunk_by(|a, b| (*a == 0) == (*b == 0)) {
+                for run in row.chunk_by(|&a, &b| state(a) == state(b)) {
                     if run[0] != 0 {
-                        builder.add_run(x, y, run.len() as u64)?;
+                        builder.add_run(x, y, run.len() as u64, state(run[0]))?;
                     }
                     x += run.len() as i64;
                 }

@@ -74,8 +74,9 @@ impl Iterator for Cells {
         loop {
             if self.fetched.is_empty() {
                 self.pattern.read(|store, tree| {
-                    let fetch = |x: &BigInt, y: &BigInt, cells| {
-                        self.fetched.push((x.clone(), y.clone(), cells));
+                    let fetch = |x: &BigInt, y: &BigInt, leaf: &_| {
+                        self.fetched
+                            .push((x.clone(), y.clone(), tree.layout.cells(leaf)));
                     };
                     self.walk.visit(store, tree, LEAVES_AT_ONCE, fetch);
                 });

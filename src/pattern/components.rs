@@ -92,7 +92,7 @@ impl Components {
             let rest = remaining.combine(store, part, SetOperation::Difference)?;
             if self.reach > 1 {
                 let all = self.pattern.tree(store);
-                part = part.combine(store, all, SetOperation::Intersection)?;
+                part = all.combine(store, part, SetOperation::Intersection)?;
             }
             Ok(Some((part.hold(store), rest.hold(store))))
         })?;

@@ -12,14 +12,14 @@ use crate::tree::Rect;
 /// 32 bytes that stand for a set of cells. They print as 64 hexadecimal digits.
 ///
 /// A digest is the same in every release, on every machine and in every engine. It covers the
-/// cells only, not the rule, the generation or the notes. It is the SHA-256 of the text
+/// cells and their states, not the rule, the generation or the notes. It is the SHA-256 of the text
 ///
 /// ```text
 /// hashlife-1 LEFT TOP WIDTH HEIGHT POPULATION SUM
 /// ```
 ///
 /// with no newline and six decimal numbers, all 0 for an empty pattern. The first four are the
-/// bounding box, and `SUM` adds up A<sup>x − LEFT</sup> · B<sup>y − TOP</sup> over the live cells
+/// bounding box, and `SUM` adds up state · A<sup>x − LEFT</sup> · B<sup>y − TOP</sup> over the cells
 /// modulo the prime 2<sup>128</sup> − 15449, where A is `0x243f6a8885a308d313198a2e03707344` and B
 /// is `0xb7e151628aed2a6abf7158809cf4f3c7`.
 ///

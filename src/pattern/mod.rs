@@ -7,6 +7,7 @@ mod cells;
 mod components;
 mod digest;
 mod search;
+mod states;
 
 use std::fmt;
 use std::sync::Arc;
@@ -21,6 +22,7 @@ pub use digest::Digest;
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::integer::Integer;
+use crate::leaf::Layout;
 use crate::rule::Rule;
 use crate::store::Store;
 use crate::tree::{Held, MAX_BITS, Rect, Tree};
@@ -44,7 +46,7 @@ use crate::tree::{Held, MAX_BITS, Rect, Tree};
 #[derive(Clone)]
 pub struct Pattern {
     engine: Engine,
-    /// All within the rule's grid, if it has one.
+    /// All within the rule's grid, if it has one, and in the layout for its number of states.
     cells: Held,
     rule: Rule,
     generation: Arc<BigUint>,
@@ -95,7 +97,8 @@ impl Pattern {
         Engine::new().pattern(cells)
     }
 
-    /// The number of live cells. Under a B0 rule, of cells that differ from the background.
+    /// The number of live cells, which are all but those in state 0. Under a B0 rule, of cells that
+    /// differ from the background.
     ///
     /// ```
     /// assert_eq!("3o!".parse::<hashlife::Pattern>()?.population(), 3_u32.into());
@@ -136,7 +139,7 @@ impl Pattern {
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn contains(&self, x: impl Integer, y: impl Integer) -> bool {
-        self.read(|store, tree| tree.contains(store, &x.into_big(), &y.into_big()))
+        self.state(x, y) != 0
     }
 
     /// The generation that the pattern is at.
@@ -187,14 +190,16 @@ impl Pattern {
     ///
     /// # Errors
     ///
-    /// Fails if cutting the pattern to the grid does not fit in memory.
+    /// Fails if a cell has a state that the rule lacks, or the work does not fit in memory.
     pub fn with_rule(&self, rule: Rule) -> Result<Self> {
+        self.check_states(&rule)?;
+        let layout = Layout::for_states(rule.states());
         let pattern = Self {
             rule,
             ..self.clone()
         };
-        if pattern.rule.grid().is_some() {
-            pattern.derive(|_, tree| Ok(tree))
+        if pattern.rule.grid().is_some() || layout != self.cells.layout() {
+            pattern.derive(|store, tree| tree.in_layout(store, layout))
         } else {
             Ok(pattern)
         }

@@ -23,8 +23,11 @@ impl Pattern {
     ///
     /// # Errors
     ///
-    /// Fails if the template is empty, an offset is beyond 2<sup>16384</sup>, or memory runs out.
+    /// Fails if the template is empty, a rule has more than two states, an offset is beyond
+    /// 2<sup>16384</sup>, or memory runs out.
     pub fn find(&self, template: &Self, margin: u32) -> Result<Self> {
+        self.rule.expect_two_states("`find`")?;
+        template.rule.expect_two_states("`find`")?;
         if template.is_empty() {
             return Err(Error::invalid("the template has no live cells"));
         }
@@ -53,6 +56,9 @@ impl Pattern {
     ///
     /// Fails as [`find`](Self::find) does.
     pub fn replace(&self, template: &Self, replacement: &Self, margin: u32) -> Result<Self> {
+        for pattern in [self, template, replacement] {
+            pattern.rule.expect_two_states("`replace`")?;
+        }
         let template = template.with_engine(&self.engine)?;
         let replacement = replacement.with_engine(&self.engine)?;
         let places = self.find(&template, margin)?;

@@ -8,7 +8,7 @@ use num_bigint::BigInt;
 use num_traits::Signed;
 
 use super::camera::Camera;
-use super::paint::UNCHANGED;
+use super::paint::Palette;
 use super::picture::Picture;
 use super::raster::Raster;
 use super::track::{Track, Velocity};
@@ -273,20 +273,22 @@ impl Animation {
         control: &mut Control<'_>,
     ) -> Result<()> {
         let style = self.picture.style;
+        let palette = Palette::new(style, first.rule());
         let hundredths = ((self.delay.as_millis() + 5) / 10) as u16;
         let [width, height] = plan.camera.size.map(|side| side as u16);
         let mut encoder =
-            gif::Encoder::new(out, width, height, &style.palette()).map_err(failed)?;
+            gif::Encoder::new(out, width, height, &palette.bytes()).map_err(failed)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(failed)?;
-        let mut shown = vec![UNCHANGED; usize::from(width) * usize::from(height)];
+        let mut shown = vec![0; usize::from(width) * usize::from(height)];
         control.part(plan.done..1.0, |control| {
             self.each_frame(first, self.frames, control, |frame, pattern| {
                 let offset = plan.velocity.offset(frame, plan.camera.zoom.scale());
                 let mut pixels =
-                    style.paint(&Raster::new(pattern, plan.camera.moved(offset), style)?);
+                    palette.paint(&Raster::new(pattern, plan.camera.moved(offset), style)?);
+                let transparent = palette.unchanged().filter(|_| frame > 0);
                 for (pixel, shown) in pixels.iter_mut().zip(&mut shown) {
                     if std::mem::replace(shown, *pixel) == *pixel {
-                        *pixel = UNCHANGED;
+                        *pixel = transparent.unwrap_or(*pixel);
                     }
                 }
                 let frame = gif::Frame {
@@ -294,7 +296,7 @@ impl Animation {
                     height,
                     delay: hundredths,
                     dispose: gif::DisposalMethod::Keep,
-                    transparent: (frame > 0).then_some(UNCHANGED),
+                    transparent,
                     buffer: pixels.into(),
                     ..gif::Frame::default()
                 };

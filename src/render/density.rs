@@ -6,22 +6,36 @@
 //! their own side. So each distinct square is measured once, and the tree is only read. Shifting
 //! the tree to fit the grid would have been shorter, but fills the store and locks out a step.
 
+use bytemuck::allocation::try_zeroed_vec;
 use num_bigint::BigInt;
 
 use crate::error::{Error, Result};
-use crate::leaf::{Layout, Leaf, Row};
+use crate::leaf::{Layout, Leaf};
 use crate::store::{Allowance, Id, Map, Store};
 use crate::tree::{Tree, with_stack};
 
-/// The live cells north-west, north-east, south-west and south-east of a cut, each as a share of
-/// the whole square. A part with any live cell is never rounded to 0.
-type Parts = [f32; 4];
+/// The live cells north-west, north-east, south-west and south-east of a cut.
+#[derive(Clone, Copy, Default)]
+struct Parts {
+    /// Each as a share of the whole square. A part with any live cell is never rounded to 0.
+    shares: [f32; 4],
+    /// The [`first`] of the states in each.
+    states: [u8; 4],
+}
+
+/// The state that stands for cells of two: the lower, unless that is 0. In most rules the lowest
+/// are those in which something happens.
+fn first(a: u8, b: u8) -> u8 {
+    (a.wrapping_sub(1).min(b.wrapping_sub(1))).wrapping_add(1)
+}
 
 /// Densities, row by row.
 #[derive(Clone)]
 pub(super) struct Samples {
     pub size: [u32; 2],
     pub values: Vec<f32>,
+    /// The [`first`] state in each, unless the tree has only two.
+    pub states: Vec<u8>,
 }
 
 impl Samples {
@@ -35,10 +49,18 @@ impl Samples {
     ) -> Result<Self> {
         let count = size[0] as usize * size[1] as usize;
         let mut allowance = store.allowance();
-        allowance.take(count * size_of::<f32>())?;
-        let values = bytemuck::allocation::try_zeroed_vec(count)
-            .map_err(|()| Error::out_of_memory("the system has no room for the picture"))?;
-        let mut samples = Self { size, values };
+        let states = if tree.layout == Layout::Bits {
+            0
+        } else {
+            count
+        };
+        allowance.take(count * size_of::<f32>() + states)?;
+        let no_room = |()| Error::out_of_memory("the system has no room for the picture");
+        let mut samples = Self {
+            size,
+            values: try_zeroed_vec(count).map_err(no_room)?,
+            states: try_zeroed_vec(states).map_err(no_room)?,
+        };
         let (left, top) = tree.corner();
         let axes = [(&first[0] - left, size[0]), (&first[1] - top, size[1])]
             .map(|(start, count)| Axis::new(start, count, level, tree.level));
@@ -56,25 +78,36 @@ impl Samples {
     }
 
     /// Adds to a sample, if there is one there.
-    fn add(&mut self, x: i64, y: i64, density: f32) {
+    fn add(&mut self, x: i64, y: i64, density: f32, state: u8) {
         let [width, height] = self.size.map(i64::from);
         if (0..width).contains(&x) && (0..height).contains(&y) {
-            self.values[(y * width + x) as usize] += density;
+            let at = (y * width + x) as usize;
+            self.values[at] += density;
+            if let Some(known) = self.states.get_mut(at) {
+                *known = first(*known, state);
+            }
         }
     }
 
-    /// Adds a leaf's rows to samples smaller than it. Its corner is (`x`, `y`) cells from theirs.
-    fn add_leaf(&mut self, rows: impl Iterator<Item = Row>, [x, y]: [i64; 2], level: u32) {
+    /// Adds a leaf to samples smaller than it. Its corner is (`x`, `y`) cells from theirs.
+    fn add_leaf(&mut self, layout: Layout, leaf: &Leaf, [x, y]: [i64; 2], level: u32) {
         let side = 1_u32 << level;
         let per_cell = 1.0 / (side * side) as f32;
-        for (y, row) in (y..).zip(rows) {
+        if layout == Layout::Bytes {
+            for (column, row, state) in layout.states(leaf) {
+                let (x, y) = (x + i64::from(column), y + i64::from(row));
+                self.add(x >> level, y >> level, per_cell, state);
+            }
+            return;
+        }
+        for (y, row) in (y..).zip(layout.rows(leaf)) {
             let mut row = u64::from(row) << x.rem_euclid(side.into());
             while row != 0 {
                 let column = row.trailing_zeros() >> level;
                 let cells = row & ((1 << side) - 1) << (column << level);
                 row ^= cells;
                 let density = cells.count_ones() as f32 * per_cell;
-                self.add((x >> level) + i64::from(column), y >> level, density);
+                self.add((x >> level) + i64::from(column), y >> level, density, 1);
             }
         }
     }
@@ -151,14 +184,17 @@ impl Meter<'_> {
             if level <= sample_level {
                 // Only the whole tree can be smaller than a sample.
                 let parts = (level..sample_level).fold(self.parts(id, level)?, |parts, level| {
-                    self.join([parts, [0.0; 4], [0.0; 4], [0.0; 4]], level)
+                    let none = Parts::default();
+                    self.join([parts, none, none, none], level)
                 });
-                for (part, density) in (0..).zip(parts) {
-                    samples.add(x - 1 + part % 2, y - 1 + part / 2, density);
+                for (part, (density, state)) in
+                    (0..).zip(parts.shares.into_iter().zip(parts.states))
+                {
+                    samples.add(x - 1 + part % 2, y - 1 + part / 2, density, state);
                 }
             } else if level == self.layout.level() {
                 let corner = [(x << level) - leaf_cut[0], (y << level) - leaf_cut[1]];
-                samples.add_leaf(self.layout.rows(self.store.leaf(id)), corner, sample_level);
+                samples.add_leaf(self.layout, self.store.leaf(id), corner, sample_level);
             } else {
                 for (quarter, child) in self.store.children(id).into_iter().enumerate() {
                     if !child.is_empty()
@@ -175,7 +211,7 @@ impl Meter<'_> {
 
     fn parts(&mut self, id: Id, level: u32) -> Result<Parts> {
         if id.is_empty() {
-            return Ok([0.0; 4]);
+            return Ok(Parts::default());
         }
         if level == self.layout.level() {
             return Ok(self.leaf_parts(self.store.leaf(id)));
@@ -183,7 +219,7 @@ impl Meter<'_> {
         if let Some(&parts) = self.known.get(&id) {
             return Ok(parts);
         }
-        let mut quarters = [[0.0; 4]; 4];
+        let mut quarters = [Parts::default(); 4];
         for (parts, child) in quarters.iter_mut().zip(self.store.children(id)) {
             *parts = self.parts(child, level - 1)?;
         }
@@ -196,7 +232,14 @@ impl Meter<'_> {
         let (layout, side) = (self.layout, self.layout.side());
         let [x, y] = self.axes.each_ref().map(|axis| axis.leaf_cut(layout));
         let west = layout.run(0..x);
-        [
+        let mut states = [0; 4];
+        if layout == Layout::Bytes {
+            for (column, row, state) in layout.states(leaf) {
+                let part = 2 * usize::from(row as usize >= y) + usize::from(column as usize >= x);
+                states[part] = first(states[part], state);
+            }
+        }
+        let shares = [
             (0..y, west),
             (0..y, !west),
             (y..side, west),
@@ -207,23 +250,26 @@ impl Meter<'_> {
                 .map(|y| (layout.row(leaf, y) & columns).count_ones())
                 .sum();
             cells as f32 / (side * side) as f32
-        })
+        });
+        Parts { shares, states }
     }
 
     /// The parts of a square, from those of its quarters, which have `level`.
     fn join(&self, quarters: [Parts; 4], level: u32) -> Parts {
         let [across, down] = self.axes;
-        let mut sums = [0.0_f32; 4];
+        let (mut sums, mut states) = ([0.0_f32; 4], [0; 4]);
         for (quarter, parts) in quarters.into_iter().enumerate() {
-            for (part, density) in parts.into_iter().enumerate() {
+            for (part, density) in parts.shares.into_iter().enumerate() {
                 let x = across.side(quarter % 2, part % 2, level);
                 let y = down.side(quarter / 2, part / 2, level);
                 sums[2 * y + x] += density;
+                states[2 * y + x] = first(states[2 * y + x], parts.states[part]);
             }
         }
-        sums.map(|sum| match sum {
+        let shares = sums.map(|sum| match sum {
             0.0 => 0.0,
             _ => sum.max(4.0 * f32::MIN_POSITIVE) / 4.0,
-        })
+        });
+        Parts { shares, states }
     }
 }

@@ -120,7 +120,8 @@ impl Picture {
         }
     }
 
-    /// The red, green and blue of live and of dead cells. The default is pale blue on dark blue.
+    /// The red, green and blue of live and of dead cells. The default is pale blue on dark blue,
+    /// or the [colours](crate::Rule::colour) of a rule that has more states or colours of its own.
     ///
     /// ```
     /// let for_print = hashlife::Picture::new().colours([0, 0, 0], [255, 255, 255]);
@@ -130,7 +131,7 @@ impl Picture {
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn colours(mut self, live: [u8; 3], dead: [u8; 3]) -> Self {
-        (self.style.live, self.style.dead) = (live, dead);
+        self.style.colours = Some([dead, live]);
         self
     }
 
@@ -176,7 +177,7 @@ impl Picture {
     ///
     /// Fails if the region, the size or the zoom is 0, if the picture would have more than 65,535
     /// pixels a side or 2<sup>26</sup> in all, or if it does not fit in the engine's memory
-    /// limit, at up to 7 bytes a pixel.
+    /// limit, at up to 8 bytes a pixel.
     pub fn draw(&self, pattern: &Pattern) -> Result<Raster> {
         Raster::new(pattern, self.camera(|| pattern.bounding_box())?, self.style)
     }

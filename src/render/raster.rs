@@ -8,7 +8,7 @@ use num_bigint::BigInt;
 
 use super::camera::{Camera, Zoom};
 use super::density::Samples;
-use super::paint::Style;
+use super::paint::{Palette, Style};
 use crate::error::Result;
 use crate::format::write_atomically;
 use crate::pattern::Pattern;
@@ -43,7 +43,7 @@ pub struct Raster {
     pub(super) cut: [u32; 2],
     /// The density that has the full shade.
     full: f32,
-    style: Style,
+    palette: Palette,
 }
 
 impl Raster {
@@ -67,7 +67,7 @@ impl Raster {
             camera,
             samples,
             cut,
-            style,
+            palette: Palette::new(style, pattern.rule()),
         })
     }
 
@@ -130,12 +130,39 @@ impl Raster {
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn density(&self, x: u32, y: u32) -> f32 {
+        self.sample(x, y).map_or(0.0, |at| self.samples.values[at])
+    }
+
+    /// The lowest state but 0 under a pixel that has a live cell.
+    pub(super) fn state(&self, x: u32, y: u32) -> u8 {
+        let states = &self.samples.states;
+        (self.sample(x, y).filter(|_| !states.is_empty())).map_or(1, |at| states[at])
+    }
+
+    /// The red, green and blue of pixel (`x`, `y`), apart from any line between cells.
+    ///
+    /// Where it covers several states, it has a [shade](Self::shade) of the lowest but 0.
+    ///
+    /// ```
+    /// use hashlife::{Pattern, Picture, Rect, Zoom};
+    ///
+    /// let wire: Pattern = "x = 2, y = 1, rule = WireWorld\nAC!".parse()?;
+    /// let raster = Picture::new().region(Rect::new(0, 0, 2, 1)).zoom(Zoom::In(1)).draw(&wire)?;
+    /// assert_eq!(raster.colour(1, 0), wire.rule().colour(3));
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn colour(&self, x: u32, y: u32) -> [u8; 3] {
+        self.palette.mix(self.state(x, y), self.shade(x, y))
+    }
+
+    /// Which sample a pixel shows, if it is in the picture.
+    fn sample(&self, x: u32, y: u32) -> Option<usize> {
         if x >= self.width() || y >= self.height() {
-            return 0.0;
+            return None;
         }
         let scale = self.zoom().scale();
         let (column, row) = ((x + self.cut[0]) / scale, (y + self.cut[1]) / scale);
-        self.samples.values[row as usize * self.samples.size[0] as usize + column as usize]
+        Some(row as usize * self.samples.size[0] as usize + column as usize)
     }
 
     /// How strongly to paint pixel (`x`, `y`), from 0 for no live cell to 1.
@@ -172,12 +199,12 @@ impl Raster {
         let mut bytes = Vec::new();
         let mut encoder = png::Encoder::new(&mut bytes, self.width(), self.height());
         encoder.set_color(png::ColorType::Indexed);
-        encoder.set_palette(self.style.palette());
+        encoder.set_palette(self.palette.bytes());
         // Filters predict from neighbouring values, which only harms indexed colour.
         encoder.set_filter(png::Filter::NoFilter);
         let encode = || {
             let mut writer = encoder.write_header()?;
-            writer.write_image_data(&self.style.paint(self))?;
+            writer.write_image_data(&self.palette.paint(self))?;
             writer.finish()
         };
         encode().map_err(io::Error::from)?;

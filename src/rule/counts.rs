@@ -1,10 +1,11 @@
 //! B/S notation: the neighbour counts for birth and survival, with or without letters.
 
+use super::TruthTable;
+use super::base::{Base, Notation};
 use super::neighbourhood::{C, Neighbourhood};
-use super::{Notation, Rule, TruthTable};
 
 /// Reads a rule in lower case and without blanks, or says what is wrong with it.
-pub(super) fn parse(text: &str) -> Result<Rule, String> {
+pub(super) fn parse(text: &str) -> Result<Base, String> {
     let (text, neighbourhood) = if let Some(rest) = text.strip_suffix('h') {
         (rest, Neighbourhood::Hexagonal)
     } else if let Some(rest) = text.strip_suffix('v') {
@@ -12,7 +13,7 @@ pub(super) fn parse(text: &str) -> Result<Rule, String> {
     } else {
         (text, Neighbourhood::Moore)
     };
-    let (birth, survival) = halves(without_state_count(text)?)?;
+    let (birth, survival) = halves(text)?;
     let birth = Condition::parse(birth, neighbourhood)?;
     let survival = Condition::parse(survival, neighbourhood)?;
     let mask = neighbourhood.mask();
@@ -20,19 +21,7 @@ pub(super) fn parse(text: &str) -> Result<Rule, String> {
         let condition = if cells & C == 0 { &birth } else { &survival };
         condition.0[cells & mask]
     });
-    Ok(Rule::new(table, Notation::Counts(neighbourhood)))
-}
-
-/// Drops the third field of a Generations rule, which is an ordinary rule if that field is 2.
-fn without_state_count(text: &str) -> Result<&str, String> {
-    let Some((rule, states)) = text.rsplit_once('/').filter(|(rule, _)| rule.contains('/')) else {
-        return Ok(text);
-    };
-    match states.strip_prefix(['c', 'g']).unwrap_or(states).parse() {
-        Ok(2_u32) => Ok(rule),
-        Ok(3..) => Err(super::parse::GENERATIONS.into()),
-        _ => Err("it has more than one slash".into()),
-    }
+    Ok(Base::new(table, Notation::Counts(neighbourhood)))
 }
 
 /// Splits a rule into its conditions for birth and for survival.
@@ -131,10 +120,9 @@ fn misplaced(character: char) -> String {
     }
 }
 
-/// The canonical spelling of a table that [`parse`] gave for `neighbourhood`.
-pub(super) fn spell(table: &TruthTable, neighbourhood: Neighbourhood) -> String {
-    let half = |centre| spell_condition(|cells| table.get(cells | centre), neighbourhood);
-    format!("B{}/S{}{}", half(0), half(C), neighbourhood.suffix())
+/// The canonical conditions for birth and survival, of a table that [`parse`] gave.
+pub(super) fn spell(table: &TruthTable, neighbourhood: Neighbourhood) -> [String; 2] {
+    [0, C].map(|centre| spell_condition(|cells| table.get(cells | centre), neighbourhood))
 }
 
 fn spell_condition(holds: impl Fn(usize) -> bool, neighbourhood: Neighbourhood) -> String {

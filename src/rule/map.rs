@@ -1,22 +1,15 @@
 //! MAP notation: a whole truth table in base64.
 
+use super::TruthTable;
+use super::base::{Base, Notation};
 use super::neighbourhood::Neighbourhood;
-use super::{Notation, Rule, TruthTable};
 
 const BASE64: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
 /// Reads what follows `MAP`, or says what is wrong with it.
-pub(super) fn parse(text: &str) -> Result<Rule, String> {
-    let Some((digits, neighbourhood)) = unpadded(text) else {
-        let generations = text
-            .rsplit_once('/')
-            .is_some_and(|(map, states)| unpadded(map).is_some() && states.parse::<u32>().is_ok());
-        return Err(if generations {
-            super::parse::GENERATIONS.into()
-        } else {
-            "MAP takes 86, 22 or 6 base64 characters".into()
-        });
-    };
+pub(super) fn parse(text: &str) -> Result<Base, String> {
+    let (digits, neighbourhood) =
+        unpadded(text).ok_or("MAP takes 86, 22 or 6 base64 characters")?;
     let digits = digits
         .chars()
         .map(|c| {
@@ -29,7 +22,7 @@ pub(super) fn parse(text: &str) -> Result<Rule, String> {
         let bit = position(cells, neighbourhood);
         digits[bit / 6] >> (5 - bit % 6) & 1 == 1
     });
-    Ok(Rule::new(table, Notation::Map(neighbourhood)))
+    Ok(Base::new(table, Notation::Map(neighbourhood)))
 }
 
 /// The canonical spelling of a table that [`parse`] gave for `neighbourhood`.
@@ -41,6 +34,11 @@ pub(super) fn spell(table: &TruthTable, neighbourhood: Neighbourhood) -> String 
     }
     let digits = digits.into_iter().map(|digit| &BASE64[digit..=digit]);
     ["MAP"].into_iter().chain(digits).collect()
+}
+
+/// Whether `text` has the length of a table.
+pub(super) fn is_whole(text: &str) -> bool {
+    unpadded(text).is_some()
 }
 
 /// The digits without their padding, and the neighbourhood that takes so many.

@@ -1,7 +1,10 @@
 //! What a cell becomes.
 
+mod base;
 mod circuit;
+mod colours;
 mod counts;
+mod generations;
 mod grid;
 mod hensel;
 mod hexagonal;
@@ -10,26 +13,45 @@ mod marking;
 mod names;
 mod neighbourhood;
 mod parse;
+mod range;
+mod search;
 mod suffix;
 mod symmetry;
+mod table;
+mod transition;
 mod truth_table;
 mod wolfram;
 
 use std::fmt;
+use std::hash::BuildHasherDefault;
+use std::sync::Arc;
 
+use base::{Base, Notation};
 pub(crate) use circuit::{Circuit, Counts, Gate};
+use colours::{BACKGROUND, RED, YELLOW, gradient};
+pub(crate) use generations::decay;
 pub use grid::Grid;
 pub(crate) use grid::{Sides, Topology};
-pub(crate) use marking::Marking;
+pub(crate) use marking::{BOUNDARY, Marked, Marking, history};
 use neighbourhood::Neighbourhood;
+pub(crate) use range::{Range, Sums};
+pub(crate) use search::Search;
 pub(crate) use symmetry::Motion;
 pub use symmetry::Symmetry;
+use table::Table;
+pub(crate) use table::{DEFAULT_ROOM, File as RuleFile, Lookup, Method, Place};
+pub(crate) use transition::Transition;
 pub(crate) use truth_table::TruthTable;
 
-/// A two-state rule on a cell and its eight neighbours, with the grid that it runs on.
+use crate::error::{Error, Result};
+
+/// The hash map for all side tables.
+pub(crate) type Map<K, V> = hashbrown::HashMap<K, V, BuildHasherDefault<ahash::AHasher>>;
+
+/// What a cell becomes, with up to 256 states, and the grid that it does so on.
 ///
 /// A rule is parsed from any of Golly's spellings and prints in the canonical one. Two rules are
-/// equal when they print alike.
+/// equal when they print alike and, if they are tables, have the same transitions.
 ///
 /// | Family | Examples |
 /// |---|---|
@@ -39,7 +61,15 @@ pub(crate) use truth_table::TruthTable;
 /// | Hexagonal, von Neumann | `B2/S34H`, `B2o/S2m34H`, `B13/S012V` |
 /// | Any truth table | `MAP` and 86, 22 or 6 base64 characters |
 /// | One-dimensional | `W110` |
+/// | Generations | `345/2/4`, `B2/S345/C4`, `g4b2s345` |
+/// | With marks | `LifeHistory`, `B36/S23Super`, `LifeInvestigator` |
+/// | Larger than Life, HROT | `R5,C0,M1,S34..58,B34..45,NM`, `R2,C0,S2-3,5,B3,N+` |
+/// | Built in | `WireWorld`, `BriansBrain`, `JvN29`, `Nobili32` |
+/// | A table | The whole text of a `.rule` file, or the name of one |
 /// | On a bounded [`Grid`] | `B3/S23:T100,80` |
+///
+/// A name is sought in the folders that `HASHLIFE_RULES` lists, among the built-in names, and in
+/// an installed Golly's folder. A [`Loader`](crate::Loader) can look in others.
 ///
 /// ```
 /// use hashlife::Rule;
@@ -52,23 +82,31 @@ pub(crate) use truth_table::TruthTable;
 ///
 /// # Errors
 ///
-/// Parsing fails with [`InvalidInput`](crate::ErrorKind::InvalidInput) if the text is malformed or
-/// names a multi-state or long-range rule, and with [`Limit`](crate::ErrorKind::Limit) if a side
-/// of the grid is longer than 2<sup>62</sup>.
+/// Parsing fails with [`InvalidInput`](crate::ErrorKind::InvalidInput) if the text or a table is
+/// malformed, a name is not found, or empty space would come alive without end; with
+/// [`Limit`](crate::ErrorKind::Limit) if a table is too large or a side of the grid is longer than
+/// 2<sup>62</sup>; and with [`Io`](crate::ErrorKind::Io) if a rule's file cannot be read.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Rule {
-    table: TruthTable,
-    /// Always one that can express `table`.
-    notation: Notation,
+    family: Family,
+    /// Bounded both ways if the transition is spontaneous.
     grid: Option<Grid>,
 }
 
-/// How a rule is written.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Notation {
-    Counts(Neighbourhood),
-    Map(Neighbourhood),
-    Wolfram(u8),
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Family {
+    TwoStates(Base),
+    /// With more than two states.
+    Generations(Base, u16),
+    Marked(Base, Marking),
+    Table(Arc<Table>),
+    Range(Arc<Range>),
+}
+
+/// Reads the number of a rule's states.
+fn state_count(text: &str) -> Result<u16, String> {
+    let count = text.parse().ok().filter(|count| (2..=256).contains(count));
+    count.ok_or_else(|| "the number of states must be from 2 to 256".into())
 }
 
 impl Rule {
@@ -77,20 +115,16 @@ impl Rule {
     /// ```
     /// assert_eq!(hashlife::Rule::LIFE.to_string(), "B3/S23");
     /// ```
-    pub const LIFE: Self = Self::new(TruthTable::LIFE, Notation::Counts(Neighbourhood::Moore));
-
-    const fn new(table: TruthTable, notation: Notation) -> Self {
-        Self {
-            table,
-            notation,
-            grid: None,
-        }
-    }
+    pub const LIFE: Self = Self {
+        family: Family::TwoStates(Base::LIFE),
+        grid: None,
+    };
 
     /// Whether the middle cell of three rows, top row first, is alive one generation later.
     ///
     /// The cells are true states, also for a B0 rule, whose patterns hold the cells that differ
-    /// from the background.
+    /// from the background. With more states or a longer range, a live cell is one in state 1, and
+    /// all others are 0.
     ///
     /// ```
     /// let row_above = [[true; 3], [false; 3], [false; 3]];
@@ -98,8 +132,70 @@ impl Rule {
     /// ```
     pub fn next_state(&self, neighbourhood: [[bool; 3]; 3]) -> bool {
         let cells = neighbourhood.as_flattened().iter();
-        self.table
-            .get(cells.fold(0, |bits, &alive| bits << 1 | usize::from(alive)))
+        let cells = cells.fold(0, |bits, &alive| bits << 1 | usize::from(alive));
+        match (&self.family, self.transition()) {
+            (Family::TwoStates(base) | Family::Marked(base, _), _) => base.table.get(cells),
+            (_, Transition::TwoStates([table, _]) | Transition::Generations(table, _)) => {
+                table.get(cells)
+            }
+            (_, Transition::Marked(marked)) => marked.table.get(cells),
+            (_, Transition::Table(lookup)) => {
+                lookup.next(|x, y| neighbourhood[(y + 1) as usize][(x + 1) as usize].into()) == 1
+            }
+            (_, Transition::Range { rule, .. }) => rule.lives(neighbourhood),
+        }
+    }
+
+    /// The number of states, 0 included: from 2 to 256.
+    ///
+    /// ```
+    /// assert_eq!("WireWorld".parse::<hashlife::Rule>()?.states(), 4);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn states(&self) -> u16 {
+        match &self.family {
+            Family::TwoStates(_) => 2,
+            Family::Generations(_, states) => *states,
+            Family::Marked(_, marking) => marking.states(),
+            Family::Table(table) => table.states,
+            Family::Range(rule) => rule.states,
+        }
+    }
+
+    /// The red, green and blue of a state: a table's own, or those customary for the family. A
+    /// state beyond the rule has the colour of state 0.
+    ///
+    /// ```
+    /// assert_eq!("LifeHistory".parse::<hashlife::Rule>()?.colour(1), [0, 255, 0]);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn colour(&self, state: u8) -> [u8; 3] {
+        let states = self.states();
+        let state = if u16::from(state) < states { state } else { 0 };
+        match &self.family {
+            Family::TwoStates(_) => [BACKGROUND, [0xff; 3]][usize::from(state)],
+            Family::Generations(..) => gradient([RED, YELLOW], state, states),
+            Family::Marked(_, marking) => {
+                colours::from_hex(colours::of_marking(*marking)[usize::from(state)])
+            }
+            Family::Table(table) => table.looks.colours[usize::from(state)],
+            Family::Range(_) => gradient([YELLOW, RED], state, states),
+        }
+    }
+
+    /// What a table calls a state, if it names it.
+    ///
+    /// ```
+    /// let rule: hashlife::Rule = "WireWorld".parse()?;
+    /// assert_eq!(rule.state_name(1), Some("electron head"));
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn state_name(&self, state: u8) -> Option<&str> {
+        self.table()?
+            .looks
+            .names
+            .get(usize::from(state))?
+            .as_deref()
     }
 
     /// The bounded grid, or `None` on the unbounded plane.
@@ -115,34 +211,112 @@ impl Rule {
         self.grid.as_ref()
     }
 
+    /// The rule on another grid, which must be bounded if the rule needs that.
     pub(crate) fn with_grid(&self, grid: Option<Grid>) -> Self {
-        Self { grid, ..*self }
+        let family = self.family.clone();
+        Self { family, grid }
     }
 
-    /// The tables that step the stored cells from an even generation and from an odd one.
-    ///
-    /// The stored cells are those that differ from the background, so both tables leave empty
-    /// space empty.
-    pub(crate) fn stored_tables(&self) -> [TruthTable; 2] {
-        let table = self.table;
-        match (table.get(0), table.get(TruthTable::FULL)) {
-            // The background is always dead.
-            (false, _) => [table; 2],
-            // It is always alive.
-            (true, true) => [table.with_inverted_input().with_inverted_output(); 2],
-            // It is alive at odd generations.
-            (true, false) => [table.with_inverted_output(), table.with_inverted_input()],
+    fn table(&self) -> Option<&Table> {
+        match &self.family {
+            Family::Table(table) => Some(table),
+            _ => None,
         }
     }
 
-    /// Whether transforming cells commutes with stepping them. The grid plays no part.
-    pub(crate) fn is_invariant(&self, symmetry: Symmetry) -> bool {
-        self.is_unchanged_by(|cells| neighbourhood::transform(cells, symmetry))
+    /// Whether it is known by a name, as a table is.
+    pub(crate) fn is_table(&self) -> bool {
+        self.table().is_some()
     }
 
-    /// Whether every neighbourhood has the same outcome as its image.
-    fn is_unchanged_by(&self, image: impl Fn(usize) -> usize) -> bool {
-        (0..=TruthTable::FULL).all(|cells| self.table.get(cells) == self.table.get(image(cells)))
+    /// The text of a file that defines the rule, unless it needs none.
+    pub(crate) fn file_text(&self) -> Option<&str> {
+        self.table()?.text.as_deref()
+    }
+
+    /// Whether it is a two-state rule of range 1 that needs no name.
+    pub(crate) fn is_plain(&self) -> bool {
+        matches!(self.family, Family::TwoStates(_))
+    }
+
+    /// Whether pictures should have its colours, and not the usual two. For the command; not part
+    /// of the stable interface.
+    #[doc(hidden)]
+    pub fn has_colours(&self) -> bool {
+        self.states() > 2 || self.table().is_some_and(|table| table.looks.is_coloured)
+    }
+
+    /// The rule of a mask of its cells: itself if it has two states, the rule beneath any marks,
+    /// and otherwise Life on its grid.
+    pub(crate) fn for_mask(&self) -> Self {
+        let family = match self.family {
+            _ if self.states() == 2 => return self.clone(),
+            Family::Marked(base, _) => Family::TwoStates(base),
+            _ => Family::TwoStates(Base::LIFE),
+        };
+        let grid = self.grid.clone();
+        Self { family, grid }
+    }
+
+    /// `state`, if the rule has it.
+    pub(crate) fn check_state(&self, state: u64) -> Result<u8> {
+        match self.states() {
+            states if state < states.into() => Ok(state as u8),
+            2 => Err(Error::invalid(format!("state {state} in a two-state rule"))),
+            states => Err(Error::invalid(format!(
+                "state {state} is beyond the {states} states of {self:.120}"
+            ))),
+        }
+    }
+
+    /// Fails if the rule has more than two states, which `what` has no meaning for.
+    pub(crate) fn expect_two_states(&self, what: &str) -> Result<()> {
+        match self.states() {
+            2 => Ok(()),
+            states => Err(Error::invalid(format!(
+                "{what} is for two states, and {self:.120} has {states}; `select` makes a \
+                 two-state pattern of the states that you choose"
+            ))),
+        }
+    }
+
+    /// What becomes of the stored cells from an even generation on.
+    pub(crate) fn transition(&self) -> Transition {
+        match &self.family {
+            Family::TwoStates(base) => Transition::TwoStates(base.stored_tables()),
+            Family::Generations(base, states) => Transition::Generations(base.table, *states),
+            &Family::Marked(base, marking) => Transition::Marked(Marked {
+                marking,
+                table: base.stored_tables()[0],
+                neighbours: base.neighbourhood().mask(),
+            }),
+            Family::Table(table) => table.transition.clone(),
+            Family::Range(rule) => {
+                let grid = self.grid.as_ref().filter(|_| rule.is_triangular);
+                let [left, top] = grid.map_or([0, 0], Grid::start);
+                Transition::Range {
+                    rule: rule.clone(),
+                    flipped_parity: ((left ^ top ^ 1) & 1) as usize,
+                }
+            }
+        }
+    }
+
+    /// Whether transforming cells is known to commute with stepping them. The grid plays no part.
+    pub(crate) fn is_invariant(&self, symmetry: Symmetry) -> bool {
+        let image = |cells| neighbourhood::transform(cells, symmetry);
+        match self.transition() {
+            Transition::TwoStates([table, _]) | Transition::Generations(table, _) => {
+                table.is_unchanged_by(image)
+            }
+            Transition::Marked(Marked {
+                table, neighbours, ..
+            }) => table.is_unchanged_by(image) && image(neighbours) == neighbours,
+            Transition::Table(_) => {
+                (self.table()).is_some_and(|it| it.symmetries.contains(&symmetry))
+            }
+            Transition::Range { rule, .. } => !rule.is_triangular && rule.is_invariant(symmetry),
+        }
     }
 
     /// The rotations and reflections that take an object to the same object: those that the rule
@@ -152,14 +326,15 @@ impl Rule {
             .into_iter()
             .filter(|&each| self.is_invariant(each));
         let square: Vec<_> = square.map(Motion::from).collect();
-        if !matches!(
-            self.notation,
-            Notation::Counts(Neighbourhood::Hexagonal) | Notation::Map(_)
-        ) {
+        let Family::TwoStates(Base {
+            table,
+            notation: Notation::Counts(Neighbourhood::Hexagonal) | Notation::Map(_),
+        }) = self.family
+        else {
             return square;
-        }
+        };
         let hexagonal: Vec<_> = hexagonal::motions()
-            .filter(|&motion| self.is_unchanged_by(|cells| hexagonal::transform(cells, motion)))
+            .filter(|&motion| table.is_unchanged_by(|cells| hexagonal::transform(cells, motion)))
             .collect();
         if hexagonal.len() > square.len() {
             hexagonal
@@ -177,10 +352,13 @@ impl Default for Rule {
 
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut text = match self.notation {
-            Notation::Counts(neighbourhood) => counts::spell(&self.table, neighbourhood),
-            Notation::Map(neighbourhood) => map::spell(&self.table, neighbourhood),
-            Notation::Wolfram(number) => format!("W{number}"),
+        let mut text = match &self.family {
+            Family::TwoStates(base) => base.to_string(),
+            Family::Generations(base, states) => generations::spell(base, *states),
+            Family::Marked(Base::LIFE, marking) => format!("Life{marking}"),
+            Family::Marked(base, marking) => format!("{base}{marking}"),
+            Family::Table(table) => table.name.clone(),
+            Family::Range(rule) => rule.spelling.clone(),
         };
         if let Some(grid) = &self.grid {
             text = format!("{text}:{grid}");
@@ -204,19 +382,6 @@ mod tests {
     }
 
     #[test]
-    fn stored_tables_leave_the_background_out() {
-        for (text, even, odd) in [
-            ("B36/S23", "B36/S23", "B36/S23"),
-            ("B0123478/S01234678", "B3/S23", "B3/S23"),
-            ("B03/S23", "B1245678/S0145678", "B56/S58"),
-            ("B01/S4V", "B1234/S012V", "B1234/S012V"),
-        ] {
-            let expected = [rule(even).table, rule(odd).table];
-            assert_eq!(rule(text).stored_tables(), expected, "{text}");
-        }
-    }
-
-    #[test]
     fn invariance_follows_the_table() {
         use Symmetry::*;
         for (text, expected) in [
@@ -224,6 +389,15 @@ mod tests {
             ("B2/S34H", &[Identity, Rotate180, Transpose, AntiTranspose]),
             ("W90", &[Identity, FlipX]),
             ("W110", &[Identity]),
+            (
+                "B/SHHistory",
+                &[Identity, Rotate180, Transpose, AntiTranspose],
+            ),
+            ("R2,C0,S2,B3,N3", &[Identity, Transpose]),
+            (
+                "@RULE A\n@TABLE\nn_states:3\nneighborhood:Moore\nsymmetries:rotate8\n0120000001",
+                &[Identity, Rotate90, Rotate180, Rotate270],
+            ),
         ] {
             let mut symmetries = Symmetry::ALL.to_vec();
             symmetries.retain(|&symmetry| rule(text).is_invariant(symmetry));
@@ -233,10 +407,7 @@ mod tests {
 
     #[test]
     fn marked_rules_give_the_rule_beneath() {
-        let beneath = |text| {
-            let (marking, rule) = Rule::parse_marked(text);
-            marking.map(|_| rule.ok())
-        };
+        let beneath = |text| Rule::beneath_marks(text).map(|(_, rule)| rule);
         assert_eq!(beneath("LifeHistory"), Some(Some(Rule::LIFE)));
         assert_eq!(beneath("LifeSuper"), Some(Some(Rule::LIFE)));
         assert_eq!(

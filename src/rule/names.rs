@@ -61,10 +61,14 @@ const NAMES: &[(&str, &[&str])] = &[
     ("b3/s2-i34q", &["tlife"]),
 ];
 
-/// The rule with this name, which is in lower case and has no blanks. Punctuation does not matter.
+/// A name without its punctuation, which does not matter.
+pub(super) fn plain(name: &str) -> String {
+    name.replace(['\'', '\u{2019}', '-', '_', '&'], "")
+}
+
+/// The rule with this [plain] name, which is in lower case and has no blanks.
 pub(super) fn find(name: &str) -> Option<&'static str> {
-    let name = name.replace(['\'', '\u{2019}', '-', '_', '&'], "");
-    let found = NAMES.iter().find(|(_, names)| names.contains(&&*name));
+    let found = NAMES.iter().find(|(_, names)| names.contains(&name));
     found.map(|&(rule, _)| rule)
 }
 

@@ -1,12 +1,12 @@
-//! Telling which notation a rule is in, and refusing those that cannot be run.
+//! Telling which notation a rule is in.
 
 use std::str::FromStr;
+use std::sync::Arc;
 
-use super::{Marking, Rule, counts, map, names, suffix, wolfram};
+use super::base::Base;
+use super::search::Search;
+use super::{Family, Marking, Rule, counts, generations, names, range, suffix, table, wolfram};
 use crate::error::{Error, Result};
-
-pub(super) const GENERATIONS: &str =
-    "it is a Generations rule, and rules with more than two states are not supported";
 
 /// How much of a rule an error repeats: enough for any MAP rule with an ordinary grid.
 const QUOTED_CHARS: usize = 120;
@@ -15,79 +15,168 @@ impl FromStr for Rule {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let (name, grid) = split(text);
-        assemble(text, name, grid)
+        Search::default().parse(text)
+    }
+}
+
+impl Search {
+    /// Reads a rule's notation, its name or the text of its file.
+    pub fn parse(&self, text: &str) -> Result<Rule> {
+        let Some(file) = table::File::from_whole(text)? else {
+            return self.rule(text);
+        };
+        let title = file.title().to_owned();
+        let table = file.compile(split(&title).0, self.room)?;
+        assemble(&title, Family::Table(Arc::new(table)))
+    }
+
+    /// Reads a rule's notation or its name, with any grid.
+    pub fn rule(&self, text: &str) -> Result<Rule> {
+        let name = split(text).0;
+        let table = |table| assemble(text, Family::Table(Arc::new(table)));
+        if let Some(own) = self.own(name)? {
+            return table(own);
+        }
+        let fault = match notation(name) {
+            Some(Ok(family)) => return assemble(text, family),
+            fault => fault.and_then(Result::err),
+        };
+        if let Some(found) = self.users(name)? {
+            return table(found);
+        }
+        if let Some(family) = built_in(name) {
+            return assemble(text, family);
+        }
+        match self.last_resort(name)? {
+            Some(found) => assemble(text, Family::Table(found)),
+            None => Err(refuse(text, &fault.unwrap_or_else(|| self.failure(name)))),
+        }
     }
 }
 
 impl Rule {
-    /// As `parse`, but `LifeSuper`, `B36/S23History:T9,9` and the like give their family and the
-    /// two-state rule beneath.
-    pub(crate) fn parse_marked(text: &str) -> (Option<Marking>, Result<Self>) {
-        let (name, grid) = split(text);
-        let (plain, marking) = Marking::split(name).unzip();
-        (marking, assemble(text, plain.unwrap_or(name), grid))
+    /// If `text` is such as `LifeSuper` or `B36/S23History:T9,9`, its suffix and the two-state
+    /// rule beneath, unless that is none.
+    pub(crate) fn beneath_marks(text: &str) -> Option<(Marking, Option<Self>)> {
+        let (name, marking) = Marking::split(split(text).0)?;
+        let base = base(name).and_then(Result::ok);
+        let rule = base.and_then(|base| assemble(text, Family::TwoStates(base)).ok());
+        Some((marking, rule))
+    }
+
+    /// Whether `text` is a rule that needs no file.
+    pub(crate) fn is_built_in(text: &str) -> bool {
+        let name = split(text).0;
+        let family = notation(name)
+            .and_then(Result::ok)
+            .or_else(|| built_in(name));
+        family.is_some_and(|family| assemble(text, family).is_ok())
     }
 }
 
 /// The rule proper and its grid suffix.
-fn split(text: &str) -> (&str, &str) {
+pub(super) fn split(text: &str) -> (&str, &str) {
     let (name, grid) = text.split_once(':').unwrap_or((text, ""));
     (name.trim(), grid)
 }
 
-fn assemble(text: &str, name: &str, grid: &str) -> Result<Rule> {
-    let blame = |reason: &str| format!("cannot use the rule {}: {reason}", quote(text.trim()));
-    let rule = parse_name(name).map_err(|reason| Error::invalid(blame(&reason)))?;
-    let grid = suffix::parse(grid).map_err(|fault| match fault {
-        suffix::Fault::Malformed(reason) => Error::invalid(blame(reason)),
-        suffix::Fault::TooLarge => Error::limit(blame("a grid's sizes and shift are at most 2^62")),
-    })?;
-    Ok(rule.with_grid(grid))
-}
-
-fn parse_name(name: &str) -> Result<Rule, String> {
-    let compact: String = name.split_whitespace().collect();
-    let lower = compact.to_ascii_lowercase();
-    let numbered = |prefix| {
-        let rest = lower.strip_prefix(prefix);
-        rest.is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+/// Puts `family` on the grid that `text` ends with.
+fn assemble(text: &str, family: Family) -> Result<Rule> {
+    let grid = match &family {
+        Family::Range(rule) => suffix::parse_for_range(split(text).1, rule.radius),
+        _ => suffix::parse(split(text).1),
     };
-    if let Some((_, family)) = Marking::split(&lower) {
-        return Err(format!(
-            "{family} rules have more than two states, which is not supported"
-        ));
-    }
-    match names::find(&lower) {
-        Some(rule) => counts::parse(rule),
-        _ if lower.is_empty() => Err("it is empty".into()),
-        _ if lower.starts_with("map") => map::parse(&compact[3..]),
-        _ if numbered('w') => wolfram::parse(name[1..].trim_start()),
-        _ if numbered('g') => Err(GENERATIONS.into()),
-        _ if numbered('r') || is_five_numbers(&lower) => {
-            Err("it is a Larger than Life rule, and long-range rules are not supported".into())
+    let grid = grid.map_err(|fault| match fault {
+        suffix::Fault::Malformed(reason) => refuse(text, reason),
+        suffix::Fault::TooLarge => {
+            Error::limit(blame(text, "a grid's sizes and shift are at most 2^62"))
         }
-        _ if resembles_counts(&lower) => counts::parse(&lower),
-        _ => Err("it is not the name of a well-known two-state rule; \
-                  rule tables and rules with more than two states are not supported"
-            .into()),
+    })?;
+    let is_bounded = (grid.as_ref()).is_some_and(|grid| !grid.sides().contains(&None));
+    let rule = Rule { family, grid };
+    if !is_bounded && rule.transition().is_spontaneous() {
+        let reason = "empty space comes alive in it, so it needs a bounded grid such as :T100,100";
+        return Err(match &rule.family {
+            Family::Table(table) => table.blame_birth(refuse(text, reason)),
+            _ => refuse(text, reason),
+        });
+    }
+    Ok(rule)
+}
+
+fn compact(name: &str) -> String {
+    name.split_whitespace().collect()
+}
+
+/// Reads a name that is in some notation, however faulty.
+fn notation(name: &str) -> Option<Result<Family, String>> {
+    if let Some((beneath, marking)) = Marking::split(name) {
+        let marked = |base| marking.check(&base).map(|()| Family::Marked(base, marking));
+        return Some(base(beneath)?.and_then(marked));
+    }
+    let compact = compact(name);
+    let lower = compact.to_ascii_lowercase();
+    // A letter and a number, and the rest.
+    let numbered = |letter| {
+        let rest = lower.strip_prefix(letter)?;
+        let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
+        (digits > 0).then(|| rest.split_at(digits))
+    };
+    let long_range = |rule| Family::Range(Arc::new(rule));
+    Some(match numbered('g') {
+        Some((states, rest)) if rest.starts_with('r') => {
+            range::parse_packed(rest, states).map(long_range)
+        }
+        Some((states, rest)) => generations::parse_prefixed(states, rest),
+        _ if lower.is_empty() => Err("it is empty".into()),
+        _ if lower.starts_with("map") => generations::parse_map(&compact[3..]),
+        _ if numbered('w').is_some() => wolfram::parse(name[1..].trim()).map(Family::TwoStates),
+        _ if numbered('r').is_some() || range::is_five_numbers(&lower) => {
+            range::parse(&lower).map(long_range)
+        }
+        _ if resembles_counts(&lower) => generations::parse_counts(&lower),
+        _ => return None,
+    })
+}
+
+fn built_in(name: &str) -> Option<Family> {
+    let name = names::plain(&compact(name).to_ascii_lowercase());
+    match names::find(&name) {
+        Some(rule) => counts::parse(rule).ok().map(Family::TwoStates),
+        None => table::built_in(&name).map(|table| Family::Table(Arc::new(table))),
     }
 }
 
-/// Whether this is the form of Larger than Life that gives five bare numbers.
-fn is_five_numbers(text: &str) -> bool {
-    text.split(',').count() == 5 && text.split(',').all(|field| field.parse::<u32>().is_ok())
+/// Reads the two-state rule before a suffix.
+fn base(name: &str) -> Option<Result<Base, String>> {
+    let name = name.trim();
+    if Marking::split(name).is_some() {
+        return None;
+    }
+    let family = built_in(name).map(Ok).or_else(|| notation(name))?;
+    Some(family.and_then(|family| match family {
+        Family::TwoStates(base) => Ok(base),
+        _ => Err("its suffix goes only with a two-state rule of range 1".into()),
+    }))
 }
 
-/// Tells a B/S rule, however faulty, from a name such as `BriansBrain`.
+/// Tells a B/S rule, however faulty, from a name such as `Banks`.
 fn resembles_counts(text: &str) -> bool {
     let rest = text.trim_start_matches(['b', 's']);
     matches!(rest, "" | "h" | "v")
         || rest.starts_with(|c: char| c.is_ascii_digit() || "/_".contains(c))
 }
 
+fn refuse(text: &str, reason: &str) -> Error {
+    Error::invalid(blame(text, reason))
+}
+
+fn blame(text: &str, reason: &str) -> String {
+    format!("cannot use the rule {}: {reason}", quote(text.trim()))
+}
+
 /// `text` in quotes, on one line and of bounded length.
-fn quote(text: &str) -> String {
+pub(super) fn quote(text: &str) -> String {
     match text.char_indices().nth(QUOTED_CHARS) {
         Some((end, _)) => format!("{:?}...", &text[..end]),
         None => format!("{text:?}"),

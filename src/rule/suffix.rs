@@ -59,6 +59,30 @@ pub(super) fn parse(text: &str) -> Result<Option<Grid>, Fault> {
     Ok(Some(Grid::new(topology, x.length, y.length)))
 }
 
+/// As [`parse`], with Golly's sizes for a rule of long range: no side is unbounded or less than
+/// twice the `radius`, and a grid without a size is 400 cells wide.
+pub(super) fn parse_for_range(text: &str, radius: u32) -> Result<Option<Grid>, Fault> {
+    const FLAT: Topology = Topology::Torus {
+        shift_x: 0,
+        shift_y: 0,
+    };
+    let (text, grid) = (text.trim(), parse(text)?);
+    let topology = match (text.chars().next(), grid.as_ref().map(Grid::topology)) {
+        (None, _) => return Ok(None),
+        (Some('P' | 'p'), _) => Topology::Plane,
+        (Some('T' | 't'), None | Some(FLAT)) => FLAT,
+        _ => {
+            return Err(Malformed(
+                "a long-range rule runs on :P or :T, without a shift",
+            ));
+        }
+    };
+    let unstated = if text.len() == 1 { 400 } else { 0 };
+    let sides = grid.map_or([Some(unstated); 2], |grid| grid.sides());
+    let [width, height] = sides.map(|side| side.unwrap_or(0).max(2 * u64::from(radius)));
+    Ok(Some(Grid::new(topology, width, height)))
+}
+
 fn torus(x: Side, y: Side) -> Result<Topology, Fault> {
     if x.shift != 0 && y.shift != 0 {
         return Err(Malformed("a torus takes at most one shift"));

@@ -57,6 +57,11 @@ impl TruthTable {
         Self(self.0.map(|word| !word))
     }
 
+    /// Whether every neighbourhood has the same outcome as its image.
+    pub fn is_unchanged_by(&self, image: impl Fn(usize) -> usize) -> bool {
+        (0..=Self::FULL).all(|cells| self.get(cells) == self.get(image(cells)))
+    }
+
     /// The `birth` and `survival` masks, if only the number of live neighbours matters.
     pub fn as_life_like(&self) -> Option<(u16, u16)> {
         let counts = |centre: usize| {

@@ -18,6 +18,8 @@ impl<'a> Worker<'a> {
         // The levels between the base and a square of four leaves.
         let height = step.geometry.base_level - step.geometry.layout.level() - 1;
         let count = squares.len() << (2 * height);
+        // A large square is the work of many, for those who look at the clock or share work out.
+        self.space.effort.results += count - squares.len();
         self.squares.clear();
         for top in [Some(squares), walls].into_iter().flatten() {
             let lowest = (0..height).fold(top, |squares, _| self.push_children(squares));

@@ -5,11 +5,11 @@ use std::sync::OnceLock;
 
 use parking_lot::{MappedRwLockReadGuard, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
-use super::family::Transition;
 use super::layers::{Layers, Strategy};
 use super::plan::Step;
 use crate::error::Result;
 use crate::leaf::Kernel;
+use crate::rule::Transition;
 use crate::store::{Store, Tag};
 use crate::sys::cores;
 use crate::tree::{Held, Tree};
@@ -126,7 +126,8 @@ impl State {
                     self.rules.clear();
                     self.store.forget_results();
                 }
-                self.rules.push((transition.clone(), transition.compile()));
+                self.rules
+                    .push((transition.clone(), Kernel::of(transition)));
                 self.rules.len() - 1
             });
         let (kernel, tag) = (&self.rules[index].1, (index as Tag) << 16);

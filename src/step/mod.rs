@@ -7,7 +7,6 @@
 
 mod base;
 mod control;
-mod family;
 mod grid;
 mod kind;
 mod layers;
@@ -30,7 +29,6 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 
 pub use control::{Cancel, Control, Progress};
-use family::Transition;
 use grid::Crossing;
 pub use layers::Layers;
 pub(crate) use machine::Machine;
@@ -38,7 +36,8 @@ use stepper::Stepper;
 use walk::{Surround, Walk};
 
 use crate::error::Result;
-use crate::rule::Rule;
+use crate::leaf::Geometry;
+use crate::rule::{Rule, Transition};
 use crate::tree::Held;
 
 /// A tree on its way to a later generation.
@@ -65,24 +64,8 @@ impl Course {
         from_odd: bool,
         generations: BigUint,
     ) -> Self {
-        Self::under(
-            machine,
-            held,
-            rule,
-            Transition::of(rule).after(from_odd),
-            generations,
-        )
-    }
-
-    /// `rule` gives only the grid and the symmetries.
-    fn under(
-        machine: &Arc<Machine>,
-        held: &Held,
-        rule: &Rule,
-        transition: Transition,
-        generations: BigUint,
-    ) -> Self {
-        debug_assert_eq!(held.layout(), transition.geometry().layout);
+        let transition = rule.transition().after(from_odd);
+        debug_assert_eq!(held.layout(), Geometry::of(&transition).layout);
         let held = held.clone();
         let route = match rule.grid() {
             Some(grid) => {

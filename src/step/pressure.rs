@@ -2,6 +2,7 @@
 
 use super::question::MAX_BATCH;
 use crate::error::Result;
+use crate::leaf::Geometry;
 use crate::store::{Room, Root, Store};
 use crate::sys::Team;
 
@@ -22,6 +23,9 @@ pub(super) const LISTED_BYTES: usize = 256;
 
 /// The worker's stack may take this much, and a 32nd of the memory limit.
 const LEAST_LIST_BYTES: usize = 2 << 20;
+
+/// Where the squares of the base level are large, a batch of them has about so many fours of leaves.
+const MAX_BATCH_FOURS: usize = 4096;
 
 /// The most that is evaluated together.
 #[derive(Clone, Copy)]
@@ -46,10 +50,11 @@ pub(super) struct MemoryPressure {
 
 impl MemoryPressure {
     /// For a step of a square of `level`.
-    pub fn new(store: &Store, level: u32) -> Self {
+    pub fn new(store: &Store, geometry: Geometry, level: u32) -> Self {
         let widest = |limit| (LEAST_LIST_BYTES + limit / 32) / (level as usize * LISTED_BYTES);
         Self {
-            widest: (store.known_limit().map_or(MAX_BATCH, widest)).clamp(1, MAX_BATCH),
+            widest: (store.known_limit().map_or(MAX_BATCH, widest))
+                .clamp(1, (MAX_BATCH_FOURS / geometry.fours()).clamp(2, MAX_BATCH)),
             collected: false,
             narrowed: MAX_BATCH,
             milestone: 0.0,

@@ -6,7 +6,6 @@ use std::time::Duration;
 use parking_lot::RwLockWriteGuard;
 
 use super::control::Cancel;
-use super::family::Transition;
 use super::machine::Machine;
 use super::plan::Step;
 use super::pressure::{LISTED_BYTES, MemoryPressure};
@@ -14,6 +13,7 @@ use super::question::Question;
 use super::share::{MAX_SHARED_LEVEL, Sharing};
 use super::slice::{Outcome, Slice};
 use crate::error::Result;
+use crate::rule::Transition;
 use crate::store::{Allowance, Id, Root, Store};
 use crate::sys::{Deadline, Team};
 use crate::tree::{SHALLOW, charge_stack, stack_bytes};
@@ -104,7 +104,7 @@ impl Stepper {
                 step,
                 level,
                 working: store.root(&[square]),
-                pressure: MemoryPressure::new(store, level),
+                pressure: MemoryPressure::new(store, step.geometry, level),
                 is_sampled: false,
                 pause: None,
             })

@@ -2,20 +2,21 @@
 
 use num_bigint::BigUint;
 
-use super::family::Transition;
 use super::kind::{Pairing, Plain, Walled};
 use super::layers::{LayeredStep, Layers};
 use super::plan::{Plan, Step};
 use super::stepper::{Pending, Stepper};
 use crate::error::{ErrorKind, Result};
-use crate::leaf::Kernel;
+use crate::leaf::Geometry;
+use crate::rule::Transition;
 use crate::tree::{Held, SHALLOW, Tree};
 
 /// What lies around the cells. It decides the kind and the size of the square that a step takes.
 pub(super) enum Surround {
     /// Empty space, into which they may spread.
     Nothing,
-    /// A wall that closes them in.
+    /// A wall that closes them in. Under a rule that brings empty space to life, the floor on
+    /// which it may.
     Wall(Held),
     /// Cells that are not known, outside the square of this level. Each step halves it.
     Unknown { level: u32 },
@@ -48,7 +49,7 @@ impl Walk {
         transition: Transition,
         generations: BigUint,
     ) -> Self {
-        let mut plan = Plan::new(transition.geometry(), generations);
+        let mut plan = Plan::new(Geometry::of(&transition), generations);
         Self {
             held,
             transition,
@@ -101,7 +102,7 @@ impl Walk {
         let may_have_layers = self.has_room_for_layers
             && stepper.machine.layers != Layers::Off
             && matches!(self.surround, Surround::Nothing)
-            && step.geometry == Kernel::TWO_STATES
+            && matches!(self.transition, Transition::TwoStates(_))
             && self.level_for(step) < SHALLOW;
         // A change of mind starts the step again, and the memo keeps what was done the other way.
         if !may_have_layers || !stepper.machine.wants_layers(step) {

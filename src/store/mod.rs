@@ -41,9 +41,7 @@ use slot::{LeafSlot, NodeSlot};
 
 use crate::error::{ErrorKind, Result};
 use crate::leaf::{Leaf, Square};
-
-/// The hash map for what operations keep beside the store.
-pub(crate) type Map<K, V> = hashbrown::HashMap<K, V, BuildHasherDefault<ahash::AHasher>>;
+pub(crate) use crate::rule::Map;
 
 pub(crate) type Set<K> = hashbrown::HashSet<K, BuildHasherDefault<ahash::AHasher>>;
 

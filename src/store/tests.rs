@@ -11,7 +11,7 @@ const TAG: Tag = 7;
 
 fn leaf(number: u32) -> Leaf {
     let mut leaf = Leaf::EMPTY;
-    Layout::Bits.add_row(&mut leaf, number as usize % 32, number + 1);
+    Layout::Bits.add_row(&mut leaf, number as usize % 32, number + 1, 1);
     leaf
 }
 

@@ -5,6 +5,7 @@
 
 mod buffer;
 mod deadline;
+mod golly;
 #[cfg(any(unix, windows))]
 mod hosted;
 #[cfg(not(any(unix, windows)))]
@@ -14,6 +15,7 @@ pub(crate) mod unnamed;
 
 pub(crate) use buffer::{Buffer, Pager, Refused};
 pub(crate) use deadline::Deadline;
+pub(crate) use golly::golly_folders;
 #[cfg(any(unix, windows))]
 use hosted as system;
 #[cfg(not(any(unix, windows)))]

@@ -14,7 +14,8 @@ use crate::store::{Allowance, Id, Map, Quad, Store};
 
 /// Gathers cells leaf by leaf, then joins the leaves level by level.
 pub(crate) struct Builder {
-    layout: Layout,
+    /// It may change until the first cell is added.
+    pub layout: Layout,
     /// Leaves by column and row. Leaf (0, 0) starts at cell (0, 1).
     near: Map<(i64, i64), Draft>,
     /// Those whose cells are beyond 64 bits.
@@ -29,6 +30,7 @@ pub(crate) struct Builder {
 #[derive(Clone, Copy, Default)]
 struct LeafRow {
     y: u8,
+    state: u8,
     cells: Row,
 }
 
@@ -51,9 +53,10 @@ impl Builder {
         }
     }
 
-    /// Adds `length` cells from (`x`, `y`) eastwards.
+    /// Adds `length` cells from (`x`, `y`) eastwards, in a `state` that is not 0. Where cells are
+    /// added twice, the later state holds.
     #[inline]
-    pub fn add_run(&mut self, x: i64, y: i64, length: u64) -> Result<()> {
+    pub fn add_run(&mut self, x: i64, y: i64, length: u64, state: u8) -> Result<()> {
         let (mut x, y) = (i128::from(x), i128::from(y) - 1);
         let end = x + i128::from(length);
         let (level, side) = (self.layout.level(), self.layout.side() as i128);
@@ -62,9 +65,16 @@ impl Builder {
                 ((x >> level) as i64, (y >> level) as i64),
                 (y & (side - 1)) as u8,
             );
-            if (place, row) != (self.open.0, self.open.1.y) {
+            if (place, row, state) != (self.open.0, self.open.1.y, self.open.1.state) {
                 self.close_row()?;
-                self.open = (place, LeafRow { y: row, cells: 0 });
+                self.open = (
+                    place,
+                    LeafRow {
+                        y: row,
+                        state,
+                        cells: 0,
+                    },
+                );
             }
             let column = x & (side - 1);
             let count = (end - x).min(side - column);
@@ -74,9 +84,9 @@ impl Builder {
         Ok(())
     }
 
-    pub fn add_cell(&mut self, x: &BigInt, y: &BigInt) -> Result<()> {
+    pub fn add_cell(&mut self, x: &BigInt, y: &BigInt, state: u8) -> Result<()> {
         if let (Some(x), Some(y)) = (x.to_i64(), y.to_i64()) {
-            return self.add_run(x, y, 1);
+            return self.add_run(x, y, 1, state);
         }
         if x.bits().max(y.bits()) > MAX_BITS.into() {
             return Err(too_far());
@@ -94,6 +104,7 @@ impl Builder {
         }
         let cells = LeafRow {
             y: y as u8,
+            state,
             cells: 1 << x,
         };
         draft(
@@ -141,12 +152,14 @@ fn draft<C: Eq + Hash>(
     allowance.reserve(drafts)?;
     let draft = drafts.entry(place).or_insert(Draft::Row(row));
     match draft {
-        Draft::Row(only) if only.y == row.y => only.cells |= row.cells,
+        Draft::Row(only) if (only.y, only.state) == (row.y, row.state) => only.cells |= row.cells,
         Draft::Row(only) => {
             allowance.push(leaves, leaf_of(layout, &[*only, row]))?;
             *draft = Draft::Leaf(leaves.len() - 1);
         }
-        Draft::Leaf(index) => layout.add_row(&mut leaves[*index], row.y.into(), row.cells),
+        Draft::Leaf(index) => {
+            layout.add_row(&mut leaves[*index], row.y.into(), row.cells, row.state)
+        }
     }
     Ok(())
 }
@@ -154,7 +167,7 @@ fn draft<C: Eq + Hash>(
 fn leaf_of(layout: Layout, rows: &[LeafRow]) -> Leaf {
     let mut leaf = Leaf::EMPTY;
     rows.iter()
-        .for_each(|row| layout.add_row(&mut leaf, row.y.into(), row.cells));
+        .for_each(|row| layout.add_row(&mut leaf, row.y.into(), row.cells, row.state));
     leaf
 }
 

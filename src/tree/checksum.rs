@@ -1,4 +1,4 @@
-//! The sum of A^x · B^y over the live cells, modulo a prime: the core of the digest.
+//! The sum of state · A^x · B^y over the cells, modulo a prime: the core of the digest.
 //!
 //! A hash of the tree would be simpler, but would tie the digest to the size of a leaf and to the
 //! place of the origin. A sum is a property of the cells, and a move only multiplies it.
@@ -10,7 +10,7 @@ use num_integer::Integer;
 use num_traits::{One, ToPrimitive};
 
 use super::{Rect, Tree};
-use crate::leaf::{LeafCells, MAX_SIDE};
+use crate::leaf::{Layout, Leaf, MAX_SIDE};
 use crate::rule::Symmetry;
 use crate::store::Store;
 
@@ -133,14 +133,17 @@ impl Tree {
             },
             |id, weight| {
                 let leaf = self.layout.transformed(store.leaf(id), symmetry);
-                sum = sum.plus(leaf_sum(self.layout.cells(&leaf)).times(weight));
+                sum = sum.plus(leaf_sum(self.layout, &leaf).times(weight));
             },
         );
         sum
     }
 }
 
-fn leaf_sum(cells: LeafCells) -> Residue {
-    let terms = cells.map(|(x, y)| TERMS[y as usize][x as usize]);
+fn leaf_sum(layout: Layout, leaf: &Leaf) -> Residue {
+    let terms = (layout.states(leaf)).map(|(x, y, state)| match TERMS[y as usize][x as usize] {
+        term if state == 1 => term,
+        term => term.times(Residue(state.into())),
+    });
     terms.fold(Residue(0), Residue::plus)
 }

@@ -5,7 +5,7 @@ use num_traits::One;
 
 use super::crop::{Bounds, Edges};
 use super::{Rect, Tree};
-use crate::leaf::{Leaf, LeafCells};
+use crate::leaf::Leaf;
 use crate::store::{Set, Store};
 
 /// Visits the leaves that have live cells, in Z order. It holds no id, so collections may come
@@ -38,7 +38,7 @@ impl Leaves {
         store: &Store,
         tree: Tree,
         mut count: usize,
-        mut visit: impl FnMut(&BigInt, &BigInt, LeafCells),
+        mut visit: impl FnMut(&BigInt, &BigInt, &Leaf),
     ) {
         let mut squares = vec![tree.id];
         for &(_, next) in &self.path[..self.path.len().saturating_sub(1)] {
@@ -66,7 +66,7 @@ impl Leaves {
             if level == tree.layout.level() {
                 let leaf = self.bounds.mask(edges, tree.layout, store.leaf(id));
                 if leaf != Leaf::EMPTY {
-                    visit(&self.x, &self.y, tree.layout.cells(&leaf));
+                    visit(&self.x, &self.y, &leaf);
                     (count, fruitful) = (count - 1, self.path.len());
                 }
             }

@@ -1,5 +1,6 @@
 //! Population and bounding box.
 
+use std::collections::BTreeMap;
 use std::ops::AddAssign;
 
 use num_bigint::{BigInt, BigUint};
@@ -57,6 +58,36 @@ impl Tree {
             |id, times| total += &(times * count_leaves(store, self.layout, id).into()),
         );
         total
+    }
+
+    /// How many cells have each state but 0, where any has.
+    pub fn population_by_state(self, store: &Store) -> BTreeMap<u8, BigUint> {
+        let mut totals = vec![BigUint::ZERO; 256];
+        if self.layout == Layout::Bits {
+            totals[1] = self.population(store);
+        } else {
+            let _ = self.weigh(
+                store,
+                self.layout.level(),
+                BigUint::one(),
+                |sum, times, _, _| *sum += times,
+                |id, times| {
+                    let cells = self.layout.states(store.leaf(id));
+                    cells.for_each(|(.., state)| totals[usize::from(state)] += &times);
+                },
+            );
+        }
+        (0..=u8::MAX)
+            .zip(totals)
+            .filter(|(_, total)| !total.is_zero())
+            .collect()
+    }
+
+    pub fn highest_state(self, store: &Store) -> u8 {
+        let mut highest = 0;
+        let note = |id, ()| highest = highest.max(self.layout.highest_state(store.leaf(id)));
+        let _ = self.weigh(store, self.layout.level(), (), |(), (), _, _| (), note);
+        highest
     }
 
     pub fn bounding_box(self, store: &Store) -> Option<Rect> {

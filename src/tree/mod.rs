@@ -12,6 +12,7 @@ mod flood;
 mod int;
 mod leaves;
 mod measure;
+mod recast;
 mod rect;
 mod rows;
 mod shift;
@@ -171,14 +172,13 @@ impl Tree {
         Some((left + BigInt::from(x + column), top + BigInt::from(y + row)))
     }
 
-    /// Whether the cell at (`x`, `y`) is alive.
-    pub fn contains(self, store: &Store, x: &BigInt, y: &BigInt) -> bool {
+    pub fn state(self, store: &Store, x: &BigInt, y: &BigInt) -> u8 {
         let (left, top) = self.corner();
         let (Ok(x), Ok(y)) = (BigUint::try_from(x - left), BigUint::try_from(y - top)) else {
-            return false;
+            return 0;
         };
         if x.bits().max(y.bits()) > self.level.into() {
-            return false;
+            return 0;
         }
         let quarter =
             |bit: u32| 2 * usize::from(y.bit(bit.into())) + usize::from(x.bit(bit.into()));
@@ -186,7 +186,7 @@ impl Tree {
             .rev()
             .fold(self.id, |id, bit| store.children(id)[quarter(bit)]);
         let [x, y] = [&x, &y].map(|offset| within_leaf(self.layout, offset));
-        self.layout.row(store.leaf(leaf), y) >> x & 1 == 1
+        self.layout.state(store.leaf(leaf), x, y)
     }
 }
 

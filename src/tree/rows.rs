@@ -11,11 +11,12 @@ use crate::Result;
 use crate::leaf::Layout;
 use crate::store::{Id, Store};
 
-/// `length` live cells from (`x`, `y`) rightwards, with a dead cell at either end.
+/// `length` live cells of one state from (`x`, `y`) rightwards, with another at either end.
 pub(crate) struct Run<'a> {
     pub x: &'a Int,
     pub y: &'a Int,
     pub length: i64,
+    pub state: u8,
 }
 
 struct Strip {
@@ -96,25 +97,39 @@ fn visit_leaves(
     for row in 0..layout.side() {
         let y = &(top + row as i64);
         // A run is held back until the next is known not to continue it in the next leaf.
-        let (mut x, mut length) = (Int::ZERO, 0);
+        let (mut x, mut length, mut state) = (Int::ZERO, 0, 0);
         for (left, id) in leaves {
-            let mut bits = u64::from(layout.row(store.leaf(*id), row));
+            let leaf = store.leaf(*id);
+            let mut bits = u64::from(layout.row(leaf, row));
             while bits != 0 {
                 let column = bits.trailing_zeros();
-                let count = (bits >> column).trailing_ones();
+                let (own, count) = match layout {
+                    Layout::Bits => (1, (bits >> column).trailing_ones()),
+                    Layout::Bytes => (layout.state(leaf, column as usize, row), 1),
+                };
                 bits &= u64::MAX << (column + count);
                 let start = left + i64::from(column);
-                if column > 0 || &x + length != start {
+                if own != state || &x + length != start {
                     if length > 0 {
-                        visit(Run { x: &x, y, length })?;
+                        visit(Run {
+                            x: &x,
+                            y,
+                            length,
+                            state,
+                        })?;
                     }
-                    (x, length) = (start, 0);
+                    (x, length, state) = (start, 0, own);
                 }
                 length += i64::from(count);
             }
         }
         if length > 0 {
-            visit(Run { x: &x, y, length })?;
+            visit(Run {
+                x: &x,
+                y,
+                length,
+                state,
+            })?;
         }
     }
     Ok(())

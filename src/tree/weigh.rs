@@ -142,7 +142,7 @@ mod tests {
             let mut store = Store::new(Some(64 << 20));
             let tree = store.attempt(|store| {
                 let mut builder = Builder::new(store, Layout::Bits);
-                (cells.iter()).try_for_each(|&(x, y)| builder.add_run(x, y, 1))?;
+                (cells.iter()).try_for_each(|&(x, y)| builder.add_run(x, y, 1, 1))?;
                 builder.finish(store)
             });
             (store, tree.unwrap())

@@ -4,22 +4,29 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueHint};
-use hashlife::{BigUint, Engine, Format, Layers, Loader, Pattern, Rule, is_typed_pattern};
+use hashlife::{BigUint, Engine, Format, Layers, Loaded, Loader, Pattern, Rule, is_typed_pattern};
 
 use crate::failure::{Failure, Outcome};
 use crate::watch::watch;
 use crate::{allocator, console, numbers};
 
-/// `FILE`, `--rule`, `--memory`, `--threads` and `--layers`.
+/// `FILE`, `--rule`, `--rules`, `--all-states` and the [`Limits`].
 #[derive(Args)]
 pub struct Input {
     /// A pattern file, `-` for standard input, or a pattern typed in place: 'bo$2bo$3o!'
     #[arg(value_hint = ValueHint::FilePath)]
     pub file: PathBuf,
 
-    /// Use this rule instead of the file's: B36/S23, or B3/S23:T64,64 for a torus
+    /// Use this rule instead of the file's: B36/S23, WireWorld, or B3/S23:T64,64 for a torus
     #[arg(short, long)]
-    pub rule: Option<Rule>,
+    rule: Option<String>,
+
+    #[command(flatten)]
+    folders: RuleFolders,
+
+    /// Keep the marks of a History, Super or Investigator file
+    #[arg(long)]
+    all_states: bool,
 
     #[command(flatten)]
     pub limits: Limits,
@@ -28,7 +35,56 @@ pub struct Input {
 impl Input {
     /// Reads the pattern into a new engine, and shows any warnings.
     pub fn load(&self) -> Outcome<Pattern> {
-        load(&self.file, self.rule.as_ref(), &self.limits.engine())
+        self.load_by(self.loader())
+    }
+
+    pub fn loader(&self) -> Loader {
+        let loader = self.folders.loader().engine(&self.limits.engine());
+        (self.rule.iter()).fold(loader.all_states(self.all_states), |loader, rule| {
+            loader.rule_named(rule)
+        })
+    }
+
+    /// As [`Self::load`], by a loader that comes from [`Self::loader`].
+    pub fn load_by(&self, loader: Loader) -> Outcome<Pattern> {
+        // The rule may be in the file or beside it, so only now can it be known to be wrong.
+        let loaded = read(&self.file, &loader).map_err(|(failure, may_be_rule)| {
+            let rule = self.rule.as_ref().filter(|_| may_be_rule);
+            match rule.map(|rule| loader.find_rule(rule)) {
+                Some(Err(_)) if self.file.is_file() => Failure::usage(failure),
+                Some(Err(error)) => bad_rule(error),
+                _ => failure,
+            }
+        })?;
+        loaded.warnings.iter().for_each(console::warn);
+        Ok(loaded.pattern)
+    }
+}
+
+/// `--rules`.
+#[derive(Args)]
+pub struct RuleFolders {
+    /// Look for .rule, .table and .tree files in this folder; may be repeated
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    rules: Vec<PathBuf>,
+}
+
+impl RuleFolders {
+    fn loader(&self) -> Loader {
+        self.rules.iter().fold(Loader::new(), Loader::rules)
+    }
+
+    /// The rule that `--rule` names, where there is no pattern file.
+    pub fn find(&self, rule: &str) -> Outcome<Rule> {
+        self.loader().find_rule(rule).map_err(bad_rule)
+    }
+}
+
+/// A fault in a table is one of that file, and any other is one of the argument.
+fn bad_rule(error: hashlife::Error) -> Failure {
+    match error.line().is_some() || error.io_error().is_some() {
+        true => error.into(),
+        false => Failure::usage(format_args!("invalid value for '--rule <RULE>': {error}")),
     }
 }
 
@@ -129,11 +185,11 @@ pub struct Style {
 /// `--output` and `--format`, for a subcommand that makes a pattern.
 #[derive(Args)]
 pub struct Output {
-    /// Save the pattern as .rle, .mc, .cells, .lif or .csv, with .gz if wanted; `-` prints it
+    /// Save the pattern as .rle, .mc, .cells, .lif, .csv or .mcl, with .gz if wanted; `-` prints it
     #[arg(short, long, value_name = "OUT", value_hint = ValueHint::FilePath)]
     output: Option<PathBuf>,
 
-    /// Write rle, mc, cells, lif or csv, whatever the extension; without --output, print it
+    /// Write rle, mc, cells, lif, csv or mcl, whatever the extension; without --output, print it
     #[arg(short, long)]
     format: Option<Format>,
 }
@@ -163,6 +219,14 @@ impl Output {
         Ok(())
     }
 
+    /// Finds out, before the work starts, whether the format can hold the states of `rule`.
+    pub fn check_rule(&self, rule: &Rule) -> Outcome {
+        let format = self.file().map(|path| self.format_of(path)).transpose()?;
+        Ok(format
+            .or(self.format)
+            .map_or(Ok(()), |format| format.check(rule))?)
+    }
+
     /// Saves or prints the pattern, if either was asked for.
     pub fn write(&self, pattern: &Pattern) -> Outcome {
         if let Some(path) = self.file() {
@@ -183,27 +247,30 @@ impl Output {
     }
 }
 
-/// Reads a file, standard input for `-`, or a pattern typed in place, and shows any warnings.
-pub fn load(source: &Path, rule: Option<&Rule>, engine: &Engine) -> Outcome<Pattern> {
-    let mut loader = Loader::new().engine(engine);
-    if let Some(rule) = rule {
-        loader = loader.rule(rule.clone());
-    }
-    let blame = |what: &str, error| Failure::new(format_args!("{what}: {error}"));
-    let loaded = if is_dash(source) {
-        (loader.read(io::stdin().lock())).map_err(|error| blame("standard input", error))?
+/// Reads a file, standard input for `-`, or a pattern typed in place. A failure comes with whether
+/// `--rule` may be its cause.
+fn read(source: &Path, loader: &Loader) -> Result<Loaded, (Failure, bool)> {
+    let blame = |what: &str, error: hashlife::Error| {
+        (
+            Failure::new(format_args!("{what}{error}")),
+            error.line().is_none(),
+        )
+    };
+    if is_dash(source) {
+        (loader.read(io::stdin().lock())).map_err(|error| blame("standard input: ", error))
     } else if let Some(text) = source.to_str().filter(|text| is_typed_pattern(text))
         && !source.exists()
     {
-        (loader.parse(text)).map_err(|error| blame("the typed pattern", error))?
+        (loader.parse(text)).map_err(|error| blame("the typed pattern: ", error))
     } else if let Ok(false) = source.try_exists() {
         let name = source.display();
-        return Err(Failure::new(format_args!("{name}: no such file exists")));
+        Err((
+            Failure::new(format_args!("{name}: no such file exists")),
+            true,
+        ))
     } else {
-        loader.load(source)?
-    };
-    loaded.warnings.iter().for_each(console::warn);
-    Ok(loaded.pattern)
+        loader.load(source).map_err(|error| blame("", error))
+    }
 }
 
 pub fn is_dash(path: &Path) -> bool {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::ValueHint;
-use hashlife::{BigUint, Checkpoint, Pattern};
+use hashlife::{BigUint, Checkpoint, Loader, Pattern};
 
 use crate::args::{Input, Output, Style, When, is_dash};
 use crate::failure::{Failure, Outcome};
@@ -56,7 +56,8 @@ pub fn main(args: Args) -> Outcome {
     if let Some(time) = args.timeout {
         signals::stop_after(time)?;
     }
-    let start = args.input.load()?;
+    let start = args.load()?;
+    args.output.check_rule(start.rule())?;
     let end = match &args.checkpoint {
         Some(path) => {
             let generations = args.when.generations(&start)?;
@@ -103,6 +104,24 @@ fn advance_saving(
 }
 
 impl Args {
+    /// Where the rule's file has gone, a checkpoint has its table.
+    fn load(&self) -> Outcome<Pattern> {
+        self.input.load().or_else(|failure| {
+            let checkpoint = self
+                .checkpoint
+                .as_ref()
+                .filter(|_| !is_dash(&self.input.file));
+            let saved = checkpoint.filter(|path| path.is_file()).and_then(|path| {
+                let loader = Loader::new().engine(&self.input.limits.engine());
+                Some(loader.load(path).ok()?.pattern.rule().clone())
+            });
+            match saved {
+                Some(rule) => self.input.load_by(self.input.loader().spare_rule(rule)),
+                None => Err(failure),
+            }
+        })
+    }
+
     /// Finds what is wrong with the files to write before any time is spent on reading.
     fn check_files(&self) -> Outcome {
         self.output.check(&self.style)?;

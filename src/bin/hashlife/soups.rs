@@ -1,8 +1,8 @@
 //! `hashlife soups`.
 
-use hashlife::{Rule, SoupCensus, SoupSearch};
+use hashlife::{SoupCensus, SoupSearch};
 
-use crate::args::{Limits, Style};
+use crate::args::{Limits, RuleFolders, Style};
 use crate::census::print_objects;
 use crate::failure::{Failure, Outcome};
 use crate::identify::Patience;
@@ -39,8 +39,11 @@ pub struct Args {
     first: u64,
 
     /// The rule that the soups follow
-    #[arg(short, long, default_value_t)]
-    rule: Rule,
+    #[arg(short, long, default_value = "B3/S23")]
+    rule: String,
+
+    #[command(flatten)]
+    folders: RuleFolders,
 
     #[command(flatten)]
     patience: Patience,
@@ -58,7 +61,7 @@ pub fn main(args: Args) -> Outcome {
     let end = numbers.end;
     let limits = args.limits.engine();
     let search = SoupSearch::new(&args.seed)
-        .rule(args.rule)
+        .rule(args.folders.find(&args.rule)?)
         .budget(args.patience.budget())
         .threads(limits.threads())
         .layers(limits.layers())

@@ -15,10 +15,22 @@ pub fn print(pattern: &Pattern, style: &Style) -> Outcome {
         let [x, y, width, height] = [rect.x(), rect.y(), rect.width(), rect.height()].map(grouped);
         format!("{width} x {height} at ({x}, {y})")
     });
-    console::print_fields(&[
+    let mut fields = vec![
         ("rule", pattern.rule().to_string()),
         ("generation", grouped(pattern.generation())),
         ("population", grouped(pattern.population())),
         ("bounding box", bounds),
-    ])
+    ];
+    let rule = pattern.rule();
+    if rule.states() > 2 && !pattern.is_empty() {
+        let states = pattern
+            .population_by_state()
+            .into_iter()
+            .map(|(state, count)| {
+                let name = rule.state_name(state).map(|name| format!(" ({name:.40})"));
+                format!("{state}{}: {}", name.unwrap_or_default(), grouped(count))
+            });
+        fields.push(("states", Vec::from_iter(states).join("; ")));
+    }
+    console::print_fields(&fields)
 }

@@ -1,8 +1,10 @@
 //! Reading macrocell files.
 
 use super::BLOCK_LEVEL;
-use crate::format::facts::{Facts, States};
+use crate::format::facts::Facts;
 use crate::format::lines::{Line, Lines};
+use crate::format::section;
+use crate::format::states::States;
 use crate::format::text::{after, directive, leading_blank, quote, unexpected};
 use crate::leaf::{Block, Layout, Leaf, MAX_BLOCKS};
 use crate::store::{Allowance, Id, Store};
@@ -14,7 +16,7 @@ pub(in crate::format) fn read(
     store: &mut Store,
     facts: &mut Facts<'_>,
 ) -> Result<Tree> {
-    let mut nodes = Nodes::new(store, Layout::Bits);
+    let mut nodes = Nodes::new(store);
     let mut states = None;
     let mut has_frames = false;
     while let Some(line) = lines.next()? {
@@ -23,9 +25,13 @@ pub(in crate::format) fn read(
             has_frames |= after(text, "#FRAME").is_some();
             read_header(line, nodes.list.len() > 1, facts)?;
         } else if !facts.take_title(line) {
-            let states = match states {
+            let states = match &states {
                 Some(states) => states,
-                None => *states.insert(facts.rule()?.1),
+                None => {
+                    let states = states.insert(facts.rule()?.1);
+                    nodes.use_layout(states.layout());
+                    states
+                }
             };
             nodes.add_line(text, states)?;
         }
@@ -48,6 +54,7 @@ fn read_header(line: Line<'_>, after_nodes: bool, facts: &mut Facts<'_>) -> Resu
             b"R" => facts.set_rule(rest, line.number),
             b"G" => facts.set_generation(rest)?,
             b"FRAME" | b"FRAMES" => {}
+            section::TAG if facts.has_section || section::starts(rest) => facts.has_section = true,
             b"C" if facts.take_run_line(rest) => {}
             _ => facts.hash_comment(text),
         },
@@ -132,8 +139,9 @@ fn numbers(text: &[u8]) -> Result<[u32; 5]> {
 /// What a line of the file became, in eight bytes.
 #[derive(Clone, Copy)]
 struct Node {
-    /// Up to level 2 the top half of a block; from there to a leaf, its place among the squares of
-    /// its level; then the bits of an `Id`. Zero is empty at every level.
+    /// With two states: up to level 2 the top half of a block, and from there to a leaf its place
+    /// among the squares of its level. With more: at level 1 a byte for each cell, and at level 2
+    /// its place among the quarters. Then the bits of an `Id`. Zero is empty at every level.
     value: u32,
     level: u16,
     is_used: bool,
@@ -153,12 +161,14 @@ struct Nodes<'a> {
     layout: Layout,
     /// For each level from a block's to below a leaf's, the blocks of its squares.
     blocks: Vec<Vec<Block>>,
+    /// The rows of the 4×4 squares with more than two states.
+    quarters: Vec<[[u8; 4]; 4]>,
     /// How many nodes have no parent so far.
     unused: u32,
 }
 
 impl<'a> Nodes<'a> {
-    fn new(store: &'a mut Store, layout: Layout) -> Self {
+    fn new(store: &'a mut Store) -> Self {
         Self {
             allowance: store.allowance(),
             store,
@@ -167,12 +177,17 @@ impl<'a> Nodes<'a> {
                 level: 0,
                 is_used: true,
             }],
-            layout,
-            blocks: (BLOCK_LEVEL..layout.level())
-                .map(|level| vec![0; block_count(level)])
-                .collect(),
+            layout: Layout::Bits,
+            blocks: Vec::new(),
+            quarters: vec![Default::default()],
             unused: 0,
         }
+    }
+
+    /// Comes before the first node.
+    fn use_layout(&mut self, layout: Layout) {
+        let empty = |level| vec![0; block_count(level)];
+        (self.layout, self.blocks) = (layout, (BLOCK_LEVEL..layout.level()).map(empty).collect());
     }
 
     #[inline]
@@ -195,7 +210,7 @@ impl<'a> Nodes<'a> {
     }
 
     #[inline]
-    fn add_line(&mut self, text: &[u8], states: States) -> Result<()> {
+    fn add_line(&mut self, text: &[u8], states: &States) -> Result<()> {
         match text[0] {
             b'.' | b'*' | b'$' => self.add_blocks(BLOCK_LEVEL, &[block(text)?]),
             _ => self.add(numbers(text)?, states),
@@ -222,12 +237,12 @@ impl<'a> Nodes<'a> {
     }
 
     #[inline]
-    fn add(&mut self, [level, mut children @ ..]: [u32; 5], states: States) -> Result<()> {
+    fn add(&mut self, [level, mut children @ ..]: [u32; 5], states: &States) -> Result<()> {
         match level {
             0 => return Err(Error::invalid("a macrocell node has level 0")),
             1 => {
                 for child in &mut children {
-                    *child = states.is_alive((*child).into())?.into();
+                    *child = states.get((*child).into())?.into();
                 }
             }
             2..=MAX_LEVEL => {
@@ -242,6 +257,7 @@ impl<'a> Nodes<'a> {
             }
         }
         match level {
+            ..=BLOCK_LEVEL if self.layout == Layout::Bytes => self.add_states(level, children),
             1 | 2 => self.push(level, join_small(children, level) as u32),
             BLOCK_LEVEL => self.add_blocks(level, &[join_small(children, level)]),
             _ if level <= self.layout.level() => {
@@ -257,6 +273,35 @@ impl<'a> Nodes<'a> {
                 self.push(level, id.0)
             }
         }
+    }
+
+    /// Adds a square of more than two states that is no larger than a leaf.
+    fn add_states(&mut self, level: u32, children: [u32; 4]) -> Result<()> {
+        let value = match level {
+            1 => u32::from_le_bytes(children.map(|state| state as u8)),
+            2 => {
+                let [nw, ne, sw, se] = children.map(u32::to_le_bytes);
+                let row = |west: [u8; 4], east: [u8; 4], at: usize| {
+                    [west[at], west[at + 1], east[at], east[at + 1]]
+                };
+                let rows = [
+                    row(nw, ne, 0),
+                    row(nw, ne, 2),
+                    row(sw, se, 0),
+                    row(sw, se, 2),
+                ];
+                self.allowance.push(&mut self.quarters, rows)?;
+                self.quarters.len() as u32 - 1
+            }
+            _ => self.store.make_leaf(&self.leaf_of(children))?.0,
+        };
+        self.push(level, value)
+    }
+
+    fn leaf_of(&self, quarters: [u32; 4]) -> Leaf {
+        let half = |at: usize| self.quarters[quarters[at / 8 * 2 + at % 2] as usize][at / 2 % 4];
+        let halves: [_; 16] = std::array::from_fn(half);
+        self.layout.pack(halves.as_flattened(), 8)
     }
 
     /// The value of the node with this number, as a child of a node at `level`.
@@ -279,11 +324,17 @@ impl<'a> Nodes<'a> {
     }
 
     /// The last node as a tree. A root smaller than a leaf goes in the middle of one.
-    fn finish(self) -> Result<Tree> {
+    fn finish(mut self) -> Result<Tree> {
         let (root, layout) = (self.list[self.list.len() - 1], self.layout);
         let corner = match root.level() {
             level if level >= layout.level() => {
                 return Tree::new(self.store, layout, Id(root.value), level);
+            }
+            level @ (1 | 2) if layout == Layout::Bytes => {
+                if level == 1 {
+                    self.add_states(2, [root.value, 0, 0, 0])?;
+                }
+                self.leaf_of([self.list[self.list.len() - 1].value, 0, 0, 0])
             }
             level @ BLOCK_LEVEL.. => layout.join_blocks(self.blocks(level, root.value)),
             _ => layout.join_blocks(&[root.value.into()]),
@@ -325,13 +376,13 @@ mod tests {
             "6 0 6 6 0",
             "7 7 7 0 7",
         ];
-        let states = Facts::new(None, 1).rule().unwrap().1;
         for (count, population) in (1..).zip([3, 6, 18, 4, 40, 120, 240, 720]) {
             let [bits, bytes] = [Layout::Bits, Layout::Bytes].map(|layout| {
                 let built = Engine::new().build(|store| {
-                    let mut nodes = Nodes::new(store, layout);
+                    let mut nodes = Nodes::new(store);
+                    nodes.use_layout(layout);
                     for line in &lines[..count] {
-                        nodes.add_line(line.as_bytes(), states)?;
+                        nodes.add_line(line.as_bytes(), &States::Two)?;
                     }
                     Ok((nodes.finish()?, ()))
                 });

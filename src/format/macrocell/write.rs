@@ -4,7 +4,8 @@
 
 use super::BLOCK_LEVEL;
 use crate::format::output::Output;
-use crate::leaf::{Block, Layout};
+use crate::format::section;
+use crate::leaf::{Block, Layout, MAX_SIDE};
 use crate::store::{Allowance, Id, Map, Quad, Store};
 use crate::tree::Tree;
 use crate::{Error, Pattern, Result};
@@ -37,12 +38,15 @@ pub(in crate::format) fn write(
         out.line(format_args!("#G {}", pattern.generation()))?;
     }
     out.hash_notes(pattern.notes())?;
+    section::write(pattern.rule(), "#TABLE ", out)?;
     let mut writer = Writer {
         store,
         out,
         allowance: store.allowance(),
         layout: tree.layout,
+        has_states: pattern.rule().states() > 2 || pattern.rule().is_table(),
         count: 0,
+        small_nodes: Map::default(),
         squares_8: Map::default(),
         squares_16: Map::default(),
         nodes: Map::default(),
@@ -84,7 +88,11 @@ struct Writer<'a, 'b> {
     out: &'a mut Output<'b>,
     allowance: Allowance,
     layout: Layout,
+    /// Whether the nodes go down to single cells. Golly wants that of a table with two states too.
+    has_states: bool,
     count: u32,
+    /// Those within a leaf, by level and children.
+    small_nodes: Map<(u32, [u32; 4]), u32>,
     squares_8: Map<Block, u32>,
     /// Keyed by the cells and not by the children's numbers, so a repeat takes one look-up, not five.
     squares_16: Map<[Block; 4], u32>,
@@ -132,9 +140,37 @@ impl Writer<'_, '_> {
     }
 
     fn leaf(&mut self, id: Id) -> Result<u32> {
-        let blocks = self.layout.blocks(self.store.leaf(id));
-        let number = self.square(self.layout.level(), &blocks[..self.layout.block_count()])?;
+        let (layout, leaf) = (self.layout, self.store.leaf(id));
+        let number = if self.has_states {
+            let mut cells = [0; MAX_SIDE * MAX_SIDE];
+            layout.unpack(leaf, &mut cells, MAX_SIDE);
+            self.states(layout.level(), &cells)?
+        } else {
+            self.square(layout.level(), &layout.blocks(leaf)[..layout.block_count()])?
+        };
         self.allowance.insert(&mut self.nodes, id, number)?;
+        Ok(number)
+    }
+
+    /// Writes the square of `level` at the corner of `cells`, down to its states.
+    fn states(&mut self, level: u32, cells: &[u8]) -> Result<u32> {
+        let mut children = [0; 4];
+        for (quarter, child) in children.iter_mut().enumerate() {
+            let cells = &cells[(quarter / 2 * MAX_SIDE + quarter % 2) << (level - 1)..];
+            *child = match level {
+                1 => cells[0].into(),
+                _ => self.states(level - 1, cells)?,
+            };
+        }
+        if children == [0; 4] {
+            return Ok(0);
+        }
+        if let Some(&number) = self.small_nodes.get(&(level, children)) {
+            return Ok(number);
+        }
+        let number = self.line(level, children)?;
+        self.allowance
+            .insert(&mut self.small_nodes, (level, children), number)?;
         Ok(number)
     }
 

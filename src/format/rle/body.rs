@@ -1,7 +1,7 @@
 //! The runs of an RLE file.
 
-use crate::format::facts::States;
 use crate::format::pen::Pen;
+use crate::format::states::States;
 use crate::format::text::{MAX_DIGITS, integer, leading_blank, unexpected};
 use crate::tree::Int;
 use crate::{Error, Result};
@@ -67,6 +67,8 @@ impl Count {
 pub(super) struct Body {
     states: States,
     count: Count,
+    /// The first letter of a state's two, if the text so far ends with one, and its line.
+    prefix: Option<(u8, u64)>,
     /// The first lines with `.`, `A`, `B` and `O`. In a two-state rule `B` and `O` are either `b`
     /// and `o` in capitals or states out of range, and only the other letters can tell which.
     dot: Option<u64>,
@@ -80,6 +82,7 @@ impl Body {
         Self {
             states,
             count: Count::default(),
+            prefix: None,
             dot: None,
             capital_a: None,
             capital_b: None,
@@ -95,22 +98,36 @@ impl Body {
         pen: &mut Pen,
     ) -> Result<Option<&'a [u8]>> {
         let mut rest = text;
+        if let Some((prefix, its_line)) = self.prefix.take() {
+            // Only a very long line comes in pieces. Golly would read two cells of state 1.
+            let (true, [letter @ b'A'..=b'X', tail @ ..]) = (its_line == line, text) else {
+                return Err(lone_prefix(prefix).at_line(its_line));
+            };
+            pen.run(self.state(&[prefix, *letter], line)?.0, &self.count.take()?)?;
+            rest = tail;
+        }
         while let [byte, tail @ ..] = rest {
             match byte {
                 b'0'..=b'9' => self.count.push(*byte)?,
-                b'b' | b'o' => pen.run(*byte == b'o', &self.count.take()?)?,
+                b'b' | b'o' => pen.run((*byte == b'o').into(), &self.count.take()?)?,
                 b'$' => pen.down(&self.count.take()?),
                 b'!' => {
                     // Some programs leave a count here, which has nothing to repeat.
                     self.count = Count::default();
                     return Ok(Some(tail));
                 }
+                b'p'..=b'y' if tail.is_empty() && self.states.count() > 25 => {
+                    self.prefix = Some((*byte, line));
+                }
                 _ => {
                     if let length @ 1.. = leading_blank(rest) {
                         rest = &rest[length..];
                         continue;
                     }
-                    pen.run(self.is_alive(rest, line)?, &self.count.take()?)?;
+                    let (state, length) = self.state(rest, line)?;
+                    pen.run(state, &self.count.take()?)?;
+                    rest = &rest[length..];
+                    continue;
                 }
             }
             rest = tail;
@@ -118,28 +135,35 @@ impl Body {
         Ok(None)
     }
 
-    /// Reads the less usual cell at the start of `text`.
-    fn is_alive(&mut self, text: &[u8], line: u64) -> Result<bool> {
-        let (first_use, alive) = match *text {
-            [b'.', ..] => (&mut self.dot, false),
-            [b'A', ..] => (&mut self.capital_a, true),
-            [b'B', ..] if self.states == States::Two => (&mut self.capital_b, false),
-            [b'O', ..] if self.states == States::Two => (&mut self.capital_o, true),
-            [letter @ b'B'..=b'X', ..] => return self.states.is_alive(state(letter)),
+    /// Reads the less usual cell at the start of `text`, and tells how many letters it has.
+    #[inline]
+    fn state(&mut self, text: &[u8], line: u64) -> Result<(u8, usize)> {
+        let has_two = matches!(self.states, States::Two);
+        let (first_use, state) = match *text {
+            [b'.', ..] => (&mut self.dot, 0),
+            [b'A', ..] => (&mut self.capital_a, 1),
+            [b'B', ..] if has_two => (&mut self.capital_b, 0),
+            [b'O', ..] if has_two => (&mut self.capital_o, 1),
+            [letter @ b'B'..=b'X', ..] => return Ok((self.states.get(state(letter))?, 1)),
             [prefix @ b'p'..=b'y', letter @ b'A'..=b'X', ..] => {
-                return self
-                    .states
-                    .is_alive(24 * u64::from(prefix - b'o') + state(letter));
+                let state = 24 * u64::from(prefix - b'o') + state(letter);
+                return Ok((self.states.get(state)?, 2));
+            }
+            [prefix @ b'p'..=b'y', ..] if self.states.count() > 25 => {
+                return Err(lone_prefix(prefix));
             }
             // Old files mark some live cells with other letters.
-            [b'p'..=b'z' | b'*', ..] => return Ok(true),
+            [b'p'..=b'z' | b'*', ..] => return Ok((1, 1)),
             _ => return Err(unexpected(text, "RLE cells")),
         };
         first_use.get_or_insert(line);
-        Ok(alive)
+        Ok((state, 1))
     }
 
     pub fn finish(&self) -> Result<()> {
+        if let Some((prefix, line)) = self.prefix {
+            return Err(lone_prefix(prefix).at_line(line));
+        }
         self.count.expect_none()?;
         let has_states = self.capital_a.is_some();
         let (letter, line) = match (self.capital_b, self.capital_o) {
@@ -148,10 +172,17 @@ impl Body {
             _ => return Ok(()),
         };
         self.states
-            .is_alive(state(letter))
+            .get(state(letter))
             .map(drop)
             .map_err(|error| error.at_line(line))
     }
+}
+
+fn lone_prefix(prefix: u8) -> Error {
+    Error::invalid(format!(
+        "`{}` is the first half of a state, and no letter from A to X follows it on its line",
+        char::from(prefix)
+    ))
 }
 
 /// The state of a letter from `A` to `X`.

@@ -6,7 +6,8 @@ use super::wrapping::Wrapping;
 use crate::format::facts::{Facts, Placement};
 use crate::format::lines::{Line, Lines};
 use crate::format::pen::Pen;
-use crate::format::text::{after, directive, pair, trim};
+use crate::format::section;
+use crate::format::text::{directive, pair, trim};
 use crate::tree::Int;
 use crate::{Error, Result};
 
@@ -40,6 +41,10 @@ pub(in crate::format) fn read(
         }
         if text.is_empty() {
             continue;
+        }
+        if section::starts(text) && !line.is_continuation {
+            facts.has_section = true;
+            break;
         }
         let body = match &mut body {
             Some(body) => body,
@@ -99,20 +104,21 @@ fn start(header: &Header, pen: &mut Pen, facts: &mut Facts<'_>) -> Result<Body> 
         None if width == 0 && height == 0 => facts.placement = Placement::Loose,
         None => facts.placement = Placement::Boxed { width, height },
     }
-    Ok(Body::new(facts.rule()?.1))
+    let (_, states) = facts.rule()?;
+    pen.use_layout(states.layout());
+    Ok(Body::new(states))
 }
 
-/// Keeps the text after the `!` as comments.
+/// Keeps the text after the `!` as comments, up to any rule's table.
 fn read_trailer(lines: &mut Lines<'_>, facts: &mut Facts<'_>) -> Result<()> {
-    let mut in_rule_table = false;
     while let Some(line) = lines.next_piece()? {
         let text = line.text();
-        in_rule_table |= after(text, "@RULE").is_some();
+        facts.has_section |= section::starts(text);
         if is_header(text) {
             facts.warn("the file holds more than one pattern; only the first is read");
         }
         match text {
-            _ if in_rule_table => {}
+            _ if facts.has_section => {}
             [] => {}
             [b'#', ..] => facts.hash_comment(text),
             _ => facts.comment(text),

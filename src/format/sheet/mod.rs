@@ -9,15 +9,19 @@ use num_bigint::BigInt;
 
 use super::output::Output;
 use crate::Result;
+use crate::leaf::Layout;
 use crate::store::Store;
 use crate::tree::Tree;
 
 pub(super) fn write(store: &Store, tree: Tree, out: &mut Output<'_>) -> Result<()> {
-    out.line("x,y")?;
+    out.line(match tree.layout {
+        Layout::Bits => "x,y",
+        Layout::Bytes => "x,y,state",
+    })?;
     write_pairs(store, tree, b',', out)
 }
 
-/// A line for each live cell, in reading order.
+/// A line for each live cell, in reading order, with its state if there are more than two.
 pub(super) fn write_pairs(
     store: &Store,
     tree: Tree,
@@ -29,6 +33,10 @@ pub(super) fn write_pairs(
             out.integer(&(run.x + dx));
             out.byte(separator);
             out.integer(run.y);
+            if tree.layout == Layout::Bytes {
+                out.byte(separator);
+                out.number(run.state.into());
+            }
             out.end_line()
         })
     })

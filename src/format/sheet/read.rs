@@ -4,6 +4,7 @@ use super::fields::{cell, fields, number, records};
 use crate::format::facts::{Facts, Placement};
 use crate::format::lines::Lines;
 use crate::format::pen::Pen;
+use crate::format::states::States;
 use crate::format::text::{after, quote, trim, unexpected};
 use crate::tree::Int;
 use crate::{Error, Result};
@@ -71,12 +72,12 @@ impl Columns {
         })
     }
 
-    /// The position in a record, and whether the cell there is alive.
-    fn read(&self, record: &[u8]) -> Result<((Int, Int), bool)> {
-        let (mut x, mut y, mut alive) = (None, None, true);
+    /// The position in a record, and the state of the cell there.
+    fn read(&self, record: &[u8], states: &States) -> Result<((Int, Int), u8)> {
+        let (mut x, mut y, mut state) = (None, None, 1);
         for (column, field) in fields(record).enumerate() {
             match column {
-                _ if Some(column) == self.state => alive = grid_cell(field)?,
+                _ if Some(column) == self.state => state = grid_cell(field, states)?,
                 _ if field.is_empty() => {}
                 _ if column == self.x => x = Some(number(field)?),
                 _ if column == self.y => y = Some(number(field)?),
@@ -90,7 +91,7 @@ impl Columns {
             }
         }
         match x.zip(y) {
-            Some(position) => Ok((position, alive)),
+            Some(position) => Ok((position, state)),
             None => Err(Error::invalid(format!(
                 "expected two coordinates, found {}",
                 quote(trim(record))
@@ -120,6 +121,7 @@ pub(in crate::format) fn read(
     // unless they set off a title.
     let mut empty_rows = 0;
     let mut has_title = false;
+    let mut states = None;
     while let Some(line) = lines.next()? {
         let text = line.text();
         match text {
@@ -154,19 +156,26 @@ pub(in crate::format) fn read(
                             chosen
                         }
                     };
+                    let states = match &states {
+                        Some(states) => states,
+                        None => states.insert(start(pen, facts)),
+                    };
                     match contents {
                         Contents::Coordinates(_) if is_empty() => {}
                         Contents::Coordinates(columns) => {
-                            let (position, alive) = columns.read(record)?;
+                            let (position, state) = columns.read(record, states)?;
                             if !matches!(position, (Int::Small(0 | 1), Int::Small(0 | 1))) {
                                 doubtful_line = None;
                             }
-                            if alive {
-                                pen.dot(position)?;
+                            if state != 0 {
+                                pen.dot(position, state)?;
                             }
                         }
-                        Contents::Grid => grid_row(fields(record).map(grid_cell), pen)?,
-                        Contents::Digits => grid_row(digits(record), pen)?,
+                        Contents::Grid => {
+                            refuse_triple(record, states)?;
+                            grid_row(fields(record).map(|field| grid_cell(field, states)), pen)?;
+                        }
+                        Contents::Digits => grid_row(digits(record, states), pen)?,
                     }
                 }
             }
@@ -226,31 +235,61 @@ fn unnamed(record: &[u8]) -> Contents {
     }
 }
 
-fn grid_cell(field: &[u8]) -> Result<bool> {
-    cell(field).ok_or_else(|| {
-        Error::invalid(format!(
-            "expected a cell, 0 or 1, found {}; a list of coordinates needs two columns or the \
-             header `x,y`",
-            quote(field)
-        ))
-    })
+/// Settles what the states mean. A fault of the rule is reported at the end, as another may follow.
+fn start(pen: &mut Pen, facts: &mut Facts<'_>) -> States {
+    let states = facts
+        .rule()
+        .map_or(States::Two, |(rule, _)| States::of(&rule));
+    pen.use_layout(states.layout());
+    states
 }
 
-fn digits(record: &[u8]) -> impl Iterator<Item = Result<bool>> {
+fn grid_cell(field: &[u8], states: &States) -> Result<u8> {
+    if let Some(alive) = cell(field) {
+        return Ok(alive.into());
+    }
+    match (states, number(field)) {
+        (States::All(_), Ok(Int::Small(state @ 0..))) => states.get(state as u64),
+        (States::All(_), _) => Err(Error::invalid(format!(
+            "expected a state, found {}",
+            quote(field)
+        ))),
+        _ => Err(Error::invalid(format!(
+            "expected a cell, 0 or 1, found {}; a list of coordinates needs two columns or the \
+             header `x,y`, and a higher state needs a rule that has it",
+            quote(field)
+        ))),
+    }
+}
+
+/// Fails if a row of a grid could be a cell's coordinates and its state.
+fn refuse_triple(record: &[u8], states: &States) -> Result<()> {
+    let is_triple = || fields(record).count() == 3;
+    if states.count() > 2 && is_triple() && fields(record).any(|field| cell(field).is_none()) {
+        return Err(Error::invalid(
+            "three columns could be a list of cells or a grid: add the header `x,y,state` for a \
+             list, or a fourth column for a grid",
+        ));
+    }
+    Ok(())
+}
+
+fn digits(record: &[u8], states: &States) -> impl Iterator<Item = Result<u8>> {
     let text = match trim(record) {
         [b'"', inside @ .., b'"'] => inside,
         text => text,
     };
     (0..text.len()).map(|at| match text[at] {
-        b'0' | b'.' => Ok(false),
-        b'1' => Ok(true),
+        b'0' | b'.' => Ok(0),
+        b'1' => Ok(1),
+        digit @ b'2'..=b'9' if states.count() > 2 => states.get((digit - b'0').into()),
         _ => Err(unexpected(&text[at..], "a grid of 0 and 1")),
     })
 }
 
-fn grid_row(cells: impl Iterator<Item = Result<bool>>, pen: &mut Pen) -> Result<()> {
-    for alive in cells {
-        pen.cell(alive?)?;
+fn grid_row(cells: impl Iterator<Item = Result<u8>>, pen: &mut Pen) -> Result<()> {
+    for state in cells {
+        pen.cell(state?)?;
     }
     pen.down(&Int::Small(1));
     Ok(())

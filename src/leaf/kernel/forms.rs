@@ -1,16 +1,19 @@
-//! The forms of the two-state kernel, one for each instruction set, and the choice between them.
+//! The forms of the kernels, one for each instruction set, and the choice between them.
 
+use super::families::by_bytes;
 use super::lanes::{Lanes, Portable};
 use super::logic::{Life, Vectorise};
 use super::{Geometry, Job, Kernel};
 use crate::leaf::Layout;
-use crate::rule::{Circuit, TruthTable};
+use crate::rule::{Circuit, Transition, TruthTable};
 
 pub(super) struct Form {
     /// What `HASHLIFE_KERNEL` calls it.
     pub name: &'static str,
     pub is_available: fn() -> bool,
+    /// For two two-state rules of range 1 by turns, and for all others.
     pub compile: fn(&[TruthTable; 2]) -> Kernel,
+    pub compile_bytes: fn(&Transition) -> Kernel,
 }
 
 /// The fastest comes first.
@@ -26,6 +29,7 @@ const PORTABLE: Form = Form {
     name: "portable",
     is_available: || true,
     compile: |tables| by_circuits::<Portable>(Circuit::pair(tables)),
+    compile_bytes: by_bytes::<Portable>,
 };
 
 fn available() -> impl Iterator<Item = &'static Form> {
@@ -39,16 +43,15 @@ impl Kernel {
         range: 1,
     };
 
-    /// The kernel that applies two rules by turns. Both must leave an empty neighbourhood dead.
-    ///
     /// Its form is the fastest, unless `HASHLIFE_KERNEL` names another that the processor has.
-    pub fn two_states(tables: &[TruthTable; 2]) -> Self {
+    pub fn of(transition: &Transition) -> Self {
         let wanted = std::env::var_os("HASHLIFE_KERNEL").unwrap_or_default();
         let named = available().find(|form| wanted.eq_ignore_ascii_case(form.name));
-        (named
-            .or_else(|| available().next())
-            .unwrap_or(&PORTABLE)
-            .compile)(tables)
+        let form = named.or_else(|| available().next()).unwrap_or(&PORTABLE);
+        match transition {
+            Transition::TwoStates(tables) => (form.compile)(tables),
+            _ => (form.compile_bytes)(transition),
+        }
     }
 }
 

@@ -1,14 +1,21 @@
 //! The base case of HashLife: the middle of a small square, some generations later.
 
+mod canvas;
+mod decaying;
+mod families;
 mod forms;
 #[macro_use]
 mod lanes;
 mod logic;
+mod ranged;
 mod rows;
 #[cfg(target_arch = "x86_64")]
 mod shuffle;
+mod tracked;
 #[cfg(target_arch = "x86_64")]
 mod x86;
+#[cfg(target_arch = "x86_64")]
+mod x86_bytes;
 
 use super::{Layout, Leaf, Square};
 
@@ -32,6 +39,12 @@ impl Geometry {
     pub fn base_generations(self) -> u32 {
         1 << (self.base_level - self.level_for(0))
     }
+
+    /// How many fours of leaves make a square of the base level.
+    #[inline(always)]
+    pub fn fours(self) -> usize {
+        1 << (2 * (self.base_level - self.layout.level() - 1))
+    }
 }
 
 /// The work for one call of a kernel.
@@ -40,7 +53,8 @@ pub(crate) struct Job<'a> {
     pub generations: usize,
     /// The leaves of the squares, in fours. Where a square has more than four, they are in Z order.
     pub squares: &'a [Square<'a>],
-    /// In the same order, any cells that stay dead whatever the rule says.
+    /// In the same order, any cells that stay dead whatever the rule says. Under a rule that
+    /// brings empty space to life, all the others.
     pub walls: Option<&'a [Square<'a>]>,
     /// The leaves of the squares' middles, likewise: one for each four.
     pub results: &'a mut [Leaf],

@@ -3,10 +3,12 @@
 
 use std::arch::x86_64::*;
 
+use super::families::by_bytes;
 use super::forms::{Form, InstructionSet, by_circuits};
 use super::lanes::Lanes;
 use super::logic::{Logic, Vectorise};
 use super::shuffle::{self, Shuffles};
+use super::x86_bytes::{Avx2Bytes, Avx512Bytes};
 use super::{Job, Kernel};
 use crate::rule::{Circuit, TruthTable};
 
@@ -28,6 +30,10 @@ pub(super) const AVX512: Form = Form {
         }
         circuits => by_circuits::<Avx512>(circuits),
     },
+    compile_bytes: |transition| match has_byte_look_up() {
+        true => by_bytes::<Avx512Bytes>(transition),
+        false => by_bytes::<Avx2Bytes>(transition),
+    },
 };
 
 pub(super) const AVX2: Form = Form {
@@ -46,9 +52,10 @@ pub(super) const AVX2: Form = Form {
         }
         circuits => by_circuits::<Avx2>(circuits),
     },
+    compile_bytes: by_bytes::<Avx2Bytes>,
 };
 
-fn has_avx2() -> bool {
+pub(super) fn has_avx2() -> bool {
     is_x86_feature_detected!("avx2")
 }
 
@@ -56,7 +63,7 @@ fn has_avx512() -> bool {
     is_x86_feature_detected!("avx512f")
 }
 
-fn has_byte_look_up() -> bool {
+pub(super) fn has_byte_look_up() -> bool {
     has_avx512() && is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("avx512vbmi")
 }
 

@@ -6,7 +6,7 @@ use num_traits::ToPrimitive;
 use super::tiling::Tiling;
 use super::torus::Torus;
 use crate::error::Result;
-use crate::store::{Set, Store};
+use crate::store::{Map, Store};
 use crate::tree::{Leaves, Rect, Tree};
 
 /// The most cells that are matched one by one.
@@ -73,30 +73,34 @@ fn by_cells(
 ) -> Option<[BigInt; 2]> {
     let count = population.to_usize().filter(|&count| count <= MAX_CELLS)?;
     let mut allowance = store.allowance();
-    allowance.take(5 * count * size_of::<Cell>()).ok()?;
+    allowance.take(7 * count * size_of::<Cell>()).ok()?;
     let (old, new) = (
         cells(store, trees[0], count)?,
         cells(store, trees[1], count)?,
     );
-    let anchor = old.iter().next()?;
+    let anchor = old.keys().next()?;
     let mut look_ups = 0..LOOK_UPS_PER_CELL * count;
-    new.iter()
+    new.keys()
         .map(|cell| [cell[0] - anchor[0], cell[1] - anchor[1]])
         .find(|[dx, dy]| {
-            old.iter().all(|[x, y]| {
-                look_ups.next().is_some() && new.contains(&torus.wrap([x + dx, y + dy]))
+            old.iter().all(|([x, y], state)| {
+                look_ups.next().is_some() && new.get(&torus.wrap([x + dx, y + dy])) == Some(state)
             })
         })
         .map(|offset| offset.map(BigInt::from))
 }
 
-/// The `count` cells of a tree, if their coordinates have 64 bits.
-fn cells(store: &Store, tree: Tree, count: usize) -> Option<Set<Cell>> {
-    let mut cells = Set::with_capacity_and_hasher(count, Default::default());
+/// The `count` cells of a tree and their states, if their coordinates have 64 bits.
+fn cells(store: &Store, tree: Tree, count: usize) -> Option<Map<Cell, u8>> {
+    let mut cells = Map::with_capacity_and_hasher(count, Default::default());
     Leaves::new(tree, None).visit(store, tree, usize::MAX, |left, top, leaf| {
         if let (Some(left), Some(top)) = (left.to_i64(), top.to_i64()) {
             let place = |corner: i64, offset: u32| i128::from(corner) + i128::from(offset);
-            cells.extend(leaf.map(|(x, y)| [place(left, x), place(top, y)]));
+            cells.extend(
+                tree.layout
+                    .states(leaf)
+                    .map(|(x, y, state)| ([place(left, x), place(top, y)], state)),
+            );
         }
     });
     (cells.len() == count).then_some(cells)

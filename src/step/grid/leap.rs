@@ -7,6 +7,7 @@ use super::plane;
 use super::surface::Surface;
 use super::tiler::Tiler;
 use crate::error::Result;
+use crate::leaf::Geometry;
 use crate::step::plan::Plan;
 use crate::step::{Machine, Stepper, Surround, Transition, Walk};
 use crate::tree::{Held, Rect};
@@ -65,7 +66,7 @@ impl Leap {
             LeapState::Tiling(tiler, level) => {
                 let level = *level;
                 if let Some(tiled) = tiler.slice(&stepper.machine)? {
-                    self.state = self.walk_tiled(&stepper.machine, tiled, level)?;
+                    self.state = self.walk_tiled(surface, &stepper.machine, tiled, level)?;
                 }
             }
             LeapState::Walking(walk) => {
@@ -95,15 +96,21 @@ impl Leap {
         self.generations
     }
 
+    /// How far anything can get in the leap.
+    fn travel(&self) -> BigInt {
+        (&self.generations * Geometry::of(&self.transition).range).into()
+    }
+
     fn begin(&self, surface: &Surface, held: &Held, machine: &Machine) -> Result<LeapState> {
-        let range = self.transition.geometry().range;
-        let travel = BigInt::from(&self.generations * range);
+        let (range, travel) = (Geometry::of(&self.transition).range, self.travel());
         let tiling = match (self.method, &surface.tiling) {
             (Method::Inland, _) => return Ok(self.walk(held.clone(), Surround::Nothing)),
             (_, Some(tiling)) => tiling,
             (_, None) => {
-                let wall = machine
-                    .make(|store| plane::wall(store, &surface.grid, held, range, &travel))?;
+                let wall = machine.make(|store| match surface.is_spontaneous {
+                    true => plane::floor(store, &surface.grid, held, &BigInt::ZERO),
+                    false => plane::wall(store, &surface.grid, held, range, &travel),
+                })?;
                 return Ok(self.walk(held.clone(), Surround::Wall(wall)));
             }
         };
@@ -121,14 +128,25 @@ impl Leap {
 
     /// The level of a square that each step can halve, for cells within the level `reach`.
     fn level_to_fill(&self, reach: u32) -> u32 {
-        let geometry = self.transition.geometry();
+        let geometry = Geometry::of(&self.transition);
         let travelled = geometry
             .level_for(self.generations.bits() as u32)
             .max(geometry.base_level);
         (reach + 1).max(travelled) + Plan::new(geometry, self.generations.clone()).count() as u32
     }
 
-    fn walk_tiled(&self, machine: &Machine, tiled: Held, filled: Option<u32>) -> Result<LeapState> {
+    fn walk_tiled(
+        &self,
+        surface: &Surface,
+        machine: &Machine,
+        tiled: Held,
+        filled: Option<u32>,
+    ) -> Result<LeapState> {
+        if surface.is_spontaneous {
+            let floor =
+                machine.make(|store| plane::floor(store, &surface.grid, &tiled, &self.travel()))?;
+            return Ok(self.walk(tiled, Surround::Wall(floor)));
+        }
         let Some(level) = filled else {
             return Ok(self.walk(tiled, Surround::Nothing));
         };

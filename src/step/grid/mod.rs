@@ -22,6 +22,7 @@ use num_traits::Zero;
 use super::{Machine, Stepper, Transition};
 use crate::error::{ErrorKind, Result};
 use crate::integer::ratio;
+use crate::leaf::Geometry;
 use crate::rule::{Grid, Rule};
 use crate::tree::Held;
 use cycle::Watch;
@@ -52,7 +53,7 @@ impl Crossing {
         generations: BigUint,
     ) -> Self {
         Self {
-            surface: Surface::new(grid, rule, transition.geometry(), &generations),
+            surface: Surface::new(grid, rule, Geometry::of(&transition), &generations),
             watch: Watch::new(grid, &held, transition.alternates()),
             transition,
             left: generations.clone(),
@@ -91,7 +92,7 @@ impl Crossing {
     fn next_leap(&mut self, machine: &Machine) -> Option<Leap> {
         let store = machine.read();
         let tree = self.held.tree(&store);
-        if self.left.is_zero() || tree.is_empty() {
+        if self.left.is_zero() || tree.is_empty() && !self.surface.is_spontaneous {
             return None;
         }
         let most = self

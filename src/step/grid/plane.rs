@@ -32,3 +32,10 @@ pub(super) fn wall(
     let inner = Tree::filled(store, cells.layout(), &Rect::new(x, y, width, height))?;
     outer.combine(store, inner, SetOperation::Difference)
 }
+
+/// The cells within `margin` of a grid that is bounded both ways, in the layout of `cells`.
+pub(super) fn floor(store: &mut Store, grid: &Grid, cells: &Held, margin: &BigInt) -> Result<Tree> {
+    let [x, y] = grid.start().map(|start| start - margin);
+    let [width, height] = grid.sides().map(|side| side.unwrap_or(0) + 2 * margin);
+    Tree::filled(store, cells.layout(), &Rect::new(x, y, width, height))
+}

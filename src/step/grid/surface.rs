@@ -29,6 +29,8 @@ pub(super) struct Surface {
     pub grid: Grid,
     /// `None` for a plane.
     pub tiling: Option<Tiling>,
+    /// Whether the rule brings empty space to life, so that no part of the grid is far from an edge.
+    pub is_spontaneous: bool,
     short_axis: usize,
     /// The first stride and the later one, as powers of two.
     first_log2: u32,
@@ -41,21 +43,22 @@ pub(super) struct Surface {
 impl Surface {
     pub fn new(grid: &Grid, rule: &Rule, geometry: Geometry, generations: &BigUint) -> Self {
         let tiling = Tiling::new(grid, rule, geometry.range);
-        let sides = grid.sides();
+        let (sides, is_spontaneous) = (grid.sides(), rule.transition().is_spontaneous());
         let short_axis = usize::from(sides[0].is_none_or(|x| sides[1].is_some_and(|y| y < x)));
         let (short, long) = (sides[short_axis].unwrap_or(1), sides[1 - short_axis]);
         let (first_log2, last_log2, patience) = if tiling.is_some() {
             // With a margin of up to a third on every side, the copies about double the work.
+            let least = MIN_TILED_LOG2.saturating_sub(geometry.range.ilog2());
             let stride = |side: u64| {
                 (side / 3 / u64::from(geometry.range))
                     .max(1)
                     .ilog2()
-                    .max(MIN_TILED_LOG2)
+                    .max(least)
             };
             // A stride beyond the short side meets the grid in up to `short` alignments, and its
             // tiling costs the square of its digits. It waits until as much is spent without it.
             let (last, patience) = match long {
-                Some(long) if long / THIN_RATIO < short => (stride(short), 0),
+                Some(long) if long / THIN_RATIO < short || is_spontaneous => (stride(short), 0),
                 Some(long) => (stride(long), short),
                 None => (MAX_BITS, short.max((generations.bits() / 8).pow(2))),
             };
@@ -71,6 +74,7 @@ impl Surface {
         Self {
             grid: grid.clone(),
             tiling,
+            is_spontaneous,
             short_axis,
             first_log2,
             last_log2,
@@ -116,7 +120,10 @@ impl Surface {
     ) -> Leap {
         self.leaps += 1;
         // For this many generations the grid is as good as unbounded.
-        let clear = self.clearance(store, tree) / transition.geometry().range;
+        let clear = match self.is_spontaneous {
+            true => BigUint::ZERO,
+            false => self.clearance(store, tree) / Geometry::of(&transition).range,
+        };
         let generations = match &self.tiling {
             // One generation at an edge. Away from it, a power of two is a single step.
             Some(tiling) if !tiling.is_lasting && most > clear => {

@@ -27,6 +27,8 @@ pub(super) struct Tiling {
     pub torus: Torus,
     /// Whether the rule has the symmetries of all the images.
     pub is_lasting: bool,
+    /// Whether a pattern in empty space does the same wherever it is.
+    is_uniform: bool,
 }
 
 impl Tiling {
@@ -56,7 +58,10 @@ impl Tiling {
             sides: [0, 1].map(|axis| grid.sides()[axis].map(|side| side * (last[axis] + 1))),
             shifts,
         };
-        let is_lasting = images.iter().all(|&(turn, _)| rule.is_invariant(turn));
+        let transition = rule.transition();
+        let has_odd_side = grid.sides().iter().flatten().any(|side| side % 2 == 1);
+        let is_lasting = images.iter().all(|&(turn, _)| rule.is_invariant(turn))
+            && !(transition.is_triangular() && has_odd_side);
         Some(Self {
             grid: grid.clone(),
             range,
@@ -64,6 +69,7 @@ impl Tiling {
             nudged,
             torus,
             is_lasting,
+            is_uniform: !transition.is_triangular() && !transition.is_spontaneous(),
         })
     }
 
@@ -75,7 +81,7 @@ impl Tiling {
     /// Whether a lone spaceship flies on for ever. At the corners of a cross-surface or a sphere it
     /// would meet itself.
     pub fn is_smooth(&self) -> bool {
-        self.images.len() <= 1 && self.is_lasting
+        self.images.len() <= 1 && self.is_lasting && self.is_uniform
     }
 
     /// Carries the cells over a [smooth](Self::is_smooth) surface, by any offset.

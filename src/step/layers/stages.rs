@@ -5,7 +5,7 @@ use super::combined::Union;
 use super::layered::Layered;
 use super::sifted::Split;
 use crate::error::Result;
-use crate::step::family::Transition;
+use crate::rule::Transition;
 use crate::step::kind::Pairing;
 use crate::step::plan::{Step, TIMELESS_CODE};
 use crate::step::stepper::{Pending, Stepper};

@@ -20,6 +20,9 @@ const FOOTER: u16 = 2;
 /// Longer numbers are cut short.
 const MOST_DIGITS: usize = 10;
 
+/// The colour of each pixel.
+type Ink<'a> = dyn Fn(u32, u32) -> Color + 'a;
+
 /// The part of `screen` that shows cells.
 pub fn canvas(screen: Rect) -> Rect {
     Rect {
@@ -32,9 +35,16 @@ pub fn draw(frame: &mut Frame<'_>, viewer: &Viewer) {
     let canvas = canvas(frame.area());
     if let Some(painting) = &viewer.painting {
         let fill = if viewer.dots { dots } else { blocks };
+        let (raster, rule) = (&painting.raster, viewer.player.pattern().rule());
+        let ink = |x, y| match rule.has_colours() {
+            true => nearest(raster.colour(x, y)),
+            false => grey(raster.shade(x, y)),
+        };
+        // No pixel is so far out.
+        let background = ink(u32::MAX, 0);
         for at in canvas.positions() {
-            let cell = frame.buffer_mut()[at].set_bg(grey(0.0));
-            fill(cell, &painting.raster, at.x.into(), at.y.into());
+            let cell = frame.buffer_mut()[at].set_bg(background);
+            fill(cell, raster, &ink, at.x.into(), at.y.into());
         }
     }
     let hints = match &viewer.message {
@@ -51,26 +61,30 @@ pub fn draw(frame: &mut Frame<'_>, viewer: &Viewer) {
 }
 
 /// Two pixels, one above the other. A dead one is always background, for terminals without colour.
-fn blocks(cell: &mut Cell, raster: &Raster, x: u32, y: u32) {
-    match [raster.shade(x, 2 * y), raster.shade(x, 2 * y + 1)] {
-        [0.0, 0.0] => cell.set_char(' '),
-        [0.0, lower] => cell.set_char('▄').set_fg(grey(lower)),
-        [upper, lower] if upper == lower => cell.set_char('█').set_fg(grey(upper)),
-        [upper, lower] => cell.set_char('▀').set_fg(grey(upper)).set_bg(grey(lower)),
+fn blocks(cell: &mut Cell, raster: &Raster, ink: &Ink<'_>, x: u32, y: u32) {
+    match [2 * y, 2 * y + 1].map(|y| (raster.shade(x, y) > 0.0).then(|| ink(x, y))) {
+        [None, None] => cell.set_char(' '),
+        [None, Some(lower)] => cell.set_char('▄').set_fg(lower),
+        [Some(upper), None] => cell.set_char('▀').set_fg(upper),
+        [Some(upper), Some(lower)] if upper == lower => cell.set_char('█').set_fg(upper),
+        [Some(upper), Some(lower)] => cell.set_char('▀').set_fg(upper).set_bg(lower),
     };
 }
 
-/// Two columns of four pixels, which share the strongest of their shades.
-fn dots(cell: &mut Cell, raster: &Raster, x: u32, y: u32) {
+/// Two columns of four pixels, which share the colour of the strongest.
+fn dots(cell: &mut Cell, raster: &Raster, ink: &Ink<'_>, x: u32, y: u32) {
     const BRAILLE_BITS: [u32; 8] = [0, 3, 1, 4, 2, 5, 6, 7];
-    let (mut bits, mut strongest) = (0, 0.0_f32);
+    let (mut bits, mut strongest) = (0, (0.0, 0, 0));
     for (dot, bit) in (0..).zip(BRAILLE_BITS) {
-        let shade = raster.shade(2 * x + dot % 2, 4 * y + dot / 2);
+        let (x, y) = (2 * x + dot % 2, 4 * y + dot / 2);
+        let shade = raster.shade(x, y);
         bits |= u32::from(shade > 0.0) << bit;
-        strongest = strongest.max(shade);
+        if shade > strongest.0 {
+            strongest = (shade, x, y);
+        }
     }
     if let Some(symbol) = char::from_u32(0x2800 + bits).filter(|_| bits != 0) {
-        cell.set_char(symbol).set_fg(grey(strongest));
+        cell.set_char(symbol).set_fg(ink(strongest.1, strongest.2));
     }
 }
 
@@ -79,6 +93,18 @@ fn grey(shade: f32) -> Color {
     Color::Indexed(match shade {
         0.0 => 16,
         _ => 234 + (shade * 21.0) as u8,
+    })
+}
+
+/// The nearest of the 256 colours: one of the 24 greys, or of the 6×6×6 from 16 on.
+fn nearest(colour: [u8; 3]) -> Color {
+    let [red, green, blue] = colour.map(|value| match value {
+        ..48 => 0,
+        _ => ((value - 35) / 40).max(1),
+    });
+    Color::Indexed(match colour {
+        [value @ 4..244, ..] if colour == [value; 3] => 232 + (value - 4) / 10,
+        _ => 16 + 36 * red + 6 * green + blue,
     })
 }
 

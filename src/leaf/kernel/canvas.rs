@@ -1,0 +1,186 @@
+//! What the kernels for more states and longer ranges share: a square with a byte for each cell.
+//!
+//! The rows lie end to end, so a neighbour is at a fixed distance, and a run of rows is one loop.
+//! Cells at the sides see the far end of another row. What that spoils never reaches the middle.
+
+use std::ops::Range;
+
+use super::lanes::Portable;
+use super::{Geometry, Job, Kernel};
+use crate::leaf::{Layout, Leaf, Square};
+
+/// The cells that are computed together. The compiler turns loops of this length into vectors.
+pub(super) const CHUNK: usize = 64;
+
+pub(super) type Chunk<T> = [T; CHUNK];
+
+#[inline(always)]
+pub(super) fn chunk<T>(cells: &[T], start: usize) -> &Chunk<T> {
+    &cells[start..start + CHUNK].as_chunks().0[0]
+}
+
+#[inline(always)]
+pub(super) fn chunk_mut<T>(cells: &mut [T], start: usize) -> &mut Chunk<T> {
+    &mut cells[start..start + CHUNK].as_chunks_mut().0[0]
+}
+
+/// The cells to compute in one generation.
+pub(super) struct Cone {
+    pub side: usize,
+    /// Where the square starts on the canvas.
+    pub corner: usize,
+    /// No cell nearer than this to an edge can still reach the middle.
+    pub margin: usize,
+    /// The places on the canvas of whole rows and whole chunks. No other cell that matters is
+    /// alive next.
+    pub span: Range<usize>,
+    pub is_first: bool,
+}
+
+/// A rule that works on a canvas.
+pub(super) trait Painter: Send + Sync + 'static {
+    /// What it keeps from one generation to the next.
+    type Scratch;
+
+    fn scratch(&self, canvas_length: usize) -> Self::Scratch;
+
+    /// Writes to `new` what the cells of `old` in the cone become. It may write any of the rule's
+    /// states to the others, if they are outside the margin.
+    fn generation<I: ByteSet>(
+        &self,
+        scratch: &mut Self::Scratch,
+        cone: &Cone,
+        old: &[u8],
+        new: &mut [u8],
+    );
+}
+
+/// An instruction set for vectors of bytes.
+pub(super) trait ByteSet: Sized + 'static {
+    /// Calls [`Easel::paint`] in code that is compiled for these instructions.
+    fn enter(easel: &Easel<impl Painter>, job: Job<'_>);
+
+    /// For each lane, 0 unless bit `low` of byte `high` of the table is set.
+    fn look_up(table: &[u8; 64], high: &Chunk<u8>, low: &Chunk<u8>) -> Chunk<u8>;
+}
+
+impl ByteSet for Portable {
+    fn enter(easel: &Easel<impl Painter>, job: Job<'_>) {
+        easel.paint::<Self>(job);
+    }
+
+    #[inline(always)]
+    fn look_up(table: &[u8; 64], high: &Chunk<u8>, low: &Chunk<u8>) -> Chunk<u8> {
+        std::array::from_fn(|at| table[usize::from(high[at] % 64)] & 1 << (low[at] % 8))
+    }
+}
+
+/// The kernel of a `painter`, given its geometry and whether it brings empty space to life.
+pub(super) fn on_canvas<I: ByteSet>(
+    (geometry, is_spontaneous): (Geometry, bool),
+    painter: impl Painter,
+) -> Kernel {
+    let easel = Easel {
+        geometry,
+        is_spontaneous,
+        painter,
+    };
+    Kernel::new(move |job| I::enter(&easel, job))
+}
+
+pub(super) struct Easel<P> {
+    geometry: Geometry,
+    is_spontaneous: bool,
+    painter: P,
+}
+
+impl<P: Painter> Easel<P> {
+    #[inline(always)]
+    pub fn paint<I: ByteSet>(&self, job: Job<'_>) {
+        let (Geometry { layout, range, .. }, fours) = (self.geometry, self.geometry.fours());
+        let (side, range) = (1_usize << self.geometry.base_level, range as usize);
+        // Around the square is room for all that a chunk at its edge reads.
+        let corner = 2 * side.max(2 * CHUNK);
+        let (square, length) = (corner..corner + side * side, 2 * corner + side * side);
+        let mut canvases = vec![0; (2 + usize::from(job.walls.is_some())) * length + CHUNK];
+        let aligned = canvases.as_ptr().align_offset(CHUNK).min(CHUNK);
+        let (mut old, rest) = canvases[aligned..].split_at_mut(length);
+        let (mut new, walls) = rest.split_at_mut(length);
+        let mut scratch = self.painter.scratch(length);
+
+        for (index, results) in job.results.chunks_exact_mut(fours).enumerate() {
+            let own = index * fours..(index + 1) * fours;
+            let mut live = unpack(
+                layout,
+                &job.squares[own.clone()],
+                &mut old[square.clone()],
+                side,
+            );
+            if self.is_spontaneous {
+                live = 0..side;
+            }
+            if let Some(leaves) = job.walls {
+                unpack(layout, &leaves[own], &mut walls[square.clone()], side);
+            }
+            new[square.clone()].fill(0);
+            for generation in 0..job.generations {
+                let margin = side / 4 - (job.generations - 1 - generation) * range;
+                live = live.start.saturating_sub(range)..live.end + range;
+                let top = live.start.max(margin);
+                let cells = live.end.min(side - margin).saturating_sub(top) * side;
+                let start = corner + top * side;
+                let cone = Cone {
+                    side,
+                    corner,
+                    margin,
+                    span: start..start + cells.next_multiple_of(CHUNK),
+                    is_first: generation == 0,
+                };
+                self.painter.generation::<I>(&mut scratch, &cone, old, new);
+                if job.walls.is_some() {
+                    for (cell, &wall) in new[cone.span.clone()].iter_mut().zip(&walls[cone.span]) {
+                        *cell = if (wall != 0) == self.is_spontaneous {
+                            *cell
+                        } else {
+                            0
+                        };
+                    }
+                }
+                std::mem::swap(&mut old, &mut new);
+            }
+            let middle = &old[corner + side / 4 * (side + 1)..];
+            for (place, leaf) in results.iter_mut().enumerate() {
+                let [x, y] = unzip(place, layout);
+                *leaf = layout.pack(&middle[y * side + x..], side);
+            }
+        }
+    }
+}
+
+/// Draws leaves that are in Z order, and gives rows that hold all the live cells.
+#[inline(always)]
+fn unpack(layout: Layout, leaves: &[Square<'_>], cells: &mut [u8], side: usize) -> Range<usize> {
+    cells.fill(0);
+    let (mut top, mut bottom) = (side, 0);
+    for (place, &leaf) in leaves.as_flattened().iter().enumerate() {
+        if !Leaf::is_blank(leaf) {
+            let [x, y] = unzip(place, layout);
+            layout.unpack(leaf, &mut cells[y * side + x..], side);
+            (top, bottom) = (top.min(y), bottom.max(y + layout.side()));
+        }
+    }
+    top.min(bottom)..bottom
+}
+
+/// The corner of the leaf that has this place in Z order, which is below 2^16.
+#[inline(always)]
+fn unzip(place: usize, layout: Layout) -> [usize; 2] {
+    let mut bits = place & 0x5555 | (place & 0xaaaa) << 15;
+    bits = (bits | bits >> 1) & 0x3333_3333;
+    bits = (bits | bits >> 2) & 0x0f0f_0f0f;
+    bits = (bits | bits >> 4) & 0x00ff_00ff;
+    [
+        (bits & 0xff) << layout.level(),
+        (bits >> 16) << layout.level(),
+    ]
+}

@@ -1,0 +1,55 @@
+//! What a rule does, apart from how it is written.
+
+use std::sync::Arc;
+
+use super::{Lookup, Marked, Range, TruthTable};
+
+/// What becomes of cells from some generation on. Equal transitions share their results.
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) enum Transition {
+    /// The rule of the next generation and that of the one after, and so on by turns. Both leave
+    /// empty space empty.
+    TwoStates([TruthTable; 2]),
+    /// The rule for states 0 and 1, and the number of states.
+    Generations(TruthTable, u16),
+    Marked(Marked),
+    Table(Arc<Lookup>),
+    Range {
+        rule: Arc<Range>,
+        /// On a triangular grid, the cells whose x + y has this parity are upside down.
+        flipped_parity: usize,
+    },
+}
+
+impl Transition {
+    /// The transition an odd or an even number of generations later.
+    ///
+    /// Where that is another, the kernel's most generations must be even, since the recursion uses
+    /// one kernel throughout a step.
+    pub fn after(&self, odd: bool) -> Self {
+        match self {
+            &Self::TwoStates([first, second]) if odd => Self::TwoStates([second, first]),
+            _ => self.clone(),
+        }
+    }
+
+    /// Whether odd and even generations have different rules.
+    pub fn alternates(&self) -> bool {
+        matches!(self, Self::TwoStates([first, second]) if first != second)
+    }
+
+    /// Whether empty space comes alive. Such a rule runs only on a bounded grid.
+    pub fn is_spontaneous(&self) -> bool {
+        match self {
+            Self::Table(lookup) => lookup.next(|_, _| 0) != 0,
+            Self::Range { rule, .. } => rule.is_spontaneous(),
+            _ => false,
+        }
+    }
+
+    /// Whether cells point up and down by turns, so that a move by an odd distance changes what
+    /// becomes of them.
+    pub fn is_triangular(&self) -> bool {
+        matches!(self, Self::Range { rule, .. } if rule.is_triangular)
+    }
+}
