@@ -2,7 +2,7 @@
 
 use std::array;
 
-use super::bytes::{eight, gather, spread};
+use super::bytes::{eight, gather_ones};
 use super::layout::{Packing, Row};
 use super::{Leaf, Square};
 use crate::rule::Symmetry;
@@ -78,9 +78,9 @@ impl Packing for Bits {
     #[inline(always)]
     fn unpack(leaf: &Leaf, cells: &mut [u8], stride: usize) {
         for (y, row) in leaf.0.iter().enumerate() {
-            let eights = cells[y * stride..][..32].as_chunks_mut().0;
-            for (eight, bits) in eights.iter_mut().zip(row.to_le_bytes()) {
-                *eight = spread(bits).to_le_bytes();
+            let (cells, bytes) = (&mut cells[y * stride..][..32], row.to_le_bytes());
+            for x in 0..32 {
+                cells[x] = (bytes[x / 8] & 1 << (x % 8) != 0).into();
             }
         }
     }
@@ -90,7 +90,9 @@ impl Packing for Bits {
         let mut leaf = Leaf::EMPTY;
         for (y, row) in leaf.0.iter_mut().enumerate() {
             let cells = &cells[y * stride..][..32];
-            *row = Row::from_le_bytes([0, 8, 16, 24].map(|x| gather(eight(&cells[x..]))));
+            for x in [0, 8, 16, 24] {
+                *row |= Row::from(gather_ones(eight(&cells[x..]))) << x;
+            }
         }
         leaf
     }

@@ -13,7 +13,7 @@ const ONES: u64 = u64::MAX / 0xff;
 
 /// Eight cells of state 0 or 1, from a bit for each.
 #[inline(always)]
-pub(super) fn spread(bits: u8) -> u64 {
+fn spread(bits: u8) -> u64 {
     static SPREAD: [u64; 256] = {
         let (mut words, mut bits) = ([0; 256], 1);
         while bits < 256 {
@@ -29,8 +29,13 @@ pub(super) fn spread(bits: u8) -> u64 {
 #[inline(always)]
 pub(super) fn gather(cells: u64) -> u8 {
     let low = 0x7f * ONES;
-    let alive = (((cells & low) + low) | cells) >> 7 & ONES;
-    (alive.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
+    gather_ones((((cells & low) + low) | cells) >> 7 & ONES)
+}
+
+/// The same, for cells of state 0 or 1.
+#[inline(always)]
+pub(super) fn gather_ones(cells: u64) -> u8 {
+    (cells.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
 }
 
 #[inline(always)]

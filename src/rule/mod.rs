@@ -39,7 +39,7 @@ pub(crate) use search::Search;
 pub(crate) use symmetry::Motion;
 pub use symmetry::Symmetry;
 use table::Table;
-pub(crate) use table::{DEFAULT_ROOM, File as RuleFile, Lookup, Method, Place};
+pub(crate) use table::{DEFAULT_ROOM, Diagram, File as RuleFile, Lookup, Method, Place};
 pub(crate) use transition::Transition;
 pub(crate) use truth_table::TruthTable;
 

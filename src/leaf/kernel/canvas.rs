@@ -31,10 +31,18 @@ pub(super) struct Cone {
     pub corner: usize,
     /// No cell nearer than this to an edge can still reach the middle.
     pub margin: usize,
-    /// The places on the canvas of whole rows and whole chunks. No other cell that matters is
-    /// alive next.
-    pub span: Range<usize>,
+    /// Outside these, no cell that matters is alive next.
+    pub rows: Range<usize>,
     pub is_first: bool,
+}
+
+impl Cone {
+    /// The places on the canvas of the rows, and on to a whole number of chunks.
+    #[inline(always)]
+    pub fn span(&self) -> Range<usize> {
+        let start = self.corner + self.rows.start * self.side;
+        start..start + (self.rows.len() * self.side).next_multiple_of(CHUNK)
+    }
 }
 
 /// A rule that works on a canvas.
@@ -126,19 +134,16 @@ impl<P: Painter> Easel<P> {
             for generation in 0..job.generations {
                 let margin = side / 4 - (job.generations - 1 - generation) * range;
                 live = live.start.saturating_sub(range)..live.end + range;
-                let top = live.start.max(margin);
-                let cells = live.end.min(side - margin).saturating_sub(top) * side;
-                let start = corner + top * side;
                 let cone = Cone {
                     side,
                     corner,
                     margin,
-                    span: start..start + cells.next_multiple_of(CHUNK),
+                    rows: live.start.max(margin)..live.end.min(side - margin),
                     is_first: generation == 0,
                 };
                 self.painter.generation::<I>(&mut scratch, &cone, old, new);
                 if job.walls.is_some() {
-                    for (cell, &wall) in new[cone.span.clone()].iter_mut().zip(&walls[cone.span]) {
+                    for (cell, &wall) in new[cone.span()].iter_mut().zip(&walls[cone.span()]) {
                         *cell = if (wall != 0) == self.is_spontaneous {
                             *cell
                         } else {

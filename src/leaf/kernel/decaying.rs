@@ -28,8 +28,17 @@ impl Decay for Generations {
     }
 }
 
-/// With the bits of a truth table's index that are neighbours.
-pub(super) struct History(pub usize);
+/// With a mask for each of the nine cells, which is 0 unless it is a neighbour.
+pub(super) struct History([u8; 9]);
+
+impl History {
+    /// From the bits of a truth table's index that are neighbours.
+    pub fn new(neighbours: usize) -> Self {
+        Self(std::array::from_fn(|at| {
+            0xff * (neighbours >> (8 - at) & 1) as u8
+        }))
+    }
+}
 
 impl Decay for History {
     #[inline(always)]
@@ -39,17 +48,13 @@ impl Decay for History {
 
     #[inline(always)]
     fn next(&self, block: &[&Chunk<u8>; 9], lives: &Chunk<u8>, new: &mut Chunk<u8>) {
-        // No state is above the boundary's.
-        let mut highest = [0; CHUNK];
-        for (place, cells) in block.iter().enumerate() {
-            if self.0 >> (8 - place) & 1 == 1 {
-                for at in 0..CHUNK {
-                    highest[at] = cells[at].max(highest[at]);
-                }
-            }
-        }
         for at in 0..CHUNK {
-            new[at] = history(block[4][at], lives[at] != 0, highest[at] == BOUNDARY);
+            // No state is above the boundary's.
+            let mut highest = 0;
+            for place in [0, 1, 2, 3, 5, 6, 7, 8] {
+                highest = (block[place][at] & self.0[place]).max(highest);
+            }
+            new[at] = history(block[4][at], lives[at] != 0, highest == BOUNDARY);
         }
     }
 }
@@ -77,7 +82,7 @@ impl<D: Decay> Painter for Decaying<D> {
 
     #[inline(always)]
     fn generation<I: ByteSet>(&self, (): &mut (), cone: &Cone, old: &[u8], new: &mut [u8]) {
-        for start in cone.span.clone().step_by(CHUNK) {
+        for start in cone.span().step_by(CHUNK) {
             let mut block = [chunk(old, start); 9];
             for (y, three) in block.as_chunks_mut::<3>().0.iter_mut().enumerate() {
                 let row = &old[start + y * cone.side - cone.side - 1..][..CHUNK + 2];

@@ -1,19 +1,16 @@
 //! Which kernel each family of rules has, and the size of square that suits it.
 
+use super::boxed::{self, Boxed};
 use super::canvas::{ByteSet, on_canvas};
 use super::decaying::{Decaying, Generations, History};
+use super::lanes::Portable;
 use super::ranged::Ranged;
+use super::staged::{self, Staged};
+use super::sums::sum_count;
 use super::tracked::Tracked;
 use super::{Geometry, Kernel};
 use crate::leaf::Layout;
-use crate::rule::{Lookup, Marking, Method, Transition};
-
-fn tune(name: &str, default: u32) -> u32 {
-    std::env::var(name)
-        .ok()
-        .and_then(|v| v.parse().ok())
-        .unwrap_or(default)
-}
+use crate::rule::{Marking, Method, Transition};
 
 impl Geometry {
     /// A look-up for each cell is dear, so such rules have the smallest base, and leave the most to
@@ -21,19 +18,16 @@ impl Geometry {
     pub fn of(transition: &Transition) -> Self {
         let (states, range, base_level) = match transition {
             Transition::TwoStates(_) => return Kernel::TWO_STATES,
-            Transition::Generations(_, states) => (*states, 1, tune("G", 5)),
+            Transition::Generations(_, states) => (*states, 1, 5),
             Transition::Marked(marked) => match marked.marking {
-                Marking::History => (marked.marking.states(), 1, tune("G", 5)),
+                Marking::History => (marked.marking.states(), 1, 5),
                 _ => (marked.marking.states(), 1, 4),
             },
-            Transition::Table(lookup) => (lookup.states, 1, if lookup.states > 2 { 4 } else { 6 }),
+            Transition::Table(lookup) if lookup.states > 2 => (lookup.states, 1, staged::LEVEL),
+            Transition::Table(_) => (2, 1, 6),
             Transition::Range { rule, .. } => {
                 let least = 2 + rule.reach.next_power_of_two().ilog2();
-                (
-                    rule.states,
-                    rule.reach,
-                    (least + tune("R", 2)).clamp(6, least.max(9)),
-                )
+                (rule.states, rule.reach, least.max(6))
             }
         };
         Self {
@@ -54,48 +48,38 @@ pub(super) fn by_bytes<I: ByteSet>(transition: &Transition) -> Kernel {
         }
         Transition::Marked(marked) if marked.marking == Marking::History => on_canvas::<I>(
             canvas,
-            Decaying::new(&marked.table, History(marked.neighbours)),
+            Decaying::new(&marked.table, History::new(marked.neighbours)),
         ),
-        Transition::Marked(marked) => {
-            let block = std::array::from_fn(|at| (at as i8 % 3 - 1, at as i8 / 3 - 1));
-            on_canvas::<I>(
-                canvas,
-                Tracked::new(canvas, block, move |cells| marked.next(cells)),
-            )
+        Transition::Marked(marked) => on_canvas::<I>(
+            canvas,
+            Tracked::new(canvas, move |cells| marked.next(cells)),
+        ),
+        Transition::Table(ref lookup) => {
+            if let Method::Diagram(diagram) = &lookup.method
+                && canvas.0.base_level == staged::LEVEL
+                && let Some(stages) = Staged::new(diagram, lookup.states, lookup.places)
+            {
+                return on_canvas::<I>(canvas, stages);
+            }
+            let lookup = lookup.clone();
+            let next = move |cells: [u8; 9]| lookup.next(|x, y| cells[(4 + 3 * y + x) as usize]);
+            on_canvas::<Portable>(canvas, Tracked::new(canvas, next))
         }
-        Transition::Table(ref lookup) => match lookup.places.len() {
-            3 => by_table::<I, 3>(canvas, lookup),
-            5 => by_table::<I, 5>(canvas, lookup),
-            7 => by_table::<I, 7>(canvas, lookup),
-            _ => by_table::<I, 9>(canvas, lookup),
-        },
         Transition::Range {
             ref rule,
             flipped_parity,
         } => {
             let side = 1 << canvas.0.base_level;
-            (Ranged::<u8>::new(rule, flipped_parity, side).map(|rule| on_canvas::<I>(canvas, rule)))
-                .or_else(|| {
-                    Ranged::<u16>::new(rule, flipped_parity, side)
-                        .map(|rule| on_canvas::<I>(canvas, rule))
-                })
-                .or_else(|| {
-                    Ranged::<u32>::new(rule, flipped_parity, side)
-                        .map(|rule| on_canvas::<I>(canvas, rule))
-                })
-                .expect("no neighbourhood has 2^32 sums")
+            let is_boxed = boxed::suits(rule, side);
+            match sum_count(rule) {
+                ..=0x100 if is_boxed => on_canvas::<I>(canvas, Boxed::<u8, 64>::new(rule)),
+                _ if is_boxed => on_canvas::<I>(canvas, Boxed::<u16, 32>::new(rule)),
+                ..=0x100 => on_canvas::<I>(canvas, Ranged::<u8>::new(rule, flipped_parity, side)),
+                ..=0x1_0000 => {
+                    on_canvas::<I>(canvas, Ranged::<u16>::new(rule, flipped_parity, side))
+                }
+                _ => on_canvas::<I>(canvas, Ranged::<u32>::new(rule, flipped_parity, side)),
+            }
         }
     }
-}
-
-fn by_table<I: ByteSet, const PLACES: usize>(
-    canvas: (Geometry, bool),
-    lookup: &std::sync::Arc<Lookup>,
-) -> Kernel {
-    let (places, lookup) = (std::array::from_fn(|at| lookup.places[at]), lookup.clone());
-    let next = move |cells: [u8; PLACES]| match &lookup.method {
-        Method::Diagram(diagram) => diagram.next(&cells),
-        Method::Scan(scan) => scan.next(&cells),
-    };
-    on_canvas::<super::lanes::Portable>(canvas, Tracked::new(canvas, places, next))
 }

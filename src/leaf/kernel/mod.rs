@@ -1,5 +1,6 @@
 //! The base case of HashLife: the middle of a small square, some generations later.
 
+mod boxed;
 mod canvas;
 mod decaying;
 mod families;
@@ -11,6 +12,8 @@ mod ranged;
 mod rows;
 #[cfg(target_arch = "x86_64")]
 mod shuffle;
+mod staged;
+mod sums;
 mod tracked;
 #[cfg(target_arch = "x86_64")]
 mod x86;

@@ -1,25 +1,20 @@
-//! Larger than Life and HROT.
+//! Larger than Life and HROT, with any neighbourhood.
 //!
 //! With running totals down each column, a column of equal weights costs two look-ups however long
 //! it is. Where all weights are equal, the cells are first summed along the rows, by doubling, and
-//! the whole neighbourhood costs two. Sums wrap round in the narrowest type that tells them apart.
+//! the whole neighbourhood costs two.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
-use bytemuck::Pod;
-use num_traits::{AsPrimitive, PrimInt, WrappingAdd, WrappingMul, WrappingSub};
+use num_traits::AsPrimitive;
 
 use super::canvas::{ByteSet, CHUNK, Chunk, Cone, Painter, chunk, chunk_mut};
-use crate::rule::{Range, Sums, decay};
+use super::sums::{Sum, Verdict, is_box, weight};
+use crate::rule::Range;
 
-pub(super) trait Sum:
-    PrimInt + Pod + From<u8> + WrappingAdd + WrappingSub + WrappingMul + Send + Sync
-{
-}
-
-impl Sum for u8 {}
-impl Sum for u16 {}
-impl Sum for u32 {}
+/// The cells that are added up together, which stay in the nearest cache.
+const BLOCK: usize = 4096;
 
 /// The running totals that make a sum, as distances on the canvas, for each factor.
 type Taps<T> = Vec<(T, Vec<isize>)>;
@@ -32,36 +27,18 @@ pub(super) struct Ranged<T> {
     /// On a triangular grid, the taps for the cells whose column and row on the canvas add up to an
     /// odd number.
     odd_taps: Option<Taps<T>>,
-    /// For states 0 and 1, the sums at which they become 1: the least of each run, and how much
-    /// more the greatest is.
-    runs: [Vec<[T; 2]>; 2],
+    verdict: Verdict<T>,
 }
 
 impl<T: Sum> Ranged<T>
 where
     i64: AsPrimitive<T>,
 {
-    /// For a canvas of this `side`. `None` if there are too many sums for the type.
-    pub fn new(rule: &Arc<Range>, flipped_parity: usize, side: usize) -> Option<Self> {
-        let reach = i64::from(rule.reach);
-        // The cell's own state is known, so its weight can be any that saves taps.
-        let centre = rule.weight(0, 1);
-        let weight = |x, y| {
-            if (x, y) == (0, 0) {
-                centre
-            } else {
-                rule.weight(x, y)
-            }
-        };
-        let weights = || (-reach..=reach).flat_map(|y| (-reach..=reach).map(move |x| weight(x, y)));
-        let highest = (0..=u8::MAX).map(|state| rule.value(state)).max()?;
-        let least = highest * weights().map(|weight| weight.min(0)).sum::<i64>();
-        let most = highest * weights().map(|weight| weight.max(0)).sum::<i64>();
-        <T as num_traits::NumCast>::from(most - least)?;
-
-        let is_box = weights().all(|weight| weight == centre);
+    /// For a canvas of this `side`. The type must have as many values as the rule has sums.
+    pub fn new(rule: &Arc<Range>, flipped_parity: usize, side: usize) -> Self {
+        let (reach, is_box) = (i64::from(rule.reach), is_box(rule));
         let taps = |is_flipped: bool| {
-            let weight = |x, y: i64| weight(x, if is_flipped { -y } else { y });
+            let weight = |x, y: i64| weight(rule, x, if is_flipped { -y } else { y });
             let mut taps = std::collections::BTreeMap::<_, Vec<_>>::new();
             for y in -reach - 1..=reach {
                 for x in -reach..=if is_box { -reach } else { reach } {
@@ -74,24 +51,14 @@ where
             }
             Vec::from_iter(taps.into_iter().map(|(factor, taps)| (factor.as_(), taps)))
         };
-        let runs = |state: u8, sums: &Sums| {
-            let shift = (centre - rule.weight(0, 0)) * rule.value(state);
-            let ends = sums.iter().map(|run| {
-                let [first, last] = [run.start(), run.end()].map(|end| end.saturating_add(shift));
-                [first.max(least), last.min(most)]
-            });
-            let ends = ends.filter(|[first, last]| first <= last);
-            ends.map(|[first, last]| [first.as_(), (last - first).as_()])
-                .collect()
-        };
         // The corner of every square has an odd x + y.
-        Some(Self {
+        Self {
             rule: rule.clone(),
             window: if is_box { 2 * reach as usize + 1 } else { 1 },
             taps: taps(rule.is_triangular && flipped_parity == 1),
             odd_taps: rule.is_triangular.then(|| taps(flipped_parity == 0)),
-            runs: [runs(0, &rule.birth), runs(1, &rule.survival)],
-        })
+            verdict: Verdict::new(rule),
+        }
     }
 }
 
@@ -114,17 +81,34 @@ impl<T: Sum> Ranged<T> {
     /// Fills `span` with the totals, down to each cell, of the windows that start in its column.
     #[inline(always)]
     fn add_up(&self, totals: &mut [T], span: std::ops::Range<usize>, side: usize, cells: &[u8]) {
-        for start in span.clone().step_by(CHUNK) {
-            *chunk_mut(totals, start) = self.values(chunk(cells, start));
+        let chunks = |from: usize| cells[span.start + from..span.end + from].as_chunks().0;
+        for (sums, cells) in totals[span.clone()]
+            .as_chunks_mut()
+            .0
+            .iter_mut()
+            .zip(chunks(0))
+        {
+            *sums = self.values(cells);
         }
         for bit in (0..self.window.ilog2()).rev() {
             let (half, is_odd) = (self.window >> (bit + 1), self.window >> bit & 1 == 1);
-            for start in span.clone().step_by(CHUNK) {
-                let mut more = *chunk(totals, start + half);
-                if is_odd {
-                    add(&mut more, &self.values(chunk(cells, start + 2 * half)));
+            let shared = Cell::from_mut(&mut *totals).as_slice_of_cells();
+            let sums = |from: usize| {
+                shared[span.start + from..span.end + from]
+                    .as_chunks::<CHUNK>()
+                    .0
+            };
+            for ((own, next), cells) in sums(0).iter().zip(sums(half)).zip(chunks(2 * half)) {
+                let mut more = [T::zero(); CHUNK];
+                for at in 0..CHUNK {
+                    more[at] = own[at].get().wrapping_add(&next[at].get());
                 }
-                add(chunk_mut(totals, start), &more);
+                if is_odd {
+                    add(&mut more, &self.values(cells));
+                }
+                for at in 0..CHUNK {
+                    own[at].set(more[at]);
+                }
             }
         }
         for start in span.step_by(CHUNK) {
@@ -132,6 +116,13 @@ impl<T: Sum> Ranged<T> {
             add(chunk_mut(totals, start), &above);
         }
     }
+}
+
+/// An `if` that the compiler turns into a blend of vectors, and not into a choice of addresses.
+#[inline(always)]
+fn select<T: Sum>(condition: bool, yes: T, no: T) -> T {
+    let mask = T::zero().wrapping_sub(&u8::from(condition).into());
+    yes & mask | no & !mask
 }
 
 #[inline(always)]
@@ -159,18 +150,6 @@ fn sums<T: Sum>(taps: &Taps<T>, totals: &[T], start: usize) -> Chunk<T> {
     sums
 }
 
-/// For each lane, 0 unless the sum is in one of the runs.
-#[inline(always)]
-fn among<T: Sum>(runs: &[[T; 2]], sums: &Chunk<T>) -> Chunk<u8> {
-    let mut found = [0; CHUNK];
-    for [least, more] in runs {
-        for at in 0..CHUNK {
-            found[at] |= u8::from(sums[at].wrapping_sub(least) <= *more).wrapping_neg();
-        }
-    }
-    found
-}
-
 impl<T: Sum> Painter for Ranged<T> {
     type Scratch = Vec<T>;
 
@@ -181,35 +160,24 @@ impl<T: Sum> Painter for Ranged<T> {
     #[inline(always)]
     fn generation<I: ByteSet>(&self, totals: &mut Vec<T>, cone: &Cone, old: &[u8], new: &mut [u8]) {
         let aligned = totals.as_ptr().align_offset(CHUNK).min(CHUNK);
-        let (totals, span) = (&mut totals[aligned..], &cone.span);
-        let (border, states) = (self.rule.reach as usize * cone.side, self.rule.states as u8);
+        let (totals, span) = (&mut totals[aligned..], cone.span());
+        let border = self.rule.reach as usize * cone.side;
         if span.is_empty() {
             return;
         }
-        self.add_up(
-            totals,
-            span.start - border..span.end + border,
-            cone.side,
-            old,
-        );
+        let (end, block) = (span.end + border, BLOCK.max(cone.side));
+        for start in (span.start - border..end).step_by(block) {
+            self.add_up(totals, start..end.min(start + block), cone.side, old);
+        }
         for start in span.clone().step_by(CHUNK) {
             let mut own = sums(&self.taps, totals, start);
             if let Some(taps) = &self.odd_taps {
                 let (odd, row) = (sums(taps, totals, start), (start - cone.corner) / cone.side);
                 for at in 0..CHUNK {
-                    own[at] = if (at + row) % 2 == 1 {
-                        odd[at]
-                    } else {
-                        own[at]
-                    };
+                    own[at] = select((at + row) % 2 == 1, odd[at], own[at]);
                 }
             }
-            let (born, survives) = (among(&self.runs[0], &own), among(&self.runs[1], &own));
-            let (old, new) = (chunk(old, start), chunk_mut(new, start));
-            for at in 0..CHUNK {
-                let lives = if old[at] == 0 { born[at] } else { survives[at] };
-                new[at] = decay(old[at], lives != 0, states);
-            }
+            self.verdict.apply(&own, &old[start..], &mut new[start..]);
         }
     }
 }

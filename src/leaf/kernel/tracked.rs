@@ -3,26 +3,21 @@
 use super::Geometry;
 use super::canvas::{ByteSet, Cone, Painter};
 use crate::leaf::bytes::{eight, gather};
-use crate::rule::Place;
 
 /// A bit for each cell of a square that is at most 64 wide, row by row.
 type Marks = Vec<u64>;
 
-pub(super) struct Tracked<F, const PLACES: usize> {
-    /// Where the cells that `next` takes are, from the north-west neighbour.
-    offsets: [u8; PLACES],
+pub(super) struct Tracked<F> {
+    /// Where the nine cells that `next` takes are, from the first.
+    offsets: [u8; 9],
     next: F,
     is_spontaneous: bool,
     /// For each margin, the cells within it.
     cones: Vec<Marks>,
 }
 
-impl<F: Fn([u8; PLACES]) -> u8, const PLACES: usize> Tracked<F, PLACES> {
-    pub fn new(
-        (geometry, is_spontaneous): (Geometry, bool),
-        places: [Place; PLACES],
-        next: F,
-    ) -> Self {
+impl<F: Fn([u8; 9]) -> u8> Tracked<F> {
+    pub fn new((geometry, is_spontaneous): (Geometry, bool), next: F) -> Self {
         let side = 1 << geometry.base_level;
         let cone = |margin: usize| {
             let (inside, mut marks) = (margin..side - margin, vec![0; side * side / 64]);
@@ -35,7 +30,7 @@ impl<F: Fn([u8; PLACES]) -> u8, const PLACES: usize> Tracked<F, PLACES> {
             marks
         };
         Self {
-            offsets: places.map(|(x, y)| (y + 1) as u8 * side as u8 + (x + 1) as u8),
+            offsets: std::array::from_fn(|at| (at / 3 * side + at % 3) as u8),
             next,
             is_spontaneous,
             cones: (0..=side / 4).map(cone).collect(),
@@ -43,10 +38,7 @@ impl<F: Fn([u8; PLACES]) -> u8, const PLACES: usize> Tracked<F, PLACES> {
     }
 }
 
-impl<F, const PLACES: usize> Painter for Tracked<F, PLACES>
-where
-    F: Fn([u8; PLACES]) -> u8 + Send + Sync + 'static,
-{
+impl<F: Fn([u8; 9]) -> u8 + Send + Sync + 'static> Painter for Tracked<F> {
     /// The cells that changed last, and then a word of none.
     type Scratch = [u64; 65];
 
@@ -90,7 +82,11 @@ where
             let near: &[u8; 320] = &old[cone.corner + 64 * word - side - 1..].as_chunks().0[0];
             while due != 0 {
                 let at = due.trailing_zeros() as usize % 64;
-                let state = (self.next)(self.offsets.map(|offset| near[at + usize::from(offset)]));
+                let mut cells = self.offsets;
+                for cell in &mut cells {
+                    *cell = near[at + usize::from(*cell)];
+                }
+                let state = (self.next)(cells);
                 marks |= u64::from(state != new[at]) << at;
                 new[at] = state;
                 due &= due - 1;

@@ -17,6 +17,30 @@ impl Diagram {
         cells.iter().fold(self.root, follow) as u8
     }
 
+    /// What `node` leads to for each of so many `states`.
+    pub fn entries(&self, node: u32, states: usize) -> &[u32] {
+        &self.entries[node as usize..][..states]
+    }
+
+    /// The nodes at which each of so many `places` is asked about, unless there are more than `most`.
+    pub fn levels(&self, states: usize, places: usize, most: usize) -> Option<Vec<Vec<u32>>> {
+        let below = |nodes: &Vec<u32>| {
+            let entries = nodes.iter().flat_map(|&node| self.entries(node, states));
+            let mut below = Vec::from_iter(entries.copied());
+            below.sort_unstable();
+            below.dedup();
+            below
+        };
+        let mut levels = vec![vec![self.root]];
+        for place in 1..places {
+            levels.push(below(&levels[place - 1]));
+            if levels[place].len() > most {
+                return None;
+            }
+        }
+        Some(levels)
+    }
+
     /// The diagram of `next`, which is given what `see` makes of each place's number and state.
     /// States that look alike are tried once.
     pub(super) fn from_fn<V: Copy + PartialEq>(

@@ -214,7 +214,7 @@ impl File {
 }
 
 fn too_large(room: usize) -> Error {
-    let most = room / ROOM_PER_BYTE >> 10;
+    let most = room / ROOM_PER_BYTE / 1024;
     Error::limit(format!(
         "the rule's file is too large: the limit is {most} KiB"
     ))

@@ -47,13 +47,15 @@ impl Surface {
         let short_axis = usize::from(sides[0].is_none_or(|x| sides[1].is_some_and(|y| y < x)));
         let (short, long) = (sides[short_axis].unwrap_or(1), sides[1 - short_axis]);
         let (first_log2, last_log2, patience) = if tiling.is_some() {
-            // With a margin of up to a third on every side, the copies about double the work.
-            let least = MIN_TILED_LOG2.saturating_sub(geometry.range.ilog2());
+            // With a margin of up to a third on every side, the copies about double the work. At a
+            // longer range the memo saves less, so a narrow margin is worth more leaps.
+            let (parts, least) = match geometry.range {
+                1 => (3, MIN_TILED_LOG2),
+                range => (8, (MIN_TILED_LOG2 - 1).saturating_sub(range.ilog2())),
+            };
             let stride = |side: u64| {
-                (side / 3 / u64::from(geometry.range))
-                    .max(1)
-                    .ilog2()
-                    .max(least)
+                let generations = side / parts / u64::from(geometry.range);
+                generations.max(1).ilog2().max(least)
             };
             // A stride beyond the short side meets the grid in up to `short` alignments, and its
             // tiling costs the square of its digits. It waits until as much is spent without it.

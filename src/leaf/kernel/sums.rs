@@ -1,0 +1,94 @@
+//! What a cell of Larger than Life or HROT becomes, given the sum over its neighbourhood.
+//!
+//! Sums wrap round in the narrowest type that tells them apart.
+
+use bytemuck::Pod;
+use num_traits::{AsPrimitive, PrimInt, WrappingAdd, WrappingMul, WrappingSub};
+
+use crate::rule::{Range, Sums, decay};
+
+pub(super) trait Sum:
+    PrimInt + Pod + From<u8> + WrappingAdd + WrappingSub + WrappingMul + Send + Sync
+{
+}
+
+impl Sum for u8 {}
+impl Sum for u16 {}
+impl Sum for u32 {}
+
+/// The cell's own state is known, so its weight can be any that saves taps.
+pub(super) fn weight(rule: &Range, x: i64, y: i64) -> i64 {
+    rule.weight(x, if (x, y) == (0, 0) { 1 } else { y })
+}
+
+fn weights(rule: &Range) -> impl Iterator<Item = i64> {
+    let reach = i64::from(rule.reach);
+    (-reach..=reach).flat_map(move |y| (-reach..=reach).map(move |x| weight(rule, x, y)))
+}
+
+fn extreme_sums(rule: &Range) -> [i64; 2] {
+    let highest = (0..=u8::MAX).fold(0, |highest, state| rule.value(state).max(highest));
+    weights(rule).fold([0, 0], |[least, most], weight| {
+        [
+            least + highest * weight.min(0),
+            most + highest * weight.max(0),
+        ]
+    })
+}
+
+/// How many sums must be told apart, which is fewer than 2^32.
+pub(super) fn sum_count(rule: &Range) -> i64 {
+    let [least, most] = extreme_sums(rule);
+    most - least + 1
+}
+
+/// Whether all weights are equal.
+pub(super) fn is_box(rule: &Range) -> bool {
+    weights(rule).all(|each| each == weight(rule, 0, 0))
+}
+
+pub(super) struct Verdict<T> {
+    /// The runs of sums at which a state, 0 or 1, becomes 1: the least of each, and how much more
+    /// the greatest is.
+    runs: Vec<(u8, [T; 2])>,
+    /// 0 stands for 256.
+    states: u8,
+}
+
+impl<T: Sum> Verdict<T> {
+    /// The type must have as many values as the rule has sums.
+    pub fn new(rule: &Range) -> Self
+    where
+        i64: AsPrimitive<T>,
+    {
+        let [least, most] = extreme_sums(rule);
+        let runs = |state: u8, sums: &Sums| {
+            let shift = (weight(rule, 0, 0) - rule.weight(0, 0)) * rule.value(state);
+            let ends = sums.iter().map(|run| {
+                let [first, last] = [run.start(), run.end()].map(|end| end.saturating_add(shift));
+                [first.max(least), last.min(most)]
+            });
+            let ends = ends.filter(|[first, last]| first <= last);
+            Vec::from_iter(ends.map(|[first, last]| (state, [first.as_(), (last - first).as_()])))
+        };
+        Self {
+            runs: [runs(0, &rule.birth), runs(1, &rule.survival)].concat(),
+            states: rule.states as u8,
+        }
+    }
+
+    /// Writes to `new` what the first cells of `old` become.
+    #[inline(always)]
+    pub fn apply<const LANES: usize>(&self, sums: &[T; LANES], old: &[u8], new: &mut [u8]) {
+        let (old, new, mut lives) = (&old[..LANES], &mut new[..LANES], [0; LANES]);
+        for &(state, [least, more]) in &self.runs {
+            for at in 0..LANES {
+                let is_in = (old[at] == state) & (sums[at].wrapping_sub(&least) <= more);
+                lives[at] |= u8::from(is_in).wrapping_neg();
+            }
+        }
+        for at in 0..LANES {
+            new[at] = decay(old[at], lives[at] != 0, self.states);
+        }
+    }
+}
