@@ -26,6 +26,10 @@ const CREDIT_CHARS: usize = 1000;
 /// This much of a checkpoint reaches past its three comments, so it differs between any two states.
 const HEAD_BYTES: u64 = 64 << 10;
 
+fn version_for(pattern: &Pattern) -> &'static str {
+    VERSIONS[usize::from(!pattern.rule().is_plain())]
+}
+
 /// The cells and the generation, in one line.
 pub(super) fn identity(pattern: &Pattern) -> String {
     format!("{} {}", pattern.digest(), pattern.generation())
@@ -33,11 +37,7 @@ pub(super) fn identity(pattern: &Pattern) -> String {
 
 /// Saves `pattern` as a state of the run whose start has the identity `origin`.
 pub(super) fn write(path: &Path, origin: &str, pattern: &Pattern) -> Result<()> {
-    let values = [
-        VERSIONS[usize::from(!pattern.rule().is_plain())],
-        origin,
-        &identity(pattern),
-    ];
+    let values = [version_for(pattern), origin, &identity(pattern)];
     let credit = |note: &Option<String>| Some(note.as_ref()?.chars().take(CREDIT_CHARS).collect());
     let notes = Notes {
         name: credit(&pattern.notes().name),
@@ -98,6 +98,9 @@ fn objection(saved: &Pattern, lines: &[String], origin: &str, ours: &Pattern) ->
             saved.rule(),
             ours.rule()
         ),
+        _ if version != version_for(ours) => {
+            format!("is marked as version {version}, which is not that of its rule")
+        }
         Some((cells, _)) if cells != our_cells => match &saved.notes().name {
             Some(name) => format!("is a checkpoint of another pattern ({name:.100})"),
             None => "is a checkpoint of another pattern".into(),

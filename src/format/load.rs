@@ -154,7 +154,7 @@ impl Loader {
     }
 
     /// Has a table stand in if its name is found nowhere. For the command, which resumes a run with
-    /// the table of its checkpoint; not part of the stable interface.
+    /// the table of its checkpoint, and for the bindings; not part of the stable interface.
     #[doc(hidden)]
     pub fn spare_rule(mut self, rule: Rule) -> Self {
         self.search.spare = Some(rule);

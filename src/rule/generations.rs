@@ -18,13 +18,15 @@ pub(crate) fn decay(state: u8, lives: bool, states: u8) -> u8 {
 
 /// Reads B/S notation in lower case, with or without a third field for the states.
 pub(super) fn parse_counts(text: &str) -> Result<Family, String> {
-    let Some((rule, last)) = text.rsplit_once('/').filter(|(rule, _)| rule.contains('/')) else {
+    const SLASHES: [char; 2] = ['/', '_'];
+    let fields = text.rsplit_once(SLASHES);
+    let Some((rule, last)) = fields.filter(|(rule, _)| rule.contains(SLASHES)) else {
         return counts::parse(text).map(Family::TwoStates);
     };
     let count = last.trim_end_matches(['h', 'v']);
     let suffix = &last[count.len()..];
     let count = count.strip_prefix(['c', 'g']).unwrap_or(count);
-    if rule.matches('/').count() > 1 || !count.starts_with(|c: char| c.is_ascii_digit()) {
+    if rule.matches(SLASHES).count() > 1 || !count.starts_with(|c: char| c.is_ascii_digit()) {
         return Err("it has more than one slash, and no number of states after the second".into());
     }
     family(counts::parse(&format!("{rule}{suffix}"))?, count)
@@ -34,7 +36,7 @@ pub(super) fn parse_counts(text: &str) -> Result<Family, String> {
 pub(super) fn parse_map(text: &str) -> Result<Family, String> {
     match text.rsplit_once('/') {
         Some((table, count)) if !map::is_whole(text) && map::is_whole(table) => {
-            family(map::parse(table)?, count)
+            family(map::other_order(map::parse(table)?), count)
         }
         _ => map::parse(text).map(Family::TwoStates),
     }
@@ -59,6 +61,6 @@ pub(super) fn spell(base: &Base, states: u16) -> String {
             let [birth, survival] = counts::spell(&base.table, neighbourhood);
             format!("{survival}/{birth}/{states}{}", neighbourhood.suffix())
         }
-        _ => format!("{base}/{states}"),
+        _ => format!("{}/{states}", map::other_order(*base)),
     }
 }

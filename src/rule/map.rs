@@ -36,6 +36,19 @@ pub(super) fn spell(table: &TruthTable, neighbourhood: Neighbourhood) -> String 
     ["MAP"].into_iter().chain(digits).collect()
 }
 
+/// Converts either way between the two orders that Golly has for the cells of a hexagonal table:
+/// S SE W C E NW N on its own, and NW N W C E S SE before a number of states.
+pub(super) fn other_order(base: Base) -> Base {
+    let swap = |cells: usize| cells >> 7 | cells & 0b001_111_100 | (cells & 0b11) << 7;
+    match base.notation {
+        Notation::Map(Neighbourhood::Hexagonal) => Base::new(
+            TruthTable::from_fn(|cells| base.table.get(swap(cells))),
+            base.notation,
+        ),
+        _ => base,
+    }
+}
+
 /// Whether `text` has the length of a table.
 pub(super) fn is_whole(text: &str) -> bool {
     unpadded(text).is_some()

@@ -217,6 +217,20 @@ impl Rule {
         Self { family, grid }
     }
 
+    /// A rule with as many states and no grid, to hold cells that have yet to be clipped to this
+    /// one's. For the bindings; not part of the stable interface.
+    #[doc(hidden)]
+    pub fn unbounded(&self) -> Self {
+        let family = match self.states() {
+            2 => return Self::LIFE,
+            _ if self.transition().is_spontaneous() => {
+                Family::Generations(Base::LIFE, self.states())
+            }
+            _ => self.family.clone(),
+        };
+        Self { family, grid: None }
+    }
+
     fn table(&self) -> Option<&Table> {
         match &self.family {
             Family::Table(table) => Some(table),

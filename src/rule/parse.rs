@@ -64,8 +64,10 @@ impl Rule {
         Some((marking, rule))
     }
 
-    /// Whether `text` is a rule that needs no file.
-    pub(crate) fn is_built_in(text: &str) -> bool {
+    /// Whether `text` is a rule that needs no file. For the bindings; not part of the stable
+    /// interface.
+    #[doc(hidden)]
+    pub fn is_built_in(text: &str) -> bool {
         let name = split(text).0;
         let family = notation(name)
             .and_then(Result::ok)

@@ -106,6 +106,11 @@ fn anything_but_a_checkpoint_of_this_run_is_refused_and_kept() {
         gun(),
         "version 2",
     );
+    refused(
+        &good.replace("checkpoint 1", "checkpoint 3"),
+        gun(),
+        "needs a newer hashlife",
+    );
     refused(&good.replace("#G 500", "#G 400"), gun(), "changed");
     refused(
         good.trim_end().rsplit_once('\n').unwrap().0,

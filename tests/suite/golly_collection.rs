@@ -1,15 +1,12 @@
 //! Golly's pattern collection, and the files that we write, against `bgolly`.
-//!
-//! The collection is looked for where Debian installs it, or under `GOLLY_PATTERNS`.
 
+use std::collections::BTreeMap;
 use std::fs;
-use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
-use hashlife::{BigUint, ErrorKind, Format, Loader, Notes, Pattern};
+use hashlife::{BigUint, Loader, Notes, Pattern, Rect};
 
-use crate::common::text;
+use crate::common::golly::{Golly, collection};
 
 /// Odd, so that it takes steps of several sizes and ends a B0 rule on the live background.
 const GENERATIONS: u32 = 301;
@@ -31,102 +28,90 @@ fn pattern_files(folder: &Path) -> Vec<PathBuf> {
     files
 }
 
-/// The rule as the file spells it, found without the product's readers.
-fn rule_in(path: &Path) -> String {
-    let mut bytes = fs::read(path).unwrap();
-    if bytes.starts_with(&[0x1f, 0x8b]) {
-        let packed = std::mem::take(&mut bytes);
-        flate2::read::GzDecoder::new(&packed[..])
-            .read_to_end(&mut bytes)
-            .unwrap();
+/// As many generations as `bgolly` does in about a second, where that is fewer.
+fn generations(pattern: &Pattern) -> u32 {
+    let is_heavy = pattern.population() > 100_000_u32.into() && pattern.rule().states() > 2
+        || pattern.rule().to_string().starts_with("R500");
+    if is_heavy { 13 } else { GENERATIONS }
+}
+
+/// A table for Hutton32 that is right for `pattern` over so many generations, learnt from `bgolly`.
+/// Golly ships none, and it has 32^5 neighbourhoods.
+fn hutton_table(golly: &Golly, path: &Path, pattern: &Pattern, generations: u32) -> String {
+    let bounds = pattern.bounding_box().unwrap();
+    let margin = generations + 1;
+    let (width, height) = (bounds.width() + 2 * margin, bounds.height() + 2 * margin);
+    let window = Rect::new(bounds.x() - margin, bounds.y() - margin, &width, height);
+    let width = usize::try_from(width).unwrap();
+    let (mut old, mut lines) = (pattern.to_dense(&window).unwrap(), BTreeMap::new());
+    for generation in 1..=generations {
+        let later = golly.run(
+            path,
+            "JvN",
+            pattern.rule(),
+            &(pattern.generation() + generation),
+        );
+        let new = later.unwrap().to_dense(&window).unwrap();
+        for at in (width..old.len() - width).filter(|&at| old[at] != new[at]) {
+            lines.insert(
+                [at, at - width, at + 1, at + width, at - 1].map(|at| old[at]),
+                new[at],
+            );
+        }
+        old = new;
     }
-    let text = String::from_utf8_lossy(&bytes);
-    let rule = text.lines().find_map(|line| match line.split_once(' ')? {
-        ("#R" | "#GOLLY" | "#RULE", rule) => Some(rule),
-        ("x", header) => Some(header.split_once("rule = ")?.1),
-        _ => None,
-    });
-    rule.unwrap_or("B3/S23").trim().to_string()
-}
-
-fn collection() -> PathBuf {
-    std::env::var_os("GOLLY_PATTERNS")
-        .unwrap_or("/usr/share/golly/Patterns".into())
-        .into()
-}
-
-/// What `bgolly` makes of a file at a generation, unless the algorithm refuses it.
-///
-/// QuickLife writes no macrocell, and its RLE has no position.
-fn golly(path: &Path, algorithm: &str, generation: &BigUint) -> Option<Pattern> {
-    let folder = tempfile::tempdir().unwrap();
-    let out = folder.path().join(if algorithm == "QuickLife" {
-        "out.rle"
-    } else {
-        "out.mc"
-    });
-    let mut command = Command::new("bgolly");
-    command.args(["-q", "-q", "-a", algorithm, "-m", &generation.to_string()]);
-    command
-        .arg("-s")
-        .arg(collection().join("../Rules/"))
-        .arg("-o")
-        .arg(&out)
-        .arg(path);
-    command.output().expect("bgolly must be installed");
-    out.exists().then(|| Pattern::load(out).unwrap())
-}
-
-/// The runs of a pattern's RLE, which leave out where it is.
-fn shape(pattern: &Pattern) -> String {
-    text(pattern, Format::Rle)
-        .lines()
-        .filter(|line| !line.starts_with('#'))
-        .collect()
+    let line = |([c, n, e, s, w], next): ([u8; 5], u8)| format!("{c},{n},{e},{s},{w},{next}\n");
+    "n_states:32\nneighborhood:vonNeumann\nsymmetries:none\n".to_owned()
+        + &String::from_iter(lines.into_iter().map(line))
 }
 
 #[test]
 #[ignore = "needs bgolly and Golly's patterns"]
-fn the_collection_runs_as_in_golly_or_is_refused_by_rule() {
-    let (mut matched, mut refused, mut failures) = (0, 0, Vec::new());
-    for path in pattern_files(&collection()) {
-        let rule = rule_in(&path);
-        let agrees = match Loader::new().load(&path) {
-            Ok(loaded) => {
-                matched += 1;
-                let ours = loaded.pattern.advance(GENERATIONS).unwrap();
-                let end = ours.generation();
-                if rule.contains("History") {
-                    golly(&path, "RuleLoader", &end) == Some(ours)
-                } else {
-                    match golly(&path, "HashLife", &end) {
-                        Some(theirs) => theirs == ours,
-                        None => shape(&golly(&path, "QuickLife", &end).unwrap()) == shape(&ours),
-                    }
-                }
-            }
+fn the_collection_runs_as_in_golly() {
+    let (golly, files) = (Golly::new(), pattern_files(&collection()));
+    let (mut needing_tables, mut failures) = (0, Vec::new());
+    for path in &files {
+        let loader = Loader::new().all_states(true);
+        let ours = match loader.load(path) {
+            Ok(loaded) => loaded.pattern.advance(generations(&loaded.pattern)),
             Err(error) => {
-                refused += 1;
-                let message = error.to_string().replace(&*path.to_string_lossy(), "");
-                let name = rule.split(':').next().unwrap();
-                error.kind() == ErrorKind::InvalidInput
-                    && message.contains(&name[..name.len().min(40)])
-                    && golly(&path, "HashLife", &BigUint::ZERO).is_none()
+                assert!(
+                    error.to_string().contains("Hutton32.table is published"),
+                    "{error}"
+                );
+                needing_tables += 1;
+                let cells = loader
+                    .clone()
+                    .rule_named("Nobili32")
+                    .load(path)
+                    .unwrap()
+                    .pattern;
+                fs::write(
+                    golly.path("Hutton32.table"),
+                    hutton_table(&golly, path, &cells, 13),
+                )
+                .unwrap();
+                loader
+                    .rules(golly.path(""))
+                    .load(path)
+                    .unwrap()
+                    .pattern
+                    .advance(13)
             }
         };
-        if !agrees {
-            failures.push(format!("{} ({rule})", path.display()));
+        if !golly.agrees(path, &ours.unwrap()) {
+            failures.push(path);
         }
     }
-    println!("{matched} patterns run, {refused} refused");
+    println!("{} patterns run", files.len());
     assert!(failures.is_empty(), "{failures:#?}");
-    assert!(matched > 100 && refused > 0);
+    assert!(files.len() > 300 && needing_tables <= 3);
 }
 
 #[test]
 #[ignore = "needs bgolly"]
 fn golly_opens_what_we_write() {
-    let folder = tempfile::tempdir().unwrap();
+    let golly = Golly::new();
     let mut notes = Notes::default();
     notes.name = Some("3o!".into());
     notes.comments = vec!["x = 1, y = 1\n5 5".into(), "o".repeat(50_000)];
@@ -140,10 +125,10 @@ fn golly_opens_what_we_write() {
         let pattern = source.parse::<Pattern>().unwrap().with_notes(notes.clone());
         let later = pattern.advance(5).unwrap();
         for name in ["a.rle", "a.rle.gz", "a.mc", "a.mc.gz"] {
-            let path = folder.path().join(name);
+            let path = golly.path(name);
             pattern.save(&path).unwrap();
             assert_eq!(
-                golly(&path, "HashLife", &later.generation()),
+                golly.run(&path, "HashLife", pattern.rule(), &later.generation()),
                 Some(later.clone()),
                 "{name}: {source}"
             );
@@ -154,10 +139,10 @@ fn golly_opens_what_we_write() {
         .unwrap()
         .with_notes(notes);
     for name in ["a.cells", "a.lif"] {
-        let path = folder.path().join(name);
+        let path = golly.path(name);
         pattern.save(&path).unwrap();
         assert_eq!(
-            golly(&path, "HashLife", &BigUint::ZERO),
+            golly.run(&path, "HashLife", pattern.rule(), &BigUint::ZERO),
             Some(pattern.clone()),
             "{name}"
         );

@@ -30,4 +30,5 @@ mod resources;
 mod rule_strings;
 mod search;
 mod shared_cases;
+mod states;
 mod stepping;

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use hashlife::{
-    Animation, BigInt, Cancel, Control, ErrorKind, Pattern, Picture, Raster, Rect, Zoom,
+    Animation, BigInt, Cancel, Control, ErrorKind, Pattern, Picture, Raster, Rect, Rule, Zoom,
 };
 
 use crate::common::{Cells, LWSS, NaiveRule, cells_of, glider, gun, random_cells};
@@ -18,6 +18,7 @@ fn white_on_black() -> Picture {
     Picture::new().colours([255; 3], [0; 3]).grid_lines(false)
 }
 
+/// The red of each pixel.
 fn decode_png(bytes: &[u8]) -> Image {
     let mut decoder = png::Decoder::new(Cursor::new(bytes));
     decoder.set_transformations(png::Transformations::EXPAND);
@@ -319,4 +320,56 @@ fn files_are_written_whole_or_not_at_all() {
     assert_eq!(outcome.unwrap_err().kind(), ErrorKind::Cancelled);
     assert_eq!(std::fs::read(&path).unwrap(), saved);
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[test]
+fn each_state_has_the_colour_of_its_rule() {
+    let mut rng = Rng::with_seed(9);
+    let window = Rect::new(-13, 6, 37, 29);
+    let picture = Picture::new().region(window.clone()).zoom(Zoom::In(1));
+    let coloured = "@RULE Two\n@TREE\nnum_states=2\nnum_neighbors=4\nnum_nodes=5\n1 0 1\n2 0 0\n3 1 1\n4 2 2\n5 3 3\n@COLORS\n0 9 9 9\n1 200 0 0";
+    for text in [
+        "WireWorld",
+        "LifeSuper",
+        "JvN29",
+        "345/2/256",
+        "R2,C9,S3,B4",
+        coloured,
+    ] {
+        let rule: Rule = text.parse().unwrap();
+        let states = Vec::from_iter((0..37 * 29).map(|_| rng.u16(..rule.states()) as u8));
+        let pattern = Pattern::from_states(&window, &states, rule.clone()).unwrap();
+        let reds = |pattern: &Pattern| {
+            let states = pattern.to_dense(&window).unwrap().into_iter();
+            Vec::from_iter(states.map(|state| rule.colour(state)[0]))
+        };
+        assert_eq!(
+            image_of(&picture, &pattern).concat(),
+            reds(&pattern),
+            "{text}"
+        );
+        let frames = decode_gif(&Animation::new(picture.clone(), 2).to_gif(&pattern).unwrap());
+        assert_eq!(
+            frames[1].0.concat(),
+            reds(&pattern.advance(1).unwrap()),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn from_afar_a_pixel_has_the_colour_of_its_lowest_state() {
+    let ring: Pattern = "x = 4, y = 2, rule = WireWorld\nA3C$4C!".parse().unwrap();
+    let picture = Picture::new()
+        .region(Rect::new(0, 0, 4, 2))
+        .zoom(Zoom::Out(1));
+    let raster = picture.draw(&ring).unwrap();
+    assert_eq!(
+        [0, 1].map(|x| raster.colour(x, 0)),
+        [1, 3].map(|state| ring.rule().colour(state))
+    );
+    assert_eq!(
+        image_of(&picture.colours([255; 3], [0; 3]), &ring),
+        [[255, 255]]
+    );
 }

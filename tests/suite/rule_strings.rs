@@ -136,23 +136,7 @@ fn hexagonal_letters_step_as_the_naive_ones() {
 #[test]
 fn refusals_quote_the_rule_and_say_why() {
     for (texts, reason) in [
-        (
-            "345/2/4|B2/S345/C4|B2/S/G3|g4b2s345|/2/3H|MAPAAD//w/3",
-            "Generations",
-        ),
-        (
-            "LifeHistory|B36/S23history:T9,9",
-            "History rules have more than two states",
-        ),
-        ("LifeSuper", "Super rules"),
-        (
-            "R5,C0,M1,S34..58,B34..45,NM|r5b34t45s33t57|5,34,45,34,58",
-            "Larger than Life",
-        ),
-        (
-            "WireWorld|BriansBrain|SDSR-Loop|Sand-Margolus-emulated|B\u{e9}",
-            "rule tables",
-        ),
+        ("NoSuchRule|Sand-Nowhere:T9,9|B\u{e9}", "not built in"),
         ("| |:T9,9", "empty"),
         ("B39/S23", "9 of a cell's 8"),
         ("B7/SH", "7 of a cell's 6"),

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::ValueHint;
-use hashlife::{BigUint, Checkpoint, Loader, Pattern};
+use hashlife::{BigUint, Checkpoint, Loader, Pattern, Rect};
 
 use crate::args::{Input, Output, Style, When, is_dash};
 use crate::failure::{Failure, Outcome};
@@ -17,6 +17,7 @@ const EXAMPLES: &str = "\
 Examples:
   hashlife run patterns/gosper.rle -n 1e9
   hashlife run 'bo$2bo$3o!' -n 2^100 --json
+  hashlife run wires.rle -n 1e6 --rules my-rules -o out.mc
   hashlife run big.rle -o big.mc.gz
   hashlife run big.rle -n 2^40 --checkpoint progress.mc -o end.mc";
 
@@ -29,6 +30,10 @@ pub struct Args {
 
     #[command(flatten)]
     input: Input,
+
+    /// Make the result a two-state pattern of the cells in these states, such as 1,3,5
+    #[arg(long, value_name = "STATES", value_delimiter = ',')]
+    select: Option<Vec<u8>>,
 
     #[command(flatten)]
     output: Output,
@@ -57,7 +62,12 @@ pub fn main(args: Args) -> Outcome {
         signals::stop_after(time)?;
     }
     let start = args.load()?;
-    args.output.check_rule(start.rule())?;
+    let chosen = |pattern: Pattern| match &args.select {
+        Some(states) => pattern.select(states.iter().copied()),
+        None => Ok(pattern),
+    };
+    let nothing = start.crop(&Rect::new(0, 0, 0, 0))?;
+    args.output.check_rule(chosen(nothing)?.rule())?;
     let end = match &args.checkpoint {
         Some(path) => {
             let generations = args.when.generations(&start)?;
@@ -65,6 +75,7 @@ pub fn main(args: Args) -> Outcome {
         }
         None => args.when.advance(start)?,
     };
+    let end = chosen(end)?;
     signals::check()?;
     args.output.write(&end)?;
     if args.output.is_printed() {

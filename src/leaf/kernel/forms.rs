@@ -114,6 +114,48 @@ mod tests {
         }))
     }
 
+    /// The test suite checks one form against a naive simulator, and this ties the others to it.
+    #[test]
+    fn the_instruction_sets_agree_on_more_states_and_longer_ranges() {
+        let mut rng = fastrand::Rng::with_seed(2);
+        let rules = "345/2/4 3-i/2a3/200 34/2/5H LifeHistory B2a/S23-qHistory B2/S12VHistory \
+                     LifeSuper LifeInvestigator WireWorld JvN29 Nobili32 R2,C0,S5-9,B7-8 \
+                     R5,C9,M1,S4..58,B4..9,NM R10,C0,M1,S123..212,B123..170,NM R3,C3,S2,4,B3,N+ \
+                     R2,C0,S9-20,B8-15,NL R4,C0,S90-220,B99-250,NG";
+        for text in rules.split(' ') {
+            let rule: crate::Rule = text.parse().unwrap();
+            let (transition, states) = (rule.transition(), rule.states() as u32);
+            let geometry = Geometry::of(&transition);
+            let kernels = Vec::from_iter(available().map(|form| (form.compile_bytes)(&transition)));
+            for _ in 0..10 {
+                let mut word = |at| match geometry.layout {
+                    Layout::Bits => rng.u32(..) & (rng.u32(..) | rng.u32(..)),
+                    Layout::Bytes if at < 16 => {
+                        let state = |_| [0, 1, rng.u32(..states) as u8][rng.usize(..3)];
+                        u32::from_ne_bytes(array::from_fn(state))
+                    }
+                    Layout::Bytes => 0,
+                };
+                let fours = (0..3 * geometry.fours())
+                    .map(|_| [(); 4].map(|()| Leaf(array::from_fn(&mut word))));
+                let fours = Vec::from_iter(fours);
+                let squares = Vec::from_iter(fours.iter().map(<[Leaf; 4]>::each_ref));
+                let generations = rng.u32(1..=geometry.base_generations()) as usize;
+                let outcomes = Vec::from_iter(kernels.iter().map(|kernel| {
+                    let mut results = vec![Leaf::EMPTY; squares.len()];
+                    kernel.advance(Job {
+                        generations,
+                        squares: &squares,
+                        walls: None,
+                        results: &mut results,
+                    });
+                    results
+                }));
+                assert!(outcomes.iter().all(|found| *found == outcomes[0]), "{text}");
+            }
+        }
+    }
+
     #[test]
     fn every_instruction_set_matches_a_naive_kernel() {
         let mut rng = fastrand::Rng::with_seed(1);

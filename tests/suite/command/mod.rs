@@ -13,5 +13,7 @@ mod growth;
 mod render;
 #[cfg(unix)]
 mod run;
+#[cfg(unix)]
+mod states;
 #[cfg(target_os = "linux")]
 mod view;

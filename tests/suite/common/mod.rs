@@ -1,5 +1,6 @@
 //! What the topics share: the references to check against, sample patterns and short forms.
 
+pub mod golly;
 mod naive;
 mod samples;
 pub mod sets;

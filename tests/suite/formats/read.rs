@@ -219,12 +219,6 @@ fn life_history_is_life_where_that_is_exact() {
         cells("[M2]\n#R LifeHistory\n1 3 2 4 5"),
         Cells::from([(-1, 0), (0, 1)])
     );
-    assert_refused(
-        "x = 2, y = 1, rule = LifeHistory\nAF!",
-        ErrorKind::InvalidInput,
-        Some(2),
-        "state 6",
-    );
 }
 
 #[test]

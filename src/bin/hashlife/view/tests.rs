@@ -197,3 +197,15 @@ fn control_c_interrupts() {
     assert_eq!(with_control('c'), Some(Action::Interrupt));
     assert_eq!(with_control('r'), None);
 }
+
+#[test]
+fn states_have_the_colours_of_the_rule() {
+    let mut viewer = open("x = 3, y = 1, rule = LifeHistory\nADF!".parse().unwrap());
+    let mut terminal = Terminal::new(TestBackend::new(80, 24)).unwrap();
+    paint(&mut viewer);
+    let frame = terminal.draw(|frame| screen::draw(frame, &viewer)).unwrap();
+    let (green, red) = (46, 196);
+    for colour in [green, red].map(ratatui::style::Color::Indexed) {
+        assert!(frame.buffer.content.iter().any(|cell| cell.fg == colour));
+    }
+}

@@ -93,7 +93,7 @@ impl NaiveGrid {
     }
 
     /// Crosses one edge at a time until the place, counted from the top left, is inside.
-    fn seen_at(&self, (u, v): (i64, i64)) -> Option<(i64, i64)> {
+    pub(super) fn seen_at(&self, (u, v): (i64, i64)) -> Option<(i64, i64)> {
         use Joining::*;
         let (w, h) = (self.width, self.height);
         let (sideways, upright) = self.outside((u, v));

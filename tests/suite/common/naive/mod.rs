@@ -2,15 +2,26 @@
 //!
 //! The fuzzers include this folder, so it uses nothing else of the suite.
 
+mod automaton;
+mod built_in;
+mod generations;
 mod grid;
+mod marks;
 mod random;
+mod random_table;
+mod range;
 mod rule;
 mod ships;
+mod table;
+mod tree;
 
+pub use automaton::{NaiveAutomaton, States};
 pub use grid::{Joining, NaiveGrid};
 pub use random::random_cells;
+pub use range::RANGE_SHAPES;
 pub use rule::{Cells, NaiveRule};
 pub use ships::{Road, random_traffic};
+pub use table::TABLE_KINDS;
 
 /// All the live cells of a pattern that lies within 64-bit coordinates.
 pub fn cells_of(pattern: &hashlife::Pattern) -> Cells {
@@ -22,4 +33,30 @@ pub fn cells_of(pattern: &hashlife::Pattern) -> Cells {
 pub fn pattern_of(engine: &hashlife::Engine, cells: &Cells, rule: &NaiveRule) -> hashlife::Pattern {
     let pattern = engine.pattern(cells.iter().copied()).unwrap();
     pattern.with_rule(rule.text.parse().unwrap()).unwrap()
+}
+
+/// The state of each live cell of a pattern that lies within 64-bit coordinates.
+pub fn states_of(pattern: &hashlife::Pattern) -> States {
+    let cells = cells_of(pattern).into_iter();
+    cells.map(|(x, y)| ((x, y), pattern.state(x, y))).collect()
+}
+
+/// A pattern of `engine` with these cells, which lie close together.
+pub fn pattern_with(
+    engine: &hashlife::Engine,
+    cells: &States,
+    rule: hashlife::Rule,
+) -> hashlife::Pattern {
+    let span = |along: fn(&(i64, i64)) -> i64| {
+        let all = cells.keys().map(along);
+        let start = all.clone().min().unwrap_or(0);
+        (start, all.max().unwrap_or(0) + 1 - start)
+    };
+    let ((left, width), (top, height)) = (span(|cell| cell.0), span(|cell| cell.1));
+    let mut rows = vec![0; (width * height) as usize];
+    for (&(x, y), &state) in cells {
+        rows[((y - top) * width + x - left) as usize] = state;
+    }
+    let window = hashlife::Rect::new(left, top, width, height);
+    engine.state_pattern(&window, &rows, rule).unwrap()
 }
