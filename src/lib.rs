@@ -39,13 +39,16 @@
 //!
 //! # Change the rule
 //!
-//! A [`Rule`] is any two-state rule on the eight nearest cells, on the plane or a bounded grid.
+//! A [`Rule`] has up to 256 states, and runs on the plane or a bounded grid.
 //!
 //! ```
 //! # use hashlife::Pattern;
 //! let glider: Pattern = "bo$2bo$3o!".parse()?;
 //! let on_a_torus = glider.with_rule("B36/S23:T10,10".parse()?)?;
 //! assert_eq!(on_a_torus.advance(10_u64.pow(18))?, on_a_torus);
+//!
+//! let wire: Pattern = "x = 6, y = 1, rule = WireWorld\nBA4C!".parse()?;
+//! assert_eq!(wire.advance(4)?.state(5, 0), 1);
 //! # Ok::<(), hashlife::Error>(())
 //! ```
 //!
@@ -148,4 +151,6 @@ mod manual {
     mod pictures {}
     #[doc = include_str!("../docs/rules.md")]
     mod rules {}
+    #[doc = include_str!("../docs/states.md")]
+    mod states {}
 }

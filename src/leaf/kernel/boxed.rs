@@ -122,9 +122,9 @@ impl<T: Sum, const LANES: usize> Painter for Boxed<T, LANES> {
         for y in rows.start + 1..=rows.end {
             let columns = &scratch.columns.as_flattened()[y * SIDE..][..SIDE + 3];
             let (mut fours, shifted) = ([0; SIDE], |by| chunk(columns, by));
-            for x in 0..SIDE {
+            for (x, four) in fours.iter_mut().enumerate() {
                 let pair = |by| shifted(by)[x].wrapping_add(shifted(by + 1)[x]);
-                fours[x] = pair(0).wrapping_add(pair(2));
+                *four = pair(0).wrapping_add(pair(2));
             }
             scratch.fours[y] = fours;
         }

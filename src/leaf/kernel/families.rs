@@ -75,7 +75,7 @@ pub(super) fn by_bytes<I: ByteSet>(transition: &Transition) -> Kernel {
                 ..=0x100 if is_boxed => on_canvas::<I>(canvas, Boxed::<u8, 64>::new(rule)),
                 _ if is_boxed => on_canvas::<I>(canvas, Boxed::<u16, 32>::new(rule)),
                 ..=0x100 => on_canvas::<I>(canvas, Ranged::<u8>::new(rule, flipped_parity, side)),
-                ..=0x1_0000 => {
+                0x101..=0x1_0000 => {
                     on_canvas::<I>(canvas, Ranged::<u16>::new(rule, flipped_parity, side))
                 }
                 _ => on_canvas::<I>(canvas, Ranged::<u32>::new(rule, flipped_parity, side)),

@@ -1,8 +1,8 @@
 //! Each format as people write it.
 
-use hashlife::{BigInt, ErrorKind, Loader};
+use hashlife::{BigInt, Loader};
 
-use super::{CLEAN, assert_refused, cells, gzip, load};
+use super::{CLEAN, cells, gzip, load};
 use crate::common::{Cells, cells_of, glider_at};
 
 #[test]
