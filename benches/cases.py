@@ -13,6 +13,7 @@ HASHLIFE_PEERS = ("lifelib", "gol_engines ×1", "gol_engines ×2", "Golly")
 STREAMLIFE_PEERS = ("gol_engines StreamLife ×1", "gol_engines StreamLife ×2", "lifelib StreamLife")
 GOLLY_FIRST = ("Golly", "lifelib")
 ALONE = ()
+LARGER_THAN_LIFE = "Larger than Life"
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,8 @@ class Case:
     peers: tuple[str, ...] = HASHLIFE_PEERS
     #: The table that gol_engines gets. It is fastest with the smallest that holds the whole run.
     table_gib: int = 1
+    #: What Golly calls its algorithm for the rule.
+    algorithm: str = "HashLife"
 
 
 #: Richard Guy's glider.
@@ -206,6 +209,61 @@ GRIDS = [
     ),
 ]
 
+STATES = [
+    Case(
+        "wireworld", Collected("WireWorld/primes.mc"), 2_000_000,
+        Summary(62037, (34, 27, 568, 903), 0x0426F12574644910),
+        ("Golly",), algorithm="RuleLoader",
+    ),
+    Case(
+        "loops", Collected("Loops/Langtons-Loops.rle"), 10**9,
+        Summary(7017232092672513, (-72847665, -72847676, 145695362, 145695340), 0x1AF1657504678060),
+        ("Golly",), algorithm="RuleLoader",
+    ),
+    Case(
+        "sawfish", Collected("Generations/Sawfish.rle"), 2500,
+        Summary(16065, (-1066, -864, 2324, 1838), 0x05AC7269A751F5C9),
+        ("Golly",), algorithm="Generations",
+    ),
+    Case(
+        "history", Collected("Life/Puffers/line-puffer-unstable.rle", "LifeHistory"), 5000,
+        Summary(446199, (-1049, -1110, 3566, 2175), 0x111196DF2E7407D8),
+        ("Golly",), algorithm="RuleLoader",
+    ),
+]
+
+
+def _ranged(name: str, source: Source, generations: int, expected: Summary) -> Case:
+    return Case(name, source, generations, expected, (LARGER_THAN_LIFE,), algorithm=LARGER_THAN_LIFE)
+
+
+RANGES = [
+    _ranged(
+        "gun-collection", Collected("Larger-than-Life/GunCollection.rle"), 2000,
+        Summary(3923, (-221, -247, 571, 596), 0x13E4D906500F5692),
+    ),
+    _ranged(
+        "range-2", Soup(512, 512, "R2,C0,M1,S5..9,B7..9,NM:T512,512"), 1001,
+        Summary(2549, (-256, -256, 510, 512), 0x00DF37A8A64CAE10),
+    ),
+    _ranged(
+        "range-3", Soup(512, 512, "R3,C0,M1,S14..23,B14..18,NM"), 1001,
+        Summary(7485, (-125, -51, 702, 667), 0x13522A2EF7765D3F),
+    ),
+    _ranged(
+        "range-5", Soup(512, 512, "R5,C0,M1,S34..58,B34..45,NM"), 1001,
+        Summary(1986, (-420, -686, 1703, 2023), 0x1ACFEB5CA048A503),
+    ),
+    _ranged(
+        "range-7", Soup(512, 512, "R7,C0,M1,S100..200,B75..170,NM:P512,512"), 1001,
+        Summary(172607, (-256, -256, 512, 512), 0x09FCFD80BC834995),
+    ),
+    _ranged(
+        "range-10", Soup(512, 512, "R10,C0,M1,S123..212,B123..170,NM:T512,512"), 1001,
+        Summary(673, (-83, -256, 129, 512), 0x0A518AA2E3FA3118),
+    ),
+]
+
 COPY = Case(
     "caterpillar-copy", Large("caterpillar.mc.gz"), 0,
     Summary(11967399, (0, 0, 4195, 330721), 0x0EB373C5B82E6C9E),
@@ -215,4 +273,4 @@ COPY = Case(
 
 TIGHT = [case for case in WORKLOADS if case.name in ("fermat", "metacatacryst", "gemini")]
 LARGE = [case for case in WORKLOADS if isinstance(case.source, Large)]
-ALL = [*WORKLOADS, *STREAMS, *GENERAL, *RULES, *GRIDS, COPY]
+ALL = [*WORKLOADS, *STREAMS, *GENERAL, *RULES, *GRIDS, *STATES, *RANGES, COPY]

@@ -1,6 +1,6 @@
 """Sum up a macrocell file, so that results of any size compare cell for cell.
 
-The checksum adds up `X**x * Y**y` over the live cells, modulo a prime. Moving a square
+The checksum adds up `state * X**x * Y**y` over the cells, modulo a prime. Moving a square
 multiplies its sum by a constant, so a node's sum follows from those of its children, and
 the total does not depend on how a program chose to lay out its tree.
 """
@@ -59,6 +59,10 @@ def _leaf(line: bytes) -> _Square | None:
     return sum(counts), sum(sums), min(lefts), ys[0], max(rights), ys[-1]
 
 
+#: A single cell in each state, which is what the nodes of level 1 consist of.
+_CELLS: list[_Square | None] = [None, *((1, state, 0, 0, 0, 0) for state in range(1, 256))]
+
+
 def _branch(level: int, children: list[bytes], squares: list[_Square | None]) -> _Square | None:
     population = checksum = right = bottom = 0
     left = top = 1 << level
@@ -73,7 +77,7 @@ def _branch(level: int, children: list[bytes], squares: list[_Square | None]) ->
 
 
 def summarise(path: Path) -> Summary:
-    """Summarise an uncompressed two-state macrocell file; `ValueError` if it is not one."""
+    """Summarise an uncompressed macrocell file; `ValueError` if it is not one."""
     squares: list[_Square | None] = [None]
     level = 3
     with path.open("rb") as file:
@@ -83,7 +87,7 @@ def summarise(path: Path) -> Summary:
             if line[:1].isdigit():
                 first, *children = line.split()
                 level = int(first)
-                squares.append(_branch(level, children, squares))
+                squares.append(_branch(level, children, _CELLS if level == 1 else squares))
             elif line[:1] in b".*$":
                 level = 3
                 squares.append(_leaf(line))

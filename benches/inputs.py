@@ -17,15 +17,28 @@ class Folders:
     large: Path | None
     scratch: Path
 
+    @property
+    def rules(self) -> Path:
+        """Golly's folder of rule files."""
+        return self.golly.parent / "Rules"
+
 
 @dataclass(frozen=True)
 class Collected:
     """A file of Golly's `Patterns` folder."""
 
     name: str
+    #: A rule to put in the place of Life, which must be that of an RLE file.
+    instead: str | None = None
 
     def file(self, folders: Folders) -> Path:
-        return _existing(folders.golly / self.name, "install Golly or pass --patterns")
+        path = _existing(folders.golly / self.name, "install Golly or pass --patterns")
+        if self.instead is None:
+            return path
+        text = re.sub(
+            r"(?im)^(x *=.*?)(, *rule.*)?$", rf"\1, rule = {self.instead}", path.read_text()
+        )
+        return _written(folders, path.stem, self.instead, text)
 
 
 @dataclass(frozen=True)

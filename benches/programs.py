@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -24,6 +24,10 @@ class Job:
     #: A macrocell file.
     output: Path
     table_gib: int
+    #: What Golly calls its algorithm for the rule.
+    algorithm: str
+    #: The folder of rule files.
+    rules: Path
 
 
 @dataclass(frozen=True)
@@ -66,21 +70,32 @@ def module(python: Path) -> Program:
 
 def golly(bgolly: Path, mib: int = GOLLY_MIB, patience: float | None = None) -> Program:
     def run(job: Job, limit: Limit | None) -> Cost:
-        return _bgolly(bgolly, "HashLife", job.start, job.generations, job.output, mib, limit)
+        options = ("-a", job.algorithm, "-M", mib, "-s", f"{job.rules}/")
+        return _bgolly(bgolly, job.start, job.generations, job.output, options, limit)
 
     return Program("Golly", run, patience=patience)
 
 
 def quicklife(bgolly: Path) -> Program:
-    """QuickLife has no macrocell, and the RLE that it writes has no position."""
+    return _without_macrocell(bgolly, "QuickLife")
+
+
+def larger_than_life(bgolly: Path) -> Program:
+    return _without_macrocell(bgolly, "Larger than Life")
+
+
+def _without_macrocell(bgolly: Path, algorithm: str) -> Program:
+    """An algorithm for two states that reads and writes RLE, which has no position."""
 
     def run(job: Job, limit: Limit | None) -> Cost:
         rle = job.output.with_suffix(".rle")
-        cost = _bgolly(bgolly, "QuickLife", job.original, job.generations, rle, GOLLY_MIB, limit)
+        options = ("-a", algorithm, "-M", GOLLY_MIB)
+        cost = _bgolly(bgolly, job.original, job.generations, rle, options, limit)
+        rle.write_text(re.sub(r"rule = .*", "rule = B3/S23", rle.read_text()))
         convert(bgolly, rle, job.output)
         return cost
 
-    return Program("QuickLife", run, keeps_position=False)
+    return Program(algorithm, run, keeps_position=False)
 
 
 def lifelib(python: Path, streamlife: bool = False) -> Program:
@@ -123,21 +138,20 @@ def script(python: Path, name: str, *arguments: object, limit: Limit | None = No
 
 
 def convert(bgolly: Path, source: Path, output: Path) -> None:
-    _bgolly(bgolly, "HashLife", source, 0, output, GOLLY_MIB, None)
+    _bgolly(bgolly, source, 0, output, ("-a", "HashLife", "-M", GOLLY_MIB), None)
 
 
 def _bgolly(
     bgolly: Path,
-    algorithm: str,
     source: Path,
     generation: int,
     output: Path,
-    mib: int,
+    options: Sequence[object],
     limit: Limit | None,
 ) -> Cost:
     output.unlink(missing_ok=True)
-    options = ["-q", "-q", "-a", algorithm, "-M", mib, "-m", generation, "-o", output]
-    done = execute([bgolly, *options, source], limit=limit)
+    command = [bgolly, "-q", "-q", *options, "-m", generation, "-o", output, source]
+    done = execute(command, limit=limit)
     if not output.exists():  # Its exit status is 0 after most errors.
         said = re.sub(r"\s+", " ", done.output)[-100:]
         raise Failed(f"bgolly wrote nothing for {source.name}: {said}")

@@ -126,12 +126,21 @@ class Bench:
 
     def _job(self, case: Case) -> Job:
         start = original = case.source.file(self.folders)
-        if self.bgolly and case.peers:
+        if self.bgolly and case.peers and case.algorithm == "HashLife":
             start = self.folders.scratch / "start.mc"
             programs.convert(self.bgolly, original, start)
         rule = getattr(case.source, "rule", "B3/S23")
         output = self.folders.scratch / "result.mc"
-        return Job(original, start, rule, case.generations, output, case.table_gib)
+        return Job(
+            original,
+            start,
+            rule,
+            case.generations,
+            output,
+            case.table_gib,
+            case.algorithm,
+            self.folders.rules,
+        )
 
     def _enter(self, row: Row, program: Program, case: Case, job: Job, limit: Limit | None) -> None:
         what = f"{case.name}: {program.name}"

@@ -34,8 +34,10 @@ STEPPING = (
     stepping.general,
     stepping.rules,
     stepping.grids,
+    stepping.states,
+    stepping.ranges,
 )
-OTHERS = (stepping.layers, calls.small, calls.census, calls.python)
+OTHERS = (stepping.layers, stepping.tables, calls.small, calls.census, calls.python)
 SECTIONS = {run.__name__: run for run in (*STEPPING, *OTHERS)}
 
 
@@ -47,7 +49,9 @@ def parse_arguments() -> argparse.Namespace:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add = parser.add_argument
-    add("sections", nargs="*", metavar="SECTION", help="default: all; with --check, the first six")
+    add(
+        "sections", nargs="*", metavar="SECTION", help="default: all; with --check, the first eight"
+    )
     add("--check", action="store_true", help="run hashlife alone, once, and check its results")
     add("--only", action="append", default=[], metavar="NAME", help="run this row; may repeat")
     add("--repeat", type=int, default=3, metavar="N", help="runs of each quick job (default: 3)")

@@ -1,12 +1,15 @@
 """The sections that load a pattern, step it and save it."""
 
+import functools
 import itertools
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 import cases
 import programs
 import report
-from programs import Program
+from process import execute
+from programs import Cost, Program
 from race import Bench, Row, show
 
 ONE, TWO, AVX2 = "1 thread", "2 threads", "1 thread, AVX2"
@@ -26,6 +29,7 @@ def peers(bench: Bench) -> list[Program]:
     if bench.bgolly:
         found.append(programs.quicklife(bench.bgolly))
         found.append(programs.golly(bench.bgolly))
+        found.append(programs.larger_than_life(bench.bgolly))
         # The others read the files that Golly has converted.
         if bench.lifelib:
             found += [programs.lifelib(bench.lifelib, streamlife) for streamlife in (False, True)]
@@ -44,6 +48,16 @@ def compare(
     rows = bench.race(chosen, entrants, weighed)
     show(rows, entrants)
     return {row.name: row for row in rows}
+
+
+def check_second_thread(bench: Bench, rows: Iterable[Row], among: str) -> None:
+    gains = (report.ratio(row.seconds(ONE), row.seconds(TWO)) for row in rows)
+    slowest = report.ratio(1, report.least(gains))
+    bench.targets.at_most(f"Time of {TWO} over that of {ONE}, worst {among}", 1.05, slowest)
+
+
+def worst(values: Iterable[float | None]) -> float | None:
+    return max(filter(None, values), default=None)
 
 
 def speed_up(rows: dict[str, Row], name: str) -> float | None:
@@ -67,8 +81,7 @@ def workloads(bench: Bench) -> None:
     goal.at_least(f"{ONE}, worst workload", 1.5, report.least(row.speed_up(ONE) for row in rows))
     for name in ("caterpillar", "soup"):
         goal.at_least(f"{TWO} against {ONE}, {name}", 1.5, gains.get(name))
-    slowest = report.ratio(1, report.least(gains.values()))
-    goal.at_most(f"Time of {TWO} over that of {ONE}, worst workload", 1.05, slowest)
+    check_second_thread(bench, rows, "workload")
     for name in (ONE, TWO):
         shares = (report.ratio(row.mib(name), report.least(map(row.mib, weighed))) for row in rows)
         goal.at_most(f"Memory over the leaner of Golly and lifelib, {name}", 1, report.mean(shares))
@@ -93,9 +106,6 @@ def layers(bench: Bench) -> None:
     if bench.baseline:
         entrants.append(programs.hashlife(bench.baseline, "baseline", "--threads", "1"))
     usual, long = (compare(bench, rows, entrants) for rows in (cases.WORKLOADS, cases.STREAMS))
-
-    def worst(values: Iterable[float | None]) -> float | None:
-        return max(filter(None, values), default=None)
 
     losses = (
         report.ratio(row.seconds("auto"), report.least(map(row.seconds, ("on", "off"))))
@@ -145,3 +155,39 @@ def grids(bench: Bench) -> None:
         else:
             seconds = rows[case.name].seconds(ONE) if case.name in rows else None
             bench.targets.within(f"{case.name}, {ONE}", 2, seconds)
+
+
+def states(bench: Bench) -> None:
+    """Rules of more states, against the algorithm that Golly has for each."""
+    options = ("--all-states", "--rules", str(bench.folders.rules))
+    rows = compare(bench, cases.STATES, [*threads(bench, *options), *peers(bench)]).values()
+    speed_ups, goal = [row.speed_up(ONE) for row in rows], bench.targets
+    goal.at_least(f"{ONE}, mean of {len(rows)} rules of more states", 2.5, report.mean(speed_ups))
+    goal.at_least(f"{ONE}, worst rule of more states", 1.2, report.least(speed_ups))
+    shares = (report.ratio(row.mib(ONE), row.mib("Golly")) for row in rows)
+    goal.at_most("Memory over Golly's, worst rule of more states", 1, worst(shares))
+    check_second_thread(bench, rows, "rule of more states")
+
+
+def ranges(bench: Bench) -> None:
+    """Larger than Life, which Golly steps one generation at a time."""
+    rows = compare(bench, cases.RANGES, [*threads(bench), *peers(bench)]).values()
+    least = report.least(row.speed_up(ONE) for row in rows)
+    bench.targets.at_least(f"{ONE}, worst Larger than Life", 2, least)
+
+
+def tables(bench: Bench) -> None:
+    """A whole run of one generation under each table of Golly's Rules folder."""
+
+    def run(path: Path) -> Cost:
+        options = ("--rules", path.parent, "--rule", path.stem, "-n", 1)
+        done = execute([bench.binary, "run", "o!", *options])
+        return Cost(done.seconds, done.mib)
+
+    files = sorted(bench.folders.rules.glob("*.rule"))
+    files = [path for path in files if not path.stem.endswith("-shared")]
+    costs = {path.stem: bench.best(functools.partial(run, path)) for path in files}
+    slowest = sorted(costs.items(), key=lambda item: -item[1].seconds)[:5]
+    lines = [[name, report.seconds(cost.seconds), report.mib(cost.mib)] for name, cost in slowest]
+    report.table([f"The slowest of {len(files)}", "Time", "Peak memory"], lines)
+    bench.targets.within("Loading a table", 0.2, worst(cost.seconds for cost in costs.values()))
