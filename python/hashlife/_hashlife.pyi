@@ -24,8 +24,9 @@ __all__ = [
 _Int: TypeAlias = SupportsIndex
 _Ints: TypeAlias = Iterable[SupportsIndex]
 _Path: TypeAlias = str | PathLike[str]
+_Folders: TypeAlias = _Path | Iterable[_Path]
 _Source: TypeAlias = str | bytes | bytearray | Iterable[_Ints]
-_Format: TypeAlias = Literal["rle", "mc", "cells", "lif", "csv"]
+_Format: TypeAlias = Literal["rle", "mc", "cells", "lif", "csv", "mcl"]
 _Layers: TypeAlias = Literal["auto", "on", "off"]
 _Symmetry: TypeAlias = Literal[
     "identity",
@@ -66,6 +67,7 @@ def soups(
     *,
     first: _Int = 0,
     rule: str | None = None,
+    rules: _Folders | None = None,
     budget: _Int | None = None,
     memory_limit: _Int | None = None,
     threads: _Int | None = None,
@@ -83,8 +85,22 @@ class Engine:
     def __new__(
         cls, memory_limit: _Int | None = None, threads: _Int | None = None, layers: _Layers = "auto"
     ) -> Engine: ...
-    def pattern(self, source: _Source | None = None, *, rule: str | None = None) -> Pattern: ...
-    def load(self, path: _Path, *, rule: str | None = None) -> Pattern: ...
+    def pattern(
+        self,
+        source: _Source | None = None,
+        *,
+        rule: str | None = None,
+        rules: _Folders | None = None,
+        all_states: bool = False,
+    ) -> Pattern: ...
+    def load(
+        self,
+        path: _Path,
+        *,
+        rule: str | None = None,
+        rules: _Folders | None = None,
+        all_states: bool = False,
+    ) -> Pattern: ...
     @property
     def memory_limit(self) -> int: ...
     @property
@@ -98,10 +114,23 @@ class Engine:
 @final
 class Pattern:
     def __new__(
-        cls, source: _Source | None = None, *, rule: str | None = None, engine: Engine | None = None
+        cls,
+        source: _Source | None = None,
+        *,
+        rule: str | None = None,
+        rules: _Folders | None = None,
+        all_states: bool = False,
+        engine: Engine | None = None,
     ) -> Pattern: ...
     @staticmethod
-    def load(path: _Path, *, rule: str | None = None, engine: Engine | None = None) -> Pattern: ...
+    def load(
+        path: _Path,
+        *,
+        rule: str | None = None,
+        rules: _Folders | None = None,
+        all_states: bool = False,
+        engine: Engine | None = None,
+    ) -> Pattern: ...
     @staticmethod
     def from_dense(
         array: _Array,
@@ -109,10 +138,27 @@ class Pattern:
         y: _Int | None = None,
         *,
         rule: str | None = None,
+        rules: _Folders | None = None,
         engine: Engine | None = None,
     ) -> Pattern: ...
     @staticmethod
-    def soup(seed: str, *, rule: str | None = None, engine: Engine | None = None) -> Pattern: ...
+    def from_states(
+        array: _Array,
+        x: _Int | None = None,
+        y: _Int | None = None,
+        *,
+        rule: str,
+        rules: _Folders | None = None,
+        engine: Engine | None = None,
+    ) -> Pattern: ...
+    @staticmethod
+    def soup(
+        seed: str,
+        *,
+        rule: str | None = None,
+        rules: _Folders | None = None,
+        engine: Engine | None = None,
+    ) -> Pattern: ...
     def advance(
         self,
         generations: _Int,
@@ -133,7 +179,15 @@ class Pattern:
     def notes(self) -> Notes: ...
     @property
     def engine(self) -> Engine: ...
-    def with_rule(self, rule: str) -> Pattern: ...
+    @property
+    def states(self) -> int: ...
+    def colour(self, state: _Int) -> tuple[int, int, int]: ...
+    def state_name(self, state: _Int) -> str | None: ...
+    def state(self, x: _Int, y: _Int) -> int: ...
+    def population_by_state(self) -> dict[int, int]: ...
+    def select(self, states: _Ints) -> Pattern: ...
+    def with_state(self, x: _Int, y: _Int, state: _Int) -> Pattern: ...
+    def with_rule(self, rule: str, *, rules: _Folders | None = None) -> Pattern: ...
     def with_generation(self, generation: _Int) -> Pattern: ...
     def with_notes(self, notes: Notes) -> Pattern: ...
     def with_engine(self, engine: Engine) -> Pattern: ...

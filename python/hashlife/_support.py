@@ -58,8 +58,8 @@ def array(buffer: bytearray, dtype: str, shape: tuple[int, int]) -> Any:
         raise LimitError("a side of the window is too long for an array") from None
 
 
-def pack_dense(cells: Any) -> tuple[bytes, int, int]:
-    """A byte for each cell, the height and the width."""
+def pack_dense(cells: Any, has_states: bool) -> tuple[bytes, int, int]:
+    """A byte for each cell, which is its state or else not 0 if it lives, the height and width."""
     cells = _numpy().asarray(cells)
     if cells.ndim != 2:
         raise InvalidInputError(f"a dense array has two dimensions, not {cells.ndim}")
@@ -69,6 +69,13 @@ def pack_dense(cells: Any) -> tuple[bytes, int, int]:
         row, column = divmod(int(missing.argmax()), cells.shape[1])
         raise InvalidInputError(f"array[{row}, {column}] is NaN, which is neither alive nor dead")
     height, width = cells.shape
+    if has_states and cells.dtype != "uint8":
+        is_state = _numpy().isin(cells, range(256))
+        if not is_state.all():
+            row, column = divmod(int(is_state.argmin()), width)
+            value = cells[row, column]
+            raise InvalidInputError(f"array[{row}, {column}] is {value}, not a state from 0 to 255")
+        cells = cells.astype("uint8")
     return (cells if cells.itemsize == 1 else cells != 0).tobytes(), height, width
 
 

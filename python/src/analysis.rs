@@ -7,6 +7,7 @@ use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyFrozenSet};
 
 use crate::error::{Raise, reserve};
+use crate::reading::{Folders, Reading};
 use crate::values::{self, Int, rect_to_python, result_type, support};
 use crate::work::{self, Hook, Job, Watch};
 
@@ -68,10 +69,10 @@ pub fn census<'py>(
 /// {'xs4_33': 2, 'xp2_7': 1, 'xs5_253': 1, 'xs6_696': 1}
 #[pyfunction]
 #[pyo3(
-    signature = (seed, count, *, first=Int::Small(0), rule=None, budget=None, memory_limit=None,
-        threads=None, layers="auto", progress=None),
-    text_signature = "(seed, count, *, first=0, rule=None, budget=None, memory_limit=None, \
-        threads=None, layers='auto', progress=None)"
+    signature = (seed, count, *, first=Int::Small(0), rule=None, rules=None, budget=None,
+        memory_limit=None, threads=None, layers="auto", progress=None),
+    text_signature = "(seed, count, *, first=0, rule=None, rules=None, budget=None, \
+        memory_limit=None, threads=None, layers='auto', progress=None)"
 )]
 #[expect(clippy::too_many_arguments, reason = "Python's keyword arguments")]
 pub fn soups<'py>(
@@ -80,6 +81,7 @@ pub fn soups<'py>(
     count: Int,
     first: Int,
     rule: Option<&str>,
+    rules: Option<Folders>,
     budget: Option<Int>,
     memory_limit: Option<Int>,
     threads: Option<Int>,
@@ -89,7 +91,7 @@ pub fn soups<'py>(
     let first: u64 = first.count("first")?;
     let numbers = SoupSearch::range(first, count.count("count")?).raise()?;
     let mut search = SoupSearch::new(seed)
-        .rule(values::rule(rule)?.unwrap_or_default())
+        .rule(Reading::new(rule, rules).rule(py)?.unwrap_or_default())
         .budget(self::budget(budget)?)
         .layers(layers.parse().raise()?);
     if let Some(bytes) = memory_limit {

@@ -1,11 +1,12 @@
 //! Cells in bulk: iterables, sets and NumPy arrays.
 
-use hashlife::{BigInt, Engine, ErrorKind, Grid, Pattern, Rect};
+use hashlife::{BigInt, Engine, ErrorKind, Pattern, Rect, Rule};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::{PyByteArray, PySet};
 
 use crate::error::{LimitError, Raise, reserve};
+use crate::files;
 use crate::values::{self, Int, support};
 use crate::work::{self, breathe};
 
@@ -146,21 +147,29 @@ fn fill<'py, T: Sync>(
     Ok(buffer)
 }
 
-/// Without a `corner`, the array goes where text of its size would on `grid`.
+/// Without a `corner`, the array goes where text of its size would on the rule's grid. Unless it
+/// `has_states`, all but 0 is alive.
 pub fn from_dense(
     array: &Bound<'_, PyAny>,
     corner: [Option<Int>; 2],
-    grid: Option<&Grid>,
+    rule: Rule,
+    has_states: bool,
     engine: Engine,
 ) -> PyResult<Pattern> {
-    let packed = support(array.py(), "pack_dense")?.call1((array,))?;
+    let py = array.py();
+    let packed = support(py, "pack_dense")?.call1((array, has_states))?;
     let (bytes, height, width): (PyBackedBytes, u64, u64) = packed.extract()?;
-    let [x, y] = match (corner, grid) {
+    let [x, y] = match (corner, rule.grid()) {
         ([None, None], Some(grid)) => <[i64; 2]>::from(grid.place(width, height)).map(BigInt::from),
         (corner, _) => corner.map(|given| given.map_or(BigInt::ZERO, Int::big)),
     };
     let window = Rect::new(x, y, width, height);
     let is_brief = bytes.len() <= 100 * FEW_CELLS;
-    let build = move |_: &_| engine.dense_pattern(&window, &bytes);
-    work::sized(array.py(), || is_brief, build)?.raise()
+    let build = move |_: &_| match has_states {
+        true => engine
+            .state_pattern(&window, &bytes, rule.unbounded())?
+            .clip_to(rule),
+        false => engine.dense_pattern(&window, &bytes)?.clip_to(rule),
+    };
+    files::warn(py, work::sized(py, || is_brief, build)?.raise()?)
 }

@@ -7,6 +7,7 @@ use pyo3::types::PyType;
 
 use crate::error::Raise;
 use crate::pattern::Pattern;
+use crate::reading::Folders;
 use crate::values::{self, Int};
 use crate::work;
 
@@ -74,20 +75,29 @@ impl Engine {
     }
 
     /// Like `Pattern(source)`, on this engine.
-    #[pyo3(signature = (source=None, *, rule=None))]
+    #[pyo3(signature = (source=None, *, rule=None, rules=None, all_states=false))]
     fn pattern(
         &self,
         py: Python<'_>,
         source: Option<&Bound<'_, PyAny>>,
         rule: Option<&str>,
+        rules: Option<Folders>,
+        all_states: bool,
     ) -> PyResult<Pattern> {
-        Pattern::new(py, source, rule, Some(self))
+        Pattern::new(py, source, rule, rules, all_states, Some(self))
     }
 
     /// Like `Pattern.load(path)`, on this engine.
-    #[pyo3(signature = (path, *, rule=None))]
-    fn load(&self, py: Python<'_>, path: PathBuf, rule: Option<&str>) -> PyResult<Pattern> {
-        Pattern::load(py, path, rule, Some(self))
+    #[pyo3(signature = (path, *, rule=None, rules=None, all_states=false))]
+    fn load(
+        &self,
+        py: Python<'_>,
+        path: PathBuf,
+        rule: Option<&str>,
+        rules: Option<Folders>,
+        all_states: bool,
+    ) -> PyResult<Pattern> {
+        Pattern::load(py, path, rule, rules, all_states, Some(self))
     }
 
     /// The most bytes that the engine takes.

@@ -5,26 +5,27 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use hashlife::{
-    BigUint, Cancel, Checkpoint, Control, Engine, ErrorKind, Format, Loaded, Loader, Notes,
-    Pattern, Rule,
+    BigUint, Cancel, Checkpoint, Control, Engine, ErrorKind, Format, Loaded, Loader, Notes, Pattern,
 };
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyTuple};
 
 use crate::error::{FormatWarning, Raise};
+use crate::reading::Reading;
 use crate::termination::{self, Delay};
 use crate::values::{Int, invalid, seconds};
 use crate::work::{self, Hook, Job, Watch};
 
 /// The first item of a pickle's state. Every later release must still read each earlier one.
-const PICKLE_VERSION: u32 = 1;
+///
+/// Both versions have the same items. The text of version 2 may have more states and a table.
+const PICKLE_VERSION: u32 = 2;
 
-/// Text up to this long is brief work, unless it is gzipped.
+/// Text up to this long is brief work, unless it is gzipped or has a table to compile.
 const SHORT_TEXT_BYTES: usize = 1 << 14;
 
-fn loader(engine: &Engine, rule: Option<Rule>, cancel: &Cancel) -> Loader {
-    let loader = Loader::new().engine(engine).cancel_on(cancel);
-    rule.into_iter().fold(loader, Loader::rule)
+fn loader(engine: &Engine, reading: Reading, cancel: &Cancel) -> Loader {
+    reading.loader().engine(engine).cancel_on(cancel)
 }
 
 /// The pattern, once its warnings are issued.
@@ -36,32 +37,23 @@ pub fn warn(py: Python<'_>, loaded: Loaded) -> PyResult<Pattern> {
     Ok(loaded.pattern)
 }
 
-pub fn parse(
-    py: Python<'_>,
-    text: Vec<u8>,
-    rule: Option<Rule>,
-    engine: Engine,
-) -> PyResult<Pattern> {
-    let is_short = text.len() <= SHORT_TEXT_BYTES && !text.starts_with(&[0x1f, 0x8b]);
-    let parse = move |cancel: &_| loader(&engine, rule, cancel).parse(text);
+pub fn parse(py: Python<'_>, text: Vec<u8>, reading: Reading, engine: Engine) -> PyResult<Pattern> {
+    let is_short =
+        text.len() <= SHORT_TEXT_BYTES && !text.starts_with(&[0x1f, 0x8b]) && !text.contains(&b'@');
+    let parse = move |cancel: &_| loader(&engine, reading, cancel).parse(text);
     warn(py, work::sized(py, || is_short, parse)?.raise()?)
 }
 
-pub fn load(
-    py: Python<'_>,
-    path: PathBuf,
-    rule: Option<Rule>,
-    engine: Engine,
-) -> PyResult<Pattern> {
+pub fn load(py: Python<'_>, path: PathBuf, reading: Reading, engine: Engine) -> PyResult<Pattern> {
     let loaded = work::long(py, move |watch| {
-        let loaded = loader(&engine, rule, &watch.cancel).load(&path);
+        let loaded = loader(&engine, reading, &watch.cancel).load(&path);
         loaded.raise_about(Some(&path))
     });
     warn(py, loaded??)
 }
 
-pub fn soup(py: Python<'_>, seed: String, rule: Option<Rule>, engine: Engine) -> PyResult<Pattern> {
-    let make = move |cancel: &_| loader(&engine, rule, cancel).soup(&seed);
+pub fn soup(py: Python<'_>, seed: String, reading: Reading, engine: Engine) -> PyResult<Pattern> {
+    let make = move |cancel: &_| loader(&engine, reading, cancel).soup(&seed);
     warn(py, work::sized(py, || true, make)?.raise()?)
 }
 
@@ -111,7 +103,7 @@ pub fn pickle<'py>(py: Python<'py>, pattern: &Pattern) -> PyResult<Bound<'py, Py
 }
 
 pub fn unpickle(version: u32, state: &Bound<'_, PyTuple>) -> PyResult<Pattern> {
-    if version != PICKLE_VERSION {
+    if !(1..=PICKLE_VERSION).contains(&version) {
         return Err(invalid(format_args!(
             "the pickle has format {version}, and this release reads up to {PICKLE_VERSION}: \
              upgrade hashlife-engine"
@@ -120,7 +112,8 @@ pub fn unpickle(version: u32, state: &Bound<'_, PyTuple>) -> PyResult<Pattern> {
     let (text, mut notes);
     notes = Notes::default();
     (text, notes.name, notes.author, notes.comments) = state.extract()?;
-    Ok(parse(state.py(), text, None, Engine::new())?.with_notes(notes))
+    let reading = Reading::new(None, None).all_states(true);
+    Ok(parse(state.py(), text, reading, Engine::new())?.with_notes(notes))
 }
 
 pub fn advance_with_checkpoint(

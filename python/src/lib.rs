@@ -12,6 +12,7 @@ mod functions;
 mod iterators;
 mod pattern;
 mod pictures;
+mod reading;
 mod termination;
 mod values;
 mod work;

@@ -3,12 +3,12 @@
 use std::fmt::Display;
 use std::time::Duration;
 
-use hashlife::{BigInt, BigUint, Rect, Rule};
+use hashlife::{BigInt, BigUint, Rect};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
-use crate::error::{InvalidInputError, LimitError, Raise};
+use crate::error::{InvalidInputError, LimitError};
 
 /// Anything with `__index__`, of any size.
 ///
@@ -105,8 +105,9 @@ pub fn rect_to_python<'py>(py: Python<'py>, rect: &Rect) -> PyResult<Bound<'py, 
     result_type(py, "Rect")?.call1((x, y, width, height))
 }
 
-pub fn rule(text: Option<&str>) -> PyResult<Option<Rule>> {
-    text.map(str::parse).transpose().raise()
+pub fn state(value: Int) -> PyResult<u8> {
+    let value = value.big();
+    u8::try_from(&value).map_err(|_| invalid(format_args!("a state is from 0 to 255, not {value}")))
 }
 
 /// An engine takes about this much whatever its limit. A lower one was probably meant in megabytes.

@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use hashlife::Rule;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyBytes, PyString};
@@ -11,88 +10,116 @@ use super::{Object, Pattern};
 use crate::cells::{self, CellList};
 use crate::engine::Engine;
 use crate::files;
-use crate::values::{self, Int};
+use crate::reading::{Folders, Reading};
+use crate::values::Int;
 
 #[pymethods]
 impl Pattern {
     #[new]
-    #[pyo3(signature = (source=None, *, rule=None, engine=None))]
+    #[pyo3(signature = (source=None, *, rule=None, rules=None, all_states=false, engine=None))]
     pub fn new(
         py: Python<'_>,
         source: Option<&Object<'_>>,
         rule: Option<&str>,
+        rules: Option<Folders>,
+        all_states: bool,
         engine: Option<&Engine>,
     ) -> PyResult<Self> {
-        let (rule, home) = (values::rule(rule)?, Engine::or_new(engine));
+        let reading = Reading::new(rule, rules).all_states(all_states);
+        let home = Engine::or_new(engine);
         let Some(source) = source else {
-            return Self(CellList::default().build(py, home)?).under(py, rule);
+            return Self(CellList::default().build(py, home)?).under(py, reading.rule(py)?);
         };
         if let Ok(text) = source.cast::<PyString>() {
-            files::parse(py, text.to_str()?.into(), rule, home).map(Self)
+            files::parse(py, text.to_str()?.into(), reading, home).map(Self)
         } else if source.is_instance_of::<PyBytes>() || source.is_instance_of::<PyByteArray>() {
-            files::parse(py, source.extract()?, rule, home).map(Self)
+            files::parse(py, source.extract()?, reading, home).map(Self)
         } else if let Ok(other) = source.cast::<Self>() {
             let home = engine.map_or_else(|| other.get().0.engine().clone(), |_| home);
             let moved = other.get().derive(py, move |own| own.with_engine(&home))?;
-            moved.under(py, rule)
+            moved.under(py, reading.knowing(other.get().0.rule()).rule(py)?)
         } else if source.hasattr(pyo3::intern!(py, "__fspath__"))? {
             Err(PyTypeError::new_err("use Pattern.load to read a file"))
         } else {
+            let rule = reading.rule(py)?;
             Self(CellList::read(source)?.build(py, home)?).under(py, rule)
         }
     }
 
     /// Reads a file, gzipped or not. The content tells the format: RLE, macrocell, a picture,
-    /// Life 1.05 or 1.06, MCell, an apgcode, a grid of 0 and 1, or a list of coordinates.
+    /// Life 1.05 or 1.06, MCell, an apgcode, a grid of 0 and 1, or a list of coordinates. A
+    /// rule's file is also sought beside it. The other arguments are those of `Pattern`.
     ///
     /// Raises OSError if it cannot be read, and InvalidInputError, with the line, if it is broken.
     #[staticmethod]
-    #[pyo3(signature = (path, *, rule=None, engine=None))]
+    #[pyo3(signature = (path, *, rule=None, rules=None, all_states=false, engine=None))]
     pub fn load(
         py: Python<'_>,
         path: PathBuf,
         rule: Option<&str>,
+        rules: Option<Folders>,
+        all_states: bool,
         engine: Option<&Engine>,
     ) -> PyResult<Self> {
-        files::load(py, path, values::rule(rule)?, Engine::or_new(engine)).map(Self)
+        let reading = Reading::new(rule, rules).all_states(all_states);
+        files::load(py, path, reading, Engine::or_new(engine)).map(Self)
     }
 
     /// The cells of a two-dimensional array that are not 0, with `array[0, 0]` at (x, y).
     ///
     /// With neither given, that is (0, 0), but on a bounded grid the array is centred, as RLE of
-    /// its size is. The first index is the row, and NaN is refused. Needs NumPy.
+    /// its size is. The first index is the row, and NaN is refused. Needs NumPy. If `rule` has
+    /// more than two states, this is `from_states`.
     #[staticmethod]
-    #[pyo3(signature = (array, x=None, y=None, *, rule=None, engine=None))]
+    #[pyo3(signature = (array, x=None, y=None, *, rule=None, rules=None, engine=None))]
     fn from_dense(
         array: &Object<'_>,
         x: Option<Int>,
         y: Option<Int>,
         rule: Option<&str>,
+        rules: Option<Folders>,
         engine: Option<&Engine>,
     ) -> PyResult<Self> {
-        let rule = values::rule(rule)?;
-        let grid = rule.as_ref().and_then(Rule::grid);
-        Self(cells::from_dense(
-            array,
-            [x, y],
-            grid,
-            Engine::or_new(engine),
-        )?)
-        .under(array.py(), rule)
+        let rule = Reading::new(rule, rules).rule(array.py())?;
+        let rule = rule.unwrap_or_default();
+        let has_states = rule.states() > 2;
+        cells::from_dense(array, [x, y], rule, has_states, Engine::or_new(engine)).map(Self)
+    }
+
+    /// The states of a two-dimensional array, placed as by `from_dense`. Needs NumPy.
+    ///
+    /// Raises InvalidInputError if a value is no state of the rule.
+    ///
+    /// >>> Pattern.from_states([[2, 1, 3, 3]], rule="WireWorld").advance(1).to_dense()
+    /// array([[3, 2, 1, 3]], dtype=uint8)
+    #[staticmethod]
+    #[pyo3(signature = (array, x=None, y=None, *, rule, rules=None, engine=None))]
+    fn from_states(
+        array: &Object<'_>,
+        x: Option<Int>,
+        y: Option<Int>,
+        rule: &str,
+        rules: Option<Folders>,
+        engine: Option<&Engine>,
+    ) -> PyResult<Self> {
+        let rule = Reading::new(Some(rule), rules).rule(array.py())?;
+        let rule = rule.unwrap_or_default();
+        cells::from_dense(array, [x, y], rule, true, Engine::or_new(engine)).map(Self)
     }
 
     /// Catagolue's asymmetric (C1) 16x16 soup for `seed`.
     ///
     /// Its corner is at (8, 8), as in lifelib, but on a bounded grid it is centred.
     #[staticmethod]
-    #[pyo3(signature = (seed, *, rule=None, engine=None))]
+    #[pyo3(signature = (seed, *, rule=None, rules=None, engine=None))]
     fn soup(
         py: Python<'_>,
         seed: String,
         rule: Option<&str>,
+        rules: Option<Folders>,
         engine: Option<&Engine>,
     ) -> PyResult<Self> {
-        let (rule, engine) = (values::rule(rule)?, Engine::or_new(engine));
-        files::soup(py, seed, rule, engine).map(Self)
+        let (reading, engine) = (Reading::new(rule, rules), Engine::or_new(engine));
+        files::soup(py, seed, reading, engine).map(Self)
     }
 }

@@ -6,13 +6,18 @@ use pyo3::prelude::*;
 use super::{Inner, Object, Pattern};
 use crate::engine::Engine;
 use crate::error::Raise;
+use crate::reading::{Folders, Reading};
 use crate::values::{self, Int};
 
 #[pymethods]
 impl Pattern {
     /// The same cells under another rule, less any that are outside the rule's grid.
-    fn with_rule(&self, py: Python<'_>, rule: &str) -> PyResult<Self> {
-        Self(self.0.clone()).under(py, values::rule(Some(rule))?)
+    ///
+    /// Raises InvalidInputError if the rule lacks the state of a cell; `select` drops states.
+    #[pyo3(signature = (rule, *, rules=None))]
+    fn with_rule(&self, py: Python<'_>, rule: &str, rules: Option<Folders>) -> PyResult<Self> {
+        let reading = Reading::new(Some(rule), rules).knowing(self.0.rule());
+        Self(self.0.clone()).under(py, reading.rule(py)?)
     }
 
     /// The same cells, counted as another generation.

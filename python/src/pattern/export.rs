@@ -30,7 +30,7 @@ impl Pattern {
         cells::to_coordinates(py, &self.0)
     }
 
-    /// The cells of (x, y, width, height), or of the bounding box, as a NumPy array of uint8.
+    /// The states of (x, y, width, height), or of the bounding box, as a NumPy array of uint8.
     ///
     /// The shape is (height, width). Raises OutOfMemoryError if it exceeds the engine's limit.
     #[pyo3(signature = (window=None))]
@@ -38,7 +38,7 @@ impl Pattern {
         cells::to_dense(py, &self.0, window.map(values::rect).transpose()?)
     }
 
-    /// The text of a file in `format`: "rle", "mc", "cells", "lif" or "csv".
+    /// The text of a file in `format`: "rle", "mc", "cells", "lif", "csv" or "mcl".
     #[pyo3(signature = (format="rle"))]
     fn to_text(&self, py: Python<'_>, format: &str) -> PyResult<String> {
         let bytes = files::write(py, &self.0, format.parse().raise()?)?;

@@ -9,6 +9,7 @@ mod edit;
 mod export;
 mod search;
 mod set;
+mod states;
 mod study;
 
 use hashlife::Rule;
@@ -27,7 +28,8 @@ type Object<'py> = Bound<'py, PyAny>;
 ///
 /// `source` is text or bytes in any format that `load` reads, or an iterable of (x, y), or an
 /// array of shape (n, 2); without one the pattern is empty. `rule` replaces the text's rule, or
-/// Life. x grows right and y grows down.
+/// Life. `rules` is a folder, or several, in which to look for a rule's file. With `all_states`, a
+/// History, Super or Investigator file keeps its marks. x grows right and y grows down.
 ///
 /// A pattern never changes: each operation gives a new one. It acts as a frozen set of (x, y), and
 /// the result of `|`, `&`, `^` or `-` has the rule, generation, notes and engine of the left side.
@@ -100,15 +102,14 @@ impl Pattern {
         if rule.grid().is_none() {
             return work(self);
         }
-        // Nothing is stepped, so any rule without a grid will do.
-        let unbounded = Self(self.0.with_rule(Rule::LIFE).raise()?);
+        let unbounded = Self(self.0.with_rule(rule.unbounded()).raise()?);
         work(&unbounded)?.under(py, Some(rule.clone()))
     }
 }
 
 #[pymethods]
 impl Pattern {
-    /// The number of live cells. Under a B0 rule, of cells that differ from the background.
+    /// The number of cells that are not 0. Under a B0 rule, of those unlike the background.
     #[getter]
     fn population(&self, py: Python<'_>) -> PyResult<Int> {
         self.ask(py, Inner::population).map(Int::from)
