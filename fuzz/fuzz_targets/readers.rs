@@ -43,9 +43,16 @@ fn check_formats(pattern: &Pattern) {
     if pattern.population() > MOST_LISTED.into() {
         return;
     }
-    for format in [Format::Rle, Format::Life106, Format::Csv] {
+    for format in [Format::Rle, Format::MCell, Format::Csv] {
         check_format(pattern, format);
     }
+    // The other two hold neither more states nor a table.
+    if pattern.rule().states() > 2
+        || pattern.rule().to_string().parse().ok().as_ref() != Some(pattern.rule())
+    {
+        return;
+    }
+    check_format(pattern, Format::Life106);
     let bounds = pattern.bounding_box();
     if bounds.is_none_or(|rect| rect.width() * rect.height() < 100_000.into()) {
         check_format(pattern, Format::Cells);
@@ -62,7 +69,11 @@ fn check_format(pattern: &Pattern, format: Format) {
 fn round_trip(pattern: &Pattern, format: Format) -> Result<(), Error> {
     let mut text = Vec::new();
     pattern.write(&mut text, format)?;
-    let loaded = Loader::new().engine(pattern.engine()).parse(&text)?;
+    let mut loader = Loader::new().engine(pattern.engine()).all_states(true);
+    if format == Format::Csv {
+        loader = loader.rule(pattern.rule().clone());
+    }
+    let loaded = loader.parse(&text)?;
     let copy = loaded.pattern;
     assert!(
         loaded.warnings.is_empty(),
@@ -70,7 +81,7 @@ fn round_trip(pattern: &Pattern, format: Format) -> Result<(), Error> {
         loaded.warnings
     );
     if format == Format::Csv {
-        assert_eq!(copy, pattern.with_rule(copy.rule().clone())?);
+        assert_eq!(&copy, pattern);
         return Ok(());
     }
     assert_eq!(copy.generation(), pattern.generation(), "{format}");

@@ -2,9 +2,13 @@
 
 #![no_main]
 
-use hashlife::{Engine, Rule};
+use hashlife::{Engine, ErrorKind, Rule};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
+    // The text of a rule's file has lines, and a target of its own.
+    if text.contains(['\n', '\r']) {
+        return;
+    }
     match text.parse::<Rule>() {
         Ok(rule) => {
             check_printing(&rule);
@@ -48,6 +52,9 @@ fn check_stepping(rule: Rule) {
     ];
     let engine = Engine::builder().memory_limit(16 << 20).threads(1).build();
     let start = engine.pattern(cells).unwrap().with_rule(rule).unwrap();
-    let in_parts = start.advance(1).unwrap().advance(4).unwrap();
-    assert_eq!(start.advance(5).unwrap(), in_parts);
+    let in_parts = start.advance(1).and_then(|next| next.advance(4));
+    match [start.advance(5), in_parts] {
+        [Err(error), _] | [_, Err(error)] => assert_eq!(error.kind(), ErrorKind::OutOfMemory),
+        [Ok(at_once), Ok(in_parts)] => assert_eq!(at_once, in_parts),
+    }
 }
