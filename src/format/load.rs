@@ -326,11 +326,14 @@ impl Pattern {
         if let Some(grid) = pattern.rule().grid()
             && self.read(|store, tree| tree != pattern.tree(store))
         {
-            warnings.push(match self.population() - pattern.population() {
-                dropped if dropped.bits() == 1 => {
-                    format!("1 cell outside the grid {grid} is dropped")
-                }
-                dropped => format!("{dropped} cells outside the grid {grid} are dropped"),
+            // Another number of states makes another tree of the same cells.
+            let dropped = self.population() - pattern.population();
+            warnings.extend(match dropped.bits() {
+                0 => None,
+                1 => Some(format!("1 cell outside the grid {grid} is dropped")),
+                _ => Some(format!(
+                    "{dropped} cells outside the grid {grid} are dropped"
+                )),
             });
         }
         Ok(Loaded { pattern, warnings })

@@ -36,3 +36,12 @@ fn collections_in_a_step_with_few_leaves_do_not_creep_past_the_limit() {
         assert!(engine.memory_used() <= engine.memory_limit(), "{engine:?}");
     }
 }
+
+#[test]
+fn more_states_alone_drop_no_cells() {
+    let empty = hashlife::Loader::new().parse("[M2]\n#R 345/2/4:P20,20\n");
+    let blinker = "3o!".parse::<hashlife::Pattern>().unwrap();
+    for loaded in [empty, blinker.clip_to("WireWorld:T9,9".parse().unwrap())] {
+        assert_eq!(loaded.unwrap().warnings, [""; 0]);
+    }
+}
