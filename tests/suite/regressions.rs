@@ -45,3 +45,14 @@ fn more_states_alone_drop_no_cells() {
         assert_eq!(loaded.unwrap().warnings, [""; 0]);
     }
 }
+
+#[test]
+fn control_codes_in_a_table_are_blanks_wherever_they_stand() {
+    let table = "@RULE A\n@TABLE\nn_states:3\nneighborhood:Moore\nsymmetries:none\n\
+                 \u{1}@NAMES\n1 \u{1}\n\u{1}2\u{1}tail\n";
+    let rule: hashlife::Rule = table.parse().unwrap();
+    assert_eq!(
+        [1, 2].map(|state| rule.state_name(state)),
+        [None, Some("tail")]
+    );
+}

@@ -125,7 +125,8 @@ impl File {
 
     /// Takes the next line, of a file that is to be compiled in so many bytes.
     pub fn add_line(&mut self, number: u64, line: &str, room: usize) -> Result<()> {
-        let line = trim(line);
+        let line = line.replace(char::is_control, " ");
+        let line = trim(&line);
         let section = match self.open {
             _ if line.starts_with('@') => {
                 self.open_section(number, line);
@@ -147,7 +148,7 @@ impl File {
         if section.text.len() + size_of_val(&section.numbers[..]) > room / ROOM_PER_BYTE {
             return Err(too_large(room).at_line(number));
         }
-        section.push(number, &line.replace(char::is_control, " "));
+        section.push(number, line);
         Ok(())
     }
 
