@@ -28,11 +28,19 @@ fn pattern_files(folder: &Path) -> Vec<PathBuf> {
     files
 }
 
-/// As many generations as `bgolly` does in about a second, where that is fewer.
+/// Fewer for the patterns that would take most of the time.
 fn generations(pattern: &Pattern) -> u32 {
-    let is_heavy = pattern.population() > 100_000_u32.into() && pattern.rule().states() > 2
-        || pattern.rule().to_string().starts_with("R500");
-    if is_heavy { 13 } else { GENERATIONS }
+    let rule = pattern.rule();
+    let range = rule
+        .to_string()
+        .split(',')
+        .next()
+        .and_then(|field| field.strip_prefix('R')?.parse().ok());
+    match range {
+        Some(100_u32..) => 5,
+        _ if rule.states() > 2 && pattern.population() > 100_000_u32.into() => 13,
+        _ => GENERATIONS,
+    }
 }
 
 /// A table for Hutton32 that is right for `pattern` over so many generations, learnt from `bgolly`.
