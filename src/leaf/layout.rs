@@ -104,7 +104,7 @@ impl Layout {
         by_packing!(self, unpack(leaf, cells, stride))
     }
 
-    /// The reverse of [`Self::unpack`].
+    /// The reverse of [`Self::unpack`], for states that the layout has.
     #[inline(always)]
     pub fn pack(self, cells: &[u8], stride: usize) -> Leaf {
         by_packing!(self, pack(cells, stride))

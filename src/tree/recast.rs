@@ -6,7 +6,8 @@ use crate::leaf::{Layout, MAX_SIDE};
 use crate::store::{Allowance, Id, Map, Store};
 
 impl Tree {
-    /// The tree in `layout`, with each state but 0 replaced by what `change` makes of it.
+    /// The tree in `layout`, with each state but 0 replaced by what `change` makes of it, which
+    /// the layout must have.
     pub fn recast(
         self,
         store: &mut Store,
@@ -31,7 +32,8 @@ impl Tree {
     pub fn in_layout(self, store: &mut Store, layout: Layout) -> Result<Self> {
         match layout == self.layout {
             true => Ok(self),
-            false => self.recast(store, layout, |state| state),
+            // One of the two layouts has no higher state.
+            false => self.recast(store, layout, |_| 1),
         }
     }
 }

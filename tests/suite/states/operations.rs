@@ -62,6 +62,14 @@ fn operations_carry_the_states() {
         check(&ours & &other, kept(&a, |place, _| b.contains_key(&place)));
         check(&ours - &other, only_a.clone());
         check(&ours - &other.select(1..=255).unwrap(), only_a.clone());
+        let outline = ours.select(1..=255).unwrap();
+        let ones = |cells: States| cells.into_keys().map(|place| (place, 1)).collect();
+        check(&outline - &other, ones(only_a.clone()));
+        check(
+            &outline & &other,
+            ones(kept(&a, |place, _| b.contains_key(&place))),
+        );
+        assert!(outline.is_subset(&ours).unwrap());
         check(&ours ^ &other, only_a.into_iter().chain(only_b).collect());
 
         let (&place, &state) = a.iter().nth(rng.usize(..a.len())).unwrap();

@@ -104,6 +104,31 @@ fn every_bounded_grid() {
     });
 }
 
+/// The runs take several leaps, and those of the thin torus come to fill a square.
+#[test]
+fn long_runs_at_a_longer_range() {
+    let mut rng = Rng::with_seed(30);
+    for (grid, generations) in [
+        (NaiveGrid::plane(21, 22), 275),
+        (NaiveGrid::torus(400, 4), 2400),
+    ] {
+        let mut lived = 0;
+        for _ in 0..4 {
+            let naive = NaiveAutomaton::random_hrot(&mut rng, 'M', 2).on_grid(grid);
+            let cells = naive.random_fill(&mut rng, 16);
+            let end = start(&Engine::new(), &cells, &naive)
+                .advance(generations)
+                .unwrap();
+            assert!(
+                states_of(&end) == naive.advance(&cells, generations),
+                "{naive:?}"
+            );
+            lived += usize::from(!end.is_empty());
+        }
+        assert!(lived > 0);
+    }
+}
+
 #[test]
 fn empty_space_may_come_alive_on_a_bounded_grid() {
     check_many(26, 40, |rng| {
