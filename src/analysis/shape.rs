@@ -131,7 +131,6 @@ pub(super) fn visit_sites(
 }
 
 /// Steps lists of cells by a rule, on the unbounded plane. Times count from an even generation.
-#[derive(Clone)]
 pub(super) struct CellStepper {
     tables: [TruthTable; 2],
     /// Those that the rule has.

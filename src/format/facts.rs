@@ -156,10 +156,10 @@ impl<'a> Facts<'a> {
     }
 
     /// Whether the file's own table is for the rule that the file names.
-    pub fn names_own_table(&self, search: &Search) -> bool {
+    pub fn names_own_table(&self) -> bool {
         self.rule
             .as_ref()
-            .is_some_and(|(text, _)| search.has_own(text))
+            .is_some_and(|(text, _)| self.reading.search.has_own(text))
     }
 
     pub fn set_generation(&mut self, text: &[u8]) -> Result<()> {

@@ -229,10 +229,7 @@ pub(super) fn write(
     let board = rule.grid().and_then(|grid| {
         let wraps = match grid.topology() {
             Topology::Plane => 0,
-            Topology::Torus {
-                shift_x: 0,
-                shift_y: 0,
-            } => 1,
+            Topology::UNSHIFTED_TORUS => 1,
             _ => return None,
         };
         Some((grid.width()?, grid.height()?, wraps))
@@ -249,7 +246,7 @@ pub(super) fn write(
         out.line(format_args!("#GENERATION {}", pattern.generation()))?;
     }
     out.hash_notes(pattern.notes())?;
-    section::write(rule, "#TABLE ", out)?;
+    section::write(rule, section::PREFIX, out)?;
     let Some(rect) = tree.bounding_box(store) else {
         return Ok(());
     };

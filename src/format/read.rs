@@ -73,7 +73,7 @@ pub(super) fn read(
             if let Some(section) = &reading.search.section
                 && has_own_rule
                 && section.has_transitions()
-                && !facts.names_own_table(&reading.search)
+                && !facts.names_own_table()
             {
                 facts.warn(format!(
                     "the table of {:.60} is ignored, as the rule is {rule:.120}",

@@ -9,6 +9,9 @@ use crate::{Result, Rule};
 
 pub(super) const TAG: &[u8] = b"TABLE";
 
+/// The tag as it is written.
+pub(super) const PREFIX: &str = "#TABLE ";
+
 /// Whether a line, or what follows its tag, is the first of a table.
 pub(super) fn starts(text: &[u8]) -> bool {
     after(text, "@RULE").is_some()

@@ -14,6 +14,11 @@ pub(crate) type Row = u32;
 /// No layout has more cells along a side.
 pub(crate) const MAX_SIDE: usize = Row::BITS as usize;
 
+/// Where a quarter of a square of `level` starts, among cells whose rows are [`MAX_SIDE`] apart.
+pub(crate) fn quarter_start(level: u32, quarter: usize) -> usize {
+    (quarter / 2 * MAX_SIDE + quarter % 2) << (level - 1)
+}
+
 /// Which of 8×8 cells are alive: bit `x` of byte `y`. No layout is smaller.
 pub(crate) type Block = u64;
 

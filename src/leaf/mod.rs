@@ -15,7 +15,7 @@ mod window;
 
 pub(crate) use drift::Drift;
 pub(crate) use kernel::{Geometry, Job, Kernel};
-pub(crate) use layout::{Block, Layout, LeafCells, MAX_BLOCKS, MAX_SIDE, Row};
+pub(crate) use layout::{Block, Layout, LeafCells, MAX_BLOCKS, MAX_SIDE, Row, quarter_start};
 pub(crate) use traffic::Traffic;
 pub(crate) use window::{Heading, PERIOD, Window};
 

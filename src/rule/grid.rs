@@ -41,6 +41,13 @@ pub(crate) enum Topology {
     Sphere,
 }
 
+impl Topology {
+    pub const UNSHIFTED_TORUS: Self = Self::Torus {
+        shift_x: 0,
+        shift_y: 0,
+    };
+}
+
 /// A pair of opposite sides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Sides {

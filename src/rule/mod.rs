@@ -133,16 +133,17 @@ impl Rule {
     pub fn next_state(&self, neighbourhood: [[bool; 3]; 3]) -> bool {
         let cells = neighbourhood.as_flattened().iter();
         let cells = cells.fold(0, |bits, &alive| bits << 1 | usize::from(alive));
-        match (&self.family, self.transition()) {
-            (Family::TwoStates(base) | Family::Marked(base, _), _) => base.table.get(cells),
-            (_, Transition::TwoStates([table, _]) | Transition::Generations(table, _)) => {
-                table.get(cells)
-            }
-            (_, Transition::Marked(marked)) => marked.table.get(cells),
-            (_, Transition::Table(lookup)) => {
+        if let Family::TwoStates(base) | Family::Marked(base, _) = &self.family {
+            return base.table.get(cells);
+        }
+        match self.transition() {
+            Transition::TwoStates([table, _])
+            | Transition::Generations(table, _)
+            | Transition::Marked(Marked { table, .. }) => table.get(cells),
+            Transition::Table(lookup) => {
                 lookup.next(|x, y| neighbourhood[(y + 1) as usize][(x + 1) as usize].into()) == 1
             }
-            (_, Transition::Range { rule, .. }) => rule.lives(neighbourhood),
+            Transition::Range { rule, .. } => rule.lives(neighbourhood),
         }
     }
 

@@ -62,15 +62,11 @@ pub(super) fn parse(text: &str) -> Result<Option<Grid>, Fault> {
 /// As [`parse`], with Golly's sizes for a rule of long range: no side is unbounded or less than
 /// twice the `radius`, and a grid without a size is 400 cells wide.
 pub(super) fn parse_for_range(text: &str, radius: u32) -> Result<Option<Grid>, Fault> {
-    const FLAT: Topology = Topology::Torus {
-        shift_x: 0,
-        shift_y: 0,
-    };
     let (text, grid) = (text.trim(), parse(text)?);
     let topology = match (text.chars().next(), grid.as_ref().map(Grid::topology)) {
         (None, _) => return Ok(None),
         (Some('P' | 'p'), _) => Topology::Plane,
-        (Some('T' | 't'), None | Some(FLAT)) => FLAT,
+        (Some('T' | 't'), None | Some(Topology::UNSHIFTED_TORUS)) => Topology::UNSHIFTED_TORUS,
         _ => {
             return Err(Malformed(
                 "a long-range rule runs on :P or :T, without a shift",

@@ -2,7 +2,7 @@
 
 use super::{Tree, try_quad, with_stack};
 use crate::error::Result;
-use crate::leaf::{Layout, MAX_SIDE};
+use crate::leaf::{Layout, MAX_SIDE, quarter_start};
 use crate::store::{Allowance, Id, Map, Store};
 
 impl Tree {
@@ -80,7 +80,11 @@ impl Recast<'_> {
     fn unpack(&self, level: u32, id: Id, cells: &mut [u8]) {
         if id.is_node() {
             for (quarter, child) in self.store.children(id).into_iter().enumerate() {
-                self.unpack(level - 1, child, &mut cells[start(level, quarter)..]);
+                self.unpack(
+                    level - 1,
+                    child,
+                    &mut cells[quarter_start(level, quarter)..],
+                );
             }
         } else if !id.is_empty() {
             self.from.unpack(self.store.leaf(id), cells, MAX_SIDE);
@@ -91,12 +95,8 @@ impl Recast<'_> {
         if level == self.to.level() {
             return self.store.make_leaf(&self.to.pack(cells, MAX_SIDE));
         }
-        let children = try_quad(|quarter| self.pack(level - 1, &cells[start(level, quarter)..]))?;
+        let children =
+            try_quad(|quarter| self.pack(level - 1, &cells[quarter_start(level, quarter)..]))?;
         self.store.join(children)
     }
-}
-
-/// Where a quarter of a square of `level` starts among its cells.
-fn start(level: u32, quarter: usize) -> usize {
-    (quarter / 2 * MAX_SIDE + quarter % 2) << (level - 1)
 }

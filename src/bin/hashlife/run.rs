@@ -66,8 +66,11 @@ pub fn main(args: Args) -> Outcome {
         Some(states) => pattern.select(states.iter().copied()),
         None => Ok(pattern),
     };
-    let nothing = start.crop(&Rect::new(0, 0, 0, 0))?;
-    args.output.check_rule(chosen(nothing)?.rule())?;
+    match args.select {
+        // Selecting from no cells finds a wrong state before the work starts.
+        Some(_) => drop(chosen(start.crop(&Rect::new(0, 0, 0, 0))?)?),
+        None => args.output.check_rule(start.rule())?,
+    }
     let end = match &args.checkpoint {
         Some(path) => {
             let generations = args.when.generations(&start)?;

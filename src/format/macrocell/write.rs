@@ -5,7 +5,7 @@
 use super::BLOCK_LEVEL;
 use crate::format::output::Output;
 use crate::format::section;
-use crate::leaf::{Block, Layout, MAX_SIDE};
+use crate::leaf::{Block, Layout, MAX_SIDE, quarter_start};
 use crate::store::{Allowance, Id, Map, Quad, Store};
 use crate::tree::Tree;
 use crate::{Error, Pattern, Result};
@@ -38,7 +38,7 @@ pub(in crate::format) fn write(
         out.line(format_args!("#G {}", pattern.generation()))?;
     }
     out.hash_notes(pattern.notes())?;
-    section::write(pattern.rule(), "#TABLE ", out)?;
+    section::write(pattern.rule(), section::PREFIX, out)?;
     let mut writer = Writer {
         store,
         out,
@@ -156,7 +156,7 @@ impl Writer<'_, '_> {
     fn states(&mut self, level: u32, cells: &[u8]) -> Result<u32> {
         let mut children = [0; 4];
         for (quarter, child) in children.iter_mut().enumerate() {
-            let cells = &cells[(quarter / 2 * MAX_SIDE + quarter % 2) << (level - 1)..];
+            let cells = &cells[quarter_start(level, quarter)..];
             *child = match level {
                 1 => cells[0].into(),
                 _ => self.states(level - 1, cells)?,
