@@ -163,6 +163,9 @@ impl Serialize for SearchSummary<'_> {
         let (found, seed) = (self.found, |number: &u64| self.search.seed(*number));
         let samples = (found.samples.iter()).map(|(apgcode, number)| (apgcode, seed(number)));
         let fates = (found.unsettled.iter()).map(|(number, fate)| (seed(number), Text(fate)));
+        let lifetimes = (found.longest_lived.iter()).map(|(number, at)| Lifetime(seed(number), at));
+        let growing = (found.growing.iter())
+            .map(|(name, numbers)| (name, Finds(numbers.len(), numbers.first().map(seed))));
         object!(serializer, "SearchSummary", {
             "rule": Text(&self.search.rule),
             "soups": found.soups,
@@ -171,6 +174,35 @@ impl Serialize for SearchSummary<'_> {
             "unsettled": Entries(fates),
             "out_of_memory": Vec::from_iter(found.out_of_memory.iter().map(seed)),
             "next": Text(u128::from(self.first) + u128::from(found.soups)),
+            "symmetry": Text(self.search.symmetry),
+            "longest_lived": Vec::from_iter(lifetimes),
+            "growing": Entries(growing),
+            "exploded": Vec::from_iter(found.exploded.iter().map(seed)),
+            "explosive": self.search.is_explosive(found),
+        })
+    }
+}
+
+/// A seed, and when its soup settled.
+struct Lifetime<'a>(String, &'a BigUint);
+
+impl Serialize for Lifetime<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        object!(serializer, "Lifetime", {
+            "seed": self.0,
+            "settled_at": Text(self.1),
+        })
+    }
+}
+
+/// A count of soups, and the first one's seed.
+struct Finds(usize, Option<String>);
+
+impl Serialize for Finds {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        object!(serializer, "Finds", {
+            "count": self.0,
+            "seed": self.1,
         })
     }
 }
@@ -214,7 +246,8 @@ mod tests {
             concat!(
                 r#"{"rule":"B3/S23","soups":11,"objects":{},"samples":{},"#,
                 r#""unsettled":{"k9":"growing","k10":"unsettled"},"out_of_memory":["k10"],"#,
-                r#""next":"18446744073709551626"}"#
+                r#""next":"18446744073709551626","symmetry":"C1","longest_lived":[],"#,
+                r#""growing":{},"exploded":[],"explosive":false}"#
             )
         );
     }

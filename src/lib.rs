@@ -109,19 +109,20 @@ mod pattern;
 #[cfg(feature = "render")]
 mod render;
 mod rule;
+mod search;
 mod step;
 mod store;
 mod sys;
 mod tree;
 
-pub use analysis::{
-    Budget, Census, Fate, Growth, Identity, Kind, Sample, Series, SoupCensus, SoupSearch,
-};
+pub use analysis::{Budget, Census, Fate, Growth, Identity, Kind, Sample, Series, common_name};
 pub use board::{Board, CellState};
 pub use checkpoint::Checkpoint;
 pub use engine::{Engine, EngineBuilder};
 pub use error::{Error, ErrorKind, Result};
-pub use format::{Format, Loaded, Loader, check_writable, is_typed_pattern, parse_count};
+pub use format::{
+    Format, Loaded, Loader, SoupSymmetry, check_writable, is_typed_pattern, parse_count,
+};
 #[doc(hidden)]
 pub use format::{destination, parse_decimal};
 pub use integer::{Coordinate, Integer};
@@ -133,6 +134,9 @@ pub use pattern::{Cells, Components, Digest, Notes, Pattern};
 #[cfg(feature = "render")]
 pub use render::{Animation, Chart, Picture, Raster, Zoom};
 pub use rule::{Grid, Rule, Symmetry};
+#[doc(hidden)]
+pub use search::SoupLedger;
+pub use search::{SoupCensus, SoupSearch};
 pub use step::{Cancel, Control, Layers, Progress};
 pub use tree::Rect;
 

@@ -120,7 +120,7 @@ impl Tracker {
 }
 
 /// Bodies that make up a pattern at time 0. For as long as none touch, they are its future too.
-pub(super) struct Ash {
+pub(crate) struct Ash {
     /// Those of one gait are together.
     bodies: Vec<Body>,
     /// No two bodies touch from time 0 until this.

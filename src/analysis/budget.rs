@@ -57,13 +57,20 @@ impl Budget {
             generations: Some(count.min(MOST_GENERATIONS)),
         }
     }
+
+    /// The most generations to run.
+    pub(crate) fn horizon(self) -> u64 {
+        self.generations.unwrap_or(DEFAULT_GENERATIONS)
+    }
 }
 
 /// Counts work against a [`Budget`], and keeps a [`Control`] informed.
-pub(super) struct Meter<'a, 'b> {
+pub(crate) struct Meter<'a, 'b> {
     control: &'a mut Control<'b>,
     /// The most generations to run.
     pub horizon: u64,
+    /// [`settle`](super::settle) gives up on a pattern with more cells.
+    pub max_population: Option<u64>,
     work: u64,
     work_limit: u64,
     fraction: f64,
@@ -78,10 +85,20 @@ impl<'a, 'b> Meter<'a, 'b> {
             None => (start.leaves * WORK_PER_LEAF).clamp(LEAST_WORK, MOST_WORK),
         };
         Self {
-            control,
-            horizon: budget.generations.unwrap_or(DEFAULT_GENERATIONS),
-            work: 0,
+            horizon: budget.horizon(),
             work_limit,
+            ..Self::without_limits(control)
+        }
+    }
+
+    /// One that only passes on reports, and fails when the work is cancelled.
+    pub fn without_limits(control: &'a mut Control<'b>) -> Self {
+        Self {
+            control,
+            horizon: MOST_GENERATIONS,
+            max_population: None,
+            work: 0,
+            work_limit: u64::MAX,
             fraction: 0.0,
             unreported_cells: 0,
         }

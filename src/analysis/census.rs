@@ -36,6 +36,15 @@ pub enum Fate {
     Unsettled,
 }
 
+impl Fate {
+    /// The fate that prints so. For the bindings; not part of the stable interface.
+    #[doc(hidden)]
+    pub fn named(name: &str) -> Option<Self> {
+        let all = [Self::Settled, Self::Growing, Self::Unsettled];
+        all.into_iter().find(|fate| fate.to_string() == name)
+    }
+}
+
 impl fmt::Display for Fate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
@@ -83,7 +92,7 @@ impl Census {
     }
 }
 
-pub(super) fn commonest_first(objects: &BTreeMap<String, u64>) -> Vec<(&str, u64)> {
+pub(crate) fn commonest_first(objects: &BTreeMap<String, u64>) -> Vec<(&str, u64)> {
     let mut counts = Vec::from_iter(objects.iter().map(|(code, &count)| (&**code, count)));
     counts.sort_by_key(|&(_, count)| Reverse(count));
     counts
@@ -148,7 +157,7 @@ impl Pattern {
                     census.settled_at = Some(self.generation() + onset(self, &ash, end, meter)?);
                     census.objects = ash.objects();
                 }
-                Ending::Growing => census.fate = Fate::Growing,
+                Ending::Growing | Ending::Exploded => census.fate = Fate::Growing,
                 Ending::Unsettled => {}
                 Ending::TooLarge => {
                     return Err(Error::limit(format!(
@@ -163,7 +172,12 @@ impl Pattern {
 }
 
 /// The first time from which `start` always agrees with `ash`, which was found at `end`.
-fn onset(start: &Pattern, ash: &Ash, end: BigUint, meter: &mut Meter) -> Result<BigUint> {
+pub(crate) fn onset(
+    start: &Pattern,
+    ash: &Ash,
+    end: BigUint,
+    meter: &mut Meter,
+) -> Result<BigUint> {
     let mut timeline = Timeline::new(start);
     let ash_time = |time: &BigUint| BigInt::from(time.clone()) - BigInt::from(end.clone());
     let mut agrees = |time: &BigUint, meter: &mut Meter| {

@@ -16,7 +16,7 @@ use crate::error::Result;
 const REACH: Cell = Cell { y: 2, x: 2 };
 
 /// A species in a place, at time 0.
-pub(super) struct Body {
+pub(crate) struct Body {
     pub species: Rc<Species>,
     position: [BigInt; 2],
     /// The position modulo 2^64, which is enough to tell that most pairs never meet.
@@ -59,7 +59,7 @@ impl Body {
 }
 
 /// How bodies of one gait move relative to those of another.
-pub(super) struct Encounter {
+pub(crate) struct Encounter {
     /// The generations after which both are back in phase.
     pub lap: u64,
     /// How far the second gains on the first in a lap.

@@ -9,7 +9,7 @@ use crate::store::Allowance;
 pub(super) const MAX_CELLS: usize = 1 << 22;
 
 /// Cells that come back, moved by `shift`, after as many generations as there are phases.
-pub(super) struct Cycle {
+pub(crate) struct Cycle {
     /// The first is at an even generation. None is empty.
     pub phases: Vec<Vec<Cell>>,
     pub shift: Cell,

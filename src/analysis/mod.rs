@@ -9,13 +9,12 @@ mod contact;
 mod cycle;
 mod growth;
 mod identify;
+mod linear;
+mod names;
 mod partition;
 mod separate;
 mod settle;
 mod shape;
-mod soup;
-mod soup_queue;
-mod soup_search;
 mod species;
 mod survey;
 mod timeline;
@@ -24,4 +23,14 @@ pub use budget::Budget;
 pub use census::{Census, Fate};
 pub use growth::{Growth, Sample, Series};
 pub use identify::{Identity, Kind};
-pub use soup_search::{SoupCensus, SoupSearch};
+pub use names::common_name;
+pub(crate) use {
+    budget::Meter,
+    census::{commonest_first, onset},
+    contact::{Body, Encounter},
+    linear::name_linear_growth,
+    settle::{Ending, check_rule, objects_of, settle},
+    shape::{Cell, CellStepper},
+    species::{Catalogue, Species},
+    survey::Survey,
+};

@@ -2,6 +2,8 @@
 //!
 //! The population only suggests when to try. The proof is an [`Ash`] whose bodies never touch.
 
+use std::collections::BTreeMap;
+
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
@@ -32,20 +34,22 @@ const PATIENT_AGE: u64 = 1 << 14;
 const MAX_CELL_STEPS: u64 = 1 << 24;
 
 /// How the wait for a pattern to settle ended, and at what pattern.
-pub(super) struct Finish {
+pub(crate) struct Finish {
     pub ending: Ending,
     pub pattern: Pattern,
 }
 
-pub(super) enum Ending {
+pub(crate) enum Ending {
     Settled(Ash),
     Growing,
     Unsettled,
     /// It is not growing, but has more than [`MAX_CELLS`].
     TooLarge,
+    /// It has more cells than the meter allows.
+    Exploded,
 }
 
-pub(super) fn check_rule(rule: &Rule) -> Result<CellStepper> {
+pub(crate) fn check_rule(rule: &Rule) -> Result<CellStepper> {
     let stepper = CellStepper::new(rule)?;
     match rule.grid() {
         None => Ok(stepper),
@@ -55,7 +59,7 @@ pub(super) fn check_rule(rule: &Rule) -> Result<CellStepper> {
     }
 }
 
-pub(super) fn settle(
+pub(crate) fn settle(
     start: &Pattern,
     catalogue: &mut Catalogue,
     meter: &mut Meter,
@@ -65,6 +69,9 @@ pub(super) fn settle(
     let mut age: u64 = 0;
     let ending = loop {
         let population = pattern.population();
+        if (meter.max_population).is_some_and(|most| population > most.into()) {
+            break Ending::Exploded;
+        }
         let listable = population.to_u64().filter(|&n| n <= MAX_CELLS as u64);
         populations.note(age, population);
         let is_last = age >= meter.horizon || meter.is_spent();
@@ -102,6 +109,21 @@ pub(super) fn settle(
         meter.charge_step(&Survey::of(&pattern)?, stride, age);
     };
     Ok(Finish { ending, pattern })
+}
+
+/// The objects of a pattern at an even generation that is known to come back in `period`, grouped
+/// and split as by [`settle`].
+pub(crate) fn objects_of(
+    pattern: &Pattern,
+    period: u64,
+    catalogue: &mut Catalogue,
+    meter: &mut Meter,
+) -> Result<Option<BTreeMap<String, u64>>> {
+    let work = |meter: &mut Meter| attempt(pattern, period, catalogue, meter);
+    Ok(match meter.with_room(pattern.engine(), work)? {
+        Attempt::Settled(ash) => Some(ash.objects()),
+        _ => None,
+    })
 }
 
 enum Attempt {

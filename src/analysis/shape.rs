@@ -8,7 +8,7 @@ use crate::rule::{Motion, Rule, Transition, TruthTable};
 
 /// A place or an offset. Cells sort row by row.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Cell {
+pub(crate) struct Cell {
     pub y: i64,
     pub x: i64,
 }
@@ -131,8 +131,8 @@ pub(super) fn visit_sites(
 }
 
 /// Steps lists of cells by a rule, on the unbounded plane. Times count from an even generation.
-pub(super) struct CellStepper {
-    tables: [TruthTable; 2],
+pub(crate) struct CellStepper {
+    pub tables: [TruthTable; 2],
     /// Those that the rule has.
     pub symmetries: Vec<Motion>,
     /// The bits of a block that can matter, and the centre.

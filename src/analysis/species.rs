@@ -18,7 +18,7 @@ const MAX_BYTES: usize = 1 << 20;
 const SEPARATING_BYTES: usize = 24;
 
 /// A periodic group of cells, the first of which is at (0, 0).
-pub(super) struct Species {
+pub(crate) struct Species {
     pub cycle: Cycle,
     /// The box around all the phases.
     pub corners: [Cell; 2],
@@ -28,9 +28,9 @@ pub(super) struct Species {
 }
 
 /// The species met so far under one rule.
-pub(super) struct Catalogue {
+pub(crate) struct Catalogue {
     pub stepper: CellStepper,
-    engine: Engine,
+    pub engine: Engine,
     known: Map<Vec<Cell>, Rc<Species>>,
     bytes: usize,
 }

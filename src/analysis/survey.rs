@@ -30,7 +30,7 @@ static SCATTER: [u32; 256] = {
 };
 
 /// What one pass over the distinct squares of a tree finds.
-pub(super) struct Survey {
+pub(crate) struct Survey {
     /// The distinct squares, leaves included.
     pub squares: u64,
     pub leaves: u64,

@@ -50,7 +50,7 @@ pub(super) fn write(path: &Path, origin: &str, pattern: &Pattern) -> Result<()> 
 }
 
 /// The first bytes of the file, by which to tell whether it has changed. A missing one has none.
-pub(super) fn head(path: &Path) -> Result<Vec<u8>> {
+pub(crate) fn head(path: &Path) -> Result<Vec<u8>> {
     let mut head = Vec::new();
     let read = match fs::metadata(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(head),
@@ -116,7 +116,7 @@ fn objection(saved: &Pattern, lines: &[String], origin: &str, ours: &Pattern) ->
 }
 
 /// It does not advise removing the file, which may be the input or the only copy of other work.
-pub(super) fn refuse(path: &Path, reason: &str) -> Error {
+pub(crate) fn refuse(path: &Path, reason: &str) -> Error {
     let path = path.display();
     Error::invalid(format!(
         "{path} {reason}; name another file for this run's checkpoint"

@@ -14,9 +14,11 @@ use crate::integer::ratio;
 use crate::pattern::generation_count;
 use crate::sys::Instant;
 use crate::{Cancel, Control, Error, ErrorKind, Integer, Pattern, Result, check_writable};
+#[cfg(feature = "serde")]
+pub(crate) use file::{head, refuse};
 use pace::Pace;
 
-const DEFAULT_INTERVAL: Duration = Duration::from_secs(600);
+pub(crate) const DEFAULT_INTERVAL: Duration = Duration::from_secs(600);
 
 /// A run that keeps its latest state in a file, so that it survives a stop or a crash.
 ///

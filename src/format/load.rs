@@ -8,6 +8,7 @@ use super::facts::Reading;
 use super::lines::Lines;
 use super::read::read;
 use super::section;
+use super::soup::{self, SoupSymmetry};
 use super::source::Source;
 use crate::rule::{DEFAULT_ROOM, Search};
 use crate::{Cancel, Engine, Error, Pattern, Result, Rule};
@@ -17,7 +18,7 @@ use crate::{Cancel, Engine, Error, Pattern, Result, Rule};
 ///
 /// The format is told from the content: RLE, macrocell, `.cells`, dblife and other pictures,
 /// Life 1.05 and 1.06, MCell, an apgcode, a grid of 0 and 1, or a list of coordinates, gzipped or
-/// not.
+/// not. In place of a text or of a missing file, `soup:SYMMETRY/SEED` is a [soup](SoupSymmetry).
 ///
 /// ```
 /// let loaded = hashlife::Loader::new().parse("x = 3, y = 1, rule = LifeHistory\n3A2B!")?;
@@ -32,6 +33,7 @@ pub struct Loader {
     rule: Option<Choice>,
     search: Search,
     all_states: bool,
+    pub(super) symmetry: SoupSymmetry,
     cancel: Cancel,
 }
 
@@ -214,7 +216,11 @@ impl Loader {
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Loaded> {
-        Ok(self.load_with_run_lines(path.as_ref())?.0)
+        let path = path.as_ref();
+        match soup::typed(path.as_os_str().as_encoded_bytes()) {
+            Some(soup) if !path.exists() => self.typed_soup(soup),
+            _ => Ok(self.load_with_run_lines(path)?.0),
+        }
     }
 
     /// Also gives what follows each of the [`RUN_LABELS`](super::RUN_LABELS) in a checkpoint.
@@ -239,9 +245,11 @@ impl Loader {
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn parse(&self, content: impl AsRef<[u8]>) -> Result<Loaded> {
-        Ok(self
-            .finish(None, |_| Ok(Source::Borrowed(content.as_ref())))?
-            .0)
+        let content = content.as_ref();
+        match soup::typed(content) {
+            Some(soup) => self.typed_soup(soup),
+            None => Ok(self.finish(None, |_| Ok(Source::Borrowed(content)))?.0),
+        }
     }
 
     /// Reads a stream to its end. One longer than 8 MiB, or less under a tight memory limit, is

@@ -27,6 +27,7 @@ mod runs;
 mod save;
 mod section;
 mod sheet;
+mod soup;
 mod source;
 mod states;
 mod text;
@@ -42,6 +43,7 @@ pub use count::{parse_count, parse_decimal};
 pub(crate) use facts::RUN_LABELS;
 pub use load::{Loaded, Loader};
 pub(crate) use lock::Lock;
+pub use soup::SoupSymmetry;
 pub use typed::is_typed_pattern;
 
 use crate::{Error, Result, Rule};

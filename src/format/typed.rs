@@ -1,12 +1,12 @@
 //! Telling a pattern that is typed in place from the name of a file.
 
-use super::apgcode;
+use super::{apgcode, soup};
 
 /// Whether `text`, given where a file is expected, looks like a pattern and unlike a file's name.
 ///
 /// It does if it ends in `!`, is RLE with a `$`, is an apgcode or a bracketed list of coordinates,
-/// or has several lines. Parsing cannot tell, since `bob` is valid RLE. This looks at no file, so
-/// let one that exists come first.
+/// begins with `soup:`, or has several lines. Parsing cannot tell, since `bob` is valid RLE. This
+/// looks at no file, so let one that exists come first.
 ///
 /// ```
 /// use hashlife::is_typed_pattern;
@@ -22,6 +22,7 @@ pub fn is_typed_pattern(text: &str) -> bool {
         || text.ends_with('!')
         || (text.contains('$') && is_rle(text))
         || is_apgcode(text)
+        || soup::typed(text.as_bytes()).is_some()
         || (is_list && text.contains(','))
 }
 

@@ -6,6 +6,7 @@
 mod bits;
 mod bytes;
 mod drift;
+pub(crate) mod field;
 mod kernel;
 mod layout;
 #[cfg(test)]
@@ -14,7 +15,7 @@ mod traffic;
 mod window;
 
 pub(crate) use drift::Drift;
-pub(crate) use kernel::{Geometry, Job, Kernel};
+pub(crate) use kernel::{FieldKernel, Geometry, Job, Kernel};
 pub(crate) use layout::{Block, Layout, LeafCells, MAX_BLOCKS, MAX_SIDE, Row, quarter_start};
 pub(crate) use traffic::Traffic;
 pub(crate) use window::{Heading, PERIOD, Window};

@@ -5,13 +5,15 @@ use std::path::Path;
 use num_bigint::{BigInt, BigUint};
 
 use super::axis::Axis;
-use super::drawing::{Anchor, Colour, Drawing, LETTER_WIDTH, Point, WIDTH};
+use super::drawing::{Anchor, Colour, Drawing, LETTER_WIDTH, Point};
 use crate::analysis::Sample;
-use crate::error::{Error, Result};
-use crate::format::write_atomically;
+use crate::error::Result;
 use crate::tree::Rect;
 
 const ZERO: &BigUint = &BigUint::ZERO;
+
+const WIDTH: usize = 800;
+const HEIGHT: usize = 600;
 
 const LEFT: f64 = 80.5;
 const RIGHT: f64 = WIDTH as f64 - 44.5;
@@ -137,16 +139,7 @@ impl<'a> Chart<'a> {
     ///
     /// Fails if the extension is another, or the file cannot be written. Any old file then stays.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let path = path.as_ref();
-        let bytes = match path.extension().unwrap_or_default() {
-            extension if extension.eq_ignore_ascii_case("svg") => self.to_svg().into_bytes(),
-            extension if extension.eq_ignore_ascii_case("png") => self.to_png()?,
-            _ => {
-                let error = Error::invalid("a chart is saved as .svg or .png");
-                return Err(error.context(path.display()));
-            }
-        };
-        write_atomically(path, |file| Ok(file.write_all(&bytes)?))
+        self.draw().save(path.as_ref(), "a chart")
     }
 
     fn draw(&self) -> Drawing {
@@ -166,7 +159,7 @@ impl<'a> Chart<'a> {
         let axis = Axis::around(generations.iter(), self.logarithmic);
         let across: Vec<_> = generations.iter().map(|at| axis.fraction(at)).collect();
 
-        let mut drawing = Drawing::default();
+        let mut drawing = Drawing::new(WIDTH, HEIGHT);
         let middle = (LEFT + RIGHT) / 2.0;
         drawing.label((middle, 18.0), Anchor::Middle, &self.title);
         drawing.label(

@@ -1,15 +1,14 @@
-//! Lines and labels, written as SVG or painted as PNG.
+//! Squares, lines and labels, written as SVG or painted as PNG.
 //!
 //! A plotting crate would need a system font for PNG, or one registered for the whole process.
 
 use std::io;
+use std::path::Path;
 
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_width};
 
-use crate::error::Result;
-
-pub(super) const WIDTH: usize = 800;
-pub(super) const HEIGHT: usize = 600;
+use crate::error::{Error, Result};
+use crate::format::write_atomically;
 
 pub(super) const LETTER_WIDTH: usize = get_raster_width(FontWeight::Regular, RasterHeight::Size16);
 
@@ -32,14 +31,31 @@ struct Line {
     width: f64,
 }
 
-/// Labels lie over lines, on a white ground.
-#[derive(Default)]
+/// The corner and the side, in whole pixels.
+struct Square([usize; 2], usize, Colour);
+
+/// Labels lie over lines and lines over squares, on a white ground.
 pub(super) struct Drawing {
+    size: [usize; 2],
+    squares: Vec<Square>,
     lines: Vec<Line>,
     labels: Vec<(Point, Anchor, String)>,
 }
 
 impl Drawing {
+    pub fn new(width: usize, height: usize) -> Self {
+        Self {
+            size: [width, height],
+            squares: Vec::new(),
+            lines: Vec::new(),
+            labels: Vec::new(),
+        }
+    }
+
+    pub fn square(&mut self, corner: [usize; 2], side: usize, colour: Colour) {
+        self.squares.push(Square(corner, side, colour));
+    }
+
     /// A line with round ends through `points`, of which there are some. One point makes a dot.
     pub fn line(&mut self, mut points: Vec<Point>, colour: Colour, width: f64) {
         points.dedup_by(|a, b| (a.0 - b.0).abs().max((a.1 - b.1).abs()) < 0.25);
@@ -63,13 +79,19 @@ impl Drawing {
 
     pub fn to_svg(&self) -> String {
         let hex = |[red, green, blue]: Colour| format!("#{red:02x}{green:02x}{blue:02x}");
+        let [width, height] = self.size;
         let mut svg = format!(
-            "<svg xmlns='http://www.w3.org/2000/svg' width='{WIDTH}' height='{HEIGHT}' \
-             viewBox='0 0 {WIDTH} {HEIGHT}' font-family='sans-serif' font-size='12' fill='{}' \
+            "<svg xmlns='http://www.w3.org/2000/svg' width='{width}' height='{height}' \
+             viewBox='0 0 {width} {height}' font-family='sans-serif' font-size='12' fill='{}' \
              stroke-linecap='round' stroke-linejoin='round'>\n\
              <rect width='100%' height='100%' fill='white'/>\n",
             hex(INK)
         );
+        for &Square([x, y], side, colour) in &self.squares {
+            let fill = hex(colour);
+            svg +=
+                &format!("<rect x='{x}' y='{y}' width='{side}' height='{side}' fill='{fill}'/>\n");
+        }
         for line in &self.lines {
             let points: Vec<_> = line
                 .points
@@ -95,30 +117,58 @@ impl Drawing {
     }
 
     pub fn to_png(&self) -> Result<Vec<u8>> {
-        let mut canvas = Canvas(vec![[0xff; 3]; WIDTH * HEIGHT]);
+        let [width, height] = self.size;
+        let mut canvas = Canvas {
+            pixels: vec![[0xff; 3]; width * height],
+            width,
+        };
+        for &Square([left, top], side, colour) in &self.squares {
+            for y in top..top + side {
+                (left..left + side).for_each(|x| canvas.blend(x, y, colour, 1.0));
+            }
+        }
         self.lines.iter().for_each(|line| canvas.stroke(line));
         for (at, anchor, text) in &self.labels {
             canvas.write(*at, *anchor, text);
         }
         let mut bytes = Vec::new();
-        let mut encoder = png::Encoder::new(&mut bytes, WIDTH as u32, HEIGHT as u32);
+        let mut encoder = png::Encoder::new(&mut bytes, width as u32, height as u32);
         encoder.set_color(png::ColorType::Rgb);
         let encode = || {
             let mut writer = encoder.write_header()?;
-            writer.write_image_data(canvas.0.as_flattened())?;
+            writer.write_image_data(canvas.pixels.as_flattened())?;
             writer.finish()
         };
         encode().map_err(io::Error::from)?;
         Ok(bytes)
     }
+
+    /// Writes an SVG or a PNG file, as the extension says. `what` names the drawing in an error.
+    pub fn save(&self, path: &Path, what: &str) -> Result<()> {
+        let bytes = match path.extension().unwrap_or_default() {
+            extension if extension.eq_ignore_ascii_case("svg") => self.to_svg().into_bytes(),
+            extension if extension.eq_ignore_ascii_case("png") => self.to_png()?,
+            _ => {
+                let error = Error::invalid(format!("{what} is saved as .svg or .png"));
+                return Err(error.context(path.display()));
+            }
+        };
+        write_atomically(path, |file| Ok(file.write_all(&bytes)?))
+    }
 }
 
-struct Canvas(Vec<Colour>);
+struct Canvas {
+    pixels: Vec<Colour>,
+    width: usize,
+}
 
 impl Canvas {
     fn blend(&mut self, x: usize, y: usize, colour: Colour, cover: f64) {
-        if x < WIDTH && y < HEIGHT && cover > 0.0 {
-            for (old, new) in self.0[y * WIDTH + x].iter_mut().zip(colour) {
+        if x < self.width
+            && cover > 0.0
+            && let Some(pixel) = self.pixels.get_mut(y * self.width + x)
+        {
+            for (old, new) in pixel.iter_mut().zip(colour) {
                 *old = (f64::from(*old) * (1.0 - cover) + f64::from(new) * cover).round() as u8;
             }
         }
@@ -148,7 +198,7 @@ impl Canvas {
         let glyphs = text
             .chars()
             .filter_map(|letter| glyph(letter).or(glyph('?')));
-        for (left, glyph) in (left..WIDTH).step_by(LETTER_WIDTH).zip(glyphs) {
+        for (left, glyph) in (left..self.width).step_by(LETTER_WIDTH).zip(glyphs) {
             for (y, row) in (top..).zip(glyph.rows()) {
                 for (x, &cover) in (left..).zip(row) {
                     self.blend(x, y, INK, f64::from(cover) / 255.0);

@@ -9,6 +9,7 @@ mod camera;
 mod chart;
 mod density;
 mod drawing;
+mod gallery;
 mod paint;
 mod picture;
 mod raster;

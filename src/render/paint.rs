@@ -13,7 +13,7 @@ const LINE_SHADE: f32 = 0.07;
 const LINES_FROM: u32 = 5;
 
 /// Dead and alive, under a rule that has no colours of its own.
-const PLAIN: [[u8; 3]; 2] = [[0x0d, 0x14, 0x21], [0xd6, 0xf4, 0xff]];
+pub(super) const PLAIN: [[u8; 3]; 2] = [[0x0d, 0x14, 0x21], [0xd6, 0xf4, 0xff]];
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Style {

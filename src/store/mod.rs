@@ -148,7 +148,7 @@ impl Store {
         Nodes(self.nodes.slots())
     }
 
-    /// The id that the next new node gets, or nearly so.
+    /// The id that the next new node gets. Threads that share a step leave a few ids unused.
     pub fn node_count(&self) -> usize {
         self.nodes.len()
     }

@@ -2,18 +2,21 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use clap::{Args, ValueHint};
 use hashlife::{BigUint, Engine, Format, Layers, Loaded, Loader, Pattern, Rule, is_typed_pattern};
 
 use crate::failure::{Failure, Outcome};
 use crate::watch::watch;
-use crate::{allocator, console, numbers};
+use crate::{allocator, console, numbers, signals};
+
+const LONG_RUNS: &str = "Long runs";
 
 /// `FILE`, `--rule`, `--rules`, `--all-states` and the [`Limits`].
 #[derive(Args)]
 pub struct Input {
-    /// A pattern file, `-` for standard input, or a pattern typed in place: 'bo$2bo$3o!'
+    /// A pattern file, `-` for standard input, or a pattern typed in place: 'bo$2bo$3o!', soup:C1/k_1
     #[arg(value_hint = ValueHint::FilePath)]
     pub file: PathBuf,
 
@@ -174,6 +177,45 @@ impl Limits {
     }
 }
 
+/// `--checkpoint`, `--checkpoint-every` and `--timeout`.
+#[derive(Args)]
+pub struct LongRun {
+    /// Save progress in this file, and resume from it if it exists
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = LONG_RUNS)]
+    pub checkpoint: Option<PathBuf>,
+
+    /// The time between checkpoints, such as 30s or 1h [default: 10m]
+    #[arg(long, value_name = "TIME", requires = "checkpoint", help_heading = LONG_RUNS)]
+    #[arg(value_parser = numbers::duration, allow_hyphen_values = true)]
+    pub checkpoint_every: Option<Duration>,
+
+    /// Stop after this time, as Ctrl-C would
+    #[arg(long, value_name = "TIME", help_heading = LONG_RUNS)]
+    #[arg(value_parser = numbers::duration, allow_hyphen_values = true)]
+    timeout: Option<Duration>,
+}
+
+impl LongRun {
+    pub fn start_timer(&self) -> Outcome {
+        self.timeout.map_or(Ok(()), signals::stop_after)
+    }
+
+    /// Whether `path` is the checkpoint, by any name.
+    pub fn is_checkpoint(&self, path: &Path) -> bool {
+        let find = |path: &Path| hashlife::destination(path).or_else(|| path.canonicalize().ok());
+        find(path).is_some_and(|file| Some(file) == self.checkpoint.as_deref().and_then(find))
+    }
+
+    /// Fails if the checkpoint is `-`, or the file of the `output`.
+    pub fn check_apart_from(&self, output: Option<&Path>) -> Outcome {
+        let is_shared = output.is_some_and(|output| self.is_checkpoint(output));
+        match is_shared || self.checkpoint.as_deref().is_some_and(is_dash) {
+            true => Err(Failure::usage("--checkpoint needs a file of its own")),
+            false => Ok(()),
+        }
+    }
+}
+
 /// `--json`.
 #[derive(Args)]
 pub struct Style {
@@ -275,4 +317,22 @@ fn read(source: &Path, loader: &Loader) -> Result<Loaded, (Failure, bool)> {
 
 pub fn is_dash(path: &Path) -> bool {
     path.as_os_str() == "-"
+}
+
+pub fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+}
+
+/// Finds out, before the work starts, whether a file with one of these extensions can be written.
+pub fn check_output(path: &Path, extensions: &[&str]) -> Outcome {
+    if let [others @ .., last] = extensions
+        && !extensions.iter().any(|known| has_extension(path, known))
+    {
+        let (name, others) = (path.display(), others.join(", ."));
+        return Err(Failure::usage(format_args!(
+            "{name}: the extension must be .{others} or .{last}"
+        )));
+    }
+    Ok(hashlife::check_writable(path)?)
 }

@@ -46,17 +46,15 @@ pub fn main(args: Args) -> Outcome {
         ],
     });
     console::print_fields(&fields)?;
-    print_objects(&census.commonest_first(), |_| None)
+    let rows = census.commonest_first().into_iter();
+    console::print_table(
+        None,
+        rows.map(|(apgcode, count)| object_row(apgcode, count)),
+    )
 }
 
-/// Prints a line for each object, with any remark on it. The first has the widest count.
-pub fn print_objects(rows: &[(&str, u64)], remark: impl Fn(&str) -> Option<String>) -> Outcome {
-    let Some(width) = rows.first().map(|(_, count)| grouped(count).len()) else {
-        return Ok(());
-    };
-    let line = |&(apgcode, count): &(&str, u64)| match (grouped(count), remark(apgcode)) {
-        (count, Some(remark)) => format!("\n{count:>width$}  {apgcode:24}  {remark}"),
-        (count, None) => format!("\n{count:>width$}  {apgcode}"),
-    };
-    console::print(rows.iter().map(line).collect::<String>())
+/// The count, the apgcode and any common name.
+pub fn object_row(apgcode: &str, count: u64) -> Vec<String> {
+    let name = hashlife::common_name(apgcode).unwrap_or_default();
+    vec![grouped(count), apgcode.into(), name.into()]
 }

@@ -34,13 +34,44 @@ pub fn print_json(result: impl Serialize) -> Outcome {
 }
 
 /// Prints labels and their values in two columns.
-pub fn print_fields(fields: &[(&str, String)]) -> Outcome {
-    let width = fields.iter().map(|(label, _)| label.len()).max();
+pub fn print_fields(fields: &[(impl AsRef<str>, String)]) -> Outcome {
+    let width = fields.iter().map(|(label, _)| label.as_ref().len()).max();
     let width = width.unwrap_or(0);
     let lines: Vec<_> = (fields.iter())
-        .map(|(label, value)| format!("{label:width$}  {value}"))
+        .map(|(label, value)| format!("{:width$}  {value}", label.as_ref()))
         .collect();
     print(lines.join("\n"))
+}
+
+/// Prints an empty line, any title, and rows in columns, unless there are no rows. The first column
+/// is set to the right. One that is very wide in a few rows does not push the others along.
+pub fn print_table(title: Option<&str>, rows: impl Iterator<Item = Vec<String>>) -> Outcome {
+    const WIDEST: usize = 30;
+    let rows = Vec::from_iter(rows);
+    let Some(columns) = rows.first().map(Vec::len) else {
+        return Ok(());
+    };
+    let widths = Vec::from_iter((0..columns).map(|column| {
+        let lengths = rows.iter().map(|row| row[column].len());
+        lengths
+            .filter(|&length| length <= WIDEST)
+            .max()
+            .unwrap_or(WIDEST)
+    }));
+    let mut text = title.map_or(String::new(), |title| format!("\n{title}"));
+    for row in &rows {
+        let mut line = format!("\n{:>1$}", row[0], widths[0]);
+        for (cell, &width) in row
+            .iter()
+            .zip(&widths)
+            .skip(1)
+            .filter(|(_, width)| **width > 0)
+        {
+            line += &format!("  {cell:width$}");
+        }
+        text += line.trim_end();
+    }
+    print(text)
 }
 
 pub fn cannot_print(cause: impl Display) -> Failure {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::ValueHint;
 use hashlife::{BigUint, Chart, Pattern, Sample, Series};
 
-use crate::args::{Input, is_dash};
+use crate::args::{Input, check_output, has_extension, is_dash};
 use crate::failure::{Failure, Outcome};
 use crate::watch::watch;
 use crate::{console, numbers};
@@ -51,7 +51,9 @@ pub fn main(args: Args) -> Outcome {
     let files: Vec<_> = args.output.iter().filter(|path| !is_dash(path)).collect();
     let is_printed = files.is_empty() || files.len() < args.output.len();
     let series = args.series(!files.is_empty())?;
-    files.iter().try_for_each(|path| check(path))?;
+    files
+        .iter()
+        .try_for_each(|path| check_output(path, &["csv", "svg", "png"]))?;
     let pattern = args.input.load()?;
 
     if is_printed {
@@ -102,25 +104,6 @@ impl Args {
         }
         Ok(series)
     }
-}
-
-fn has_extension(path: &Path, wanted: &str) -> bool {
-    path.extension()
-        .is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
-}
-
-/// Finds out, before the work starts, whether its result can be written.
-fn check(path: &Path) -> Outcome {
-    if !["csv", "svg", "png"]
-        .iter()
-        .any(|known| has_extension(path, known))
-    {
-        let name = path.display();
-        return Err(Failure::usage(format_args!(
-            "{name}: the extension must be .csv, .svg or .png"
-        )));
-    }
-    Ok(hashlife::check_writable(path)?)
 }
 
 /// The pattern's name, or else its file's, and its rule. No chart has room for more of a name.

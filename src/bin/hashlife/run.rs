@@ -1,17 +1,14 @@
 //! `hashlife run`.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
-use clap::ValueHint;
 use hashlife::{BigUint, Checkpoint, Loader, Pattern, Rect};
 
-use crate::args::{Input, Output, Style, When, is_dash};
+use crate::args::{Input, LongRun, Output, Style, When, is_dash};
 use crate::failure::{Failure, Outcome};
 use crate::watch::watch;
-use crate::{console, numbers, signals, summary};
-
-const LONG_RUNS: &str = "Long runs";
+use crate::{console, signals, summary};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -41,26 +38,13 @@ pub struct Args {
     #[command(flatten)]
     style: Style,
 
-    /// Save progress in this macrocell file, and resume from it if it exists
-    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = LONG_RUNS)]
-    checkpoint: Option<PathBuf>,
-
-    /// The time between checkpoints, such as 30s or 1h [default: 10m]
-    #[arg(long, value_name = "TIME", requires = "checkpoint", help_heading = LONG_RUNS)]
-    #[arg(value_parser = numbers::duration, allow_hyphen_values = true)]
-    checkpoint_every: Option<Duration>,
-
-    /// Stop after this time, as Ctrl-C would
-    #[arg(long, value_name = "TIME", help_heading = LONG_RUNS)]
-    #[arg(value_parser = numbers::duration, allow_hyphen_values = true)]
-    timeout: Option<Duration>,
+    #[command(flatten)]
+    long: LongRun,
 }
 
 pub fn main(args: Args) -> Outcome {
     args.check_files()?;
-    if let Some(time) = args.timeout {
-        signals::stop_after(time)?;
-    }
+    args.long.start_timer()?;
     let start = args.load()?;
     let chosen = |pattern: Pattern| match &args.select {
         Some(states) => pattern.select(states.iter().copied()),
@@ -71,10 +55,10 @@ pub fn main(args: Args) -> Outcome {
         Some(_) => drop(chosen(start.crop(&Rect::new(0, 0, 0, 0))?)?),
         None => args.output.check_rule(start.rule())?,
     }
-    let end = match &args.checkpoint {
+    let end = match &args.long.checkpoint {
         Some(path) => {
             let generations = args.when.generations(&start)?;
-            advance_saving(start, generations, path, args.checkpoint_every)?
+            advance_saving(start, generations, path, args.long.checkpoint_every)?
         }
         None => args.when.advance(start)?,
     };
@@ -122,6 +106,7 @@ impl Args {
     fn load(&self) -> Outcome<Pattern> {
         self.input.load().or_else(|failure| {
             let checkpoint = self
+                .long
                 .checkpoint
                 .as_ref()
                 .filter(|_| !is_dash(&self.input.file));
@@ -139,19 +124,12 @@ impl Args {
     /// Finds what is wrong with the files to write before any time is spent on reading.
     fn check_files(&self) -> Outcome {
         self.output.check(&self.style)?;
-        let Some(checkpoint) = &self.checkpoint else {
+        let Some(checkpoint) = &self.long.checkpoint else {
             return Ok(());
         };
-        let is_checkpoint = |path: &Path| {
-            let [path, checkpoint] = [path, checkpoint]
-                .map(|path| hashlife::destination(path).or_else(|| path.canonicalize().ok()));
-            path.is_some() && path == checkpoint
-        };
-        if self.output.file().is_some_and(is_checkpoint) || is_dash(checkpoint) {
-            return Err(Failure::usage("--checkpoint needs a file of its own"));
-        }
+        self.long.check_apart_from(self.output.file())?;
         let input = &self.input.file;
-        if !is_dash(input) && input.is_file() && is_checkpoint(input) {
+        if !is_dash(input) && input.is_file() && self.long.is_checkpoint(input) {
             return Err(Failure::new(format_args!(
                 "{} is not a checkpoint of this run but its input; --checkpoint needs a file of \
                  its own, and a run resumes when its command is repeated",

@@ -4,8 +4,9 @@ use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
 
 use hashlife::Control;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{FormattedDuration, ProgressBar, ProgressFinish, ProgressStyle};
 
+use crate::numbers::grouped;
 use crate::signals::Guard;
 
 /// Work that ends sooner than this shows no bar.
@@ -13,28 +14,57 @@ const BAR_AFTER: Duration = Duration::from_millis(250);
 const BAR_STEPS: u64 = 1000;
 
 /// Runs `work` with a control that draws a bar named `label` and that Ctrl-C cancels.
+///
+/// The bar shows no time to go, because HashLife does not pass generations at an even pace.
 pub fn watch<T>(label: &str, work: impl FnOnce(&mut Control<'_>) -> T) -> T {
+    watch_with(label, |_, _| String::new(), work)
+}
+
+/// As [`watch`], for `count` soups of which the first `done` were run earlier.
+pub fn watch_soups<T>(done: u64, count: u64, work: impl FnOnce(&mut Control<'_>) -> T) -> T {
+    let remark = move |fraction: f64, time: Duration| {
+        let rate = (fraction * count as f64 - done as f64) / time.as_secs_f64();
+        match Duration::try_from_secs_f64((1.0 - fraction) * count as f64 / rate) {
+            Ok(left) if rate > 0.0 => {
+                let shown = match rate {
+                    ..10.0 => format!("{rate:.2}"),
+                    _ => grouped(rate as u64),
+                };
+                format!(", {shown} soups/s, {} left", FormattedDuration(left))
+            }
+            _ => String::new(),
+        }
+    };
+    watch_with("searching", remark, work)
+}
+
+/// `remark` makes the end of the bar from the part that is done and the time so far.
+fn watch_with<T>(
+    label: &str,
+    remark: impl Fn(f64, Duration) -> String,
+    work: impl FnOnce(&mut Control<'_>) -> T,
+) -> T {
     let guard = Guard::new();
     let mut control = Control::new().cancel_on(guard.cancel());
     if io::stderr().is_terminal() {
         let (start, mut bar) = (Instant::now(), None);
         control = control.on_progress(move |progress| {
             if start.elapsed() >= BAR_AFTER {
-                bar.get_or_insert_with(|| new_bar(label, start))
-                    .set_position((progress.fraction() * BAR_STEPS as f64) as u64);
+                let bar = bar.get_or_insert_with(|| new_bar(label, start));
+                bar.set_position((progress.fraction() * BAR_STEPS as f64) as u64);
+                bar.set_message(remark(progress.fraction(), start.elapsed()));
             }
         });
     }
     work(&mut control)
 }
 
-/// It shows no time to go, because HashLife does not pass generations at an even pace.
 fn new_bar(label: &str, start: Instant) -> ProgressBar {
-    let style = ProgressStyle::with_template("{msg} [{wide_bar}] {percent:>3}% {elapsed_precise}")
-        .expect("the template is valid");
+    let template = "{prefix} [{wide_bar}] {percent:>3}% {elapsed_precise}{msg}";
+    let style = ProgressStyle::with_template(template).expect("the template is valid");
     ProgressBar::new(BAR_STEPS)
         .with_style(style.progress_chars("=> "))
-        .with_message(label.to_owned())
+        .with_prefix(label.to_owned())
         .with_elapsed(start.elapsed())
         .with_finish(ProgressFinish::AndClear)
 }

@@ -2,8 +2,10 @@
 
 use super::families::by_bytes;
 use super::lanes::{Lanes, Portable};
-use super::logic::{Life, Vectorise};
-use super::{Geometry, Job, Kernel};
+use super::logic::{Life, Logic, Vectorise};
+use super::rows::Squares;
+use super::strips::Strips;
+use super::{Geometry, Kernel};
 use crate::leaf::Layout;
 use crate::rule::{Circuit, Transition, TruthTable};
 
@@ -11,8 +13,9 @@ pub(super) struct Form {
     /// What `HASHLIFE_KERNEL` calls it.
     pub name: &'static str,
     pub is_available: fn() -> bool,
-    /// For two two-state rules of range 1 by turns, and for all others.
-    pub compile: fn(&[TruthTable; 2]) -> Kernel,
+    /// For two two-state rules of range 1 by turns, on squares and on a field, and for all others.
+    pub compile: fn(&[TruthTable; 2]) -> Compiled<Squares>,
+    pub compile_field: fn(&[TruthTable; 2]) -> Compiled<Strips>,
     pub compile_bytes: fn(&Transition) -> Kernel,
 }
 
@@ -28,12 +31,20 @@ const FORMS: &[Form] = &[
 const PORTABLE: Form = Form {
     name: "portable",
     is_available: || true,
-    compile: |tables| by_circuits::<Portable>(Circuit::pair(tables)),
+    compile: |tables| by_circuits::<Portable, Squares>(Circuit::pair(tables)),
+    compile_field: |tables| by_circuits::<Portable, Strips>(Circuit::pair(tables)),
     compile_bytes: by_bytes::<Portable>,
 };
 
-fn available() -> impl Iterator<Item = &'static Form> {
+pub(super) fn available() -> impl Iterator<Item = &'static Form> {
     FORMS.iter().filter(|form| (form.is_available)())
+}
+
+/// The fastest, unless `HASHLIFE_KERNEL` names another that the processor has.
+pub(super) fn chosen() -> &'static Form {
+    let wanted = std::env::var_os("HASHLIFE_KERNEL").unwrap_or_default();
+    let named = available().find(|form| wanted.eq_ignore_ascii_case(form.name));
+    named.or_else(|| available().next()).unwrap_or(&PORTABLE)
 }
 
 impl Kernel {
@@ -43,39 +54,48 @@ impl Kernel {
         range: 1,
     };
 
-    /// Its form is the fastest, unless `HASHLIFE_KERNEL` names another that the processor has.
     pub fn of(transition: &Transition) -> Self {
-        let wanted = std::env::var_os("HASHLIFE_KERNEL").unwrap_or_default();
-        let named = available().find(|form| wanted.eq_ignore_ascii_case(form.name));
-        let form = named.or_else(|| available().next()).unwrap_or(&PORTABLE);
         match transition {
-            Transition::TwoStates(tables) => (form.compile)(tables),
-            _ => (form.compile_bytes)(transition),
+            Transition::TwoStates(tables) => Self((chosen().compile)(tables)),
+            _ => (chosen().compile_bytes)(transition),
         }
     }
 }
 
+/// A way to fill vectors with rows of cells, and to put them back when they have been advanced.
+pub(super) trait Task: 'static {
+    type Work<'a>;
+
+    /// `STRIP` is `64 / V::COUNT + 2`: the height of a lane's share of 64 rows, with a row above
+    /// and below it.
+    fn run<V: Lanes, const STRIP: usize>(work: Self::Work<'_>, logic: &mut [impl Logic<V>; 2]);
+}
+
+/// A task with its rule and its instruction set.
+pub(super) type Compiled<T> = Box<dyn Fn(<T as Task>::Work<'_>) + Send + Sync>;
+
 /// A vector type that can enter code compiled for its instructions.
-pub(super) trait InstructionSet: Lanes + 'static {
-    fn run<R: Vectorise>(job: Job<'_>, first: R, second: R);
+pub(super) trait InstructionSet: Lanes {
+    fn run<T: Task, R: Vectorise>(work: T::Work<'_>, first: R, second: R);
 }
 
 impl InstructionSet for Portable {
     #[inline(never)]
-    fn run<R: Vectorise>(job: Job<'_>, first: R, second: R) {
-        job.run::<Self, { 64 / Self::COUNT + 2 }>(&mut [first.vectorise(), second.vectorise()]);
+    fn run<T: Task, R: Vectorise>(work: T::Work<'_>, first: R, second: R) {
+        let logic = &mut [first.vectorise(), second.vectorise()];
+        T::run::<Self, { 64 / Self::COUNT + 2 }>(work, logic);
     }
 }
 
 /// The kernel that evaluates a pair of circuits on vectors of rows.
-pub(super) fn by_circuits<V: InstructionSet>(circuits: [Circuit; 2]) -> Kernel {
+pub(super) fn by_circuits<V: InstructionSet, T: Task>(circuits: [Circuit; 2]) -> Compiled<T> {
     match circuits {
-        [Circuit::Life, Circuit::Life] => Kernel::new(|job| V::run(job, Life, Life)),
+        [Circuit::Life, Circuit::Life] => Box::new(|work| V::run::<T, _>(work, Life, Life)),
         [Circuit::Counting(first), Circuit::Counting(second)] => {
-            Kernel::new(move |job| V::run(job, first, second))
+            Box::new(move |work| V::run::<T, _>(work, first, second))
         }
         [Circuit::Diagram(first), Circuit::Diagram(second)] => {
-            Kernel::new(move |job| V::run(job, &*first, &*second))
+            Box::new(move |work| V::run::<T, _>(work, &*first, &*second))
         }
         _ => unreachable!("a pair of circuits is of one kind"),
     }
@@ -86,7 +106,7 @@ mod tests {
     use std::array;
 
     use super::*;
-    use crate::leaf::{Leaf, Square};
+    use crate::leaf::{Job, Leaf, Square};
 
     /// The kernel's job, one cell at a time.
     fn naive(
@@ -197,7 +217,7 @@ mod tests {
                 .collect();
             for form in available() {
                 let mut results = vec![Leaf::EMPTY; count];
-                (form.compile)(&tables).advance(Job {
+                (form.compile)(&tables)(Job {
                     generations: generations as usize,
                     squares: &squares,
                     walls: walled.then_some(&walls),

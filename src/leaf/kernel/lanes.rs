@@ -2,11 +2,13 @@
 
 use std::ops::{BitAnd, BitOr, BitXor};
 
+use bytemuck::{Pod, Zeroable};
+
 /// A vector whose lanes each hold a row of 64 cells, the westmost in the lowest bit.
 ///
 /// The provided methods use two-input gates; AVX-512 replaces them with three-input ones.
 pub(super) trait Lanes:
-    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
+    Pod + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
 {
     /// The number of lanes: a power of two up to 8.
     const COUNT: usize;
@@ -36,6 +38,20 @@ pub(super) trait Lanes:
 
     /// `self & !other`.
     fn and_not(self, other: Self) -> Self;
+
+    /// Whether the two have a live cell in common.
+    fn meets(self, other: Self) -> bool;
+
+    /// The first `COUNT` of `rows`.
+    #[inline(always)]
+    fn read(rows: &[u64]) -> Self {
+        bytemuck::pod_read_unaligned(bytemuck::cast_slice(&rows[..Self::COUNT]))
+    }
+
+    #[inline(always)]
+    fn write(self, rows: &mut [u64]) {
+        rows[..Self::COUNT].copy_from_slice(bytemuck::cast_slice(&[self]));
+    }
 
     /// The low and high bit of the sum of three bits.
     #[inline(always)]
@@ -91,8 +107,8 @@ macro_rules! bit_operators {
 }
 
 /// Two lanes in plain integers, which compilers turn into SSE2 or NEON.
-#[derive(Clone, Copy)]
-#[repr(align(16))]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(16))]
 pub(super) struct Portable([u64; 2]);
 
 bit_operators!(
@@ -148,5 +164,10 @@ impl Lanes for Portable {
     #[inline(always)]
     fn and_not(self, other: Self) -> Self {
         self & Self([!other.0[0], !other.0[1]])
+    }
+
+    #[inline(always)]
+    fn meets(self, other: Self) -> bool {
+        (self.0[0] & other.0[0]) | (self.0[1] & other.0[1]) != 0
     }
 }

@@ -10,7 +10,7 @@ use crate::rule::{Counts, Gate};
 pub(super) trait Logic<V: Lanes> {
     /// Advances all rows but the first and the last, which serve as neighbours.
     ///
-    /// The number of rows is even, and at least 10.
+    /// The number of rows is even, and at least 4.
     fn generation(&mut self, rows: &mut [V]);
 }
 

@@ -13,6 +13,7 @@ mod rows;
 #[cfg(target_arch = "x86_64")]
 mod shuffle;
 mod staged;
+mod strips;
 mod sums;
 mod tracked;
 #[cfg(target_arch = "x86_64")]
@@ -21,6 +22,7 @@ mod x86;
 mod x86_bytes;
 
 use super::{Layout, Leaf, Square};
+pub(crate) use strips::FieldKernel;
 
 /// What the recursion has to know of a kernel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -6,14 +6,25 @@
 //! one square is cut into a strip for each lane: more rows to compute, but no lane idles.
 
 use super::Job;
+use super::forms::Task;
 use super::lanes::Lanes;
 use super::logic::Logic;
 use crate::leaf::{Leaf, Square};
 
-impl Job<'_> {
-    /// `STRIP` is the height of a strip with a row above and below it: `64 / V::COUNT + 2`.
+pub(super) struct Squares;
+
+impl Task for Squares {
+    type Work<'a> = Job<'a>;
+
     #[inline(always)]
-    pub(super) fn run<V: Lanes, const STRIP: usize>(self, logic: &mut [impl Logic<V>; 2]) {
+    fn run<V: Lanes, const STRIP: usize>(job: Job<'_>, logic: &mut [impl Logic<V>; 2]) {
+        job.run::<V, STRIP>(logic);
+    }
+}
+
+impl Job<'_> {
+    #[inline(always)]
+    fn run<V: Lanes, const STRIP: usize>(self, logic: &mut [impl Logic<V>; 2]) {
         let worth_a_group =
             |done: usize| self.walls.is_none() && 4 * (self.squares.len() - done) >= 3 * V::COUNT;
         let mut done = 0;

@@ -3,19 +3,21 @@
 
 use std::arch::x86_64::*;
 
+use super::Job;
 use super::families::by_bytes;
-use super::forms::{Form, InstructionSet, by_circuits};
+use super::forms::{Compiled, Form, InstructionSet, Task, by_circuits};
 use super::lanes::Lanes;
 use super::logic::{Logic, Vectorise};
+use super::rows::Squares;
 use super::shuffle::{self, Shuffles};
+use super::strips::Strips;
 use super::x86_bytes::{Avx2Bytes, Avx512Bytes};
-use super::{Job, Kernel};
 use crate::rule::{Circuit, TruthTable};
 
 /// Evaluates intrinsics that work on registers alone.
 macro_rules! simd {
     ($body:expr) => {
-        // SAFETY: the types of this file are private, and are used only under `Job::run` as called
+        // SAFETY: the types of this file are private, and are used only under `Task::run` as called
         // below, once the processor is known to have their instructions.
         unsafe { $body }
     };
@@ -24,17 +26,22 @@ macro_rules! simd {
 pub(super) const AVX512: Form = Form {
     name: "avx512",
     is_available: has_avx512,
-    compile: |&tables| match Circuit::pair(&tables) {
-        [Circuit::Diagram(_), _] if has_byte_look_up() => {
-            Kernel::new(move |job| run_look_up(job, &tables))
-        }
-        circuits => by_circuits::<Avx512>(circuits),
-    },
+    compile: compile_avx512::<Squares>,
+    compile_field: compile_avx512::<Strips>,
     compile_bytes: |transition| match has_byte_look_up() {
         true => by_bytes::<Avx512Bytes>(transition),
         false => by_bytes::<Avx2Bytes>(transition),
     },
 };
+
+fn compile_avx512<T: Task>(&tables: &[TruthTable; 2]) -> Compiled<T> {
+    match Circuit::pair(&tables) {
+        [Circuit::Diagram(_), _] if has_byte_look_up() => {
+            Box::new(move |work| run_look_up::<T>(work, &tables))
+        }
+        circuits => by_circuits::<Avx512, T>(circuits),
+    }
+}
 
 pub(super) const AVX2: Form = Form {
     name: "avx2",
@@ -43,15 +50,16 @@ pub(super) const AVX2: Form = Form {
         circuits @ [Circuit::Diagram(_), _] => {
             let (rules, walled) = (
                 tables.each_ref().map(Shuffles::new),
-                by_circuits::<Avx2>(circuits),
+                by_circuits::<Avx2, Squares>(circuits),
             );
-            Kernel::new(move |job| match job.walls {
+            Box::new(move |job| match job.walls {
                 None => run_shuffles(job, &rules),
-                Some(_) => walled.advance(job),
+                Some(_) => walled(job),
             })
         }
-        circuits => by_circuits::<Avx2>(circuits),
+        circuits => by_circuits::<Avx2, Squares>(circuits),
     },
+    compile_field: |tables| by_circuits::<Avx2, Strips>(Circuit::pair(tables)),
     compile_bytes: by_bytes::<Avx2Bytes>,
 };
 
@@ -68,41 +76,40 @@ pub(super) fn has_byte_look_up() -> bool {
 }
 
 impl InstructionSet for Avx2 {
-    fn run<R: Vectorise>(job: Job<'_>, first: R, second: R) {
+    fn run<T: Task, R: Vectorise>(work: T::Work<'_>, first: R, second: R) {
         #[target_feature(enable = "avx2")]
-        fn run<R: Vectorise>(job: Job<'_>, first: R, second: R) {
-            job.run::<Avx2, { 64 / Avx2::COUNT + 2 }>(&mut [first.vectorise(), second.vectorise()]);
+        fn run<T: Task, R: Vectorise>(work: T::Work<'_>, first: R, second: R) {
+            let logic = &mut [first.vectorise(), second.vectorise()];
+            T::run::<Avx2, { 64 / Avx2::COUNT + 2 }>(work, logic);
         }
         assert!(has_avx2());
         // SAFETY: the processor has AVX2.
-        unsafe { run(job, first, second) }
+        unsafe { run::<T, R>(work, first, second) }
     }
 }
 
 impl InstructionSet for Avx512 {
-    fn run<R: Vectorise>(job: Job<'_>, first: R, second: R) {
+    fn run<T: Task, R: Vectorise>(work: T::Work<'_>, first: R, second: R) {
         #[target_feature(enable = "avx512f")]
-        fn run<R: Vectorise>(job: Job<'_>, first: R, second: R) {
-            job.run::<Avx512, { 64 / Avx512::COUNT + 2 }>(&mut [
-                first.vectorise(),
-                second.vectorise(),
-            ]);
+        fn run<T: Task, R: Vectorise>(work: T::Work<'_>, first: R, second: R) {
+            let logic = &mut [first.vectorise(), second.vectorise()];
+            T::run::<Avx512, { 64 / Avx512::COUNT + 2 }>(work, logic);
         }
         assert!(has_avx512());
         // SAFETY: the processor has AVX-512F.
-        unsafe { run(job, first, second) }
+        unsafe { run::<T, R>(work, first, second) }
     }
 }
 
-fn run_look_up(job: Job<'_>, tables: &[TruthTable; 2]) {
+fn run_look_up<T: Task>(work: T::Work<'_>, tables: &[TruthTable; 2]) {
     #[target_feature(enable = "avx512f,avx512bw,avx512vbmi")]
-    fn run(job: Job<'_>, tables: &[TruthTable; 2]) {
-        let mut logic = tables.map(|table| LookUp(bytemuck::cast(table)));
-        job.run::<Avx512, { 64 / Avx512::COUNT + 2 }>(&mut logic);
+    fn run<T: Task>(work: T::Work<'_>, tables: &[TruthTable; 2]) {
+        let logic = &mut tables.map(|table| LookUp(bytemuck::cast(table)));
+        T::run::<Avx512, { 64 / Avx512::COUNT + 2 }>(work, logic);
     }
     assert!(has_byte_look_up());
     // SAFETY: the processor has AVX-512F, BW and VBMI.
-    unsafe { run(job, tables) }
+    unsafe { run::<T>(work, tables) }
 }
 
 fn run_shuffles(job: Job<'_>, rules: &[Shuffles; 2]) {
@@ -116,7 +123,8 @@ fn read<V: bytemuck::Pod>(rows: &[u32]) -> V {
     bytemuck::pod_read_unaligned(bytemuck::cast_slice(&rows[..size_of::<V>() / 4]))
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(transparent)]
 struct Avx2(__m256i);
 
 bit_operators!(
@@ -185,6 +193,11 @@ impl Lanes for Avx2 {
     #[inline(always)]
     fn and_not(self, other: Self) -> Self {
         Self(simd!(_mm256_andnot_si256(other.0, self.0)))
+    }
+
+    #[inline(always)]
+    fn meets(self, other: Self) -> bool {
+        simd!(_mm256_testz_si256(self.0, other.0)) == 0
     }
 }
 
@@ -278,6 +291,11 @@ impl Lanes for Avx512 {
     #[inline(always)]
     fn and_not(self, other: Self) -> Self {
         Self(simd!(_mm512_andnot_si512(other.0, self.0)))
+    }
+
+    #[inline(always)]
+    fn meets(self, other: Self) -> bool {
+        simd!(_mm512_test_epi64_mask(self.0, other.0)) != 0
     }
 
     #[inline(always)]

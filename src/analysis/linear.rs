@@ -1,0 +1,58 @@
+//! Catagolue's `yl` names for patterns whose population grows in a straight line.
+//!
+//! A name depends only on the population P(t). p is the least period after which P gains the same
+//! each time, phase by phase, and q is the least period of that gain. Over p generations in a row,
+//! m1, m2 and m3 are the sums of d, d² and d³, where d = P(t + q) − P(t). The name is
+//! `yl{p}_{q}_{m1}_` and then the MD5 of `{m2}#{m3}`.
+
+use md5::{Digest, Md5};
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
+use num_traits::ToPrimitive;
+
+use super::budget::Meter;
+use crate::error::Result;
+use crate::pattern::Pattern;
+
+const MAX_PERIOD: usize = 1 << 13;
+
+/// A period is tried once the population is known for three times as long, and for this long.
+const LEAST_KNOWN: usize = 192;
+
+/// The name of `pattern`, if its population is regular from now on. `later` has the population at
+/// some far times, counted from now, and the period has to foretell each of them exactly.
+pub(crate) fn name_linear_growth(
+    pattern: &Pattern,
+    later: &[(BigUint, BigUint)],
+    meter: &mut Meter,
+) -> Result<Option<String>> {
+    let (mut pattern, mut known) = (pattern.clone(), Vec::<BigInt>::new());
+    for period in 1..=MAX_PERIOD {
+        while known.len() < LEAST_KNOWN.max(3 * period) {
+            known.push(pattern.population().into());
+            pattern = meter.advance(&pattern, 1_u32.into())?;
+        }
+        let gain = |time: usize| &known[time + period] - &known[time];
+        let is_foretold = |(time, population): &(BigUint, BigUint)| {
+            let (laps, phase) = time.div_rem(&period.into());
+            let phase = phase.to_usize().unwrap_or(0);
+            &known[phase] + gain(phase) * BigInt::from(laps) == population.clone().into()
+        };
+        if (0..known.len() - 2 * period).all(|time| gain(time) == gain(time + period))
+            && later.iter().all(is_foretold)
+        {
+            return Ok(name(&known, period));
+        }
+    }
+    Ok(None)
+}
+
+/// `populations` has three periods. There is no name unless they gain.
+fn name(populations: &[BigInt], p: usize) -> Option<String> {
+    let gain = |time: usize, span: usize| &populations[time + span] - &populations[time];
+    let q = (1..=p).find(|q| (0..p).all(|time| gain(time, p) == gain(time + q, p)))?;
+    let [m1, m2, m3] =
+        [1, 2, 3].map(|power| (0..p).map(|time| gain(time, q).pow(power)).sum::<BigInt>());
+    let hash = Md5::digest(format!("{m2}#{m3}"));
+    (m1 > BigInt::ZERO).then(|| format!("yl{p}_{q}_{m1}_{hash:x}"))
+}

@@ -1,0 +1,328 @@
+//! A plain bitmap of about 1000×1000 cells, for young soups: they never repeat, so a tree would
+//! only cost time.
+//!
+//! It is cut into upright *strips*, each an array of 64-bit rows. A row holds [`STRIP_WIDTH`] cells
+//! in its middle, and is empty for [`STRIDE`] cells at either end, where the kernel puts those of
+//! the next strip. Eight rows are a *chunk*, and a strip has one bit for each in a [`Chunks`].
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+
+/// The most generations in one step. Ash whose period divides this costs nothing.
+pub(crate) const STRIDE: usize = 4;
+
+pub(crate) const STRIP_WIDTH: usize = 64 - 2 * STRIDE;
+pub(super) const STRIPS: usize = 23;
+pub(super) const CHUNK: usize = 2 * STRIDE;
+const HEIGHT: usize = CHUNK * Chunks::BITS as usize;
+
+/// The bits of a row that hold its cells, and those of them that are in reach of each neighbour.
+pub(super) const INSIDE: u64 = !0 << STRIDE & !0 >> STRIDE;
+pub(super) const EDGES: [u64; 2] = [INSIDE & !(INSIDE << STRIDE), INSIDE & !(INSIDE >> STRIDE)];
+
+/// Cells in these columns and rows may be stepped, and looked around by [`Bitmap::window`].
+pub(crate) const COLUMNS: Range<usize> = 2 * STRIP_WIDTH..(STRIPS - 2) * STRIP_WIDTH;
+pub(crate) const ROWS: Range<usize> = 2 * CHUNK..HEIGHT - 2 * CHUNK;
+
+/// A set of the chunks of a strip, the top one lowest.
+pub(super) type Chunks = u128;
+
+/// A column and a row.
+pub(crate) type Place = (usize, usize);
+
+/// The spare rows keep the same row of several strips from sharing a set of the processor's cache.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(super) struct Strip(pub [u64; HEIGHT + 7 * CHUNK]);
+
+/// A set of chunks of all the strips.
+#[derive(Clone, Default)]
+pub(super) struct Area {
+    pub chunks: [Chunks; STRIPS],
+    /// A bit for each strip that may have any.
+    pub strips: u32,
+}
+
+impl Area {
+    #[inline(always)]
+    pub fn add(&mut self, strip: usize, chunks: Chunks) {
+        self.chunks[strip] |= chunks;
+        self.strips |= u32::from(chunks != 0) << strip;
+    }
+
+    /// Each strip, with each run of its rows.
+    fn runs(&self) -> impl Iterator<Item = (usize, Range<usize>)> {
+        ones(self.strips).flat_map(|strip| runs(self.chunks[strip]).map(move |rows| (strip, rows)))
+    }
+
+    fn clear(&mut self) {
+        ones(std::mem::take(&mut self.strips)).for_each(|strip| self.chunks[strip] = 0);
+    }
+}
+
+/// The places of the bits that are set.
+#[inline(always)]
+pub(crate) fn ones(bits: impl Into<u64>) -> impl Iterator<Item = usize> + Clone {
+    let mut bits = bits.into();
+    std::iter::from_fn(move || {
+        let lowest = std::num::NonZeroU64::new(bits)?.trailing_zeros();
+        bits &= bits - 1;
+        Some(lowest as usize)
+    })
+}
+
+/// The rows of each run of chunks.
+#[inline(always)]
+pub(super) fn runs(chunks: Chunks) -> impl Iterator<Item = Range<usize>> {
+    let mut edges = chunks ^ chunks << 1;
+    let mut next_edge = move || {
+        let chunk = edges.trailing_zeros() as usize;
+        edges &= edges.wrapping_sub(1);
+        CHUNK * chunk
+    };
+    std::iter::from_fn(move || Some(next_edge()..next_edge()).filter(|rows| rows.start < HEIGHT))
+}
+
+pub(crate) struct Bitmap {
+    pub(super) strips: Box<[Strip; STRIPS]>,
+    /// All else is empty.
+    pub(super) used: Area,
+}
+
+impl Bitmap {
+    pub fn new() -> Self {
+        Self {
+            strips: bytemuck::zeroed_box(),
+            used: Area::default(),
+        }
+    }
+
+    pub fn clear(&mut self) {
+        for (strip, rows) in self.used.runs() {
+            self.strips[strip].0[rows].fill(0);
+        }
+        self.used.clear();
+    }
+
+    /// Brings to life the cells that live in `other`.
+    pub fn add(&mut self, other: &Self) {
+        for (strip, rows) in other.used.runs() {
+            let theirs = &other.strips[strip].0[rows.clone()];
+            (self.strips[strip].0[rows].iter_mut().zip(theirs)).for_each(|(row, new)| *row |= new);
+        }
+        ones(other.used.strips).for_each(|strip| self.used.add(strip, other.used.chunks[strip]));
+    }
+
+    /// The [`STRIP_WIDTH`] cells from (`x`, `y`) eastwards, the first in the lowest bit.
+    #[inline]
+    pub fn window(&self, (x, y): Place) -> u64 {
+        let (strip, skip) = (x / STRIP_WIDTH, x % STRIP_WIDTH);
+        let [west, east] = [strip, strip + 1].map(|strip| self.strips[strip].0[y] >> STRIDE);
+        (west >> skip | east << (STRIP_WIDTH - skip)) & INSIDE >> STRIDE
+    }
+
+    /// Brings a cell to life.
+    #[inline]
+    pub fn set(&mut self, (x, y): Place) {
+        self.strips[x / STRIP_WIDTH].0[y] |= 1 << (x % STRIP_WIDTH + STRIDE);
+        self.used.add(x / STRIP_WIDTH, 1 << (y / CHUNK));
+    }
+
+    /// Inverts these cells of a [`window`](Self::window).
+    #[inline]
+    pub fn flip(&mut self, (x, y): Place, cells: u64) {
+        let (strip, skip) = (x / STRIP_WIDTH, x % STRIP_WIDTH);
+        let parts = [cells << skip, cells >> (STRIP_WIDTH - skip)];
+        for (strip, part) in (strip..).zip(parts.map(|part| part << STRIDE & INSIDE)) {
+            self.strips[strip].0[y] ^= part;
+            self.used.add(strip, Chunks::from(part != 0) << (y / CHUNK));
+        }
+    }
+
+    pub fn population(&self) -> u64 {
+        let count = |row: &u64| u64::from(row.count_ones());
+        let runs = self.used.runs();
+        (runs.map(|(strip, rows)| self.strips[strip].0[rows].iter().map(count).sum::<u64>())).sum()
+    }
+
+    /// No fewer than the [`population`](Self::population), and quick.
+    pub fn capacity(&self) -> u64 {
+        let chunks = ones(self.used.strips).map(|strip| self.used.chunks[strip].count_ones());
+        u64::from(chunks.sum::<u32>()) * (CHUNK * STRIP_WIDTH) as u64
+    }
+
+    /// The first live cell of the first strip that has one. It forgets the empty chunks before it.
+    pub fn first(&mut self) -> Option<Place> {
+        ones(self.used.strips).find_map(|strip| self.end_of(strip, false))
+    }
+
+    /// A live cell that none is further west than, and likewise east, north and south.
+    pub fn extremes(&mut self) -> Option<[Place; 4]> {
+        let mut ends: Option<[Place; 2]> = None;
+        for strip in ones(self.used.strips) {
+            if let Some((top, bottom)) = self.end_of(strip, false).zip(self.end_of(strip, true)) {
+                let [north, south] = ends.get_or_insert([top, bottom]);
+                *north = if top.1 < north.1 { top } else { *north };
+                *south = if bottom.1 > south.1 { bottom } else { *south };
+            }
+        }
+        let [north, south] = ends?;
+        let west = self.side_of(self.used.strips.trailing_zeros(), u64::trailing_zeros)?;
+        let east = self.side_of(self.used.strips.ilog2(), u64::ilog2)?;
+        Some([west, east, north, south])
+    }
+
+    /// A cell of the highest or lowest row of a strip that has one. It forgets empty chunks.
+    fn end_of(&mut self, strip: usize, is_lowest: bool) -> Option<Place> {
+        let chunks = &mut self.used.chunks[strip];
+        while *chunks != 0 {
+            let chunk = if is_lowest {
+                chunks.ilog2()
+            } else {
+                chunks.trailing_zeros()
+            };
+            let top = CHUNK * chunk as usize;
+            let rows = &self.strips[strip].0[top..top + CHUNK];
+            let live = (rows.iter().rev()).fold(0_u32, |live, &row| 2 * live + u32::from(row != 0));
+            if live != 0 {
+                let y = if is_lowest {
+                    live.ilog2()
+                } else {
+                    live.trailing_zeros()
+                } as usize;
+                return Some((column(strip, rows[y].trailing_zeros()), top + y));
+            }
+            *chunks ^= 1 << chunk;
+        }
+        self.used.strips &= !(1 << strip);
+        None
+    }
+
+    /// A cell of a strip that is not empty, in the column that `pick` finds among those with any.
+    fn side_of(&self, strip: u32, pick: fn(u64) -> u32) -> Option<Place> {
+        let (strip, chunks) = (strip as usize, self.used.chunks[strip as usize]);
+        let top = CHUNK * chunks.trailing_zeros() as usize;
+        let rows = &self.strips[strip].0[top..CHUNK * (chunks.ilog2() as usize + 1)];
+        let bit = pick(rows.iter().fold(0, |all, row| all | row));
+        let y = rows.iter().position(|row| row >> bit & 1 == 1)?;
+        Some((column(strip, bit), top + y))
+    }
+}
+
+fn column(strip: usize, bit: u32) -> usize {
+    strip * STRIP_WIDTH + bit as usize - STRIDE
+}
+
+impl PartialEq for Bitmap {
+    fn eq(&self, other: &Self) -> bool {
+        (self.used.runs().chain(other.used.runs()))
+            .all(|(strip, rows)| self.strips[strip].0[rows.clone()] == other.strips[strip].0[rows])
+    }
+}
+
+/// A bitmap that a [`FieldKernel`](super::FieldKernel) advances where it has not come to rest.
+pub(crate) struct Field {
+    pub(super) cells: Bitmap,
+    /// The chunks with a cell that differs from a stride ago, or that have one in reach to the side.
+    /// A cell that is not in reach of one will be the same again in a stride.
+    pub(super) restless: Area,
+    /// For the kernel: the rows that it advances, as they come and as it arranges them.
+    pub(super) scratch: [Box<[Strip; STRIPS + 1]>; 2],
+}
+
+impl Field {
+    pub fn new() -> Self {
+        Self {
+            cells: Bitmap::new(),
+            restless: Area::default(),
+            scratch: [(); 2].map(|()| bytemuck::zeroed_box()),
+        }
+    }
+
+    pub fn cells(&self) -> &Bitmap {
+        &self.cells
+    }
+
+    /// As [`Bitmap::extremes`].
+    pub fn extremes(&mut self) -> Option<[Place; 4]> {
+        self.cells.extremes()
+    }
+
+    pub fn clear(&mut self) {
+        self.cells.clear();
+        self.restless.clear();
+    }
+
+    /// Inverts a cell in [`COLUMNS`] and [`ROWS`].
+    #[inline]
+    pub fn flip(&mut self, (x, y): Place) {
+        let (strip, cell) = (x / STRIP_WIDTH, 1 << (x % STRIP_WIDTH + STRIDE));
+        self.cells.strips[strip].0[y] ^= cell;
+        self.cells.used.add(strip, 1 << (y / CHUNK));
+        Self::rouse(&mut self.restless, strip, y, cell);
+    }
+
+    /// Replaces the cells.
+    pub fn set(&mut self, cells: &Bitmap) {
+        self.clear();
+        self.cells.add(cells);
+        self.rouse_all();
+    }
+
+    /// Forgets what is at rest, as a step that is shorter than a stride must, before and after.
+    pub fn rouse_all(&mut self) {
+        for (strip, rows) in self.cells.used.runs() {
+            for y in rows.step_by(CHUNK) {
+                let rows = &self.cells.strips[strip].0[y..y + CHUNK];
+                let cells = rows.iter().fold(0, |all, row| all | row);
+                Self::rouse(&mut self.restless, strip, y, cells);
+            }
+        }
+    }
+
+    #[inline]
+    fn rouse(restless: &mut Area, strip: usize, y: usize, cells: u64) {
+        for (strip, seen) in [
+            (strip - 1, EDGES[0]),
+            (strip, INSIDE),
+            (strip + 1, EDGES[1]),
+        ] {
+            if cells & seen != 0 {
+                restless.add(strip, 1 << (y / CHUNK));
+            }
+        }
+    }
+
+    /// Whether every cell is as it was a stride ago.
+    pub fn is_at_rest(&self) -> bool {
+        self.restless.strips == 0
+    }
+
+    /// Whether anything may have changed near this cell in the last stride.
+    pub fn is_restless_at(&self, (x, y): Place) -> bool {
+        self.restless.chunks[x / STRIP_WIDTH] & 0b111 << (y / CHUNK - 1) != 0
+    }
+
+    /// Whether a step would keep all cells in [`COLUMNS`] and [`ROWS`].
+    pub fn has_room(&self) -> bool {
+        let chunks = ones(self.restless.strips).map(|strip| self.restless.chunks[strip]);
+        self.restless.strips & (0b11 << (STRIPS - 2) | 0b11) == 0
+            && chunks.fold(0, |all, chunks| all | chunks) & !(!0 << 3 & !0 >> 3) == 0
+    }
+
+    /// A hash of all that is not at rest.
+    pub fn signature(&self) -> u64 {
+        let mix = |hash: u64, word: u64| {
+            (hash.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        };
+        self.restless.runs().fold(0, |hash, (strip, rows)| {
+            let start = mix(hash, (strip * HEIGHT + rows.start) as u64);
+            let rows = self.cells.strips[strip].0[rows].iter();
+            mix(
+                start,
+                rows.fold(0, |hash, row| hash.rotate_left(7).wrapping_add(*row)),
+            )
+        })
+    }
+}

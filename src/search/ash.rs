@@ -1,0 +1,105 @@
+//! Counting the objects of a bitmap that repeats, by looking up their bits.
+
+use std::collections::BTreeMap;
+
+use super::SoupCensus;
+use super::patch::Patch;
+use crate::analysis::{Catalogue, Meter, objects_of};
+use crate::error::Result;
+use crate::leaf::field::Bitmap;
+use crate::store::Map;
+
+/// The heaps start afresh when they have about this many bytes.
+const MAX_BYTES: usize = 4 << 20;
+
+/// Objects that lie close together.
+struct Heap {
+    objects: BTreeMap<String, u64>,
+    /// How often it has been counted since the last hand-over, and the first soup that had it.
+    count: u64,
+    sample: u64,
+}
+
+/// The heaps that have been met, and how many of each.
+#[derive(Default)]
+pub(super) struct Heaps {
+    heaps: Vec<Heap>,
+    by_rows: Map<Box<[u64]>, usize>,
+    /// The heaps that have a count.
+    counted: Vec<usize>,
+    /// Those of the soup in hand.
+    pending: Vec<usize>,
+    bytes: usize,
+}
+
+impl Heaps {
+    fn add(&mut self, objects: BTreeMap<String, u64>) -> usize {
+        self.bytes += 512 + objects.keys().map(|code| 64 + code.len()).sum::<usize>();
+        self.heaps.push(Heap {
+            objects,
+            count: 0,
+            sample: 0,
+        });
+        self.heaps.len() - 1
+    }
+
+    /// Finds the heaps of `cells`, and tells whether it could. The cells come back in `period`, and
+    /// `trail` has all that live meanwhile. It is used up.
+    pub fn sift(
+        &mut self,
+        (cells, trail): (&Bitmap, &mut Bitmap),
+        period: u64,
+        patch: &mut Patch,
+        catalogue: &mut Catalogue,
+        meter: &mut Meter,
+    ) -> Result<bool> {
+        self.pending.clear();
+        while let Some(seed) = trail.first() {
+            // Cells that are further apart have no neighbour in common.
+            if !patch.flood::<2>(trail, seed, usize::MAX) {
+                return Ok(false);
+            }
+            patch.cut_out(trail, cells);
+            if let Some(&heap) = self.by_rows.get(patch.rows()) {
+                self.pending.push(heap);
+                continue;
+            }
+            let pattern = catalogue
+                .engine
+                .pattern(patch.cells().map(|cell| (cell.x, cell.y)))?;
+            let Some(objects) = objects_of(&pattern, period, catalogue, meter)? else {
+                return Ok(false);
+            };
+            let heap = self.add(objects);
+            self.bytes += size_of_val(patch.rows());
+            self.by_rows.insert(patch.rows().into(), heap);
+            self.pending.push(heap);
+        }
+        Ok(true)
+    }
+
+    /// Counts the heaps that were last found for a soup, which comes after all that have been counted.
+    pub fn count(&mut self, number: u64) {
+        for index in self.pending.drain(..) {
+            let heap = &mut self.heaps[index];
+            if heap.count == 0 {
+                heap.sample = number;
+                self.counted.push(index);
+            }
+            heap.count += 1;
+        }
+    }
+
+    pub fn hand_over(&mut self, census: &mut SoupCensus) {
+        for index in self.counted.drain(..) {
+            let heap = &mut self.heaps[index];
+            let heaps = std::mem::take(&mut heap.count);
+            for (apgcode, count) in &heap.objects {
+                census.add_objects(apgcode, heaps * count, heap.sample);
+            }
+        }
+        if self.bytes > MAX_BYTES {
+            *self = Self::default();
+        }
+    }
+}

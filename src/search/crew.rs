@@ -1,0 +1,167 @@
+//! The threads of a search, and the one that adds up what they find.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+use std::time::Duration;
+
+use super::ledger::SoupLedger;
+use super::queue::Queue;
+use super::worker::Worker;
+use super::{SoupCensus, SoupSearch};
+use crate::analysis::Budget;
+use crate::engine::Engine;
+use crate::error::{ErrorKind, Result};
+use crate::step::Control;
+use crate::sys::supervise;
+
+/// Fewer threads run if each would have less memory than this.
+const LEAST_SHARE: usize = 16 << 20;
+
+/// What a thread may take beyond its engine's limit: its dish, its scout, an overdraft, and its
+/// tables' last pages.
+const THREAD_OVERHEAD: usize = 16 << 20;
+
+/// The time between two reports of progress.
+const POLL: Duration = Duration::from_millis(20);
+
+/// So many soups may wait to be ranked by their lifetimes. Ranking takes a dozen or so slow runs,
+/// however many wait.
+const MAX_CONTENDERS: usize = 1 << 17;
+
+/// Enough for a census to settle whatever a dish has.
+const RANKING_GENERATIONS: u64 = 1 << 20;
+
+/// The census of an unbroken range from the first of `numbers`, and an error if it was cancelled.
+pub(super) fn search(
+    search: &SoupSearch,
+    numbers: Range<u64>,
+    control: &mut Control<'_>,
+) -> Result<(SoupCensus, Result<()>)> {
+    let ledger = search.ledger(numbers.clone())?;
+    let queue = &Queue::new(numbers, ledger.found().soups);
+    let mut chief = Chief {
+        search,
+        queue,
+        engine: search.limits.clone().threads(1).build(),
+        ledger,
+        contenders: Vec::new(),
+    };
+    let outcome = control.part(0.0..1.0, |control| chief.run(control));
+    // Only a save fails with `Io`, and a second would fare no better.
+    if !outcome
+        .as_ref()
+        .is_err_and(|error| error.kind() == ErrorKind::Io)
+    {
+        chief.gather();
+        chief.save()?;
+    }
+    match outcome {
+        Err(error) if error.kind() != ErrorKind::Cancelled => Err(error),
+        _ => Ok((chief.ledger.into_found(), outcome)),
+    }
+}
+
+struct Chief<'a> {
+    search: &'a SoupSearch,
+    queue: &'a Queue,
+    /// It has all the memory.
+    engine: Engine,
+    ledger: SoupLedger,
+    /// As those of a [`Tally`](super::census::Tally).
+    contenders: Vec<(u64, u64)>,
+}
+
+impl Chief<'_> {
+    fn run(&mut self, control: &mut Control<'_>) -> Result<()> {
+        let (search, queue, limit) = (self.search, self.queue, self.engine.memory_limit());
+        let threads = (search.limits.clone().build().machine.useful_threads())
+            .min(1 + limit.saturating_sub(LEAST_SHARE) / (LEAST_SHARE + THREAD_OVERHEAD))
+            .min(queue.left().try_into().unwrap_or(usize::MAX))
+            .max(1);
+        let share = (limit - (threads - 1) * THREAD_OVERHEAD) / threads;
+        let mut crowded_out = self.ledger.found().out_of_memory.clone();
+
+        let work = |control: &mut Control<'_>, between: &mut dyn FnMut() -> Result<()>| {
+            let engine = search.limits.clone().threads(1).memory_limit(share).build();
+            let mut worker = Worker::new(search, &engine, queue)?;
+            while let Some(numbers) = queue.take(threads) {
+                let done = queue.fraction();
+                let outcome =
+                    control.part(done..done, |control| worker.run(numbers.clone(), control));
+                queue.finish(numbers.start, worker.take_tally());
+                outcome.and_then(|()| between())?;
+            }
+            Ok(())
+        };
+        let on_a_thread = || work(&mut Control::new().cancel_on(&queue.stop), &mut || Ok(()));
+        let watch = || self.watch().and_then(|()| control.report(queue.fraction()));
+        supervise(threads, on_a_thread, POLL, watch, || queue.stop.cancel())
+            .unwrap_or_else(|| work(control, &mut || self.watch()))?;
+
+        // So that the result does not depend on the threads, a soup gets all their memory.
+        self.gather();
+        if threads > 1 {
+            crowded_out.clone_from(&self.ledger.found().out_of_memory);
+        }
+        for number in crowded_out {
+            let mut worker = Worker::new(search, &self.engine, queue)?;
+            control.part(1.0..1.0, |control| worker.run(number..number + 1, control))?;
+            let (found, again) = (self.ledger.found_mut(), worker.take_tally());
+            found.soups -= 1;
+            found.unsettled.remove(&number);
+            found.out_of_memory.remove(&number);
+            found.merge(again.census);
+            self.contenders.extend(again.contenders);
+        }
+        Ok(())
+    }
+
+    fn watch(&mut self) -> Result<()> {
+        self.gather();
+        if self.ledger.is_due() {
+            self.save()?;
+        } else if self.contenders.len() > MAX_CONTENDERS {
+            self.rank()?;
+        }
+        self.queue
+            .set_lifetime_to_beat(self.ledger.found().lifetime_to_beat());
+        Ok(())
+    }
+
+    /// Takes over the finished soups that follow on from those in the ledger.
+    fn gather(&mut self) {
+        if let Some(tally) = self.queue.finished_after(self.ledger.found().soups) {
+            self.ledger.found_mut().merge(tally.census);
+            self.contenders.extend(tally.contenders);
+        }
+    }
+
+    fn save(&mut self) -> Result<()> {
+        self.rank()?;
+        self.ledger.save()
+    }
+
+    /// Finds out when the contenders settled, as far as they may be among the longest-lived.
+    fn rank(&mut self) -> Result<()> {
+        self.contenders
+            .sort_unstable_by_key(|&(settled_by, _)| Reverse(settled_by));
+        let (search, found) = (self.search, self.ledger.found_mut());
+        for (settled_by, number) in self.contenders.drain(..) {
+            if settled_by < found.lifetime_to_beat() {
+                break;
+            }
+            let budget = Budget::generations(RANKING_GENERATIONS);
+            let soup = search.soup(number, &self.engine);
+            match soup.and_then(|soup| soup.census_with(budget, &mut Control::new())) {
+                Ok(census) => {
+                    (census.settled_at.into_iter()).for_each(|at| found.add_lifetime(number, at))
+                }
+                Err(error) if error.kind() == ErrorKind::OutOfMemory => {}
+                Err(error) => return Err(error),
+            }
+            Worker::forget(&self.engine, false);
+        }
+        Worker::forget(&self.engine, true);
+        Ok(())
+    }
+}

@@ -1,0 +1,203 @@
+//! The quick proof that a soup has settled.
+//!
+//! The soup runs in a [`Field`], and its ships are lifted out. It has settled when the field comes
+//! back cell for cell, and every ship is clear of all that lived in it meanwhile. What the dish
+//! does with a soup never depends on the soups before it.
+
+use super::ash::Heaps;
+use super::patch::Patch;
+use super::ships::Fleet;
+use super::{SoupCensus, SoupSearch};
+use crate::analysis::{Catalogue, CellStepper, Meter};
+use crate::error::Result;
+use crate::leaf::FieldKernel;
+use crate::leaf::field::{Bitmap, COLUMNS, Field, ROWS, STRIDE};
+
+/// The generations between two looks for ships, for cycles, and at the population.
+const LOOK_EVERY: u64 = 64;
+
+/// A cycle is noticed if it comes round with the looks in so many of them.
+const MAX_LAG: usize = 64;
+
+const MAX_PERIOD: u64 = 1024;
+
+/// An older soup is better off in a tree.
+const MAX_AGE: u64 = 1 << 15;
+
+pub(super) enum Verdict {
+    /// It had settled by this generation, and its objects are counted.
+    SettledBy(u64),
+    Exploded,
+    Undecided,
+}
+
+pub(super) struct Dish {
+    kernel: FieldKernel,
+    field: Field,
+    fleet: Fleet,
+    heaps: Heaps,
+    /// The ships that have been counted since the last hand-over.
+    ships: SoupCensus,
+    /// For the proof: the field as it was, and all that has lived in it since.
+    start: Bitmap,
+    trail: Bitmap,
+    patch: Patch,
+    /// The field's signature at each look.
+    signatures: Vec<u64>,
+    max_period: u64,
+}
+
+impl Dish {
+    pub fn new(search: &SoupSearch, stepper: &CellStepper) -> Self {
+        Self {
+            kernel: FieldKernel::new(&stepper.tables),
+            field: Field::new(),
+            fleet: Fleet::default(),
+            heaps: Heaps::default(),
+            ships: SoupCensus::default(),
+            start: Bitmap::new(),
+            trail: Bitmap::new(),
+            patch: Patch::new(),
+            signatures: Vec::new(),
+            // No longer than a census would find within the budget.
+            max_period: (search.budget.horizon() / 64).clamp(64, MAX_PERIOD),
+        }
+    }
+
+    pub fn run(
+        &mut self,
+        search: &SoupSearch,
+        number: u64,
+        catalogue: &mut Catalogue,
+        meter: &mut Meter,
+    ) -> Result<Verdict> {
+        self.sow(search, number);
+        let (mut time, stride) = (0, STRIDE as u64);
+        let end = search.budget.horizon().min(MAX_AGE) / stride * stride;
+        while time < end {
+            let until = (time + 1)
+                .next_multiple_of(LOOK_EVERY)
+                .min(self.fleet.safe_until)
+                .min(end);
+            let strides = self
+                .kernel
+                .stride(&mut self.field, ((until - time) / stride) as usize);
+            time += strides as u64 * stride;
+            if !self.field.has_room() {
+                break;
+            }
+            let is_look = time % LOOK_EVERY == 0 && !self.field.is_at_rest();
+            if is_look {
+                meter.tick(256)?;
+                if self.has_more_than(search.max_population) {
+                    return Ok(Verdict::Exploded);
+                }
+                (self.fleet).lift(&mut self.field, time, &mut self.patch, catalogue, meter)?;
+            }
+            if time >= self.fleet.safe_until && !self.fleet.guard(&mut self.field, time) {
+                break;
+            }
+            let period = match self.field.is_at_rest() {
+                true => Some(stride),
+                false if is_look => self.lag().map(|looks| looks * LOOK_EVERY),
+                false => None,
+            };
+            if let Some(most) = period {
+                let Some(period) = self.trace(most.min(self.max_period)) else {
+                    break;
+                };
+                if self
+                    .trail
+                    .extremes()
+                    .is_none_or(|ash| self.fleet.is_clear_of(ash, time))
+                {
+                    return self.count(search, number, (time, period), catalogue, meter);
+                }
+                self.field.set(&self.start);
+            }
+        }
+        Ok(Verdict::Undecided)
+    }
+
+    /// Starts a soup in the middle of the field, which is the middle of a strip.
+    fn sow(&mut self, search: &SoupSearch, number: u64) {
+        self.field.clear();
+        self.fleet.clear();
+        self.signatures.clear();
+        let [corner, size] = search.symmetry.frame();
+        let left = ((COLUMNS.start + COLUMNS.end) as i64 - size.0) / 2 - corner.0;
+        let top = ((ROWS.start + ROWS.end) as i64 - size.1) / 2 - corner.1;
+        self.start.clear();
+        let sow = |x, y| self.start.set(((left + x) as usize, (top + y) as usize));
+        search.symmetry.draw(&search.seed(number), sow);
+        self.field.set(&self.start);
+    }
+
+    fn has_more_than(&self, population: u64) -> bool {
+        let ships = self
+            .fleet
+            .species()
+            .map(|ship| ship.cycle.phases[0].len() as u64);
+        let (cells, room) = (self.field.cells(), population.checked_sub(ships.sum()));
+        room.is_none_or(|room| cells.capacity() > room && cells.population() > room)
+    }
+
+    /// How many looks ago the field seems to have been the same.
+    fn lag(&mut self) -> Option<u64> {
+        let signature = self.field.signature();
+        let mut earlier = self.signatures.iter().rev().take(MAX_LAG);
+        let lag = earlier.position(|&earlier| earlier == signature);
+        self.signatures.push(signature);
+        lag.map(|index| index as u64 + 1)
+    }
+
+    /// Runs the field until it is as it was, and gives that period, unless it is over `most`.
+    fn trace(&mut self, most: u64) -> Option<u64> {
+        self.start.clear();
+        self.start.add(self.field.cells());
+        self.trail.clear();
+        for time in 0..most {
+            self.trail.add(self.field.cells());
+            if !self.kernel.step(&mut self.field, time) {
+                break;
+            }
+            // Two tables may take turns.
+            if time % 2 == 1 && *self.field.cells() == self.start {
+                return Some(time + 1);
+            }
+        }
+        None
+    }
+
+    /// Counts the objects of a soup that has been traced.
+    fn count(
+        &mut self,
+        search: &SoupSearch,
+        number: u64,
+        (time, period): (u64, u64),
+        catalogue: &mut Catalogue,
+        meter: &mut Meter,
+    ) -> Result<Verdict> {
+        if self.has_more_than(search.max_population) {
+            return Ok(Verdict::Exploded);
+        }
+        let ash = (&self.start, &mut self.trail);
+        if !self
+            .heaps
+            .sift(ash, period, &mut self.patch, catalogue, meter)?
+        {
+            return Ok(Verdict::Undecided);
+        }
+        self.heaps.count(number);
+        for apgcode in self.fleet.species().flat_map(|ship| &ship.apgcodes) {
+            self.ships.add_objects(apgcode, 1, number);
+        }
+        Ok(Verdict::SettledBy(time))
+    }
+
+    /// Adds the objects that have been counted to `census`.
+    pub fn hand_over(&mut self, census: &mut SoupCensus) {
+        self.heaps.hand_over(census);
+        census.merge(std::mem::take(&mut self.ships));
+    }
+}

@@ -1,0 +1,274 @@
+//! A census of many soups, on many threads.
+//!
+//! Each thread has a `worker`, which tries three ways in turn. Nearly every soup is proved to settle
+//! in a `dish`: a plain bitmap, from which `ships` are lifted as they leave and whose `ash` is
+//! looked up by its bits. Of the rest, a `scout` finds those that grow for good. What is still left
+//! gets the census of any other pattern.
+
+mod ash;
+mod census;
+#[cfg(feature = "serde")]
+mod checkpoint;
+mod crew;
+mod dish;
+mod ledger;
+mod patch;
+mod queue;
+mod scout;
+mod ships;
+mod worker;
+
+use std::ops::Range;
+
+use crate::analysis::Budget;
+use crate::engine::{Engine, EngineBuilder};
+use crate::error::{Error, Result};
+use crate::format::SoupSymmetry;
+use crate::rule::Rule;
+use crate::step::{Control, Layers};
+pub use census::SoupCensus;
+pub use ledger::SoupLedger;
+
+/// A family of [soups](crate::Pattern::soup), whose seeds are a prefix followed by a number.
+///
+/// ```
+/// let found = hashlife::SoupSearch::new("k_").run(0..20)?;
+/// assert_eq!(found.soups, 20);
+/// assert!(found.objects["xs4_33"] > 20);
+/// # Ok::<(), hashlife::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct SoupSearch {
+    prefix: String,
+    pub(crate) rule: Rule,
+    pub(crate) symmetry: SoupSymmetry,
+    budget: Budget,
+    max_population: u64,
+    limits: EngineBuilder,
+    #[cfg(feature = "serde")]
+    saving: checkpoint::Saving,
+}
+
+impl SoupSearch {
+    /// For the command and the bindings; not part of the stable interface.
+    #[doc(hidden)]
+    pub const DEFAULT_MAX_POPULATION: u64 = 100_000;
+
+    /// The soups `prefix` + `0`, `prefix` + `1` and so on, under Life and the default limits.
+    ///
+    /// ```
+    /// assert_eq!(hashlife::SoupSearch::new("k_").run(0..1)?.objects["xs4_33"], 2);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn new(prefix: impl Into<String>) -> Self {
+        Self {
+            prefix: prefix.into(),
+            rule: Rule::LIFE,
+            symmetry: SoupSymmetry::default(),
+            budget: Budget::default(),
+            max_population: Self::DEFAULT_MAX_POPULATION,
+            limits: Engine::builder(),
+            #[cfg(feature = "serde")]
+            saving: checkpoint::Saving::default(),
+        }
+    }
+
+    /// The rule that the soups follow.
+    ///
+    /// ```
+    /// let search = hashlife::SoupSearch::new("k_").rule("B/S".parse()?);
+    /// assert_eq!(search.run(0..3)?.commonest_first(), []);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn rule(self, rule: Rule) -> Self {
+        Self { rule, ..self }
+    }
+
+    /// The symmetry of the soups. The default is `C1`.
+    ///
+    /// ```
+    /// let found = hashlife::SoupSearch::new("k_").symmetry("C4_4".parse()?).run(0..3)?;
+    /// assert_eq!(found.objects["xs4_33"] % 4, 0);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn symmetry(self, symmetry: SoupSymmetry) -> Self {
+        Self { symmetry, ..self }
+    }
+
+    /// Gives up on a soup that is seen to have more cells than this, and lists it in
+    /// [`SoupCensus::exploded`]. The default is 100,000.
+    ///
+    /// ```
+    /// let search = hashlife::SoupSearch::new("k_").rule("B2/S".parse()?).max_population(5000);
+    /// assert_eq!(search.run(0..3)?.exploded.len(), 3);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn max_population(self, max_population: u64) -> Self {
+        Self {
+            max_population,
+            ..self
+        }
+    }
+
+    /// Whether what this search `found` shows its rule to be explosive: a tenth of the soups or more
+    /// passed a [`max_population`](Self::max_population) of at least three times their area.
+    ///
+    /// ```
+    /// let search = hashlife::SoupSearch::new("k_").max_population(1000);
+    /// assert!(!search.is_explosive(&search.run(0..3)?));
+    /// let search = search.rule("B2/S".parse()?);
+    /// assert!(search.is_explosive(&search.run(0..3)?));
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn is_explosive(&self, found: &SoupCensus) -> bool {
+        let [_, (width, height)] = self.symmetry.frame();
+        found.exploded.len() as u64 >= found.soups.div_ceil(10).max(1)
+            && self.max_population >= 3 * (width * height) as u64
+    }
+
+    /// The budget of each soup.
+    ///
+    /// ```
+    /// let search = hashlife::SoupSearch::new("k_").budget(hashlife::Budget::generations(1));
+    /// assert_eq!(search.run(0..3)?.unsettled.len(), 3);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn budget(self, budget: Budget) -> Self {
+        Self { budget, ..self }
+    }
+
+    /// The most threads, as for [`EngineBuilder::threads`]. Each has an engine of its own.
+    ///
+    /// ```
+    /// let search = hashlife::SoupSearch::new("k_");
+    /// assert_eq!(search.clone().threads(1).run(0..4)?, search.threads(2).run(0..4)?);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn threads(self, count: usize) -> Self {
+        let limits = self.limits.threads(count);
+        Self { limits, ..self }
+    }
+
+    /// The most bytes for all the threads together, as for [`EngineBuilder::memory_limit`].
+    ///
+    /// ```
+    /// let search = hashlife::SoupSearch::new("k_").memory_limit(256 << 20);
+    /// assert!(search.run(0..3)?.out_of_memory.is_empty());
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn memory_limit(self, bytes: usize) -> Self {
+        let limits = self.limits.memory_limit(bytes);
+        Self { limits, ..self }
+    }
+
+    /// When to keep opposing streams apart, as for [`EngineBuilder::layers`].
+    ///
+    /// ```
+    /// use hashlife::{Layers, SoupSearch};
+    ///
+    /// let search = SoupSearch::new("k_");
+    /// assert_eq!(search.clone().layers(Layers::On).run(0..2)?, search.run(0..2)?);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn layers(self, layers: Layers) -> Self {
+        let limits = self.limits.layers(layers);
+        Self { limits, ..self }
+    }
+
+    /// The numbers of `count` soups from `first` on, for [`run`](Self::run).
+    ///
+    /// ```
+    /// use hashlife::SoupSearch;
+    ///
+    /// assert_eq!(SoupSearch::range(100, 10)?, 100..110);
+    /// assert!(SoupSearch::range(u64::MAX, 1).is_err());
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Limit`](ErrorKind::Limit) if `first` plus `count` is not below 2<sup>64</sup>.
+    pub fn range(first: u64, count: u64) -> Result<Range<u64>> {
+        match first.checked_add(count) {
+            Some(end) => Ok(first..end),
+            None => Err(Error::limit("first plus count must be below 2^64")),
+        }
+    }
+
+    /// The seed of the soup with this number, for [`Pattern::soup`](crate::Pattern::soup).
+    ///
+    /// ```
+    /// assert_eq!(hashlife::SoupSearch::new("k_").seed(12), "k_12");
+    /// ```
+    pub fn seed(&self, number: u64) -> String {
+        format!("{}{number}", self.prefix)
+    }
+
+    /// Takes the [census](crate::Pattern::census) of the soups with these numbers.
+    ///
+    /// ```
+    /// assert!(hashlife::SoupSearch::new("k_").run(100..110)?.unsettled.is_empty());
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails if the rule has a bounded grid or more than two states, or if its checkpoint is refused
+    /// or cannot be written. A soup that does not fit in memory is no error: it is listed in
+    /// [`SoupCensus::out_of_memory`].
+    pub fn run(&self, numbers: Range<u64>) -> Result<SoupCensus> {
+        self.run_with(numbers, &mut Control::new())
+    }
+
+    /// Like [`run`](Self::run), with progress reports and a way to cancel.
+    ///
+    /// ```
+    /// use hashlife::{Control, SoupSearch};
+    ///
+    /// let mut done = 0.0;
+    /// let mut control = Control::new().on_progress(|progress| done = progress.fraction());
+    /// let found = SoupSearch::new("k_").run_with(0..3, &mut control)?;
+    /// drop(control);
+    /// assert_eq!((found.soups, done), (3, 1.0));
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails as [`run`](Self::run) does, and when it is cancelled. To keep what was found by then,
+    /// use [`run_partial`](Self::run_partial).
+    pub fn run_with(&self, numbers: Range<u64>, control: &mut Control<'_>) -> Result<SoupCensus> {
+        let (found, outcome) = crew::search(self, numbers, control)?;
+        outcome.map(|()| found)
+    }
+
+    /// Like [`run_with`](Self::run_with), but a cancelled search gives the census of the first
+    /// soups, as far as they are done without a gap. The next is `numbers.start + found.soups`.
+    ///
+    /// ```
+    /// use hashlife::{Cancel, Control, SoupSearch};
+    ///
+    /// let (search, cancel) = (SoupSearch::new("k_"), Cancel::new());
+    /// let mut control = Control::new().cancel_on(&cancel).on_progress(|progress| {
+    ///     if progress.fraction() > 0.0 {
+    ///         cancel.cancel();
+    ///     }
+    /// });
+    /// let mut found = search.run_partial(0..50, &mut control)?;
+    /// found.merge(search.run(found.soups..50)?);
+    /// assert_eq!(found, search.run(0..50)?);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails as [`run`](Self::run) does.
+    pub fn run_partial(
+        &self,
+        numbers: Range<u64>,
+        control: &mut Control<'_>,
+    ) -> Result<SoupCensus> {
+        Ok(crew::search(self, numbers, control)?.0)
+    }
+}

@@ -1,0 +1,87 @@
+//! A small group of cells of a bitmap, as bits.
+
+use crate::analysis::Cell;
+use crate::leaf::field::{Bitmap, Place, ROWS, STRIP_WIDTH, ones};
+
+/// A patch lies within so many rows, and within a [window](Bitmap::window).
+const MAX_HEIGHT: usize = 128;
+
+/// Cells that are linked by short steps.
+pub(super) struct Patch {
+    /// The north-west corner of their box.
+    pub corner: Place,
+    /// Only those from `top` to `end` count, and all others are 0.
+    rows: [u64; MAX_HEIGHT],
+    top: usize,
+    end: usize,
+}
+
+impl Patch {
+    pub fn new() -> Self {
+        Self {
+            corner: (0, 0),
+            rows: [0; MAX_HEIGHT],
+            top: 0,
+            end: 0,
+        }
+    }
+
+    /// Becomes the cells that a live one leads to, by steps of up to `STEP` across and down. Fails
+    /// if they go further from it than `limit`, or than a patch can.
+    pub fn flood<const STEP: usize>(&mut self, cells: &Bitmap, seed: Place, limit: usize) -> bool {
+        let (middle, centre) = (MAX_HEIGHT / 2, STRIP_WIDTH / 2);
+        let (across, down) = (
+            limit.min(centre - STEP - 1),
+            limit.min(middle - 2 * STEP - 1),
+        );
+        let allowed = ((2 << (2 * across)) - 1) << (centre - across);
+        let row_of = |index: usize| seed.1 + index - middle;
+        self.rows[self.top..self.end].fill(0);
+        (self.top, self.end, self.rows[middle]) = (middle, middle + 1, 1 << centre);
+        let (mut columns, mut has_grown) = (1 << centre, true);
+        while std::mem::take(&mut has_grown) {
+            let mut y = self.top - STEP;
+            while y < self.end + STEP {
+                let near = (self.rows[y - STEP..=y + STEP].iter()).fold(0, |all, row| all | row);
+                let near = (1..=STEP).fold(near, |all, step| all | near << step | near >> step);
+                let row = near & cells.window((seed.0 - centre, row_of(y)));
+                if row != self.rows[y] {
+                    if row & !allowed != 0
+                        || y.abs_diff(middle) > down
+                        || !ROWS.contains(&row_of(y))
+                    {
+                        return false;
+                    }
+                    (self.rows[y], columns, has_grown) = (row, columns | row, true);
+                    (self.top, self.end) = (self.top.min(y), self.end.max(y + 1));
+                }
+                y += 1;
+            }
+        }
+        let west = columns.trailing_zeros() as usize;
+        self.rows[self.top..self.end]
+            .iter_mut()
+            .for_each(|row| *row >>= west);
+        self.corner = (seed.0 - centre + west, row_of(self.top));
+        true
+    }
+
+    /// From the corner down, each with the westmost cell in the lowest bit.
+    pub fn rows(&self) -> &[u64] {
+        &self.rows[self.top..self.end]
+    }
+
+    /// Takes the patch out of `area`, where it was found, and becomes the `cells` that lie under it.
+    pub fn cut_out(&mut self, area: &mut Bitmap, cells: &Bitmap) {
+        for (y, row) in (self.corner.1..).zip(&mut self.rows[self.top..self.end]) {
+            area.flip((self.corner.0, y), *row);
+            *row &= cells.window((self.corner.0, y));
+        }
+    }
+
+    /// In order, and from the corner.
+    pub fn cells(&self) -> impl Iterator<Item = Cell> {
+        let rows = (0..).zip(self.rows());
+        rows.flat_map(|(y, &row)| ones(row).map(move |x| Cell { y, x: x as i64 }))
+    }
+}

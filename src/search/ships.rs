@@ -1,0 +1,249 @@
+//! Spaceships that are lifted out of a field as they leave the rest behind, and put back if it
+//! catches up with them.
+//!
+//! A ship flies on its own for as long as it is beyond all the field's cells on a side that it is
+//! heading for, and touches no other that is lifted.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use super::patch::Patch;
+use crate::analysis::{Body, Catalogue, Cell, Encounter, Meter, Species};
+use crate::error::Result;
+use crate::leaf::field::{COLUMNS, Field, Place, ROWS, STRIDE};
+use crate::store::Map;
+
+/// The ways out of a field, in the order of its [extremes](Field::extremes).
+const SIDES: [Cell; 4] = [
+    Cell { y: 0, x: -1 },
+    Cell { y: 0, x: 1 },
+    Cell { y: -1, x: 0 },
+    Cell { y: 1, x: 0 },
+];
+
+/// Cells this far apart have no neighbour in common.
+const APART: i64 = 3;
+
+/// Finding out that a shape is no ship is slow, and chaos has no end of shapes. So the larger and
+/// slower ships are sought only on a side that has moved out at each of so many looks.
+const STEADY_LOOKS: u32 = 4;
+
+/// How far a ship reaches from its leading cell, and its longest period.
+#[derive(Clone, Copy)]
+struct Class {
+    reach: usize,
+    max_period: u64,
+}
+
+const CLASSES: [Class; 2] = [
+    Class {
+        reach: 3,
+        max_period: 8,
+    },
+    Class {
+        reach: 24,
+        max_period: 64,
+    },
+];
+
+/// What is known of shapes starts afresh when there are so many.
+const MAX_SHAPES: usize = 1 << 13;
+
+struct Ship {
+    /// As it would be at generation 0, with its first cell at `origin`.
+    body: Body,
+    origin: Cell,
+}
+
+#[derive(Default)]
+pub(super) struct Fleet {
+    ships: Vec<Ship>,
+    /// For each class, the ship that a patch is.
+    shapes: [Map<Box<[u64]>, Option<Rc<Species>>>; 2],
+    /// For each side, how far out it was at the last look, and at how many in a row it had moved out.
+    fronts: [(i64, u32); 4],
+    /// Nothing can come near a ship before this generation.
+    pub safe_until: u64,
+}
+
+fn cell((x, y): Place) -> Cell {
+    Cell {
+        y: y as i64,
+        x: x as i64,
+    }
+}
+
+/// How far out a cell is on a side.
+fn along(side: Cell, cell: Cell) -> i64 {
+    side.x * cell.x + side.y * cell.y
+}
+
+impl Ship {
+    /// The ship that has the first phase of `species` at `time`, with the first cell at `place`.
+    fn new(
+        species: &Rc<Species>,
+        place: Cell,
+        time: u64,
+        catalogue: &mut Catalogue,
+        meter: &mut Meter,
+    ) -> Result<Option<Self>> {
+        let (cycle, period) = (&species.cycle, species.cycle.period());
+        let laps = time.div_ceil(period);
+        let (cells, _) = cycle.at(laps * period - time);
+        let origin = place + cells[0] - cycle.shift * laps as i64;
+        let species = match time % period {
+            0 => Some(species.clone()),
+            _ => {
+                let cells = cells.iter().map(|&cell| cell - cells[0]);
+                catalogue.look_up(cells.collect(), period, meter)?
+            }
+        };
+        Ok(species.map(|species| Self {
+            body: Body::new(species, [origin.x.into(), origin.y.into()]),
+            origin,
+        }))
+    }
+
+    /// The least distance that it will keep, from `time` on, from a box with these extremes.
+    fn lead(&self, extremes: [Place; 4], time: u64) -> i64 {
+        let Species { cycle, corners, .. } = &*self.body.species;
+        let place = self.origin + cycle.at(time).1;
+        let leads = SIDES.into_iter().zip(extremes).map(|(side, extreme)| {
+            let tail = along(side, corners[0]).min(along(side, corners[1]));
+            (along(side, cycle.shift) > 0).then(|| tail + along(side, place - cell(extreme)))
+        });
+        leads.flatten().max().unwrap_or(0)
+    }
+
+    fn will_touch(&self, other: &Self, time: u64, meter: &mut Meter) -> Result<bool> {
+        let (encounter, mut times) = (Encounter::new(&self.body, &other.body), BTreeSet::new());
+        let from = if encounter.drift == Cell::ZERO {
+            0
+        } else {
+            time
+        };
+        encounter.add_contacts([&self.body, &other.body], &from.into(), &mut times, meter)?;
+        Ok(!times.is_empty())
+    }
+
+    /// Inverts its cells at `time`, if the field has room for them all.
+    fn flip(&self, field: &mut Field, time: u64) -> bool {
+        let (cells, moved) = self.body.species.cycle.at(time);
+        let places = cells.iter().map(|&cell| {
+            let Cell { y, x } = self.origin + moved + cell;
+            (x as usize, y as usize)
+        });
+        let fits = (places.clone()).all(|(x, y)| COLUMNS.contains(&x) && ROWS.contains(&y));
+        places.filter(|_| fits).for_each(|place| field.flip(place));
+        fits
+    }
+}
+
+impl Fleet {
+    pub fn clear(&mut self) {
+        self.ships.clear();
+        (self.fronts, self.safe_until) = ([(i64::MAX, 0); 4], u64::MAX);
+    }
+
+    pub fn species(&self) -> impl Iterator<Item = &Species> {
+        self.ships.iter().map(|ship| &*ship.body.species)
+    }
+
+    /// Lifts the ships that are furthest out. [`Self::guard`] has to follow, and puts back those that
+    /// are not clear yet.
+    pub fn lift(
+        &mut self,
+        field: &mut Field,
+        time: u64,
+        patch: &mut Patch,
+        catalogue: &mut Catalogue,
+        meter: &mut Meter,
+    ) -> Result<()> {
+        let Some(mut extremes) = field.extremes() else {
+            return Ok(());
+        };
+        for (index, side) in SIDES.into_iter().enumerate() {
+            let (front, (before, looks)) = (along(side, cell(extremes[index])), self.fronts[index]);
+            let looks = if front > before { looks + 1 } else { 0 };
+            self.fronts[index] = (front, looks);
+            let class = usize::from(looks >= STEADY_LOOKS);
+            while field.is_restless_at(extremes[index])
+                && patch.flood::<3>(field.cells(), extremes[index], CLASSES[class].reach)
+                && let Some(species) = self.recognise(patch, class, catalogue, meter)?
+                && along(side, species.cycle.shift) > 0
+                && let Some(first) = patch.cells().next()
+                && let Some(ship) =
+                    Ship::new(&species, cell(patch.corner) + first, time, catalogue, meter)?
+                && self.has_way_for(&ship, time, meter)?
+                && ship.flip(field, time)
+            {
+                self.ships.push(ship);
+                self.safe_until = time;
+                match field.extremes() {
+                    Some(others) => extremes = others,
+                    None => return Ok(()),
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn recognise(
+        &mut self,
+        patch: &Patch,
+        class: usize,
+        catalogue: &mut Catalogue,
+        meter: &mut Meter,
+    ) -> Result<Option<Rc<Species>>> {
+        let shapes = &mut self.shapes[class];
+        if let Some(known) = shapes.get(patch.rows()) {
+            return Ok(known.clone());
+        }
+        let first = patch.cells().next().unwrap_or_default();
+        let cells = patch.cells().map(|cell| cell - first).collect();
+        let species = catalogue.look_up(cells, CLASSES[class].max_period, meter)?;
+        let ship = species.filter(|species| species.cycle.shift != Cell::ZERO);
+        if shapes.len() == MAX_SHAPES {
+            shapes.clear();
+        }
+        shapes.insert(patch.rows().into(), ship.clone());
+        Ok(ship)
+    }
+
+    fn has_way_for(&self, ship: &Ship, time: u64, meter: &mut Meter) -> Result<bool> {
+        for other in &self.ships {
+            if ship.will_touch(other, time, meter)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Puts back the ships that the field could reach in a stride, and finds how long the others are
+    /// safe. Fails if one has to go back where the field has no room.
+    pub fn guard(&mut self, field: &mut Field, time: u64) -> bool {
+        self.safe_until = u64::MAX;
+        while let Some(extremes) = field.extremes() {
+            // Cells spread by one a generation at most.
+            let safe_for = |ship: &Ship| (ship.lead(extremes, time) - APART + 1) / STRIDE as i64;
+            let strides = self.ships.iter().map(safe_for).enumerate();
+            match strides.min_by_key(|&(_, strides)| strides) {
+                Some((index, ..=0)) if self.ships.swap_remove(index).flip(field, time) => {}
+                Some((_, ..=0)) => return false,
+                Some((_, strides)) => {
+                    self.safe_until = time + strides as u64 * STRIDE as u64;
+                    break;
+                }
+                None => break,
+            }
+        }
+        true
+    }
+
+    /// Whether no ship comes near a box with these extremes from `time` on.
+    pub fn is_clear_of(&self, extremes: [Place; 4], time: u64) -> bool {
+        self.ships
+            .iter()
+            .all(|ship| ship.lead(extremes, time) >= APART)
+    }
+}

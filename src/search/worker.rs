@@ -1,0 +1,170 @@
+//! One thread's way with each soup.
+
+use std::ops::Range;
+
+use super::SoupSearch;
+use super::census::Tally;
+use super::dish::{Dish, Verdict};
+use super::queue::Queue;
+use super::scout::{Outlook, scout};
+use crate::analysis::{Catalogue, Ending, Fate, Meter, Survey, check_rule, onset, settle};
+use crate::engine::Engine;
+use crate::error::{ErrorKind, Result};
+use crate::pattern::Pattern;
+use crate::step::Control;
+
+/// A thread forgets old soups when its store is this large. Few results serve another soup, and
+/// a small store stays in the processor's cache.
+const FORGET_AT: usize = 16 << 20;
+
+pub(super) struct Worker<'a> {
+    search: &'a SoupSearch,
+    queue: &'a Queue,
+    catalogue: Catalogue,
+    dish: Dish,
+    /// It lacks the objects that the dish has counted.
+    tally: Tally,
+}
+
+impl SoupSearch {
+    pub(super) fn soup(&self, number: u64, engine: &Engine) -> Result<Pattern> {
+        (self.symmetry.soup(&self.seed(number), engine)?).with_rule(self.rule.clone())
+    }
+}
+
+impl<'a> Worker<'a> {
+    pub fn new(search: &'a SoupSearch, engine: &Engine, queue: &'a Queue) -> Result<Self> {
+        let catalogue = Catalogue::new(engine, check_rule(&search.rule)?);
+        Ok(Self {
+            search,
+            queue,
+            dish: Dish::new(search, &catalogue.stepper),
+            catalogue,
+            tally: Tally::default(),
+        })
+    }
+
+    /// Adds these soups to the tally in order, as far as it gets.
+    pub fn run(&mut self, numbers: Range<u64>, control: &mut Control<'_>) -> Result<()> {
+        // The threads share the count, so they add to it only now and then.
+        let mut uncounted = 0;
+        for number in numbers {
+            let (is_quick, outcome) = match self.in_dish(number, control) {
+                Ok(true) => (true, Ok(())),
+                outcome => (false, outcome.and_then(|_| self.in_tree(number, control))),
+            };
+            let census = &mut self.tally.census;
+            match outcome {
+                Ok(()) => {}
+                Err(error) if error.kind() == ErrorKind::OutOfMemory => {
+                    census.unsettled.insert(number, Fate::Unsettled);
+                    census.out_of_memory.insert(number);
+                    Self::forget(&self.catalogue.engine, true);
+                }
+                Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
+                Err(error) => {
+                    return Err(error.context(format_args!("soup {:?}", self.search.seed(number))));
+                }
+            }
+            census.soups += 1;
+            uncounted += 1;
+            if !is_quick {
+                self.queue.count(std::mem::take(&mut uncounted));
+                Self::forget(&self.catalogue.engine, false);
+            }
+        }
+        self.queue.count(uncounted);
+        Self::forget(&self.catalogue.engine, false);
+        Ok(())
+    }
+
+    pub fn take_tally(&mut self) -> Tally {
+        self.dish.hand_over(&mut self.tally.census);
+        std::mem::take(&mut self.tally)
+    }
+
+    /// Drops what the engine has of old soups, `at_once` or else if that is much.
+    pub fn forget(engine: &Engine, at_once: bool) {
+        if at_once || engine.memory_used() > FORGET_AT {
+            // If there is no memory for this, the next soup finds that out.
+            let _ = engine.collect_garbage();
+        }
+    }
+
+    /// Tells whether the dish was enough.
+    fn in_dish(&mut self, number: u64, control: &mut Control<'_>) -> Result<bool> {
+        let meter = &mut Meter::without_limits(control);
+        match self
+            .dish
+            .run(self.search, number, &mut self.catalogue, meter)?
+        {
+            Verdict::SettledBy(time) if time < self.queue.lifetime_to_beat() => {}
+            Verdict::SettledBy(time) => self.tally.contenders.push((time, number)),
+            Verdict::Exploded => self.give_up(number, Ending::Exploded),
+            Verdict::Undecided => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    fn in_tree(&mut self, number: u64, control: &mut Control<'_>) -> Result<()> {
+        let (search, engine) = (self.search, &self.catalogue.engine);
+        let ending = match scout(search, number, engine, control)? {
+            Outlook::Grows(name) => {
+                if let Some(name) = name {
+                    self.tally
+                        .census
+                        .growing
+                        .entry(name)
+                        .or_default()
+                        .insert(number);
+                }
+                Ending::Growing
+            }
+            Outlook::Explodes => Ending::Exploded,
+            Outlook::Unknown => return self.by_census(number, control),
+        };
+        self.give_up(number, ending);
+        Ok(())
+    }
+
+    fn by_census(&mut self, number: u64, control: &mut Control<'_>) -> Result<()> {
+        let soup = self.search.soup(number, &self.catalogue.engine)?;
+        let meter = &mut Meter::new(self.search.budget, &Survey::of(&soup)?, control);
+        meter.max_population = Some(self.search.max_population);
+        let finish = settle(&soup, &mut self.catalogue, meter)?;
+        let Ending::Settled(ash) = finish.ending else {
+            self.give_up(number, finish.ending);
+            return Ok(());
+        };
+        let (census, end) = (&mut self.tally.census, finish.pattern.generation());
+        if end
+            >= self
+                .queue
+                .lifetime_to_beat()
+                .max(census.lifetime_to_beat())
+                .into()
+        {
+            match onset(&soup, &ash, end, meter) {
+                Ok(settled_at) => census.add_lifetime(number, settled_at),
+                Err(error) if error.kind() == ErrorKind::OutOfMemory => {}
+                Err(error) => return Err(error),
+            }
+        }
+        for (apgcode, count) in ash.objects() {
+            census.add_objects(&apgcode, count, number);
+        }
+        Ok(())
+    }
+
+    fn give_up(&mut self, number: u64, ending: Ending) {
+        let census = &mut self.tally.census;
+        let fate = match ending {
+            Ending::Growing | Ending::Exploded => Fate::Growing,
+            _ => Fate::Unsettled,
+        };
+        census.unsettled.insert(number, fate);
+        census
+            .exploded
+            .extend(matches!(ending, Ending::Exploded).then_some(number));
+    }
+}
