@@ -32,6 +32,8 @@ pub(crate) struct Catalogue {
     pub stepper: CellStepper,
     pub engine: Engine,
     known: Map<Vec<Cell>, Rc<Species>>,
+    /// The apgcodes of objects, which turn up in many more groups than there are objects.
+    names: Map<Vec<Cell>, String>,
     bytes: usize,
 }
 
@@ -41,6 +43,7 @@ impl Catalogue {
             stepper,
             engine: engine.clone(),
             known: Map::default(),
+            names: Map::default(),
             bytes: 0,
         }
     }
@@ -71,6 +74,7 @@ impl Catalogue {
         });
         if self.bytes > MAX_BYTES {
             self.known.clear();
+            self.names.clear();
             self.bytes = 0;
         }
         self.bytes += size_of::<Species>() + 2 * species.cycle.weight() * size_of::<Cell>();
@@ -79,15 +83,23 @@ impl Catalogue {
         Ok(Some(species))
     }
 
-    fn name_objects(&self, cycle: &Cycle, meter: &mut Meter) -> Result<Vec<String>> {
+    fn name_objects(&mut self, cycle: &Cycle, meter: &mut Meter) -> Result<Vec<String>> {
         let mut memory = self.allowance();
         memory.take(cycle.weight() * SEPARATING_BYTES)?;
         let objects = separate(cycle, &self.stepper, meter)?;
-        let name = |cells| {
+        let name = |mut cells: Vec<Cell>| {
+            let first = cells[0];
+            cells.iter_mut().for_each(|cell| *cell = *cell - first);
+            if let Some(name) = self.names.get(&cells) {
+                return Ok(name.clone());
+            }
             let (stepper, memory) = (&self.stepper, &mut self.allowance());
-            let object = Cycle::find(cells, cycle.period(), stepper, memory, meter)?;
+            let object = Cycle::find(cells.clone(), cycle.period(), stepper, memory, meter)?;
             let object = object.expect("an object repeats when the group that it is part of does");
-            apgcode::name(&object, stepper, meter)
+            let name = apgcode::name(&object, stepper, meter)?;
+            self.bytes += name.len() + size_of_val(&cells[..]);
+            self.names.insert(cells, name.clone());
+            Ok(name)
         };
         objects.into_iter().map(name).collect()
     }

@@ -227,8 +227,22 @@ pub(crate) struct Field {
     /// The chunks with a cell that differs from a stride ago, or that have one in reach to the side.
     /// A cell that is not in reach of one will be the same again in a stride.
     pub(super) restless: Area,
-    /// For the kernel: the rows that it advances, as they come and as it arranges them.
-    pub(super) scratch: [Box<[Strip; STRIPS + 1]>; 2],
+    pub(super) scratch: Box<Scratch>,
+}
+
+/// More than the chunks of a field, and a power of two.
+pub(super) const MAX_CHUNKS: usize = 1 << 12;
+
+/// Where the kernel works.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(super) struct Scratch {
+    /// The chunks that it advances, one below the other.
+    pub column: [[u64; CHUNK]; MAX_CHUNKS],
+    /// Their rows, as it arranges them.
+    pub vectors: [[u64; CHUNK]; MAX_CHUNKS],
+    /// For each run of them, its strip, its first chunk there, and its last.
+    pub runs: [[u8; 4]; MAX_CHUNKS],
 }
 
 impl Field {
@@ -236,7 +250,7 @@ impl Field {
         Self {
             cells: Bitmap::new(),
             restless: Area::default(),
-            scratch: [(); 2].map(|()| bytemuck::zeroed_box()),
+            scratch: bytemuck::zeroed_box(),
         }
     }
 
@@ -313,16 +327,16 @@ impl Field {
 
     /// A hash of all that is not at rest.
     pub fn signature(&self) -> u64 {
-        let mix = |hash: u64, word: u64| {
-            (hash.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-        };
-        self.restless.runs().fold(0, |hash, (strip, rows)| {
-            let start = mix(hash, (strip * HEIGHT + rows.start) as u64);
-            let rows = self.cells.strips[strip].0[rows].iter();
-            mix(
-                start,
-                rows.fold(0, |hash, row| hash.rotate_left(7).wrapping_add(*row)),
-            )
+        self.restless.runs().fold(0, |earlier, (strip, rows)| {
+            let place = (strip * HEIGHT + rows.start) as u64;
+            signature(&[earlier, place, signature(&self.cells.strips[strip].0[rows])])
         })
     }
+}
+
+/// A hash that is the same in every run, as the course of a search must be.
+pub(crate) fn signature(rows: &[u64]) -> u64 {
+    let mix =
+        |hash: u64, row: &u64| (hash.rotate_left(23) ^ row).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    rows.iter().fold(0, mix)
 }

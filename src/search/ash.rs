@@ -56,7 +56,7 @@ impl Heaps {
         self.pending.clear();
         while let Some(seed) = trail.first() {
             // Cells that are further apart have no neighbour in common.
-            if !patch.flood::<2>(trail, seed, usize::MAX) {
+            if !patch.flood_widely::<2>(trail, seed) {
                 return Ok(false);
             }
             patch.cut_out(trail, cells);

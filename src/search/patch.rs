@@ -29,12 +29,31 @@ impl Patch {
     /// Becomes the cells that a live one leads to, by steps of up to `STEP` across and down. Fails
     /// if they go further from it than `limit`, or than a patch can.
     pub fn flood<const STEP: usize>(&mut self, cells: &Bitmap, seed: Place, limit: usize) -> bool {
-        let (middle, centre) = (MAX_HEIGHT / 2, STRIP_WIDTH / 2);
-        let (across, down) = (
-            limit.min(centre - STEP - 1),
-            limit.min(middle - 2 * STEP - 1),
+        self.flood_from::<STEP>(cells, seed, STRIP_WIDTH / 2, limit)
+    }
+
+    /// As [`Self::flood`] without a limit, and tries harder where the seed is at one end.
+    pub fn flood_widely<const STEP: usize>(&mut self, cells: &Bitmap, seed: Place) -> bool {
+        let columns = [STRIP_WIDTH / 2, STRIP_WIDTH / 6, STRIP_WIDTH * 5 / 6];
+        (columns.into_iter()).any(|centre| self.flood_from::<STEP>(cells, seed, centre, MAX_HEIGHT))
+    }
+
+    /// The seed is in the column `centre` of the window.
+    #[inline]
+    fn flood_from<const STEP: usize>(
+        &mut self,
+        cells: &Bitmap,
+        seed: Place,
+        centre: usize,
+        limit: usize,
+    ) -> bool {
+        let middle = MAX_HEIGHT / 2;
+        let down = limit.min(middle - 2 * STEP - 1);
+        let (west, east) = (
+            centre.saturating_sub(limit).max(STEP),
+            (centre + limit + 1).min(STRIP_WIDTH - STEP),
         );
-        let allowed = ((2 << (2 * across)) - 1) << (centre - across);
+        let allowed = (1 << east) - (1 << west);
         let row_of = |index: usize| seed.1 + index - middle;
         self.rows[self.top..self.end].fill(0);
         (self.top, self.end, self.rows[middle]) = (middle, middle + 1, 1 << centre);

@@ -10,7 +10,7 @@ use std::rc::Rc;
 use super::patch::Patch;
 use crate::analysis::{Body, Catalogue, Cell, Encounter, Meter, Species};
 use crate::error::Result;
-use crate::leaf::field::{COLUMNS, Field, Place, ROWS, STRIDE};
+use crate::leaf::field::{COLUMNS, Field, Place, ROWS, STRIDE, signature};
 use crate::store::Map;
 
 /// The ways out of a field, in the order of its [extremes](Field::extremes).
@@ -24,9 +24,10 @@ const SIDES: [Cell; 4] = [
 /// Cells this far apart have no neighbour in common.
 const APART: i64 = 3;
 
-/// Finding out that a shape is no ship is slow, and chaos has no end of shapes. So the larger and
-/// slower ships are sought only on a side that has moved out at each of so many looks.
-const STEADY_LOOKS: u32 = 4;
+/// Finding out that a shape is no ship is slow, and chaos has no end of shapes. So a larger or
+/// slower ship is sought only on a side that has moved out at each of so many looks, and only in a
+/// shape that has been seen there before.
+const STEADY_LOOKS: u32 = 3;
 
 /// How far a ship reaches from its leading cell, and its longest period.
 #[derive(Clone, Copy)]
@@ -62,6 +63,8 @@ pub(super) struct Fleet {
     shapes: [Map<Box<[u64]>, Option<Rc<Species>>>; 2],
     /// For each side, how far out it was at the last look, and at how many in a row it had moved out.
     fronts: [(i64, u32); 4],
+    /// The signatures of the larger shapes that have been seen on a steady side.
+    sighted: Vec<u64>,
     /// Nothing can come near a ship before this generation.
     pub safe_until: u64,
 }
@@ -142,6 +145,7 @@ impl Ship {
 impl Fleet {
     pub fn clear(&mut self) {
         self.ships.clear();
+        self.sighted.clear();
         (self.fronts, self.safe_until) = ([(i64::MAX, 0); 4], u64::MAX);
     }
 
@@ -166,10 +170,9 @@ impl Fleet {
             let (front, (before, looks)) = (along(side, cell(extremes[index])), self.fronts[index]);
             let looks = if front > before { looks + 1 } else { 0 };
             self.fronts[index] = (front, looks);
-            let class = usize::from(looks >= STEADY_LOOKS);
             while field.is_restless_at(extremes[index])
-                && patch.flood::<3>(field.cells(), extremes[index], CLASSES[class].reach)
-                && let Some(species) = self.recognise(patch, class, catalogue, meter)?
+                && let Some(species) =
+                    self.find(field, extremes[index], looks, patch, catalogue, meter)?
                 && along(side, species.cycle.shift) > 0
                 && let Some(first) = patch.cells().next()
                 && let Some(ship) =
@@ -186,6 +189,31 @@ impl Fleet {
             }
         }
         Ok(())
+    }
+
+    /// Makes `patch` the ship that has this cell, on a side that has moved out at so many `looks`.
+    fn find(
+        &mut self,
+        field: &Field,
+        seed: Place,
+        looks: u32,
+        patch: &mut Patch,
+        catalogue: &mut Catalogue,
+        meter: &mut Meter,
+    ) -> Result<Option<Rc<Species>>> {
+        if patch.flood::<3>(field.cells(), seed, CLASSES[0].reach)
+            && let Some(ship) = self.recognise(patch, 0, catalogue, meter)?
+        {
+            return Ok(Some(ship));
+        }
+        if looks >= STEADY_LOOKS && patch.flood::<3>(field.cells(), seed, CLASSES[1].reach) {
+            let signature = signature(patch.rows());
+            if self.sighted.contains(&signature) {
+                return self.recognise(patch, 1, catalogue, meter);
+            }
+            self.sighted.push(signature);
+        }
+        Ok(None)
     }
 
     fn recognise(

@@ -4,6 +4,8 @@ use std::ops::{BitAnd, BitOr, BitXor};
 
 use bytemuck::{Pod, Zeroable};
 
+use crate::leaf::field::STRIP_WIDTH;
+
 /// A vector whose lanes each hold a row of 64 cells, the westmost in the lowest bit.
 ///
 /// The provided methods use two-input gates; AVX-512 replaces them with three-input ones.
@@ -35,6 +37,9 @@ pub(super) trait Lanes:
 
     /// Each cell's eastern neighbour.
     fn east(self) -> Self;
+
+    /// Each row with the end of a row of the strip to its `west`, and the start of one to its `east`.
+    fn between(self, west: Self, east: Self) -> Self;
 
     /// `self & !other`.
     fn and_not(self, other: Self) -> Self;
@@ -159,6 +164,11 @@ impl Lanes for Portable {
     #[inline(always)]
     fn east(self) -> Self {
         Self([self.0[0] >> 1, self.0[1] >> 1])
+    }
+
+    #[inline(always)]
+    fn between(self, west: Self, east: Self) -> Self {
+        self | Self([0, 1].map(|lane| west.0[lane] >> STRIP_WIDTH | east.0[lane] << STRIP_WIDTH))
     }
 
     #[inline(always)]

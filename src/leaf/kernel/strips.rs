@@ -8,7 +8,7 @@ use super::forms::{Compiled, Task, chosen};
 use super::lanes::Lanes;
 use super::logic::Logic;
 use crate::leaf::field::{
-    CHUNK, Chunks, EDGES, Field, INSIDE, STRIDE, STRIP_WIDTH, STRIPS, ones, runs,
+    Area, CHUNK, Chunks, EDGES, Field, INSIDE, MAX_CHUNKS, STRIDE, ones, runs,
 };
 use crate::rule::TruthTable;
 
@@ -49,20 +49,12 @@ impl Task for Strips {
         (field, generations, steps): Self::Work<'_>,
         logic: &mut [impl Logic<V>; 2],
     ) {
-        let mut wanted = [0; STRIPS];
         while *steps > 0 && !field.is_at_rest() && field.has_room() {
             *steps -= 1;
-            let strips = std::mem::take(&mut field.restless.strips);
-            let mut height = 0;
-            for strip in ones(strips) {
-                let chunks = std::mem::take(&mut field.restless.chunks[strip]);
-                wanted[strip] = chunks << 1 | chunks | chunks >> 1;
-                height = gather(field, strip, wanted[strip], height);
-            }
-            let [column, vectors] = &mut field.scratch;
-            let column = bytemuck::cast_slice_mut(&mut column[..]);
-            let vectors = bytemuck::cast_slice_mut(&mut vectors[..]);
-            let share = height.div_ceil(2 * V::COUNT) * 2;
+            let (runs, chunks) = gather::<V>(field);
+            let column = field.scratch.column.as_flattened_mut();
+            let vectors = bytemuck::cast_slice_mut(&mut field.scratch.vectors);
+            let share = (CHUNK * chunks).div_ceil(2 * V::COUNT) * 2;
             deal::<V>(column, share, &mut vectors[1..]);
             for generation in generations.clone() {
                 vectors[0] = vectors[share].previous_lane();
@@ -70,38 +62,38 @@ impl Task for Strips {
                 logic[generation % 2].generation(&mut vectors[..share + 2]);
             }
             collect::<V>(&vectors[1..], share, column);
-            height = 0;
-            for strip in ones(strips) {
-                height = scatter::<V>(field, strip, wanted[strip], height);
-            }
+            scatter::<V>(field, runs);
         }
     }
 }
 
-/// Adds chunks of a strip to a column of `height` rows, with their neighbours' cells at the sides.
+/// Fills the column, with the cells of the next strips at the sides, and tells how many runs and
+/// chunks it has. Nothing is restless then.
 #[inline(always)]
-fn gather(field: &mut Field, strip: usize, chunks: Chunks, mut height: usize) -> usize {
-    let column: &mut [u64] = bytemuck::cast_slice_mut(&mut field.scratch[0][..]);
-    let [west, own, east] = &field.cells.strips[strip - 1..strip + 2] else {
-        unreachable!()
-    };
-    for rows in runs(chunks) {
-        for y in rows.step_by(CHUNK) {
-            let (west, own, east) = (
-                &west.0[y..][..CHUNK],
-                &own.0[y..][..CHUNK],
-                &east.0[y..][..CHUNK],
-            );
-            let column = &mut column[height..][..CHUNK];
-            let mut rows = [0; CHUNK];
-            for (at, row) in rows.iter_mut().enumerate() {
-                *row = west[at] >> STRIP_WIDTH | own[at] | east[at] << STRIP_WIDTH;
+fn gather<V: Lanes>(field: &mut Field) -> (usize, usize) {
+    let (scratch, mut run, mut count) = (&mut *field.scratch, 0, 0);
+    for strip in ones(std::mem::take(&mut field.restless.strips)) {
+        let restless = std::mem::take(&mut field.restless.chunks[strip]);
+        let wanted = restless << 1 | restless | restless >> 1;
+        field.cells.used.add(strip, wanted);
+        let [west, own, east] = [strip - 1, strip, strip + 1].map(|at| &field.cells.strips[at].0);
+        for rows in runs(wanted) {
+            let chunks = rows.start / CHUNK..rows.end / CHUNK;
+            scratch.runs[run % MAX_CHUNKS] =
+                [strip as u8, chunks.start as u8, chunks.end as u8 - 1, 0];
+            run += 1;
+            for chunk in chunks {
+                let column = &mut scratch.column[count % MAX_CHUNKS];
+                for at in (0..CHUNK).step_by(V::COUNT) {
+                    let y = chunk % Chunks::BITS as usize * CHUNK + at;
+                    let rows = V::read(&own[y..]).between(V::read(&west[y..]), V::read(&east[y..]));
+                    rows.write(&mut column[at..]);
+                }
+                count += 1;
             }
-            column.copy_from_slice(&rows);
-            height += CHUNK;
         }
     }
-    height
+    (run, count)
 }
 
 /// Gives each lane `share` rows of the column in turn.
@@ -132,40 +124,65 @@ fn collect<V: Lanes>(vectors: &[V], share: usize, column: &mut [u64]) {
 
 /// Undoes [`gather`], and notes what has changed.
 #[inline(always)]
-fn scatter<V: Lanes>(field: &mut Field, strip: usize, chunks: Chunks, mut height: usize) -> usize {
-    /// The cells of a chunk to take: in the middle of a run, at its top and at its bottom.
+fn scatter<V: Lanes>(field: &mut Field, runs: usize) {
+    /// The cells to take of the first chunk of a run, of those in the middle, and of the last.
     static SOUND: [[u64; CHUNK]; 3] = {
         let (all, none) = (INSIDE, 0);
         [
-            [all; CHUNK],
             [none, none, none, none, all, all, all, all],
+            [all; CHUNK],
             [all, all, all, all, none, none, none, none],
         ]
     };
-    let column: &[u64] = bytemuck::cast_slice(&field.scratch[0][..]);
-    let own = &mut field.cells.strips[strip].0;
-    let (mut west, mut any, mut east): (Chunks, Chunks, Chunks) = (0, 0, 0);
-    for rows in runs(chunks) {
-        let mut chunk: Chunks = 1 << (rows.start / CHUNK);
-        for y in rows.clone().step_by(CHUNK) {
-            let end = usize::from(y == rows.start) | usize::from(y + CHUNK == rows.end) << 1;
-            let (own, column) = (&mut own[y..][..CHUNK], &column[height..][..CHUNK]);
-            let mut changes = V::splat(0);
-            for at in (0..CHUNK).step_by(V::COUNT) {
-                let old = V::read(&own[at..]);
-                let change = (old ^ V::read(&column[at..])) & V::read(&SOUND[end.min(2)][at..]);
-                (old ^ change).write(&mut own[at..]);
-                changes = changes | change;
+    let mut column = &field.scratch.column[..];
+    for run in &field.scratch.runs[..runs] {
+        let [strip, first, last, _] = run.map(usize::from);
+        let own = &mut field.cells.strips[strip].0.as_chunks_mut().0[first..last + 1];
+        let new;
+        (new, column) = column.split_at(own.len());
+        let ([top, own @ .., bottom], [new_top, new @ .., new_bottom]) = (own, new) else {
+            unreachable!("a run has at least three chunks");
+        };
+        // For the strip to the west, this one and that to the east, with the last chunk highest.
+        let (mut seen, mut chunk) = ([0; 3], last);
+        take::<V>(bottom, new_bottom, &SOUND[2], &mut seen);
+        for (own, new) in own.iter_mut().zip(new).rev() {
+            take::<V>(own, new, &SOUND[1], &mut seen);
+            chunk -= 1;
+            if (last - chunk) % 32 == 0 {
+                rouse(&mut field.restless, strip, std::mem::take(&mut seen), chunk);
             }
-            west |= chunk & Chunks::from(changes.meets(V::splat(EDGES[0]))).wrapping_neg();
-            any |= chunk & Chunks::from(changes.meets(changes)).wrapping_neg();
-            east |= chunk & Chunks::from(changes.meets(V::splat(EDGES[1]))).wrapping_neg();
-            (chunk, height) = (chunk << 1, height + CHUNK);
         }
+        take::<V>(top, new_top, &SOUND[0], &mut seen);
+        rouse(&mut field.restless, strip, seen, first);
     }
-    field.cells.used.add(strip, any);
-    field.restless.add(strip - 1, west);
-    field.restless.add(strip, any);
-    field.restless.add(strip + 1, east);
-    height
+}
+
+/// Takes the `sound` cells of a chunk, and pushes a bit for each strip that sees a change.
+#[inline(always)]
+fn take<V: Lanes>(
+    own: &mut [u64; CHUNK],
+    new: &[u64; CHUNK],
+    sound: &[u64; CHUNK],
+    seen: &mut [u64; 3],
+) {
+    let mut changes = V::splat(0);
+    for at in (0..CHUNK).step_by(V::COUNT) {
+        let old = V::read(&own[at..]);
+        let change = (old ^ V::read(&new[at..])) & V::read(&sound[at..]);
+        (old ^ change).write(&mut own[at..]);
+        changes = changes | change;
+    }
+    for (chunks, cells) in seen.iter_mut().zip([EDGES[0], INSIDE, EDGES[1]]) {
+        *chunks = 2 * *chunks + u64::from(changes.meets(V::splat(cells)));
+    }
+}
+
+#[inline(always)]
+fn rouse(restless: &mut Area, strip: usize, [west, own, east]: [u64; 3], first: usize) {
+    restless.add(strip, Chunks::from(own) << first);
+    if west | east != 0 {
+        restless.add(strip - 1, Chunks::from(west) << first);
+        restless.add(strip + 1, Chunks::from(east) << first);
+    }
 }

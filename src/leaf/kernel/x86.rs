@@ -12,6 +12,7 @@ use super::rows::Squares;
 use super::shuffle::{self, Shuffles};
 use super::strips::Strips;
 use super::x86_bytes::{Avx2Bytes, Avx512Bytes};
+use crate::leaf::field::STRIP_WIDTH;
 use crate::rule::{Circuit, TruthTable};
 
 /// Evaluates intrinsics that work on registers alone.
@@ -191,6 +192,12 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
+    fn between(self, west: Self, east: Self) -> Self {
+        self | Self(simd!(_mm256_srli_epi64::<{ STRIP_WIDTH as i32 }>(west.0)))
+            | Self(simd!(_mm256_slli_epi64::<{ STRIP_WIDTH as i32 }>(east.0)))
+    }
+
+    #[inline(always)]
     fn and_not(self, other: Self) -> Self {
         Self(simd!(_mm256_andnot_si256(other.0, self.0)))
     }
@@ -286,6 +293,12 @@ impl Lanes for Avx512 {
     #[inline(always)]
     fn east(self) -> Self {
         Self(simd!(_mm512_srli_epi64::<1>(self.0)))
+    }
+
+    #[inline(always)]
+    fn between(self, west: Self, east: Self) -> Self {
+        self | Self(simd!(_mm512_srli_epi64::<{ STRIP_WIDTH as u32 }>(west.0)))
+            | Self(simd!(_mm512_slli_epi64::<{ STRIP_WIDTH as u32 }>(east.0)))
     }
 
     #[inline(always)]
