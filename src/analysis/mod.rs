@@ -29,7 +29,7 @@ pub(crate) use {
     census::{commonest_first, onset},
     contact::{Body, Encounter},
     linear::name_linear_growth,
-    settle::{Ending, check_rule, objects_of, settle},
+    settle::{Ending, check_rule, settle},
     shape::{Cell, CellStepper},
     species::{Catalogue, Species},
     survey::Survey,

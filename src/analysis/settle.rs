@@ -2,8 +2,6 @@
 //!
 //! The population only suggests when to try. The proof is an [`Ash`] whose bodies never touch.
 
-use std::collections::BTreeMap;
-
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
@@ -109,21 +107,6 @@ pub(crate) fn settle(
         meter.charge_step(&Survey::of(&pattern)?, stride, age);
     };
     Ok(Finish { ending, pattern })
-}
-
-/// The objects of a pattern at an even generation that is known to come back in `period`, grouped
-/// and split as by [`settle`].
-pub(crate) fn objects_of(
-    pattern: &Pattern,
-    period: u64,
-    catalogue: &mut Catalogue,
-    meter: &mut Meter,
-) -> Result<Option<BTreeMap<String, u64>>> {
-    let work = |meter: &mut Meter| attempt(pattern, period, catalogue, meter);
-    Ok(match meter.with_room(pattern.engine(), work)? {
-        Attempt::Settled(ash) => Some(ash.objects()),
-        _ => None,
-    })
 }
 
 enum Attempt {

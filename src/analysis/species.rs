@@ -11,7 +11,7 @@ use crate::engine::Engine;
 use crate::error::Result;
 use crate::store::{Allowance, Map};
 
-/// The catalogue starts afresh when it has about this many bytes.
+/// The species, and the names, start afresh when they have about this many bytes.
 const MAX_BYTES: usize = 1 << 20;
 
 /// What separating takes for each cell of each phase.
@@ -35,6 +35,7 @@ pub(crate) struct Catalogue {
     /// The apgcodes of objects, which turn up in many more groups than there are objects.
     names: Map<Vec<Cell>, String>,
     bytes: usize,
+    name_bytes: usize,
 }
 
 impl Catalogue {
@@ -45,6 +46,7 @@ impl Catalogue {
             known: Map::default(),
             names: Map::default(),
             bytes: 0,
+            name_bytes: 0,
         }
     }
 
@@ -74,7 +76,6 @@ impl Catalogue {
         });
         if self.bytes > MAX_BYTES {
             self.known.clear();
-            self.names.clear();
             self.bytes = 0;
         }
         self.bytes += size_of::<Species>() + 2 * species.cycle.weight() * size_of::<Cell>();
@@ -97,7 +98,11 @@ impl Catalogue {
             let object = Cycle::find(cells.clone(), cycle.period(), stepper, memory, meter)?;
             let object = object.expect("an object repeats when the group that it is part of does");
             let name = apgcode::name(&object, stepper, meter)?;
-            self.bytes += name.len() + size_of_val(&cells[..]);
+            if self.name_bytes > MAX_BYTES {
+                self.names.clear();
+                self.name_bytes = 0;
+            }
+            self.name_bytes += 64 + name.len() + size_of_val(&cells[..]);
             self.names.insert(cells, name.clone());
             Ok(name)
         };

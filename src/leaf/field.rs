@@ -238,7 +238,7 @@ pub(super) const MAX_CHUNKS: usize = 1 << 12;
 #[repr(C, align(64))]
 pub(super) struct Scratch {
     /// The chunks that it advances, one below the other.
-    pub column: [[u64; CHUNK]; MAX_CHUNKS],
+    pub column: [[u64; CHUNK]; MAX_CHUNKS + 1],
     /// Their rows, as it arranges them.
     pub vectors: [[u64; CHUNK]; MAX_CHUNKS],
     /// For each run of them, its strip, its first chunk there, and its last.

@@ -1,10 +1,8 @@
 //! Counting the objects of a bitmap that repeats, by looking up their bits.
 
-use std::collections::BTreeMap;
-
 use super::SoupCensus;
 use super::patch::Patch;
-use crate::analysis::{Catalogue, Meter, objects_of};
+use crate::analysis::{Catalogue, Meter};
 use crate::error::Result;
 use crate::leaf::field::Bitmap;
 use crate::store::Map;
@@ -14,7 +12,7 @@ const MAX_BYTES: usize = 4 << 20;
 
 /// Objects that lie close together.
 struct Heap {
-    objects: BTreeMap<String, u64>,
+    apgcodes: Vec<String>,
     /// How often it has been counted since the last hand-over, and the first soup that had it.
     count: u64,
     sample: u64,
@@ -33,16 +31,6 @@ pub(super) struct Heaps {
 }
 
 impl Heaps {
-    fn add(&mut self, objects: BTreeMap<String, u64>) -> usize {
-        self.bytes += 512 + objects.keys().map(|code| 64 + code.len()).sum::<usize>();
-        self.heaps.push(Heap {
-            objects,
-            count: 0,
-            sample: 0,
-        });
-        self.heaps.len() - 1
-    }
-
     /// Finds the heaps of `cells`, and tells whether it could. The cells come back in `period`, and
     /// `trail` has all that live meanwhile. It is used up.
     pub fn sift(
@@ -64,16 +52,20 @@ impl Heaps {
                 self.pending.push(heap);
                 continue;
             }
-            let pattern = catalogue
-                .engine
-                .pattern(patch.cells().map(|cell| (cell.x, cell.y)))?;
-            let Some(objects) = objects_of(&pattern, period, catalogue, meter)? else {
+            let Some(species) = catalogue.look_up(patch.cells(), period, meter)? else {
                 return Ok(false);
             };
-            let heap = self.add(objects);
-            self.bytes += size_of_val(patch.rows());
-            self.by_rows.insert(patch.rows().into(), heap);
-            self.pending.push(heap);
+            let apgcodes = species.apgcodes.clone();
+            self.bytes += 128
+                + size_of_val(patch.rows())
+                + apgcodes.iter().map(|code| 48 + code.len()).sum::<usize>();
+            self.by_rows.insert(patch.rows().into(), self.heaps.len());
+            self.pending.push(self.heaps.len());
+            self.heaps.push(Heap {
+                apgcodes,
+                count: 0,
+                sample: 0,
+            });
         }
         Ok(true)
     }
@@ -93,9 +85,9 @@ impl Heaps {
     pub fn hand_over(&mut self, census: &mut SoupCensus) {
         for index in self.counted.drain(..) {
             let heap = &mut self.heaps[index];
-            let heaps = std::mem::take(&mut heap.count);
-            for (apgcode, count) in &heap.objects {
-                census.add_objects(apgcode, heaps * count, heap.sample);
+            let count = std::mem::take(&mut heap.count);
+            for apgcode in &heap.apgcodes {
+                census.add_objects(apgcode, count, heap.sample);
             }
         }
         if self.bytes > MAX_BYTES {

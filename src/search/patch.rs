@@ -98,9 +98,24 @@ impl Patch {
         }
     }
 
-    /// In order, and from the corner.
-    pub fn cells(&self) -> impl Iterator<Item = Cell> {
+    /// In order, and counted from the first.
+    pub fn cells(&self) -> Vec<Cell> {
+        let first = self.first();
         let rows = (0..).zip(self.rows());
-        rows.flat_map(|(y, &row)| ones(row).map(move |x| Cell { y, x: x as i64 }))
+        Vec::from_iter(
+            rows.flat_map(|(y, &row)| ones(row).map(move |x| Cell { y, x: x as i64 } - first)),
+        )
+    }
+
+    /// The first cell, counted from the corner.
+    pub fn first(&self) -> Cell {
+        let (y, row) = (0..)
+            .zip(self.rows())
+            .find(|(_, row)| **row != 0)
+            .unwrap_or((0, &1));
+        Cell {
+            y,
+            x: row.trailing_zeros().into(),
+        }
     }
 }

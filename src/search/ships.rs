@@ -56,15 +56,33 @@ struct Ship {
     origin: Cell,
 }
 
+/// What the looks have shown of a side.
+#[derive(Default)]
+struct Front {
+    /// How far out it was at the last, and at how many in a row it had moved out.
+    reach: i64,
+    advances: u32,
+    /// The signatures of the shapes that have led it since it became steady.
+    leaders: Vec<u64>,
+}
+
+impl Front {
+    fn move_to(&mut self, reach: i64) {
+        self.advances += 1;
+        if reach <= self.reach {
+            self.advances = 0;
+            self.leaders.clear();
+        }
+        self.reach = reach;
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Fleet {
     ships: Vec<Ship>,
     /// For each class, the ship that a patch is.
     shapes: [Map<Box<[u64]>, Option<Rc<Species>>>; 2],
-    /// For each side, how far out it was at the last look, and at how many in a row it had moved out.
-    fronts: [(i64, u32); 4],
-    /// The signatures of the larger shapes that have been seen on a steady side.
-    sighted: Vec<u64>,
+    fronts: [Front; 4],
     /// Nothing can come near a ship before this generation.
     pub safe_until: u64,
 }
@@ -145,8 +163,10 @@ impl Ship {
 impl Fleet {
     pub fn clear(&mut self) {
         self.ships.clear();
-        self.sighted.clear();
-        (self.fronts, self.safe_until) = ([(i64::MAX, 0); 4], u64::MAX);
+        self.fronts
+            .iter_mut()
+            .for_each(|front| front.reach = i64::MAX);
+        self.safe_until = u64::MAX;
     }
 
     pub fn species(&self) -> impl Iterator<Item = &Species> {
@@ -167,16 +187,18 @@ impl Fleet {
             return Ok(());
         };
         for (index, side) in SIDES.into_iter().enumerate() {
-            let (front, (before, looks)) = (along(side, cell(extremes[index])), self.fronts[index]);
-            let looks = if front > before { looks + 1 } else { 0 };
-            self.fronts[index] = (front, looks);
+            self.fronts[index].move_to(along(side, cell(extremes[index])));
             while field.is_restless_at(extremes[index])
                 && let Some(species) =
-                    self.find(field, extremes[index], looks, patch, catalogue, meter)?
+                    self.find(field, extremes[index], index, patch, catalogue, meter)?
                 && along(side, species.cycle.shift) > 0
-                && let Some(first) = patch.cells().next()
-                && let Some(ship) =
-                    Ship::new(&species, cell(patch.corner) + first, time, catalogue, meter)?
+                && let Some(ship) = Ship::new(
+                    &species,
+                    cell(patch.corner) + patch.first(),
+                    time,
+                    catalogue,
+                    meter,
+                )?
                 && self.has_way_for(&ship, time, meter)?
                 && ship.flip(field, time)
             {
@@ -191,12 +213,12 @@ impl Fleet {
         Ok(())
     }
 
-    /// Makes `patch` the ship that has this cell, on a side that has moved out at so many `looks`.
+    /// Makes `patch` the ship that has this cell, which leads a side.
     fn find(
         &mut self,
         field: &Field,
         seed: Place,
-        looks: u32,
+        side: usize,
         patch: &mut Patch,
         catalogue: &mut Catalogue,
         meter: &mut Meter,
@@ -206,12 +228,14 @@ impl Fleet {
         {
             return Ok(Some(ship));
         }
-        if looks >= STEADY_LOOKS && patch.flood::<3>(field.cells(), seed, CLASSES[1].reach) {
+        let front = &mut self.fronts[side];
+        if front.advances >= STEADY_LOOKS && patch.flood::<3>(field.cells(), seed, CLASSES[1].reach)
+        {
             let signature = signature(patch.rows());
-            if self.sighted.contains(&signature) {
+            if front.leaders.contains(&signature) {
                 return self.recognise(patch, 1, catalogue, meter);
             }
-            self.sighted.push(signature);
+            front.leaders.push(signature);
         }
         Ok(None)
     }
@@ -227,9 +251,7 @@ impl Fleet {
         if let Some(known) = shapes.get(patch.rows()) {
             return Ok(known.clone());
         }
-        let first = patch.cells().next().unwrap_or_default();
-        let cells = patch.cells().map(|cell| cell - first).collect();
-        let species = catalogue.look_up(cells, CLASSES[class].max_period, meter)?;
+        let species = catalogue.look_up(patch.cells(), CLASSES[class].max_period, meter)?;
         let ship = species.filter(|species| species.cycle.shift != Cell::ZERO);
         if shapes.len() == MAX_SHAPES {
             shapes.clear();

@@ -12,6 +12,9 @@ use crate::leaf::field::{
 };
 use crate::rule::TruthTable;
 
+/// Remainders by this and by [`MAX_CHUNKS`] change nothing, but spare bounds checks.
+const MAX_ROWS: usize = MAX_CHUNKS * CHUNK;
+
 /// Two two-state rules of range 1 that take turns, compiled for this processor.
 pub(crate) struct FieldKernel(Compiled<Strips>);
 
@@ -75,7 +78,6 @@ fn gather<V: Lanes>(field: &mut Field) -> (usize, usize) {
     for strip in ones(std::mem::take(&mut field.restless.strips)) {
         let restless = std::mem::take(&mut field.restless.chunks[strip]);
         let wanted = restless << 1 | restless | restless >> 1;
-        field.cells.used.add(strip, wanted);
         let [west, own, east] = [strip - 1, strip, strip + 1].map(|at| &field.cells.strips[at].0);
         for rows in runs(wanted) {
             let chunks = rows.start / CHUNK..rows.end / CHUNK;
@@ -102,7 +104,7 @@ fn deal<V: Lanes>(column: &[u64], share: usize, vectors: &mut [V]) {
     for y in (0..share).step_by(V::COUNT) {
         let block = &mut vectors[y..y + V::COUNT];
         for (lane, vector) in block.iter_mut().enumerate() {
-            *vector = V::read(&column[lane * share + y..]);
+            *vector = V::read(&column[(lane * share + y) % MAX_ROWS..]);
         }
         V::transpose(block);
     }
@@ -117,7 +119,7 @@ fn collect<V: Lanes>(vectors: &[V], share: usize, column: &mut [u64]) {
         block.copy_from_slice(&vectors[y..y + V::COUNT]);
         V::transpose(block);
         for (lane, vector) in block.iter().enumerate() {
-            vector.write(&mut column[lane * share + y..]);
+            vector.write(&mut column[(lane * share + y) % MAX_ROWS..]);
         }
     }
 }
@@ -135,6 +137,7 @@ fn scatter<V: Lanes>(field: &mut Field, runs: usize) {
         ]
     };
     let mut column = &field.scratch.column[..];
+    let areas = &mut [&mut field.cells.used, &mut field.restless];
     for run in &field.scratch.runs[..runs] {
         let [strip, first, last, _] = run.map(usize::from);
         let own = &mut field.cells.strips[strip].0.as_chunks_mut().0[first..last + 1];
@@ -150,11 +153,11 @@ fn scatter<V: Lanes>(field: &mut Field, runs: usize) {
             take::<V>(own, new, &SOUND[1], &mut seen);
             chunk -= 1;
             if (last - chunk) % 32 == 0 {
-                rouse(&mut field.restless, strip, std::mem::take(&mut seen), chunk);
+                rouse(areas, strip, std::mem::take(&mut seen), chunk);
             }
         }
         take::<V>(top, new_top, &SOUND[0], &mut seen);
-        rouse(&mut field.restless, strip, seen, first);
+        rouse(areas, strip, seen, first);
     }
 }
 
@@ -179,7 +182,13 @@ fn take<V: Lanes>(
 }
 
 #[inline(always)]
-fn rouse(restless: &mut Area, strip: usize, [west, own, east]: [u64; 3], first: usize) {
+fn rouse(
+    [used, restless]: &mut [&mut Area; 2],
+    strip: usize,
+    [west, own, east]: [u64; 3],
+    first: usize,
+) {
+    used.add(strip, Chunks::from(own) << first);
     restless.add(strip, Chunks::from(own) << first);
     if west | east != 0 {
         restless.add(strip - 1, Chunks::from(west) << first);
