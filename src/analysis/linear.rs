@@ -14,27 +14,27 @@ use super::budget::Meter;
 use crate::error::Result;
 use crate::pattern::Pattern;
 
-const MAX_PERIOD: usize = 1 << 13;
+/// A period is tried once it has been seen to hold for as long again, and for this long.
+const LEAST_CHECKS: usize = 64;
 
-/// A period is tried once the population is known for three times as long, and for this long.
-const LEAST_KNOWN: usize = 192;
-
-/// The name of `pattern`, if its population is regular from now on. `later` has the population at
-/// some far times, counted from now, and the period has to foretell each of them exactly.
+/// The name of `pattern`, if its population is regular from now on, within `max_period`. `later`
+/// has some far generations and their populations, which the period has to foretell exactly.
 pub(crate) fn name_linear_growth(
     pattern: &Pattern,
+    max_period: usize,
     later: &[(BigUint, BigUint)],
     meter: &mut Meter,
 ) -> Result<Option<String>> {
+    let start = pattern.generation();
     let (mut pattern, mut known) = (pattern.clone(), Vec::<BigInt>::new());
-    for period in 1..=MAX_PERIOD {
-        while known.len() < LEAST_KNOWN.max(3 * period) {
+    for period in 1..=max_period {
+        while known.len() < 2 * period + period.max(LEAST_CHECKS) {
             known.push(pattern.population().into());
             pattern = meter.advance(&pattern, 1_u32.into())?;
         }
         let gain = |time: usize| &known[time + period] - &known[time];
         let is_foretold = |(time, population): &(BigUint, BigUint)| {
-            let (laps, phase) = time.div_rem(&period.into());
+            let (laps, phase) = (time - &start).div_rem(&period.into());
             let phase = phase.to_usize().unwrap_or(0);
             &known[phase] + gain(phase) * BigInt::from(laps) == population.clone().into()
         };

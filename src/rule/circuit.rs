@@ -2,13 +2,15 @@
 
 use hashbrown::HashMap;
 
-use super::TruthTable;
+use super::{Amendment, TruthTable};
 
 /// The cheapest way to evaluate a rule with bitwise operations.
 #[derive(Debug)]
 pub(crate) enum Circuit {
     /// B3/S23, which has a hand-made circuit.
     Life,
+    /// Life, but for these.
+    Amended(Vec<Amendment>),
     Counting(Counts),
     /// Anything else: a binary decision diagram whose last gate is the answer.
     Diagram(Vec<Gate>),
@@ -34,13 +36,19 @@ pub(crate) struct Gate {
 }
 
 impl Circuit {
-    /// Compiles two tables that take turns into circuits of one kind.
-    pub fn pair(tables: &[TruthTable; 2]) -> [Self; 2] {
+    /// Compiles two tables that take turns into circuits of one kind. `diagram_cost` is what the
+    /// caller would spend on a diagram, as an [`Amendment::cost`].
+    pub fn pair(tables: &[TruthTable; 2], diagram_cost: usize) -> [Self; 2] {
         if *tables == [TruthTable::LIFE; 2] {
             [Self::Life, Self::Life]
         } else if let [Some(first), Some(second)] = tables.each_ref().map(TruthTable::as_life_like)
         {
             [first, second].map(|(birth, survival)| Self::Counting(Counts { birth, survival }))
+        } else if tables[0] == tables[1]
+            && let Some(amendments) = Amendment::all(&tables[0])
+            && amendments.iter().map(Amendment::cost).sum::<usize>() <= diagram_cost
+        {
+            [amendments.clone(), amendments].map(Self::Amended)
         } else {
             tables
                 .each_ref()

@@ -5,7 +5,7 @@ use super::neighbourhood::{C, E, N, NE, NW, S, SE, SW, W};
 
 /// One arrangement for each letter, in alphabetical order, for 1 to 4 live neighbours.
 #[rustfmt::skip]
-const EXAMPLES: [&[(u8, usize)]; 4] = [
+pub(super) const EXAMPLES: [&[(u8, usize)]; 4] = [
     &[(b'c', NE), (b'e', N)],
     &[(b'a', N | NE), (b'c', NE | SE), (b'e', N | E), (b'i', N | S), (b'k', N | SE),
       (b'n', NE | SW)],

@@ -1,5 +1,6 @@
 //! What a cell becomes.
 
+mod amendment;
 mod base;
 mod circuit;
 mod colours;
@@ -26,6 +27,7 @@ use std::fmt;
 use std::hash::BuildHasherDefault;
 use std::sync::Arc;
 
+pub(crate) use amendment::Amendment;
 use base::{Base, Notation};
 pub(crate) use circuit::{Circuit, Counts, Gate};
 use colours::{BACKGROUND, RED, YELLOW, gradient};

@@ -23,8 +23,13 @@ const MAX_NODES: usize = 100_000;
 const MEMORY_LIMIT: usize = 256 << 20;
 
 /// Beyond the budget there are so many looks at even intervals, and then so many at doubling ones.
-const EVEN_LOOKS: usize = 5;
+const EVEN_LOOKS: usize = 4;
 const FAR_LOOKS: usize = 24;
+
+/// The ages at which growth may be named before the end of the budget, with the longest period to
+/// try at each. It takes a population for every generation, which a young pattern gives sooner.
+const EARLY_TRIES: [(u64, usize); 2] = [(1 << 10, 128), (1 << 13, 512)];
+const MAX_PERIOD: usize = 1 << 13;
 
 pub(super) enum Outlook {
     /// With Catagolue's name, if the growth is linear.
@@ -47,13 +52,16 @@ pub(super) fn scout(
     let engine = Engine::builder().threads(1).layers(Layers::Off);
     let mut pattern = search.soup(number, &engine.memory_limit(MEMORY_LIMIT).build())?;
     let (mut age, mut population) = (0, pattern.population());
+    let mut tries = Vec::new();
     while age < horizon {
-        let stride = age.max(256);
+        let stride = age.max(512);
         if !leap(&mut pattern, &stride.into(), control)? {
             return Ok(Outlook::Unknown);
         }
         let before = std::mem::replace(&mut population, pattern.population());
         age += stride;
+        let early = EARLY_TRIES.iter().filter(|(early, _)| *early == age);
+        tries.extend(early.map(|&(_, max_period)| (pattern.clone(), max_period)));
         // A puffer passes any limit too, but only doubles as its age does.
         if age <= horizon
             && population > search.max_population.into()
@@ -63,23 +71,27 @@ pub(super) fn scout(
         }
     }
 
-    // A replicator's population follows the binary digits of the time, so these vary.
-    let (start, mut stride) = (pattern.clone(), BigUint::from(age) * 13_u32 / 8_u32);
-    let (mut time, mut looks) = (BigUint::ZERO, vec![(BigUint::ZERO, population)]);
+    tries.push((pattern.clone(), MAX_PERIOD));
+
+    let (mut stride, mut looks) = (BigUint::from(age), vec![(age.into(), population)]);
     while looks.len() <= EVEN_LOOKS + FAR_LOOKS && leap(&mut pattern, &stride, control)? {
-        time += &stride;
-        looks.push((time.clone(), pattern.population()));
+        looks.push((pattern.generation(), pattern.population()));
         if looks.len() == EVEN_LOOKS + 1 && is_straight(&looks) {
             let meter = &mut Meter::without_limits(control);
-            if let Some(name) = name_linear_growth(&start.with_engine(home)?, &looks, meter)? {
-                return Ok(Outlook::Grows(Some(name)));
+            for (start, max_period) in tries.drain(..) {
+                let name =
+                    name_linear_growth(&start.with_engine(home)?, max_period, &looks, meter)?;
+                if name.is_some() {
+                    return Ok(Outlook::Grows(name));
+                }
             }
         }
         if looks.len() > EVEN_LOOKS {
             if swells(&looks) {
                 break;
             }
-            stride *= 2_u32;
+            // A replicator's population follows the binary digits of the time, so these vary.
+            stride = (BigUint::from(age) * 13_u32 / 8_u32) << (looks.len() - EVEN_LOOKS);
         }
     }
     Ok(match swells(&looks) {

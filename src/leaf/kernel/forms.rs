@@ -19,6 +19,9 @@ pub(super) struct Form {
     pub compile_bytes: fn(&Transition) -> Kernel,
 }
 
+/// What a decision diagram takes, as the cost of amendments to Life that take as long.
+pub(super) const DIAGRAM_COST: usize = 80;
+
 /// The fastest comes first.
 const FORMS: &[Form] = &[
     #[cfg(target_arch = "x86_64")]
@@ -31,8 +34,8 @@ const FORMS: &[Form] = &[
 const PORTABLE: Form = Form {
     name: "portable",
     is_available: || true,
-    compile: |tables| by_circuits::<Portable, Squares>(Circuit::pair(tables)),
-    compile_field: |tables| by_circuits::<Portable, Strips>(Circuit::pair(tables)),
+    compile: |tables| by_circuits::<Portable, Squares>(Circuit::pair(tables, DIAGRAM_COST)),
+    compile_field: |tables| by_circuits::<Portable, Strips>(Circuit::pair(tables, DIAGRAM_COST)),
     compile_bytes: by_bytes::<Portable>,
 };
 
@@ -91,6 +94,9 @@ impl InstructionSet for Portable {
 pub(super) fn by_circuits<V: InstructionSet, T: Task>(circuits: [Circuit; 2]) -> Compiled<T> {
     match circuits {
         [Circuit::Life, Circuit::Life] => Box::new(|work| V::run::<T, _>(work, Life, Life)),
+        [Circuit::Amended(first), Circuit::Amended(second)] => {
+            Box::new(move |work| V::run::<T, _>(work, &*first, &*second))
+        }
         [Circuit::Counting(first), Circuit::Counting(second)] => {
             Box::new(move |work| V::run::<T, _>(work, first, second))
         }
@@ -132,6 +138,21 @@ mod tests {
         Leaf(array::from_fn(|y| {
             (0..32).fold(0, |row, x| row | u32::from(cells[y + 16][x + 16]) << x)
         }))
+    }
+
+    /// Life, but for one or two letters.
+    fn amended_life(rng: &mut fastrand::Rng) -> TruthTable {
+        let letters = [(); 2].map(|()| {
+            let flips = [
+                0,
+                TruthTable::CENTRE,
+                TruthTable::FULL - TruthTable::CENTRE,
+                TruthTable::FULL,
+            ][rng.usize(..4)];
+            crate::rule::Amendment::LETTERS[rng.usize(..32)].map(|cells| cells ^ flips)
+        });
+        let differs = |cells| cells != 0 && letters.as_flattened().contains(&cells);
+        TruthTable::from_fn(|cells| TruthTable::LIFE.get(cells) != differs(cells))
     }
 
     /// The test suite checks one form against a naive simulator, and this ties the others to it.
@@ -185,11 +206,12 @@ mod tests {
                 1 => TruthTable::life_like(rng.u16(..512) & !1, rng.u16(..512)),
                 2 => TruthTable::from_fn(|cells| cells != 0 && rng.bool()),
                 // Nearly Life, so that ash forms.
-                _ => TruthTable::from_fn(|cells| TruthTable::LIFE.get(cells) && rng.u8(..16) > 0),
+                3 => TruthTable::from_fn(|cells| TruthTable::LIFE.get(cells) && rng.u8(..16) > 0),
+                _ => amended_life(&mut rng),
             };
             let kinds = [
                 (0, 0),
-                (0, 0),
+                (4, 4),
                 (1, 1),
                 (2, 2),
                 (0, 1),
@@ -197,7 +219,10 @@ mod tests {
                 (3, 3),
                 (0, 3),
             ][round % 8];
-            let tables = [table(kinds.0), table(kinds.1)];
+            let mut tables = [table(kinds.0), table(kinds.1)];
+            if kinds.0 == 4 {
+                tables[1] = tables[0];
+            }
             let generations = rng.u32(1..=Kernel::TWO_STATES.base_generations());
             let count = rng.usize(1..=15);
             let mut leaves = |mask: u32| -> Vec<[Leaf; 4]> {

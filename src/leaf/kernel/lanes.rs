@@ -5,6 +5,7 @@ use std::ops::{BitAnd, BitOr, BitXor};
 use bytemuck::{Pod, Zeroable};
 
 use crate::leaf::field::STRIP_WIDTH;
+use crate::rule::Amendment;
 
 /// A vector whose lanes each hold a row of 64 cells, the westmost in the lowest bit.
 ///
@@ -46,6 +47,14 @@ pub(super) trait Lanes:
 
     /// Whether the two have a live cell in common.
     fn meets(self, other: Self) -> bool;
+
+    /// Inverts the cells of `new`, but for its first and last row, whose neighbourhoods in `old` an
+    /// amendment is about. `old` is inverted if that is. The code is long, so each instruction set
+    /// has one copy that is not inlined.
+    #[inline(never)]
+    fn amend(amendment: Amendment, old: &[Self], new: &mut [Self]) {
+        super::amended::amend(amendment, old, new);
+    }
 
     /// The first `COUNT` of `rows`.
     #[inline(always)]

@@ -1,5 +1,6 @@
 //! The base case of HashLife: the middle of a small square, some generations later.
 
+mod amended;
 mod boxed;
 mod canvas;
 mod decaying;

@@ -5,7 +5,7 @@ use std::arch::x86_64::*;
 
 use super::Job;
 use super::families::by_bytes;
-use super::forms::{Compiled, Form, InstructionSet, Task, by_circuits};
+use super::forms::{Compiled, DIAGRAM_COST, Form, InstructionSet, Task, by_circuits};
 use super::lanes::Lanes;
 use super::logic::{Logic, Vectorise};
 use super::rows::Squares;
@@ -13,9 +13,9 @@ use super::shuffle::{self, Shuffles};
 use super::strips::Strips;
 use super::x86_bytes::{Avx2Bytes, Avx512Bytes};
 use crate::leaf::field::STRIP_WIDTH;
-use crate::rule::{Circuit, TruthTable};
+use crate::rule::{Amendment, Circuit, TruthTable};
 
-/// Evaluates intrinsics that work on registers alone.
+/// Evaluates what needs the instructions of its vectors, and nothing else.
 macro_rules! simd {
     ($body:expr) => {
         // SAFETY: the types of this file are private, and are used only under `Task::run` as called
@@ -23,6 +23,10 @@ macro_rules! simd {
         unsafe { $body }
     };
 }
+
+/// As [`DIAGRAM_COST`], for what takes a diagram's place.
+const LOOK_UP_COST: usize = 13;
+const SHUFFLE_COST: usize = 16;
 
 pub(super) const AVX512: Form = Form {
     name: "avx512",
@@ -36,7 +40,12 @@ pub(super) const AVX512: Form = Form {
 };
 
 fn compile_avx512<T: Task>(&tables: &[TruthTable; 2]) -> Compiled<T> {
-    match Circuit::pair(&tables) {
+    let cost = if has_byte_look_up() {
+        LOOK_UP_COST
+    } else {
+        DIAGRAM_COST
+    };
+    match Circuit::pair(&tables, cost) {
         [Circuit::Diagram(_), _] if has_byte_look_up() => {
             Box::new(move |work| run_look_up::<T>(work, &tables))
         }
@@ -47,7 +56,7 @@ fn compile_avx512<T: Task>(&tables: &[TruthTable; 2]) -> Compiled<T> {
 pub(super) const AVX2: Form = Form {
     name: "avx2",
     is_available: has_avx2,
-    compile: |tables| match Circuit::pair(tables) {
+    compile: |tables| match Circuit::pair(tables, SHUFFLE_COST) {
         circuits @ [Circuit::Diagram(_), _] => {
             let (rules, walled) = (
                 tables.each_ref().map(Shuffles::new),
@@ -60,7 +69,7 @@ pub(super) const AVX2: Form = Form {
         }
         circuits => by_circuits::<Avx2, Squares>(circuits),
     },
-    compile_field: |tables| by_circuits::<Avx2, Strips>(Circuit::pair(tables)),
+    compile_field: |tables| by_circuits::<Avx2, Strips>(Circuit::pair(tables, DIAGRAM_COST)),
     compile_bytes: by_bytes::<Avx2Bytes>,
 };
 
@@ -202,6 +211,15 @@ impl Lanes for Avx2 {
         Self(simd!(_mm256_andnot_si256(other.0, self.0)))
     }
 
+    fn amend(amendment: Amendment, old: &[Self], new: &mut [Self]) {
+        #[target_feature(enable = "avx2")]
+        #[inline(never)]
+        fn amend(amendment: Amendment, old: &[Avx2], new: &mut [Avx2]) {
+            super::amended::amend(amendment, old, new);
+        }
+        simd!(amend(amendment, old, new));
+    }
+
     #[inline(always)]
     fn meets(self, other: Self) -> bool {
         simd!(_mm256_testz_si256(self.0, other.0)) == 0
@@ -304,6 +322,15 @@ impl Lanes for Avx512 {
     #[inline(always)]
     fn and_not(self, other: Self) -> Self {
         Self(simd!(_mm512_andnot_si512(other.0, self.0)))
+    }
+
+    fn amend(amendment: Amendment, old: &[Self], new: &mut [Self]) {
+        #[target_feature(enable = "avx512f")]
+        #[inline(never)]
+        fn amend(amendment: Amendment, old: &[Avx512], new: &mut [Avx512]) {
+            super::amended::amend(amendment, old, new);
+        }
+        simd!(amend(amendment, old, new));
     }
 
     #[inline(always)]
