@@ -12,7 +12,7 @@ import os as _os
 
 from ._board import game_of_life
 from ._errors import Error, FormatWarning, InvalidInputError, LimitError, OutOfMemoryError
-from ._hashlife import SYMMETRIES, Engine, Pattern, alive_in_next_step, life, soups
+from ._hashlife import SYMMETRIES, Engine, Pattern, alive_in_next_step, common_name, life, soups
 from ._hashlife import __version__ as __version__
 from ._hashlife import forget_delays as _forget_delays
 from ._hashlife import wait_for_abandoned as _wait_for_abandoned
@@ -34,6 +34,7 @@ __all__ = [
     "Sample",
     "SoupCensus",
     "alive_in_next_step",
+    "common_name",
     "game_of_life",
     "life",
     "soups",

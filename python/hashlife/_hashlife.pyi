@@ -15,8 +15,11 @@ __all__ = [
     "__version__",
     "advance_board",
     "alive_in_next_step",
+    "common_name",
     "forget_delays",
     "life",
+    "merge_soups",
+    "save_gallery",
     "soups",
     "wait_for_abandoned",
 ]
@@ -66,14 +69,22 @@ def soups(
     count: _Int,
     *,
     first: _Int = 0,
+    symmetry: str = "C1",
     rule: str | None = None,
     rules: _Folders | None = None,
     budget: _Int | None = None,
+    max_population: _Int | None = None,
     memory_limit: _Int | None = None,
     threads: _Int | None = None,
     layers: _Layers = "auto",
+    checkpoint: _Path | None = None,
+    checkpoint_every: float | None = None,
+    client: object | None = None,
     progress: Progress | None = None,
 ) -> SoupCensus: ...
+def merge_soups(one: SoupCensus, other: SoupCensus) -> SoupCensus: ...
+def save_gallery(found: SoupCensus, path: _Path) -> None: ...
+def common_name(apgcode: str) -> str | None: ...
 def advance_board(
     rows: list[bytes], generations: _Int, progress: Progress | None
 ) -> list[bytes]: ...
@@ -155,6 +166,7 @@ class Pattern:
     def soup(
         seed: str,
         *,
+        symmetry: str = "C1",
         rule: str | None = None,
         rules: _Folders | None = None,
         engine: Engine | None = None,

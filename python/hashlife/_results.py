@@ -1,8 +1,10 @@
 """Plain values that patterns give. Their fields are those of the Rust types of the same names."""
 
-from collections import Counter
 from dataclasses import dataclass, field
+from os import PathLike
 from typing import Literal, NamedTuple
+
+from . import _hashlife
 
 
 class Rect(NamedTuple):
@@ -69,8 +71,10 @@ class SoupCensus:
     """What `soups` found.
 
     `objects` counts by apgcode, `samples` has the lowest number of a soup that left each object,
-    and `unsettled` has the fate of each soup that did not settle, by its number. Those of
-    them in `out_of_memory` were given up because they did not fit in the memory limit.
+    and `unsettled` has the fate of each soup that did not settle, by its number. Of those,
+    `out_of_memory` did not fit in the memory limit, `exploded` passed the maximum population, and
+    `growing` has the ones that grow in a straight line, by Catagolue's `yl` name. `longest_lived`
+    has the number and the `settled_at` of the ten soups that settled latest, the latest first.
     """
 
     soups: int = 0
@@ -78,14 +82,18 @@ class SoupCensus:
     samples: dict[str, int] = field(default_factory=dict)
     unsettled: dict[int, Literal["settled", "growing", "unsettled"]] = field(default_factory=dict)
     out_of_memory: frozenset[int] = frozenset()
+    exploded: frozenset[int] = frozenset()
+    growing: dict[str, frozenset[int]] = field(default_factory=dict)
+    longest_lived: tuple[tuple[int, int], ...] = ()
 
     def merge(self, other: "SoupCensus") -> "SoupCensus":
         """A new census of the soups of both, which share a seed. The order makes no difference."""
-        objects = Counter(self.objects) + Counter(other.objects)
-        return SoupCensus(
-            self.soups + other.soups,
-            dict(sorted(objects.items(), key=lambda item: (-item[1], item[0]))),
-            dict(sorted([*self.samples.items(), *other.samples.items()], reverse=True)),
-            dict(sorted((self.unsettled | other.unsettled).items())),
-            self.out_of_memory | other.out_of_memory,
-        )
+        return _hashlife.merge_soups(self, other)
+
+    def save_gallery(self, path: str | PathLike[str]) -> None:
+        """Draws the 24 rarest objects with their counts and apgcodes, in a .png or .svg file."""
+        _hashlife.save_gallery(self, path)
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        # A pickle of an earlier release has fewer fields.
+        vars(self).update(vars(SoupCensus()), **state)

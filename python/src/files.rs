@@ -4,17 +4,15 @@ use std::ffi::CString;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use hashlife::{
-    BigUint, Cancel, Checkpoint, Control, Engine, ErrorKind, Format, Loaded, Loader, Notes, Pattern,
-};
+use hashlife::{Cancel, Checkpoint, Engine, Format, Loaded, Loader, Notes, Pattern, SoupSymmetry};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyTuple};
 
 use crate::error::{FormatWarning, Raise};
 use crate::reading::Reading;
-use crate::termination::{self, Delay};
+use crate::termination::saving_on_signals;
 use crate::values::{Int, invalid, seconds};
-use crate::work::{self, Hook, Job, Watch};
+use crate::work::{self, Hook, Job};
 
 /// The first item of a pickle's state. Every later release must still read each earlier one.
 ///
@@ -52,8 +50,17 @@ pub fn load(py: Python<'_>, path: PathBuf, reading: Reading, engine: Engine) -> 
     warn(py, loaded??)
 }
 
-pub fn soup(py: Python<'_>, seed: String, reading: Reading, engine: Engine) -> PyResult<Pattern> {
-    let make = move |cancel: &_| loader(&engine, reading, cancel).soup(&seed);
+pub fn soup(
+    py: Python<'_>,
+    (symmetry, seed): (SoupSymmetry, String),
+    reading: Reading,
+    engine: Engine,
+) -> PyResult<Pattern> {
+    let make = move |cancel: &_| {
+        loader(&engine, reading, cancel)
+            .symmetry(symmetry)
+            .soup(&seed)
+    };
     warn(py, work::sized(py, || true, make)?.raise()?)
 }
 
@@ -130,7 +137,7 @@ pub fn advance_with_checkpoint(
     let job = Job::start(move |watch| {
         let run = Checkpoint::open(&path, &start).and_then(|run| {
             let mut run = every.into_iter().fold(run, Checkpoint::every);
-            advance_saving_on_signals(&mut run, &target, watch)
+            saving_on_signals(watch, |control| run.advance_to_with(&target, control))
         });
         run.raise_about(Some(&path))
     })?;
@@ -139,28 +146,4 @@ pub fn advance_with_checkpoint(
         .wait(py, &report)
         .inspect_err(|_| drop(job.wind_up(py)))??;
     work::report_done(&report).map(|()| end)
-}
-
-/// A signal that would end the job stops the run, which saves, and only then acts. If the process
-/// lives through that, as with a handler that just takes note, the run goes on.
-fn advance_saving_on_signals(
-    run: &mut Checkpoint,
-    target: &BigUint,
-    watch: &Watch,
-) -> hashlife::Result<Pattern> {
-    let mut reached = 0.0;
-    loop {
-        let (_delay, stop, before) = (Delay::start(), Cancel::new(), reached);
-        let mut control = Control::new().cancel_on(&stop).on_progress(|progress| {
-            reached = before + progress.fraction() * (1.0 - before);
-            watch.report(reached);
-            if termination::is_pending() || watch.cancel.is_cancelled() {
-                stop.cancel();
-            }
-        });
-        match run.advance_to_with(target, &mut control) {
-            Err(error) if error.kind() == ErrorKind::Cancelled && !watch.cancel.is_cancelled() => {}
-            outcome => return outcome,
-        }
-    }
 }

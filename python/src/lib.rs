@@ -13,6 +13,7 @@ mod iterators;
 mod pattern;
 mod pictures;
 mod reading;
+mod soups;
 mod termination;
 mod values;
 mod work;
@@ -30,7 +31,10 @@ fn _hashlife(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(functions::life, module)?)?;
     module.add_function(wrap_pyfunction!(functions::alive_in_next_step, module)?)?;
     module.add_function(wrap_pyfunction!(functions::advance_board, module)?)?;
-    module.add_function(wrap_pyfunction!(analysis::soups, module)?)?;
+    module.add_function(wrap_pyfunction!(analysis::common_name, module)?)?;
+    module.add_function(wrap_pyfunction!(soups::soups, module)?)?;
+    module.add_function(wrap_pyfunction!(soups::merge_soups, module)?)?;
+    module.add_function(wrap_pyfunction!(soups::save_gallery, module)?)?;
     module.add_function(wrap_pyfunction!(termination::forget_delays, module)?)?;
     module.add_function(wrap_pyfunction!(work::wait_for_abandoned, module)?)
 }

@@ -9,7 +9,8 @@ use crate::error::Raise;
 use crate::work;
 
 /// One path, or any iterable of paths.
-pub struct Folders(Vec<PathBuf>);
+#[derive(Clone)]
+pub struct Folders(pub Vec<PathBuf>);
 
 impl FromPyObject<'_, '_> for Folders {
     type Error = PyErr;

@@ -7,7 +7,10 @@
 use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
+use hashlife::{Cancel, Control, ErrorKind};
 use pyo3::prelude::*;
+
+use crate::work::Watch;
 
 /// A bit for each signal that has come and is put off.
 static PENDING: AtomicU64 = AtomicU64::new(0);
@@ -56,6 +59,29 @@ impl Drop for Delay {
 /// Whether a signal is waiting.
 pub fn is_pending() -> bool {
     PENDING.load(SeqCst) != 0
+}
+
+/// A signal that would end the job stops the run, which saves, and only then acts. If the process
+/// lives through that, as with a handler that just takes note, the run goes on.
+pub fn saving_on_signals<T>(
+    watch: &Watch,
+    mut run: impl FnMut(&mut Control<'_>) -> hashlife::Result<T>,
+) -> hashlife::Result<T> {
+    let mut reached = 0.0;
+    loop {
+        let (_delay, stop, before) = (Delay::start(), Cancel::new(), reached);
+        let mut control = Control::new().cancel_on(&stop).on_progress(|progress| {
+            reached = before + progress.fraction() * (1.0 - before);
+            watch.report(reached);
+            if is_pending() || watch.cancel.is_cancelled() {
+                stop.cancel();
+            }
+        });
+        match run(&mut control) {
+            Err(error) if error.kind() == ErrorKind::Cancelled && !watch.cancel.is_cancelled() => {}
+            outcome => return outcome,
+        }
+    }
 }
 
 /// Called in the child of a fork, which has none of the threads that would end the delays.

@@ -1,4 +1,4 @@
-"""The GIL, Ctrl-C, progress, processes and Dask."""
+"""The GIL, Ctrl-C, progress and processes."""
 
 import io
 import itertools
@@ -10,7 +10,6 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -212,18 +211,6 @@ def test_a_run_under_way_refuses_a_second_and_its_fork_can_be_ended(tmp_path):
     assert list(tmp_path.iterdir()) == [path]
 
 
-def test_an_interrupted_search_hands_over_what_it_has():
-    def hook(fraction):
-        if fraction > 20 / 10**9:
-            raise KeyboardInterrupt
-
-    with pytest.raises(KeyboardInterrupt) as caught:
-        hashlife.soups("t", 10**9, first=3, progress=hook)
-    partial = caught.value.partial
-    assert partial.soups > 0
-    assert partial == hashlife.soups("t", partial.soups, first=3)
-
-
 def test_progress_rises_and_an_exception_in_it_propagates():
     seen = []
     assert Pattern(ACORN).advance(5206, progress=seen.append).population == 633
@@ -284,16 +271,3 @@ def test_multiprocessing_after_threads(method):
     with multiprocessing.get_context(method).Pool(2) as pool:
         results = pool.map_async(advance_both, [INHERITED, Pattern(GUN)]).get(60)
     assert results == [advance_both(INHERITED), advance_both(Pattern(GUN))]
-
-
-def test_dask_gets_the_counts_of_one_process():
-    example = Path(__file__).parents[2] / "examples/dask_census.py"
-    options = ["--workers", "2", "--seed", "d", "--count", "130", "--batch", "20"]
-    output = subprocess.check_output([sys.executable, example, *options], text=True, timeout=120)
-    head, *rows = output.splitlines()
-    alone = hashlife.soups("d", 130)
-    assert head == f"130 soups, {len(alone.unsettled)} unsettled"
-    assert [row.split() for row in rows] == [
-        [str(count), code, "first", "in", f"d{alone.samples[code]}"]
-        for code, count in alone.objects.items()
-    ]

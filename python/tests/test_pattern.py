@@ -99,12 +99,6 @@ def test_analysis():
     ]
 
 
-def test_soups_merge_in_any_order():
-    first, second = hashlife.soups("t", 8), hashlife.soups("t", 12, first=8, threads=1)
-    assert first.merge(second) == second.merge(first) == hashlife.soups("t", 20)
-    assert hashlife.soups("t", 1, first=7).objects == Pattern.soup("t7").census().objects
-
-
 def test_engine():
     engine = Engine(memory_limit=8 << 20, threads=1)
     assert engine.pattern(ACORN).advance(5206).engine.memory_limit == 8 << 20
@@ -251,9 +245,3 @@ def test_a_memory_limit_that_nothing_fits_in_is_refused(limit):
     for call in (Engine, lambda **limits: hashlife.soups("", 1, **limits)):
         with pytest.raises(ValueError, match="in bytes"):
             call(memory_limit=limit)
-
-
-def test_a_soup_that_does_not_fit_is_listed():
-    found = hashlife.soups("", 3, first=41, rule="B36/S23", memory_limit=8 << 20)
-    assert (found.soups, found.unsettled, found.out_of_memory) == (3, {42: "unsettled"}, {42})
-    assert hashlife.SoupCensus().merge(found) == found

@@ -43,7 +43,8 @@ impl SoupLedger {
         &mut self.found
     }
 
-    pub(super) fn into_found(self) -> SoupCensus {
+    /// The census, and no more lock.
+    pub fn into_found(self) -> SoupCensus {
         self.found
     }
 

@@ -9,6 +9,7 @@ use pyo3::types::{PyByteArray, PyBytes, PyString};
 use super::{Object, Pattern};
 use crate::cells::{self, CellList};
 use crate::engine::Engine;
+use crate::error::Raise;
 use crate::files;
 use crate::reading::{Folders, Reading};
 use crate::values::Int;
@@ -107,19 +108,20 @@ impl Pattern {
         cells::from_dense(array, [x, y], rule, true, Engine::or_new(engine)).map(Self)
     }
 
-    /// Catagolue's asymmetric (C1) 16x16 soup for `seed`.
+    /// Catagolue's soup for `seed`, of a symmetry such as "C1" (16x16 cells), "D8_1" or "1x256".
     ///
-    /// Its corner is at (8, 8), as in lifelib, but on a bounded grid it is centred.
+    /// It lies where it does in lifelib, but on a bounded grid it is centred.
     #[staticmethod]
-    #[pyo3(signature = (seed, *, rule=None, rules=None, engine=None))]
+    #[pyo3(signature = (seed, *, symmetry="C1", rule=None, rules=None, engine=None))]
     fn soup(
         py: Python<'_>,
         seed: String,
+        symmetry: &str,
         rule: Option<&str>,
         rules: Option<Folders>,
         engine: Option<&Engine>,
     ) -> PyResult<Self> {
         let (reading, engine) = (Reading::new(rule, rules), Engine::or_new(engine));
-        files::soup(py, seed, reading, engine).map(Self)
+        files::soup(py, (symmetry.parse().raise()?, seed), reading, engine).map(Self)
     }
 }
