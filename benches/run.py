@@ -22,6 +22,7 @@ from pathlib import Path
 import calls
 import cases
 import programs
+import searches
 import stepping
 from inputs import Folders
 from process import Failed, gnu_time
@@ -37,7 +38,7 @@ STEPPING = (
     stepping.states,
     stepping.ranges,
 )
-OTHERS = (stepping.layers, stepping.tables, calls.small, calls.census, calls.python)
+OTHERS = (stepping.layers, stepping.tables, calls.small, calls.census, searches.soups, calls.python)
 SECTIONS = {run.__name__: run for run in (*STEPPING, *OTHERS)}
 
 
@@ -61,10 +62,10 @@ def parse_arguments() -> argparse.Namespace:
     add("--gol-engines", default="gol_engines_cli", metavar="PATH", help="default: from PATH")
     add("--python", default=sys.executable, metavar="PATH", help="has lifelib and hashlife")
     add("--hashlife", metavar="PATH", help="use this command instead of building it")
-    add("--baseline", metavar="PATH", help="an earlier build, for the section on layers")
+    add("--baseline", metavar="PATH", help="an earlier build, for the sections on layers and soups")
     options = parser.parse_args()
 
-    names = [case.name for case in cases.ALL] + list(calls.NAMES)
+    names = [case.name for case in cases.ALL] + [*calls.NAMES, *searches.NAMES]
     for given, known in ((options.sections, list(SECTIONS)), (options.only, names)):
         for name in given:
             if name not in known:

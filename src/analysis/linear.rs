@@ -17,14 +17,21 @@ use crate::pattern::Pattern;
 /// A period is tried once it has been seen to hold for as long again, and for this long.
 const LEAST_CHECKS: usize = 64;
 
-/// The name of `pattern`, if its population is regular from now on, within `max_period`. `later`
+#[derive(Clone)]
+pub(crate) struct LinearGrowth {
+    pub name: String,
+    /// The cells that it gains in a generation, on average.
+    pub slope: f64,
+}
+
+/// The growth of `pattern`, if its population is regular from now on, within `max_period`. `later`
 /// has some far generations and their populations, which the period has to foretell exactly.
-pub(crate) fn name_linear_growth(
+pub(crate) fn linear_growth(
     pattern: &Pattern,
     max_period: usize,
     later: &[(BigUint, BigUint)],
     meter: &mut Meter,
-) -> Result<Option<String>> {
+) -> Result<Option<LinearGrowth>> {
     let start = pattern.generation();
     let (mut pattern, mut known) = (pattern.clone(), Vec::<BigInt>::new());
     for period in 1..=max_period {
@@ -48,11 +55,13 @@ pub(crate) fn name_linear_growth(
 }
 
 /// `populations` has three periods. There is no name unless they gain.
-fn name(populations: &[BigInt], p: usize) -> Option<String> {
+fn name(populations: &[BigInt], p: usize) -> Option<LinearGrowth> {
     let gain = |time: usize, span: usize| &populations[time + span] - &populations[time];
     let q = (1..=p).find(|q| (0..p).all(|time| gain(time, p) == gain(time + q, p)))?;
     let [m1, m2, m3] =
         [1, 2, 3].map(|power| (0..p).map(|time| gain(time, q).pow(power)).sum::<BigInt>());
     let hash = Md5::digest(format!("{m2}#{m3}"));
-    (m1 > BigInt::ZERO).then(|| format!("yl{p}_{q}_{m1}_{hash:x}"))
+    let slope = m1.to_f64().filter(|&gain| gain > 0.0)? / (p * q) as f64;
+    let name = format!("yl{p}_{q}_{m1}_{hash:x}");
+    Some(LinearGrowth { name, slope })
 }

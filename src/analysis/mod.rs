@@ -28,7 +28,7 @@ pub(crate) use {
     budget::Meter,
     census::{commonest_first, onset},
     contact::{Body, Encounter},
-    linear::name_linear_growth,
+    linear::{LinearGrowth, linear_growth},
     settle::{Ending, check_rule, settle},
     shape::{Cell, CellStepper},
     species::{Catalogue, Species},

@@ -35,7 +35,8 @@ pub struct SoupCensus {
     /// The unsettled soups that were given up because they passed the
     /// [`max_population`](crate::SoupSearch::max_population).
     pub exploded: BTreeSet<u64>,
-    /// The unsettled soups whose population grows in a straight line, by Catagolue's `yl` name.
+    /// The unsettled soups whose population grows in a straight line, by Catagolue's `yl` name for
+    /// each gun or puffer that they have.
     pub growing: BTreeMap<String, BTreeSet<u64>>,
     /// The ten soups that settled latest, each with its number and its
     /// [`settled_at`](crate::Census::settled_at). The latest is first, and of equals the lowest.

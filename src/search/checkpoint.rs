@@ -149,7 +149,8 @@ impl File {
             return Err(refusal("is not the checkpoint of a soup search"));
         }
         let failure = |cause: io::Error| Error::from(cause).context(self.path.display());
-        let text = BufReader::new(std::fs::File::open(&self.path).map_err(failure)?);
+        let file = std::fs::File::open(&self.path).map_err(failure)?;
+        let text = BufReader::new(encoding_rs_io::DecodeReaderBytes::new(file));
         let value: Value = serde_json::from_reader(text).map_err(|error| match error.is_io() {
             true => failure(error.into()),
             false => damaged(),

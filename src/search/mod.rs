@@ -11,6 +11,7 @@ mod census;
 mod checkpoint;
 mod crew;
 mod dish;
+mod forecast;
 mod ledger;
 mod patch;
 mod queue;

@@ -1,133 +1,155 @@
-//! A look far ahead, which shows that a soup grows for good at a small part of the cost of waiting
-//! in vain for it to settle.
+//! Finds that a soup grows for good, at a small part of the cost of waiting in vain for it to settle.
 //!
-//! Guns, puffers and replicators are regular, so HashLife leaps over the whole budget in
-//! milliseconds. The scout turns back from chaos after a fixed number of squares. It has an engine
-//! of its own, so that this number owes nothing to other soups.
+//! Catagolue names each gun or puffer as it would grow alone. The name of a whole soup would change
+//! with every beacon in its ash, and with a second puffer. So a soup is cut into parts, and those
+//! that grow are named, provided that together they grow as fast as the soup does.
 
-use num_bigint::BigUint;
+use std::collections::BTreeSet;
 
 use super::SoupSearch;
-use crate::analysis::{Meter, name_linear_growth};
+use super::forecast::{Forecast, Obstacle};
+use crate::analysis::LinearGrowth;
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::pattern::Pattern;
-use crate::step::{Control, Layers};
+use crate::step::Control;
+use crate::store::Map;
 
 /// A smaller budget is spent sooner than the scout returns.
 const LEAST_HORIZON: u64 = 1 << 14;
 
-const MAX_NODES: usize = 100_000;
+/// The ways to cut, the finest first: how far apart the cells of a part may be, and whether to drop
+/// what stays in place first. A puffer's trail would tie it to the ash, but a gun stays too.
+const CUTS: [(u32, bool); 5] = [(4, false), (10, true), (24, true), (10, false), (24, false)];
 
-/// So much that those squares are never collected.
-const MEMORY_LIMIT: usize = 256 << 20;
+/// What is the same after this many generations stays in place. Most periods of ash divide it.
+const STAYING_TIME: u32 = 720;
 
-/// Beyond the budget there are so many looks at even intervals, and then so many at doubling ones.
-const EVEN_LOOKS: usize = 4;
-const FAR_LOOKS: usize = 24;
+/// A larger pattern is not cut.
+const MAX_CELLS: u32 = 1 << 14;
 
-/// The ages at which growth may be named before the end of the budget, with the longest period to
-/// try at each. It takes a population for every generation, which a young pattern gives sooner.
-const EARLY_TRIES: [(u64, usize); 2] = [(1 << 10, 128), (1 << 13, 512)];
-const MAX_PERIOD: usize = 1 << 13;
+/// By this age a part has done all but grow.
+const PART_HORIZON: u64 = 1 << 16;
+
+/// What is known of parts starts afresh when they have so many cells.
+const MAX_KNOWN_CELLS: usize = 1 << 17;
 
 pub(super) enum Outlook {
-    /// With Catagolue's name, if the growth is linear.
-    Grows(Option<String>),
+    /// With Catagolue's names, if the growth is linear.
+    Grows(BTreeSet<String>),
     Explodes,
     Unknown,
 }
 
-/// `home` is an engine for work of any size.
-pub(super) fn scout(
-    search: &SoupSearch,
-    number: u64,
-    home: &Engine,
-    control: &mut Control<'_>,
-) -> Result<Outlook> {
-    let horizon = search.budget.horizon();
-    if horizon < LEAST_HORIZON {
-        return Ok(Outlook::Unknown);
-    }
-    let engine = Engine::builder().threads(1).layers(Layers::Off);
-    let mut pattern = search.soup(number, &engine.memory_limit(MEMORY_LIMIT).build())?;
-    let (mut age, mut population) = (0, pattern.population());
-    let mut tries = Vec::new();
-    while age < horizon {
-        let stride = age.max(512);
-        if !leap(&mut pattern, &stride.into(), control)? {
+#[derive(Default)]
+pub(super) struct Scout {
+    /// By their cells, counted from the first.
+    parts: Map<Vec<(i64, i64)>, Option<LinearGrowth>>,
+    known_cells: usize,
+}
+
+impl Scout {
+    pub fn outlook(
+        &mut self,
+        search: &SoupSearch,
+        soup: &Pattern,
+        control: &mut Control<'_>,
+    ) -> Result<Outlook> {
+        let (horizon, home) = (search.budget.horizon(), soup.engine());
+        if horizon < LEAST_HORIZON {
             return Ok(Outlook::Unknown);
         }
-        let before = std::mem::replace(&mut population, pattern.population());
-        age += stride;
-        let early = EARLY_TRIES.iter().filter(|(early, _)| *early == age);
-        tries.extend(early.map(|&(_, max_period)| (pattern.clone(), max_period)));
-        // A puffer passes any limit too, but only doubles as its age does.
-        if age <= horizon
-            && population > search.max_population.into()
-            && population > before * 3_u32
-        {
-            return Ok(Outlook::Explodes);
-        }
-    }
-
-    tries.push((pattern.clone(), MAX_PERIOD));
-
-    let (mut stride, mut looks) = (BigUint::from(age), vec![(age.into(), population)]);
-    while looks.len() <= EVEN_LOOKS + FAR_LOOKS && leap(&mut pattern, &stride, control)? {
-        looks.push((pattern.generation(), pattern.population()));
-        if looks.len() == EVEN_LOOKS + 1 && is_straight(&looks) {
-            let meter = &mut Meter::without_limits(control);
-            for (start, max_period) in tries.drain(..) {
-                let name =
-                    name_linear_growth(&start.with_engine(home)?, max_period, &looks, meter)?;
-                if name.is_some() {
-                    return Ok(Outlook::Grows(name));
+        let forecast = match Forecast::of(soup, horizon, search.max_population, control)? {
+            Ok(forecast) => forecast,
+            Err(Obstacle::Explosion) => return Ok(Outlook::Explodes),
+            Err(Obstacle::Chaos) => return Ok(Outlook::Unknown),
+        };
+        if let Some(slope) = forecast.slope() {
+            let stages = forecast.stages.iter().map(|(stage, _)| stage);
+            let stages =
+                Vec::from_iter(stages.filter(|stage| stage.population() <= MAX_CELLS.into()));
+            for (index, (reach, is_of_moving)) in CUTS.into_iter().enumerate() {
+                // At the first stage, slow puffers are still too close together for a coarse cut.
+                for stage in stages.iter().skip(index.min(1)) {
+                    let mut pattern = stage.with_engine(home)?;
+                    if is_of_moving {
+                        pattern = moving(&pattern, control)?;
+                    }
+                    let (names, sum) = self.name_parts(&pattern, reach, control)?;
+                    if (sum - slope).abs() < slope / 100.0 {
+                        return Ok(Outlook::Grows(names));
+                    }
                 }
             }
-        }
-        if looks.len() > EVEN_LOOKS {
-            if swells(&looks) {
-                break;
+            if let Some(whole) = forecast.linear_growth(home, control)? {
+                return Ok(Outlook::Grows([whole.name].into()));
             }
-            // A replicator's population follows the binary digits of the time, so these vary.
-            stride = (BigUint::from(age) * 13_u32 / 8_u32) << (looks.len() - EVEN_LOOKS);
         }
+        Ok(match forecast.swells(control)? {
+            true => Outlook::Grows(BTreeSet::new()),
+            false => Outlook::Unknown,
+        })
     }
-    Ok(match swells(&looks) {
-        true => Outlook::Grows(None),
-        false => Outlook::Unknown,
-    })
-}
 
-/// Advances the pattern, unless that makes too many squares.
-fn leap(pattern: &mut Pattern, generations: &BigUint, control: &mut Control<'_>) -> Result<bool> {
-    let mut advance = pattern.begin_advance(generations)?;
-    loop {
+    /// The names of the parts that grow, and the sum of their slopes.
+    fn name_parts(
+        &mut self,
+        pattern: &Pattern,
+        reach: u32,
+        control: &mut Control<'_>,
+    ) -> Result<(BTreeSet<String>, f64)> {
+        let (mut names, mut sum) = (BTreeSet::new(), 0.0);
+        for part in pattern.components(reach) {
+            if let Some(growth) = self.growth_of(&part?, control)? {
+                sum += growth.slope;
+                names.insert(growth.name);
+            }
+        }
+        Ok((names, sum))
+    }
+
+    fn growth_of(
+        &mut self,
+        part: &Pattern,
+        control: &mut Control<'_>,
+    ) -> Result<Option<LinearGrowth>> {
         control.report(0.0)?;
-        let later = advance.slice()?;
-        if pattern.engine().machine.read().node_count() > MAX_NODES {
-            return Ok(false);
+        let (mut cells, home): (Vec<(i64, i64)>, &Engine) = (part.to_vec()?, part.engine());
+        cells.sort_unstable();
+        let (left, top) = cells.first().copied().unwrap_or_default();
+        cells
+            .iter_mut()
+            .for_each(|(x, y)| (*x, *y) = (*x - left, *y - top));
+        if let Some(known) = self.parts.get(&cells) {
+            return Ok(known.clone());
         }
-        if let Some(later) = later {
-            *pattern = later;
-            return Ok(true);
+        let alone = home
+            .pattern(cells.iter().copied())?
+            .with_rule(part.rule().clone())?;
+        let growth = match Forecast::of(&alone, PART_HORIZON, u64::MAX, control)? {
+            Ok(forecast) => forecast.linear_growth(home, control)?,
+            Err(_) => None,
+        };
+        if self.known_cells > MAX_KNOWN_CELLS {
+            *self = Self::default();
         }
+        self.known_cells += cells.len();
+        self.parts.insert(cells, growth.clone());
+        Ok(growth)
     }
 }
 
-/// Whether looks at even intervals gain about the same each time.
-fn is_straight(looks: &[(BigUint, BigUint)]) -> bool {
-    let gains =
-        (looks.windows(2)).map(|pair| (pair[1].1 > pair[0].1).then(|| &pair[1].1 - &pair[0].1));
-    let least_and_most = gains.clone().min().flatten().zip(gains.max().flatten());
-    least_and_most.is_some_and(|(least, most)| most * 8_u32 < least * 9_u32)
-}
-
-/// Whether the population rises by more than a census allows cells that repeat.
-fn swells(looks: &[(BigUint, BigUint)]) -> bool {
-    (1..looks.len()).any(|later| {
-        let is_far_below = |earlier: &(_, BigUint)| &earlier.1 * 8_u32 + 1024_u32 < looks[later].1;
-        looks[..later].iter().any(is_far_below)
-    })
+/// The pattern without the objects that stay in place.
+fn moving(pattern: &Pattern, control: &mut Control<'_>) -> Result<Pattern> {
+    let (later, mut moving) = (
+        pattern.advance_with(STAYING_TIME, control)?,
+        pattern.clone(),
+    );
+    for object in pattern.components(2) {
+        let object = object?;
+        if (&object - &later)?.is_empty() {
+            moving = (&moving - &object)?;
+        }
+    }
+    Ok(moving)
 }

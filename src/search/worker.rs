@@ -6,7 +6,7 @@ use super::SoupSearch;
 use super::census::Tally;
 use super::dish::{Dish, Verdict};
 use super::queue::Queue;
-use super::scout::{Outlook, scout};
+use super::scout::{Outlook, Scout};
 use crate::analysis::{Catalogue, Ending, Fate, Meter, Survey, check_rule, onset, settle};
 use crate::engine::Engine;
 use crate::error::{ErrorKind, Result};
@@ -22,6 +22,7 @@ pub(super) struct Worker<'a> {
     queue: &'a Queue,
     catalogue: Catalogue,
     dish: Dish,
+    scout: Scout,
     /// It lacks the objects that the dish has counted.
     tally: Tally,
 }
@@ -39,6 +40,7 @@ impl<'a> Worker<'a> {
             search,
             queue,
             dish: Dish::new(search, &catalogue.stepper),
+            scout: Scout::default(),
             catalogue,
             tally: Tally::default(),
         })
@@ -107,31 +109,26 @@ impl<'a> Worker<'a> {
     }
 
     fn in_tree(&mut self, number: u64, control: &mut Control<'_>) -> Result<()> {
-        let (search, engine) = (self.search, &self.catalogue.engine);
-        let ending = match scout(search, number, engine, control)? {
-            Outlook::Grows(name) => {
-                if let Some(name) = name {
-                    self.tally
-                        .census
-                        .growing
-                        .entry(name)
-                        .or_default()
-                        .insert(number);
+        let soup = self.search.soup(number, &self.catalogue.engine)?;
+        let ending = match self.scout.outlook(self.search, &soup, control)? {
+            Outlook::Grows(names) => {
+                let growing = &mut self.tally.census.growing;
+                for name in names {
+                    growing.entry(name).or_default().insert(number);
                 }
                 Ending::Growing
             }
             Outlook::Explodes => Ending::Exploded,
-            Outlook::Unknown => return self.by_census(number, control),
+            Outlook::Unknown => return self.by_census(number, &soup, control),
         };
         self.give_up(number, ending);
         Ok(())
     }
 
-    fn by_census(&mut self, number: u64, control: &mut Control<'_>) -> Result<()> {
-        let soup = self.search.soup(number, &self.catalogue.engine)?;
-        let meter = &mut Meter::new(self.search.budget, &Survey::of(&soup)?, control);
+    fn by_census(&mut self, number: u64, soup: &Pattern, control: &mut Control<'_>) -> Result<()> {
+        let meter = &mut Meter::new(self.search.budget, &Survey::of(soup)?, control);
         meter.max_population = Some(self.search.max_population);
-        let finish = settle(&soup, &mut self.catalogue, meter)?;
+        let finish = settle(soup, &mut self.catalogue, meter)?;
         let Ending::Settled(ash) = finish.ending else {
             self.give_up(number, finish.ending);
             return Ok(());
@@ -144,7 +141,7 @@ impl<'a> Worker<'a> {
                 .max(census.lifetime_to_beat())
                 .into()
         {
-            match onset(&soup, &ash, end, meter) {
+            match onset(soup, &ash, end, meter) {
                 Ok(settled_at) => census.add_lifetime(number, settled_at),
                 Err(error) if error.kind() == ErrorKind::OutOfMemory => {}
                 Err(error) => return Err(error),

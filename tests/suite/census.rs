@@ -1,11 +1,9 @@
-//! Settling, separating and counting, for one pattern and for many soups.
-
-use std::collections::BTreeMap;
+//! Settling, separating and counting.
 
 use fastrand::Rng;
 use hashlife::{
-    BigInt, BigUint, Budget, Cancel, Census, Control, Engine, ErrorKind, Fate, Pattern, SoupCensus,
-    SoupSearch, Symmetry,
+    BigInt, BigUint, Budget, Census, Control, Engine, ErrorKind, Fate, Pattern, SoupSearch,
+    Symmetry,
 };
 
 use crate::common::{
@@ -312,72 +310,4 @@ fn what_a_census_refuses() {
         blocks = (blocks.translate(1_i128 << doubling, 0).unwrap() | &blocks).unwrap();
     }
     assert_eq!(blocks.census().unwrap_err().kind(), ErrorKind::Limit);
-}
-
-#[test]
-fn a_soup_is_the_hash_of_its_seed() {
-    // The SHA-256 of "abc" is ba7816bf...f20015ad.
-    let cells = cells_of(&Pattern::soup("abc").unwrap());
-    let row = |y: i64| {
-        (0..16)
-            .filter(|x| cells.contains(&(8 + x, 8 + y)))
-            .map(|x| 1 << x)
-            .sum::<u32>()
-    };
-    assert_eq!([0, 1, 14, 15].map(row), [0xba78, 0x16bf, 0xf200, 0x15ad]);
-}
-
-#[test]
-fn a_search_is_the_sum_of_its_soups_however_it_is_divided() {
-    let budget = Budget::generations(2000);
-    let search = SoupSearch::new("sum").budget(budget);
-    let found = search.clone().threads(1).run(0..60).unwrap();
-    let (mut objects, mut unsettled) = (BTreeMap::new(), BTreeMap::new());
-    for number in 0..60 {
-        let census = within(2000, &Pattern::soup(&format!("sum{number}")).unwrap());
-        unsettled.extend((census.fate != Fate::Settled).then_some((number, census.fate)));
-        for (code, count) in census.objects {
-            assert_eq!(found.samples[&code] == number, !objects.contains_key(&code));
-            *objects.entry(code).or_insert(0) += count;
-        }
-    }
-    assert!(!unsettled.is_empty());
-    assert_eq!(
-        (found.soups, &found.objects, &found.unsettled),
-        (60, &objects, &unsettled)
-    );
-
-    assert_eq!(search.clone().threads(5).run(0..60).unwrap(), found);
-    assert_eq!(
-        search.clone().memory_limit(2 << 20).run(0..60).unwrap(),
-        found
-    );
-    let mut merged = SoupCensus::default();
-    for numbers in [40..60, 7..7, 0..40] {
-        merged.merge(search.run(numbers).unwrap());
-    }
-    assert_eq!(merged, found);
-}
-
-#[test]
-fn a_search_can_be_cancelled() {
-    let cancel = Cancel::new();
-    let mut control = Control::new().cancel_on(&cancel).on_progress(|progress| {
-        if progress.fraction() > 0.0 {
-            cancel.cancel();
-        }
-    });
-    let outcome = SoupSearch::new("a").run_with(0..u64::MAX, &mut control);
-    assert_eq!(outcome.unwrap_err().kind(), ErrorKind::Cancelled);
-}
-
-#[test]
-fn a_soup_gets_all_the_memory_before_it_is_given_up() {
-    let search = hashlife::SoupSearch::new("").rule("B36/S23".parse().unwrap());
-    let [alone, shared] = [1, 2].map(|threads| {
-        let search = search.clone().memory_limit(40 << 20).threads(threads);
-        search.run(42..44).unwrap()
-    });
-    assert_eq!(alone, shared);
-    assert!(alone.out_of_memory.is_empty());
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{Seek, Write};
 use std::process::Command;
 
-use hashlife::Engine;
+use hashlife::{Engine, SoupSearch, SoupSymmetry};
 
 use crate::common::{Cells, cells_of};
 
@@ -20,8 +20,8 @@ os._exit(0)
 ";
 
 const CELLS: &str = "
-def answer(seed):
-    return tree.hashsoup('b3s23', 'C1', seed).coords().flatten()
+def answer(soup):
+    return tree.hashsoup('b3s23', *soup.split('/')).coords().flatten()
 ";
 
 /// The apgcode of each piece of a soup's ash, where a piece is connected over 30 generations.
@@ -73,12 +73,12 @@ fn seeds() -> Vec<String> {
 #[ignore = "needs lifelib"]
 fn soups_have_the_same_cells() {
     let engine = Engine::new();
-    for (seed, answer) in seeds().iter().zip(ask("b3s23", CELLS, &seeds())) {
-        assert_eq!(
-            cells_of(&engine.soup(seed).unwrap()),
-            to_cells(&answer),
-            "{seed}"
-        );
+    let symmetries = Vec::from_iter(SoupSymmetry::all());
+    let soups = seeds().into_iter().zip(symmetries.iter().cycle());
+    let soups = Vec::from_iter(soups.map(|(seed, symmetry)| format!("{symmetry}/{seed}")));
+    for (soup, answer) in soups.iter().zip(ask("b3s23", CELLS, &soups)) {
+        let ours = engine.parse(&format!("soup:{soup}")).unwrap();
+        assert_eq!(cells_of(&ours), to_cells(&answer), "{soup}");
     }
 }
 
@@ -104,8 +104,12 @@ fn the_ash_of_soups_has_the_same_apgcodes() {
             }
         }
         assert_eq!(objects, census.objects);
-        counted.extend(objects);
+        for (apgcode, count) in objects {
+            *counted.entry(apgcode).or_insert(0) += count;
+        }
     }
+    let found = SoupSearch::new("k_ash").run(0..SOUPS as u64).unwrap();
+    assert_eq!(found.objects, counted);
     let apgcodes: Vec<_> = counted.into_keys().collect();
     assert!(apgcodes.len() > 15);
     let respell = "def answer(code): return [tree.pattern(code)[1].apgcode]";
@@ -128,7 +132,7 @@ fn a_hexagonal_rule_with_letters_has_the_same_cells_and_apgcodes() {
             "{seed}"
         );
     }
-    let search = hashlife::SoupSearch::new("k_").rule(rule.clone());
+    let search = SoupSearch::new("k_").rule(rule.clone());
     let found = search
         .budget(hashlife::Budget::generations(2000))
         .run(0..2000)

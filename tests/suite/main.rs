@@ -30,5 +30,6 @@ mod resources;
 mod rule_strings;
 mod search;
 mod shared_cases;
+mod soups;
 mod states;
 mod stepping;

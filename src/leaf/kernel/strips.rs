@@ -195,3 +195,69 @@ fn rouse(
         restless.add(strip + 1, Chunks::from(east) << first);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::{BTreeMap, BTreeSet};
+
+    use super::*;
+    use crate::leaf::field::{Bitmap, Place};
+    use crate::leaf::kernel::forms::available;
+    use crate::rule::{Rule, Transition};
+
+    fn naive(cells: &BTreeSet<Place>, table: &TruthTable) -> BTreeSet<Place> {
+        let mut blocks = BTreeMap::new();
+        for &(x, y) in cells {
+            for bit in 0..9 {
+                *blocks
+                    .entry((x + bit % 3 - 1, y + bit / 3 - 1))
+                    .or_insert(0) |= 1 << bit;
+            }
+        }
+        blocks.retain(|_, block| table.get(*block));
+        blocks.into_keys().collect()
+    }
+
+    #[test]
+    fn every_instruction_set_matches_a_naive_field() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let rules =
+            "B3/S23 B36/S23 B3/S2-i34q B37e/S23-a6n B2e3-ky/S1c2-a3aj B2/S34H B01245/S0124 W110";
+        for text in rules.split(' ') {
+            let Transition::TwoStates(tables) = text.parse::<Rule>().unwrap().transition() else {
+                unreachable!()
+            };
+            // Some small patches, which come to rest at different times, and one of many chunks.
+            let mut cells = BTreeSet::new();
+            for [width, height] in [[12, 12], [70, 6], [9, 9], [3, 400]] {
+                let (left, top) = (rng.usize(400..520), rng.usize(250..400));
+                let random = |_| (left + rng.usize(..width), top + rng.usize(..height));
+                cells.extend((0..width * height / 2).map(random));
+            }
+            let mut fields = Vec::from_iter(available().map(|form| {
+                let mut field = Field::new();
+                cells.iter().for_each(|&cell| field.flip(cell));
+                (FieldKernel((form.compile_field)(&tables)), field)
+            }));
+            for round in 0..8 {
+                let generations = if round < 6 {
+                    STRIDE * rng.usize(1..4)
+                } else {
+                    1
+                };
+                for generation in 0..generations {
+                    cells = naive(&cells, &tables[(generation + usize::from(round == 7)) % 2]);
+                }
+                let mut expected = Bitmap::new();
+                cells.iter().for_each(|&cell| expected.set(cell));
+                for (kernel, field) in &mut fields {
+                    match generations {
+                        1 => assert!(kernel.step(field, round)),
+                        _ => drop(kernel.stride(field, generations / STRIDE)),
+                    }
+                    assert!(*field.cells() == expected, "{text}, round {round}");
+                }
+            }
+        }
+    }
+}

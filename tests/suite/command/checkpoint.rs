@@ -67,7 +67,7 @@ fn a_signal_that_was_inherited_as_ignored_stays_ignored() {
 fn only_a_second_demand_cuts_a_stop_short() {
     // The tally is more than a pipe holds, so the command cannot end until it is read.
     let search = format!(
-        "hashlife soups --seed {} --budget 0 -n 1e15",
+        "hashlife soups --seed {} --budget 0 -n 1e15 --json",
         "k".repeat(999)
     );
     for (signals, is_cut_short) in [("HUP HUP XCPU XCPU TERM", false), ("HUP TERM INT", true)] {

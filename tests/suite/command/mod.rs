@@ -13,7 +13,10 @@ mod growth;
 mod render;
 #[cfg(unix)]
 mod run;
+mod soups;
 #[cfg(unix)]
 mod states;
+#[cfg(target_os = "linux")]
+mod terminal;
 #[cfg(target_os = "linux")]
 mod view;

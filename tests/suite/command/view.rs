@@ -1,55 +1,13 @@
 //! `hashlife view` on a terminal that closes, or that has to be restored.
 
 use std::fs::File;
-use std::io::{Read, Write};
-
-use rustix::pty::{OpenptFlags, ioctl_tiocgptpeer, openpt, unlockpt};
-use rustix::termios::{LocalModes, Winsize, tcgetattr, tcsetwinsize};
+use std::io::Write;
 
 use super::shell::{Running, Shell};
+use super::terminal::Terminal;
 
 /// Leaves the alternate screen, and shows the cursor.
 const RESTORE: &str = "\x1b[?1049l\x1b[?25h";
-
-/// A terminal that is nobody's controlling one, so closing it sends no signal.
-struct Terminal {
-    window: File,
-    device: File,
-}
-
-impl Terminal {
-    fn new() -> Self {
-        let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC;
-        let window = openpt(flags).unwrap();
-        unlockpt(&window).unwrap();
-        let size = Winsize {
-            ws_row: 8,
-            ws_col: 60,
-            ws_xpixel: 0,
-            ws_ypixel: 0,
-        };
-        tcsetwinsize(&window, size).unwrap();
-        let device = ioctl_tiocgptpeer(&window, flags).unwrap().into();
-        Self {
-            window: window.into(),
-            device,
-        }
-    }
-
-    fn is_raw(&self) -> bool {
-        !(tcgetattr(&self.device).unwrap().local_modes).contains(LocalModes::ICANON)
-    }
-
-    /// Reads until `words` have been shown.
-    fn expect(&mut self, words: &str) {
-        let mut shown = Vec::new();
-        while !shown.ends_with(words.as_bytes()) {
-            let mut byte = [0];
-            self.window.read_exact(&mut byte).unwrap();
-            shown.extend(byte);
-        }
-    }
-}
 
 fn view(shell: &Shell, keyboard: &File, screen: &mut Terminal) -> Running {
     let mut command = shell.command("exec hashlife view gun.rle");
