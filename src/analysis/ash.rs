@@ -128,6 +128,13 @@ pub(crate) struct Ash {
 }
 
 impl Ash {
+    /// Of bodies that are known never to touch from time 0 on.
+    pub fn of(mut bodies: Vec<Body>) -> Self {
+        bodies.sort_by_key(Body::gait);
+        let window = u64::MAX;
+        Self { bodies, window }
+    }
+
     /// The times from `from` on at which two bodies, each left to itself, would touch. Of those
     /// that come round again and again, it has only the first lap's.
     pub fn contacts(&self, from: &BigInt, meter: &mut Meter) -> Result<BTreeSet<BigInt>> {

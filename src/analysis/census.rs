@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fmt;
+use std::ops::Range;
 
 use num_bigint::{BigInt, BigUint};
 
@@ -154,7 +155,8 @@ impl Pattern {
                 Ending::Settled(ash) => {
                     let end = pattern.generation() - self.generation();
                     census.fate = Fate::Settled;
-                    census.settled_at = Some(self.generation() + onset(self, &ash, end, meter)?);
+                    census.settled_at =
+                        Some(self.generation() + onset(self, &ash, BigUint::ZERO..end, meter)?);
                     census.objects = ash.objects();
                 }
                 Ending::Growing | Ending::Exploded => census.fate = Fate::Growing,
@@ -171,14 +173,15 @@ impl Pattern {
     }
 }
 
-/// The first time from which `start` always agrees with `ash`, which was found at `end`.
+/// The first time from which `start` always agrees with `ash`, which was found at the end of
+/// `times`. It gives their start instead of any earlier time.
 pub(crate) fn onset(
     start: &Pattern,
     ash: &Ash,
-    end: BigUint,
+    times: Range<BigUint>,
     meter: &mut Meter,
 ) -> Result<BigUint> {
-    let mut timeline = Timeline::new(start);
+    let (mut timeline, end) = (Timeline::new(start), times.end);
     let ash_time = |time: &BigUint| BigInt::from(time.clone()) - BigInt::from(end.clone());
     let mut agrees = |time: &BigUint, meter: &mut Meter| {
         let pattern = timeline.at(time.clone(), meter)?;
@@ -186,7 +189,7 @@ pub(crate) fn onset(
             ash.foretells(&pattern, &ash_time(time), meter)
         })
     };
-    let mut onset = bisect(BigUint::ZERO, end.clone(), |time| agrees(time, meter))?;
+    let mut onset = bisect(times.start, end.clone(), |time| agrees(time, meter))?;
     // Agreement lasts until two bodies touch. A passing glider may then throw a spark that does
     // no harm, which the bisection can have stepped over.
     for contact in ash.contacts(&ash_time(&onset), meter)? {

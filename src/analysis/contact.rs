@@ -40,6 +40,10 @@ impl Body {
         }
     }
 
+    pub fn at(species: Rc<Species>, place: Cell) -> Self {
+        Self::new(species, [place.x.into(), place.y.into()])
+    }
+
     /// The period and the displacement.
     pub fn gait(&self) -> (u64, Cell) {
         (self.species.cycle.period(), self.species.cycle.shift)

@@ -25,6 +25,7 @@ pub use growth::{Growth, Sample, Series};
 pub use identify::{Identity, Kind};
 pub use names::common_name;
 pub(crate) use {
+    ash::Ash,
     budget::Meter,
     census::{commonest_first, onset},
     contact::{Body, Encounter},

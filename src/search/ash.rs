@@ -42,12 +42,10 @@ impl Heaps {
         meter: &mut Meter,
     ) -> Result<bool> {
         self.pending.clear();
-        while let Some(seed) = trail.first() {
-            // Cells that are further apart have no neighbour in common.
-            if !patch.flood_widely::<2>(trail, seed) {
+        while let Some(fits) = patch.take_heap(cells, trail) {
+            if !fits {
                 return Ok(false);
             }
-            patch.cut_out(trail, cells);
             if let Some(&heap) = self.by_rows.get(patch.rows()) {
                 self.pending.push(heap);
                 continue;

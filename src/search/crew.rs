@@ -6,9 +6,8 @@ use std::time::Duration;
 
 use super::ledger::SoupLedger;
 use super::queue::Queue;
-use super::worker::Worker;
+use super::worker::{Worker, unless_out_of_memory};
 use super::{SoupCensus, SoupSearch};
-use crate::analysis::Budget;
 use crate::engine::Engine;
 use crate::error::{ErrorKind, Result};
 use crate::step::Control;
@@ -27,9 +26,6 @@ const POLL: Duration = Duration::from_millis(20);
 /// So many soups may wait to be ranked by their lifetimes. Ranking takes a dozen or so slow runs,
 /// however many wait.
 const MAX_CONTENDERS: usize = 1 << 17;
-
-/// Enough for a census to settle whatever a dish has.
-const RANKING_GENERATIONS: u64 = 1 << 20;
 
 /// The census of an unbroken range from the first of `numbers`, and an error if it was cancelled.
 pub(super) fn search(
@@ -145,21 +141,15 @@ impl Chief<'_> {
     fn rank(&mut self) -> Result<()> {
         self.contenders
             .sort_unstable_by_key(|&(settled_by, _)| Reverse(settled_by));
-        let (search, found) = (self.search, self.ledger.found_mut());
+        let (mut worker, found) = (
+            Worker::new(self.search, &self.engine, self.queue)?,
+            self.ledger.found_mut(),
+        );
         for (settled_by, number) in self.contenders.drain(..) {
             if settled_by < found.lifetime_to_beat() {
                 break;
             }
-            let budget = Budget::generations(RANKING_GENERATIONS);
-            let soup = search.soup(number, &self.engine);
-            match soup.and_then(|soup| soup.census_with(budget, &mut Control::new())) {
-                Ok(census) => {
-                    (census.settled_at.into_iter()).for_each(|at| found.add_lifetime(number, at))
-                }
-                Err(error) if error.kind() == ErrorKind::OutOfMemory => {}
-                Err(error) => return Err(error),
-            }
-            Worker::forget(&self.engine, false);
+            unless_out_of_memory(worker.rank(number, found))?;
         }
         Worker::forget(&self.engine, true);
         Ok(())

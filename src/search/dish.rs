@@ -8,7 +8,7 @@ use super::ash::Heaps;
 use super::patch::Patch;
 use super::ships::Fleet;
 use super::{SoupCensus, SoupSearch};
-use crate::analysis::{Catalogue, CellStepper, Meter};
+use crate::analysis::{Ash, Body, Catalogue, Cell, CellStepper, Meter};
 use crate::error::Result;
 use crate::leaf::FieldKernel;
 use crate::leaf::field::{Bitmap, COLUMNS, Field, ROWS, STRIDE};
@@ -24,9 +24,15 @@ const MAX_PERIOD: u64 = 1024;
 /// An older soup is better off in a tree.
 const MAX_AGE: u64 = 1 << 15;
 
+/// A generation by which the soup in the dish had settled, and the period of its field.
+#[derive(Clone, Copy)]
+pub(super) struct Proof {
+    pub time: u64,
+    period: u64,
+}
+
 pub(super) enum Verdict {
-    /// It had settled by this generation, and its objects are counted.
-    SettledBy(u64),
+    Settled(Proof),
     Exploded,
     Undecided,
 }
@@ -45,11 +51,20 @@ pub(super) struct Dish {
     /// The field's signature at each look.
     signatures: Vec<u64>,
     max_period: u64,
+    /// From a cell of a soup to its place in the field.
+    pub offset: Cell,
 }
 
 impl Dish {
     pub fn new(search: &SoupSearch, stepper: &CellStepper) -> Self {
+        // A soup starts in the middle of the field, which is the middle of a strip.
+        let [corner, size] = search.symmetry.frame();
+        let offset = Cell {
+            y: ((ROWS.start + ROWS.end) as i64 - size.1) / 2 - corner.1,
+            x: ((COLUMNS.start + COLUMNS.end) as i64 - size.0) / 2 - corner.0,
+        };
         Self {
+            offset,
             kernel: FieldKernel::new(&stepper.tables),
             field: Field::new(),
             fleet: Fleet::default(),
@@ -111,7 +126,10 @@ impl Dish {
                     .extremes()
                     .is_none_or(|ash| self.fleet.is_clear_of(ash, time))
                 {
-                    return self.count(search, number, (time, period), catalogue, meter);
+                    return Ok(match self.has_more_than(search.max_population) {
+                        true => Verdict::Exploded,
+                        false => Verdict::Settled(Proof { time, period }),
+                    });
                 }
                 self.field.set(&self.start);
             }
@@ -119,15 +137,12 @@ impl Dish {
         Ok(Verdict::Undecided)
     }
 
-    /// Starts a soup in the middle of the field, which is the middle of a strip.
     fn sow(&mut self, search: &SoupSearch, number: u64) {
         self.field.clear();
         self.fleet.clear();
         self.signatures.clear();
-        let [corner, size] = search.symmetry.frame();
-        let left = ((COLUMNS.start + COLUMNS.end) as i64 - size.0) / 2 - corner.0;
-        let top = ((ROWS.start + ROWS.end) as i64 - size.1) / 2 - corner.1;
         self.start.clear();
+        let Cell { y: top, x: left } = self.offset;
         let sow = |x, y| self.start.set(((left + x) as usize, (top + y) as usize));
         search.symmetry.draw(&search.seed(number), sow);
         self.field.set(&self.start);
@@ -169,30 +184,41 @@ impl Dish {
         None
     }
 
-    /// Counts the objects of a soup that has been traced.
-    fn count(
+    /// Counts the objects of the soup that has just settled, and tells whether it could.
+    pub fn count(
         &mut self,
-        search: &SoupSearch,
         number: u64,
-        (time, period): (u64, u64),
+        proof: Proof,
         catalogue: &mut Catalogue,
         meter: &mut Meter,
-    ) -> Result<Verdict> {
-        if self.has_more_than(search.max_population) {
-            return Ok(Verdict::Exploded);
-        }
+    ) -> Result<bool> {
         let ash = (&self.start, &mut self.trail);
-        if !self
-            .heaps
-            .sift(ash, period, &mut self.patch, catalogue, meter)?
-        {
-            return Ok(Verdict::Undecided);
+        if !(self.heaps).sift(ash, proof.period, &mut self.patch, catalogue, meter)? {
+            return Ok(false);
         }
         self.heaps.count(number);
         for apgcode in self.fleet.species().flat_map(|ship| &ship.apgcodes) {
             self.ships.add_objects(apgcode, 1, number);
         }
-        Ok(Verdict::SettledBy(time))
+        Ok(true)
+    }
+
+    /// Instead of [`Self::count`], the ash as it lies in the field at the time of the proof.
+    pub fn ash(
+        &mut self,
+        proof: Proof,
+        catalogue: &mut Catalogue,
+        meter: &mut Meter,
+    ) -> Result<Option<Ash>> {
+        let mut bodies = self.fleet.bodies(proof.time, catalogue, meter)?;
+        while let Some(fits) = self.patch.take_heap(&self.start, &mut self.trail) {
+            let heap = fits.then(|| catalogue.look_up(self.patch.cells(), proof.period, meter));
+            let Some(species) = heap.transpose()?.flatten() else {
+                return Ok(None);
+            };
+            bodies.push(Body::at(species, self.patch.place()));
+        }
+        Ok(Some(Ash::of(bodies)))
     }
 
     /// Adds the objects that have been counted to `census`.

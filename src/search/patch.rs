@@ -6,10 +6,17 @@ use crate::leaf::field::{Bitmap, Place, ROWS, STRIP_WIDTH, ones};
 /// A patch lies within so many rows, and within a [window](Bitmap::window).
 const MAX_HEIGHT: usize = 128;
 
+pub(super) fn cell((x, y): Place) -> Cell {
+    Cell {
+        y: y as i64,
+        x: x as i64,
+    }
+}
+
 /// Cells that are linked by short steps.
 pub(super) struct Patch {
     /// The north-west corner of their box.
-    pub corner: Place,
+    corner: Place,
     /// Only those from `top` to `end` count, and all others are 0.
     rows: [u64; MAX_HEIGHT],
     top: usize,
@@ -30,12 +37,6 @@ impl Patch {
     /// if they go further from it than `limit`, or than a patch can.
     pub fn flood<const STEP: usize>(&mut self, cells: &Bitmap, seed: Place, limit: usize) -> bool {
         self.flood_from::<STEP>(cells, seed, STRIP_WIDTH / 2, limit)
-    }
-
-    /// As [`Self::flood`] without a limit, and tries harder where the seed is at one end.
-    pub fn flood_widely<const STEP: usize>(&mut self, cells: &Bitmap, seed: Place) -> bool {
-        let columns = [STRIP_WIDTH / 2, STRIP_WIDTH / 6, STRIP_WIDTH * 5 / 6];
-        (columns.into_iter()).any(|centre| self.flood_from::<STEP>(cells, seed, centre, MAX_HEIGHT))
     }
 
     /// The seed is in the column `centre` of the window.
@@ -90,12 +91,22 @@ impl Patch {
         &self.rows[self.top..self.end]
     }
 
-    /// Takes the patch out of `area`, where it was found, and becomes the `cells` that lie under it.
-    pub fn cut_out(&mut self, area: &mut Bitmap, cells: &Bitmap) {
+    /// Becomes the `cells` under the next heap of a `trail`, and takes that out of the trail. Gives
+    /// `None` at the end, and `false` for a heap that is too large.
+    pub fn take_heap(&mut self, cells: &Bitmap, trail: &mut Bitmap) -> Option<bool> {
+        let seed = trail.first()?;
+        // Cells that are more than two apart have no neighbour in common.
+        let centres = [STRIP_WIDTH / 2, STRIP_WIDTH / 6, STRIP_WIDTH * 5 / 6];
+        if !(centres.into_iter())
+            .any(|centre| self.flood_from::<2>(trail, seed, centre, MAX_HEIGHT))
+        {
+            return Some(false);
+        }
         for (y, row) in (self.corner.1..).zip(&mut self.rows[self.top..self.end]) {
-            area.flip((self.corner.0, y), *row);
+            trail.flip((self.corner.0, y), *row);
             *row &= cells.window((self.corner.0, y));
         }
+        Some(true)
     }
 
     /// In order, and counted from the first.
@@ -107,8 +118,13 @@ impl Patch {
         )
     }
 
+    /// Where the first cell is.
+    pub fn place(&self) -> Cell {
+        cell(self.corner) + self.first()
+    }
+
     /// The first cell, counted from the corner.
-    pub fn first(&self) -> Cell {
+    fn first(&self) -> Cell {
         let (y, row) = (0..)
             .zip(self.rows())
             .find(|(_, row)| **row != 0)

@@ -20,13 +20,16 @@ const LEAST_HORIZON: u64 = 1 << 14;
 
 /// The ways to cut, the finest first: how far apart the cells of a part may be, and whether to drop
 /// what stays in place first. A puffer's trail would tie it to the ash, but a gun stays too.
-const CUTS: [(u32, bool); 5] = [(4, false), (10, true), (24, true), (10, false), (24, false)];
+const CUTS: [(u32, bool); 4] = [(4, false), (10, true), (24, true), (10, false)];
 
 /// What is the same after this many generations stays in place. Most periods of ash divide it.
 const STAYING_TIME: u32 = 720;
 
 /// A larger pattern is not cut.
-const MAX_CELLS: u32 = 1 << 14;
+const MAX_CELLS: u32 = 1 << 13;
+
+/// A larger part is a trail, or several things that have yet to come apart.
+const MAX_PART_CELLS: usize = 200;
 
 /// By this age a part has done all but grow.
 const PART_HORIZON: u64 = 1 << 16;
@@ -66,16 +69,15 @@ impl Scout {
         };
         if let Some(slope) = forecast.slope() {
             let stages = forecast.stages.iter().map(|(stage, _)| stage);
-            let stages =
-                Vec::from_iter(stages.filter(|stage| stage.population() <= MAX_CELLS.into()));
-            for (index, (reach, is_of_moving)) in CUTS.into_iter().enumerate() {
-                // At the first stage, slow puffers are still too close together for a coarse cut.
-                for stage in stages.iter().skip(index.min(1)) {
-                    let mut pattern = stage.with_engine(home)?;
-                    if is_of_moving {
-                        pattern = moving(&pattern, control)?;
-                    }
-                    let (names, sum) = self.name_parts(&pattern, reach, control)?;
+            for stage in stages.filter(|stage| stage.population() <= MAX_CELLS.into()) {
+                let (whole, mut moving) = (stage.with_engine(home)?, None);
+                for (reach, is_of_moving) in CUTS {
+                    let pattern = match (is_of_moving, &mut moving) {
+                        (false, _) => &whole,
+                        (true, Some(moving)) => moving,
+                        (true, none) => none.insert(what_moves(&whole, control)?),
+                    };
+                    let (names, sum) = self.name_parts(pattern, reach, control)?;
                     if (sum - slope).abs() < slope / 100.0 {
                         return Ok(Outlook::Grows(names));
                     }
@@ -115,6 +117,9 @@ impl Scout {
     ) -> Result<Option<LinearGrowth>> {
         control.report(0.0)?;
         let (mut cells, home): (Vec<(i64, i64)>, &Engine) = (part.to_vec()?, part.engine());
+        if cells.len() > MAX_PART_CELLS {
+            return Ok(None);
+        }
         cells.sort_unstable();
         let (left, top) = cells.first().copied().unwrap_or_default();
         cells
@@ -140,7 +145,7 @@ impl Scout {
 }
 
 /// The pattern without the objects that stay in place.
-fn moving(pattern: &Pattern, control: &mut Control<'_>) -> Result<Pattern> {
+fn what_moves(pattern: &Pattern, control: &mut Control<'_>) -> Result<Pattern> {
     let (later, mut moving) = (
         pattern.advance_with(STAYING_TIME, control)?,
         pattern.clone(),

@@ -7,7 +7,9 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::patch::Patch;
+use num_integer::Integer;
+
+use super::patch::{Patch, cell};
 use crate::analysis::{Body, Catalogue, Cell, Encounter, Meter, Species};
 use crate::error::Result;
 use crate::leaf::field::{COLUMNS, Field, Place, ROWS, STRIDE, signature};
@@ -50,6 +52,9 @@ const CLASSES: [Class; 2] = [
 /// What is known of shapes starts afresh when there are so many.
 const MAX_SHAPES: usize = 1 << 13;
 
+/// The ship of a class that the rows of a patch are, if any.
+type Shapes = Map<Box<[u64]>, Option<Rc<Species>>>;
+
 struct Ship {
     /// As it would be at generation 0, with its first cell at `origin`.
     body: Body,
@@ -80,18 +85,10 @@ impl Front {
 #[derive(Default)]
 pub(super) struct Fleet {
     ships: Vec<Ship>,
-    /// For each class, the ship that a patch is.
-    shapes: [Map<Box<[u64]>, Option<Rc<Species>>>; 2],
+    shapes: [Shapes; 2],
     fronts: [Front; 4],
     /// Nothing can come near a ship before this generation.
     pub safe_until: u64,
-}
-
-fn cell((x, y): Place) -> Cell {
-    Cell {
-        y: y as i64,
-        x: x as i64,
-    }
 }
 
 /// How far out a cell is on a side.
@@ -100,29 +97,27 @@ fn along(side: Cell, cell: Cell) -> i64 {
 }
 
 impl Ship {
-    /// The ship that has the first phase of `species` at `time`, with the first cell at `place`.
-    fn new(
+    /// The ship whose first cell is at `origin`, as it is so many generations later or earlier.
+    fn after(
         species: &Rc<Species>,
-        place: Cell,
-        time: u64,
+        origin: Cell,
+        generations: i64,
         catalogue: &mut Catalogue,
         meter: &mut Meter,
-    ) -> Result<Option<Self>> {
+    ) -> Result<Self> {
         let (cycle, period) = (&species.cycle, species.cycle.period());
-        let laps = time.div_ceil(period);
-        let (cells, _) = cycle.at(laps * period - time);
-        let origin = place + cells[0] - cycle.shift * laps as i64;
-        let species = match time % period {
-            0 => Some(species.clone()),
+        let (laps, phase) = generations.div_mod_floor(&(period as i64));
+        let cells = &cycle.phases[phase as usize];
+        let origin = origin + cells[0] + cycle.shift * laps;
+        let species = match phase {
+            0 => species.clone(),
             _ => {
-                let cells = cells.iter().map(|&cell| cell - cells[0]);
-                catalogue.look_up(cells.collect(), period, meter)?
+                let cells = cells.iter().map(|&cell| cell - cells[0]).collect();
+                (catalogue.look_up(cells, period, meter)?).expect("a ship repeats in every phase")
             }
         };
-        Ok(species.map(|species| Self {
-            body: Body::new(species, [origin.x.into(), origin.y.into()]),
-            origin,
-        }))
+        let body = Body::at(species, origin);
+        Ok(Self { body, origin })
     }
 
     /// The least distance that it will keep, from `time` on, from a box with these extremes.
@@ -173,6 +168,26 @@ impl Fleet {
         self.ships.iter().map(|ship| &*ship.body.species)
     }
 
+    /// The ships, with `time` as their time 0.
+    pub fn bodies(
+        &self,
+        time: u64,
+        catalogue: &mut Catalogue,
+        meter: &mut Meter,
+    ) -> Result<Vec<Body>> {
+        let body = |ship: &Ship| {
+            Ok(Ship::after(
+                &ship.body.species,
+                ship.origin,
+                time as i64,
+                catalogue,
+                meter,
+            )?
+            .body)
+        };
+        self.ships.iter().map(body).collect()
+    }
+
     /// Lifts the ships that are furthest out. [`Self::guard`] has to follow, and puts back those that
     /// are not clear yet.
     pub fn lift(
@@ -192,13 +207,8 @@ impl Fleet {
                 && let Some(species) =
                     self.find(field, extremes[index], index, patch, catalogue, meter)?
                 && along(side, species.cycle.shift) > 0
-                && let Some(ship) = Ship::new(
-                    &species,
-                    cell(patch.corner) + patch.first(),
-                    time,
-                    catalogue,
-                    meter,
-                )?
+                && let place = patch.place()
+                && let ship = Ship::after(&species, place, -(time as i64), catalogue, meter)?
                 && self.has_way_for(&ship, time, meter)?
                 && ship.flip(field, time)
             {

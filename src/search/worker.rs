@@ -2,12 +2,15 @@
 
 use std::ops::Range;
 
-use super::SoupSearch;
+use num_bigint::BigUint;
+use num_traits::CheckedSub;
+
 use super::census::Tally;
 use super::dish::{Dish, Verdict};
 use super::queue::Queue;
 use super::scout::{Outlook, Scout};
-use crate::analysis::{Catalogue, Ending, Fate, Meter, Survey, check_rule, onset, settle};
+use super::{SoupCensus, SoupSearch};
+use crate::analysis::{Ash, Catalogue, Ending, Fate, Meter, Survey, check_rule, onset, settle};
 use crate::engine::Engine;
 use crate::error::{ErrorKind, Result};
 use crate::pattern::Pattern;
@@ -28,7 +31,7 @@ pub(super) struct Worker<'a> {
 }
 
 impl SoupSearch {
-    pub(super) fn soup(&self, number: u64, engine: &Engine) -> Result<Pattern> {
+    fn soup(&self, number: u64, engine: &Engine) -> Result<Pattern> {
         (self.symmetry.soup(&self.seed(number), engine)?).with_rule(self.rule.clone())
     }
 }
@@ -96,16 +99,33 @@ impl<'a> Worker<'a> {
     /// Tells whether the dish was enough.
     fn in_dish(&mut self, number: u64, control: &mut Control<'_>) -> Result<bool> {
         let meter = &mut Meter::without_limits(control);
-        match self
-            .dish
-            .run(self.search, number, &mut self.catalogue, meter)?
-        {
-            Verdict::SettledBy(time) if time < self.queue.lifetime_to_beat() => {}
-            Verdict::SettledBy(time) => self.tally.contenders.push((time, number)),
+        match (self.dish).run(self.search, number, &mut self.catalogue, meter)? {
+            Verdict::Settled(proof)
+                if self.dish.count(number, proof, &mut self.catalogue, meter)? =>
+            {
+                let may_rank = proof.time >= self.queue.lifetime_to_beat();
+                (self.tally.contenders).extend(may_rank.then_some((proof.time, number)));
+            }
             Verdict::Exploded => self.give_up(number, Ending::Exploded),
-            Verdict::Undecided => return Ok(false),
+            _ => return Ok(false),
         }
         Ok(true)
+    }
+
+    /// Adds a soup that has settled in the dish to the longest-lived of `census`, if it is one.
+    pub fn rank(&mut self, number: u64, census: &mut SoupCensus) -> Result<()> {
+        let control = &mut Control::new();
+        let (meter, catalogue) = (&mut Meter::without_limits(control), &mut self.catalogue);
+        if let Verdict::Settled(proof) = self.dish.run(self.search, number, catalogue, meter)?
+            && let Some(ash) = self.dish.ash(proof, catalogue, meter)?
+        {
+            let soup = self.search.soup(number, &catalogue.engine)?;
+            let soup = soup.translate(self.dish.offset.x, self.dish.offset.y)?;
+            let times = census.lifetime_to_beat().into()..proof.time.into();
+            note_lifetime(census, (number, &soup), &ash, times, meter)?;
+        }
+        Self::forget(&self.catalogue.engine, false);
+        Ok(())
     }
 
     fn in_tree(&mut self, number: u64, control: &mut Control<'_>) -> Result<()> {
@@ -133,20 +153,10 @@ impl<'a> Worker<'a> {
             self.give_up(number, finish.ending);
             return Ok(());
         };
-        let (census, end) = (&mut self.tally.census, finish.pattern.generation());
-        if end
-            >= self
-                .queue
-                .lifetime_to_beat()
-                .max(census.lifetime_to_beat())
-                .into()
-        {
-            match onset(soup, &ash, end, meter) {
-                Ok(settled_at) => census.add_lifetime(number, settled_at),
-                Err(error) if error.kind() == ErrorKind::OutOfMemory => {}
-                Err(error) => return Err(error),
-            }
-        }
+        let census = &mut self.tally.census;
+        let to_beat = self.queue.lifetime_to_beat().max(census.lifetime_to_beat());
+        let times = to_beat.into()..finish.pattern.generation();
+        unless_out_of_memory(note_lifetime(census, (number, soup), &ash, times, meter))?;
         for (apgcode, count) in ash.objects() {
             census.add_objects(&apgcode, count, number);
         }
@@ -163,5 +173,31 @@ impl<'a> Worker<'a> {
         census
             .exploded
             .extend(matches!(ending, Ending::Exploded).then_some(number));
+    }
+}
+
+/// Adds a soup to the longest-lived if it settled within `times`, at whose end it was `ash`.
+fn note_lifetime(
+    census: &mut SoupCensus,
+    (number, soup): (u64, &Pattern),
+    ash: &Ash,
+    Range { start, end }: Range<BigUint>,
+    meter: &mut Meter,
+) -> Result<()> {
+    if start <= end {
+        let just_before = start.checked_sub(&1_u32.into()).unwrap_or_default();
+        let settled_at = onset(soup, ash, just_before..end, meter)?;
+        if settled_at >= start {
+            census.add_lifetime(number, settled_at);
+        }
+    }
+    Ok(())
+}
+
+/// A soup whose lifetime cannot be found in the memory still counts.
+pub(super) fn unless_out_of_memory(outcome: Result<()>) -> Result<()> {
+    match outcome {
+        Err(error) if error.kind() == ErrorKind::OutOfMemory => Ok(()),
+        _ => outcome,
     }
 }

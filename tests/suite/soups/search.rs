@@ -3,7 +3,9 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use hashlife::{Budget, Cancel, Control, Engine, ErrorKind, Fate, Loader, SoupCensus, SoupSearch};
+use hashlife::{
+    BigUint, Budget, Cancel, Control, Engine, ErrorKind, Fate, Loader, SoupCensus, SoupSearch,
+};
 
 use crate::common::{NaiveRule, cells_of, parse, pattern_of};
 
@@ -79,6 +81,24 @@ fn a_soup_settles_into_the_objects_that_the_naive_simulator_leaves() {
         checked += 1;
     }
     assert!(checked > 10);
+}
+
+#[test]
+fn a_ship_that_leaves_a_spark_behind_at_every_look_settles() {
+    let rule = "B3/S1e2-ik37ce";
+    let found = SoupSearch::new("z")
+        .rule(rule.parse().unwrap())
+        .run(51..52)
+        .unwrap();
+    assert_eq!(found.commonest_first(), [("xs4_33", 2), ("xq4_277", 1)]);
+    let soup = parse("soup:C1/z51")
+        .with_rule(rule.parse().unwrap())
+        .unwrap();
+    let is_regular = |time: &BigUint| {
+        let population = |later: u32| soup.advance(time + later).unwrap().population();
+        (0..40).all(|later| population(later) == population(later + 4))
+    };
+    assert!(is_regular(&found.longest_lived[0].1) && !is_regular(&BigUint::ZERO));
 }
 
 #[test]
