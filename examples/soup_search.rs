@@ -1,8 +1,8 @@
 //! Looks for rare objects in random soups: `cargo run --release --example soup_search -- [PREFIX]`.
 
-use hashlife::{Control, Pattern, SoupSearch};
+use hashlife::{Control, SoupSearch, common_name};
 
-const SOUPS: u64 = 2000;
+const SOUPS: u64 = 5000;
 
 fn main() -> hashlife::Result<()> {
     let prefix = std::env::args().nth(1).unwrap_or_else(|| "k_".into());
@@ -14,12 +14,14 @@ fn main() -> hashlife::Result<()> {
 
     for (apgcode, count) in found.objects.iter().filter(|&(_, &count)| count <= 2) {
         let seed = search.seed(found.samples[apgcode]);
-        if let Some(generation) = Pattern::soup(&seed)?.census()?.settled_at {
-            println!("{count} of {apgcode}, first in {seed}, which settles at {generation}");
-        }
+        let name = common_name(apgcode).unwrap_or(apgcode);
+        println!("{count} of {name}, first in soup:C1/{seed}");
     }
-    for (number, fate) in found.unsettled {
-        println!("{} is {fate}", search.seed(number));
+    for (name, numbers) in &found.growing {
+        println!("{} soups grow as {name}", numbers.len());
+    }
+    for (number, generation) in &found.longest_lived {
+        println!("soup:C1/{} settles at {generation}", search.seed(*number));
     }
     Ok(())
 }

@@ -90,8 +90,8 @@
 //!
 //! # Features
 //!
-//! `render` (pictures and charts), `serde` (results in the shapes of the command's `--json`) and
-//! `cli` (the `hashlife` command) are on by default.
+//! `render` (pictures and charts), `serde` (results in the shapes of the command's `--json`, and the
+//! checkpoints of soup searches) and `cli` (the `hashlife` command) are on by default.
 //! `default-features = false` gives the lean library.
 
 mod analysis;
@@ -155,6 +155,8 @@ mod manual {
     mod pictures {}
     #[doc = include_str!("../docs/rules.md")]
     mod rules {}
+    #[doc = include_str!("../docs/soups.md")]
+    mod soups {}
     #[doc = include_str!("../docs/states.md")]
     mod states {}
 }

@@ -7,7 +7,7 @@
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use crate::analysis::{LinearGrowth, Meter, linear_growth};
+use crate::analysis::{LinearGrowth, Meter, Survey, linear_growth};
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::pattern::Pattern;
@@ -22,16 +22,18 @@ const MEMORY_LIMIT: usize = 256 << 20;
 const EVEN_LOOKS: usize = 4;
 const FAR_LOOKS: usize = 24;
 
-/// The ages at which the pattern is kept, with the longest period to try at each. A name takes the
-/// population at every generation, which a young pattern gives sooner.
-const YOUTHS: [(u64, usize); 3] = [(1 << 10, 128), (1 << 13, 512), (1 << 15, 512)];
-const MAX_PERIOD: usize = 1 << 13;
+/// The ages at which the pattern is kept. A name takes the population at every generation, which a
+/// young pattern gives sooner.
+const YOUTHS: [u64; 3] = [1 << 10, 1 << 13, 1 << 15];
+
+/// Nor is a period tried that is over an eighth of the pattern's age.
+const MAX_PERIOD: u64 = 1 << 13;
 
 pub(super) struct Forecast {
     /// The pattern at the last look.
     pattern: Pattern,
-    /// The pattern at those ages and at the horizon, each with its longest period.
-    pub stages: Vec<(Pattern, usize)>,
+    /// The pattern at those ages and at the horizon.
+    pub stages: Vec<Pattern>,
     /// Generations from the horizon on, and their populations.
     looks: Vec<(BigUint, BigUint)>,
 }
@@ -68,13 +70,8 @@ impl Forecast {
             if age <= horizon && population > max_population.into() && population > before * 3_u32 {
                 return Ok(Err(Obstacle::Explosion));
             }
-            let youth = YOUTHS.iter().find(|youth| youth.0 == age);
-            let max_period = (age >= horizon)
-                .then_some(MAX_PERIOD)
-                .or(youth.map(|youth| youth.1));
-            ahead
-                .stages
-                .extend(max_period.map(|period| (ahead.pattern.clone(), period)));
+            let is_kept = age >= horizon || YOUTHS.contains(&age);
+            ahead.stages.extend(is_kept.then(|| ahead.pattern.clone()));
         }
         ahead.looks.push((age.into(), population));
         while ahead.looks.len() <= EVEN_LOOKS && ahead.look(&age.into(), control)? {}
@@ -113,14 +110,21 @@ impl Forecast {
     }
 
     /// The growth of the whole population, if it is linear. `home` is an engine for work of any size.
+    /// A period is tried if it is no more than the `effort` over the distinct squares.
     pub fn linear_growth(
         &self,
         home: &Engine,
+        effort: u64,
         control: &mut Control<'_>,
     ) -> Result<Option<LinearGrowth>> {
         let meter = &mut Meter::without_limits(control);
-        for (stage, max_period) in self.stages.iter().filter(|_| self.slope().is_some()) {
-            let growth = linear_growth(&stage.with_engine(home)?, *max_period, &self.looks, meter)?;
+        for stage in self.stages.iter().filter(|_| self.slope().is_some()) {
+            let age = stage.generation().to_u64().unwrap_or(u64::MAX);
+            let most = (effort / Survey::of(stage)?.squares.max(1))
+                .min(age / 8)
+                .min(MAX_PERIOD);
+            let growth =
+                linear_growth(&stage.with_engine(home)?, most as usize, &self.looks, meter)?;
             if growth.is_some() {
                 return Ok(growth);
             }

@@ -32,7 +32,11 @@ const MAX_CELLS: u32 = 1 << 13;
 const MAX_PART_CELLS: usize = 200;
 
 /// By this age a part has done all but grow.
-const PART_HORIZON: u64 = 1 << 16;
+const PART_HORIZON: u64 = 1 << 15;
+
+/// The most to spend on each stage of a soup that is named as a whole, and of one of its many parts.
+const SOUP_EFFORT: u64 = 1 << 19;
+const PART_EFFORT: u64 = 1 << 18;
 
 /// What is known of parts starts afresh when they have so many cells.
 const MAX_KNOWN_CELLS: usize = 1 << 17;
@@ -68,7 +72,7 @@ impl Scout {
             Err(Obstacle::Chaos) => return Ok(Outlook::Unknown),
         };
         if let Some(slope) = forecast.slope() {
-            let stages = forecast.stages.iter().map(|(stage, _)| stage);
+            let stages = forecast.stages.iter();
             for stage in stages.filter(|stage| stage.population() <= MAX_CELLS.into()) {
                 let (whole, mut moving) = (stage.with_engine(home)?, None);
                 for (reach, is_of_moving) in CUTS {
@@ -83,7 +87,7 @@ impl Scout {
                     }
                 }
             }
-            if let Some(whole) = forecast.linear_growth(home, control)? {
+            if let Some(whole) = forecast.linear_growth(home, SOUP_EFFORT, control)? {
                 return Ok(Outlook::Grows([whole.name].into()));
             }
         }
@@ -131,16 +135,27 @@ impl Scout {
         let alone = home
             .pattern(cells.iter().copied())?
             .with_rule(part.rule().clone())?;
-        let growth = match Forecast::of(&alone, PART_HORIZON, u64::MAX, control)? {
-            Ok(forecast) => forecast.linear_growth(home, control)?,
-            Err(_) => None,
-        };
+        let growth = growth_alone(&alone, control)?;
         if self.known_cells > MAX_KNOWN_CELLS {
             *self = Self::default();
         }
         self.known_cells += cells.len();
         self.parts.insert(cells, growth.clone());
         Ok(growth)
+    }
+}
+
+fn growth_alone(part: &Pattern, control: &mut Control<'_>) -> Result<Option<LinearGrowth>> {
+    // Most parts are ash, which shows sooner than a forecast starts.
+    let first = part.advance_with(STAYING_TIME / 6, control)?;
+    let second = first.advance_with(STAYING_TIME / 6, control)?;
+    let [before, between, after] = [part, &first, &second].map(Pattern::population);
+    if before == after && between == after || second.is_empty() {
+        return Ok(None);
+    }
+    match Forecast::of(part, PART_HORIZON, u64::MAX, control)? {
+        Ok(forecast) => forecast.linear_growth(part.engine(), PART_EFFORT, control),
+        Err(_) => Ok(None),
     }
 }
 
@@ -157,4 +172,29 @@ fn what_moves(pattern: &Pattern, control: &mut Control<'_>) -> Result<Pattern> {
         }
     }
     Ok(moving)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_gun_and_a_puffer_of_long_period_are_named() {
+        let gun = Pattern::load("patterns/gosper.rle").unwrap();
+        // Charles Corderman's Noah's ark.
+        let ark = "10bobo$9bo$10bo2bo$12b3o6$bo$obo2$o2bo$2b2o$3bo!"
+            .parse()
+            .unwrap();
+        for (pattern, start) in [(gun, "yl30_1_5_"), (ark, "yl1344_")] {
+            let outlook =
+                Scout::default().outlook(&SoupSearch::new(""), &pattern, &mut Control::new());
+            let Ok(Outlook::Grows(names)) = outlook else {
+                panic!("{start} is not seen to grow");
+            };
+            assert!(
+                names.len() == 1 && names.iter().all(|name| name.starts_with(start)),
+                "{names:?}"
+            );
+        }
+    }
 }
