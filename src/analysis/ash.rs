@@ -9,7 +9,7 @@ use super::budget::Meter;
 use super::contact::{Body, Encounter};
 use super::cycle::MAX_CELLS;
 use super::partition::Partition;
-use super::shape::{Cell, CellStepper, visit_sites};
+use super::shape::{Cell, CellStepper, from_first, visit_sites};
 use super::species::Catalogue;
 use crate::error::Result;
 use crate::pattern::Pattern;
@@ -106,8 +106,7 @@ impl Tracker {
         let mut bodies = Vec::with_capacity(self.groups.parts());
         for mut cells in self.groups.group(&self.start) {
             meter.tick(cells.len())?;
-            let first = cells[0];
-            cells.iter_mut().for_each(|cell| *cell = *cell - first);
+            let first = from_first(&mut cells);
             let Some(species) = catalogue.look_up(cells, self.window, meter)? else {
                 return Ok(None);
             };

@@ -61,6 +61,13 @@ pub(super) fn corners(cells: impl IntoIterator<Item = Cell>) -> [Cell; 2] {
         .unwrap_or_default()
 }
 
+/// Counts cells from the first, and tells where that was.
+pub(super) fn from_first(cells: &mut [Cell]) -> Cell {
+    let first = cells.first().copied().unwrap_or_default();
+    cells.iter_mut().for_each(|cell| *cell = *cell - first);
+    first
+}
+
 /// A cell with at least one live cell in its 3×3 block.
 pub(super) struct Site {
     pub centre: Cell,

@@ -6,7 +6,7 @@ use super::apgcode;
 use super::budget::Meter;
 use super::cycle::Cycle;
 use super::separate::separate;
-use super::shape::{Cell, CellStepper, corners};
+use super::shape::{Cell, CellStepper, corners, from_first};
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::store::{Allowance, Map};
@@ -89,21 +89,30 @@ impl Catalogue {
         memory.take(cycle.weight() * SEPARATING_BYTES)?;
         let objects = separate(cycle, &self.stepper, meter)?;
         let name = |mut cells: Vec<Cell>| {
-            let first = cells[0];
-            cells.iter_mut().for_each(|cell| *cell = *cell - first);
+            from_first(&mut cells);
             if let Some(name) = self.names.get(&cells) {
                 return Ok(name.clone());
             }
             let (stepper, memory) = (&self.stepper, &mut self.allowance());
-            let object = Cycle::find(cells.clone(), cycle.period(), stepper, memory, meter)?;
+            let object = Cycle::find(cells, cycle.period(), stepper, memory, meter)?;
             let object = object.expect("an object repeats when the group that it is part of does");
             let name = apgcode::name(&object, stepper, meter)?;
             if self.name_bytes > MAX_BYTES {
                 self.names.clear();
                 self.name_bytes = 0;
             }
-            self.name_bytes += 64 + name.len() + size_of_val(&cells[..]);
-            self.names.insert(cells, name.clone());
+            // It will turn up in other phases too.
+            for mut cells in object
+                .phases
+                .into_iter()
+                .step_by(1 + usize::from(stepper.blinks()))
+            {
+                self.name_bytes += 64 + name.len() + size_of_val(&cells[..]);
+                if self.name_bytes <= MAX_BYTES {
+                    from_first(&mut cells);
+                    self.names.insert(cells, name.clone());
+                }
+            }
             Ok(name)
         };
         objects.into_iter().map(name).collect()

@@ -27,6 +27,9 @@ const POLL: Duration = Duration::from_millis(20);
 /// however many wait.
 const MAX_CONTENDERS: usize = 1 << 17;
 
+/// With several threads, a ranking at this point leaves little for the end, when they would be idle.
+const NEARLY_DONE: f64 = 0.85;
+
 /// The census of an unbroken range from the first of `numbers`, and an error if it was cancelled.
 pub(super) fn search(
     search: &SoupSearch,
@@ -90,7 +93,14 @@ impl Chief<'_> {
             Ok(())
         };
         let on_a_thread = || work(&mut Control::new().cancel_on(&queue.stop), &mut || Ok(()));
-        let watch = || self.watch().and_then(|()| control.report(queue.fraction()));
+        let mut early_ranking = (threads > 1).then_some(NEARLY_DONE);
+        let watch = || {
+            self.watch()?;
+            if (early_ranking.take_if(|due| queue.fraction() > *due)).is_some() {
+                self.rank()?;
+            }
+            control.report(queue.fraction())
+        };
         supervise(threads, on_a_thread, POLL, watch, || queue.stop.cancel())
             .unwrap_or_else(|| work(control, &mut || self.watch()))?;
 
