@@ -19,7 +19,7 @@ use crate::work::{self, Hook, Job};
 ///
 /// Each is `Pattern.soup(seed + str(number), symmetry=symmetry)`, with numbers from `first`.
 /// `budget` is that of each soup, as in `Pattern.census`. A soup that is seen to have more than
-/// `max_population` cells, by default 100,000, is given up and listed, and so is one that does not
+/// `max_population` cells, by default 50,000, is given up and listed, and so is one that does not
 /// fit in `memory_limit`, which is for all the threads together. The result does not depend on the
 /// number of threads.
 ///

@@ -19,6 +19,9 @@ const LOOK_EVERY: u64 = 64;
 /// A cycle is noticed if it comes round with the looks in so many of them.
 const MAX_LAG: usize = 64;
 
+/// What a look counts as, for the meter's reports.
+const CELLS_PER_LOOK: usize = 4096;
+
 const MAX_PERIOD: u64 = 1024;
 
 /// An older soup is better off in a tree.
@@ -103,7 +106,7 @@ impl Dish {
             }
             let is_look = time % LOOK_EVERY == 0 && !self.field.is_at_rest();
             if is_look {
-                meter.tick(256)?;
+                meter.tick(CELLS_PER_LOOK)?;
                 if self.has_more_than(search.max_population) {
                     return Ok(Verdict::Exploded);
                 }

@@ -54,7 +54,7 @@ pub struct SoupSearch {
 impl SoupSearch {
     /// For the command and the bindings; not part of the stable interface.
     #[doc(hidden)]
-    pub const DEFAULT_MAX_POPULATION: u64 = 100_000;
+    pub const DEFAULT_MAX_POPULATION: u64 = 50_000;
 
     /// The soups `prefix` + `0`, `prefix` + `1` and so on, under Life and the default limits.
     ///
@@ -98,7 +98,7 @@ impl SoupSearch {
     }
 
     /// Gives up on a soup that is seen to have more cells than this, and lists it in
-    /// [`SoupCensus::exploded`]. The default is 100,000.
+    /// [`SoupCensus::exploded`]. The default is 50,000.
     ///
     /// ```
     /// let search = hashlife::SoupSearch::new("k_").rule("B2/S".parse()?).max_population(5000);

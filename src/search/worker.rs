@@ -54,6 +54,7 @@ impl<'a> Worker<'a> {
         // The threads share the count, so they add to it only now and then.
         let mut uncounted = 0;
         for number in numbers {
+            control.report(0.0)?;
             let (is_quick, outcome) = match self.in_dish(number, control) {
                 Ok(true) => (true, Ok(())),
                 outcome => (false, outcome.and_then(|_| self.in_tree(number, control))),
