@@ -189,7 +189,7 @@ impl SoupSearch {
     ///
     /// # Errors
     ///
-    /// [`Limit`](ErrorKind::Limit) if `first` plus `count` is not below 2<sup>64</sup>.
+    /// [`Limit`](crate::ErrorKind::Limit) if `first` plus `count` is not below 2<sup>64</sup>.
     pub fn range(first: u64, count: u64) -> Result<Range<u64>> {
         match first.checked_add(count) {
             Some(end) => Ok(first..end),
