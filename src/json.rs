@@ -8,17 +8,20 @@ use std::fmt::Display;
 
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
-use crate::{BigUint, Census, Identity, Pattern, Rect, Rule, Sample, SoupCensus, SoupSearch};
+use crate::{
+    BigUint, Census, Grower, Identity, NamedPattern, Part, Pattern, Rect, Rule, Sample, SoupCensus,
+    SoupSearch, Stats,
+};
 
-/// Serializes a struct with these fields, in this order, and a last one if it is `Some`.
+/// Serializes a struct with these fields, in this order, and those after the braces if they are `Some`.
 macro_rules! object {
-    ($serializer:ident, $name:literal, { $($key:literal: $value:expr,)* } $(, $last:literal: $option:expr)?) => {{
-        let length = [$($key),*].len() $(+ usize::from($option.is_some()))?;
+    ($serializer:ident, $name:literal, { $($key:literal: $value:expr,)* } $(, $last:literal: $option:expr)*) => {{
+        let length = [$($key),*].len() $(+ usize::from($option.is_some()))*;
         let mut object = $serializer.serialize_struct($name, length)?;
         $(object.serialize_field($key, &$value)?;)*
         $(if let Some(value) = &$option {
             object.serialize_field($last, value)?;
-        })?
+        })*
         object.end()
     }};
 }
@@ -89,6 +92,90 @@ impl Serialize for Identity {
             "onset": self.onset.as_ref().map(Text),
             "apgcode": self.apgcode,
             "searched": Text(self.searched),
+            "growth": self.growth,
+        }, "stats": self.stats)
+    }
+}
+
+/// The `growth` of `hashlife identify --json`. It fails only if the serializer does.
+///
+/// ```
+/// let json = serde_json::to_value(hashlife::Pattern::named("gosper-gun")?.identify()?.growth)?;
+/// assert_eq!([&json["kind"], &json["period"]], ["gun", "30"]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+impl Serialize for Grower {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        object!(serializer, "Grower", {
+            "kind": Text(self.kind),
+            "period": self.period.map(Text),
+            "dx": self.displacement.map(|(dx, _)| Text(dx)),
+            "dy": self.displacement.map(|(_, dy)| Text(dy)),
+            "emits": self.emits,
+            "exponent": self.exponent,
+        })
+    }
+}
+
+/// What `--stats` adds. It fails only if the serializer does.
+///
+/// ```
+/// let blinker = hashlife::Inquiry::new().stats(true).identify(&"3o!".parse()?)?;
+/// assert_eq!(serde_json::to_value(blinker.stats)?["rotor"], "4");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+impl Serialize for Stats {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        object!(serializer, "Stats", {
+            "min_population": Text(&self.min_population),
+            "max_population": Text(&self.max_population),
+            "heat": self.heat,
+            "rotor": self.rotor.as_ref().map(Text),
+            "stator": self.stator.as_ref().map(Text),
+            "volatility": self.volatility,
+            "min_rule": self.min_rule.as_ref().map(Text),
+            "max_rule": self.max_rule.as_ref().map(Text),
+            "min_isotropic_rule": self.min_isotropic_rule.as_ref().map(Text),
+            "max_isotropic_rule": self.max_isotropic_rule.as_ref().map(Text),
+        })
+    }
+}
+
+/// What `--parts` lists. It fails only if the serializer does.
+///
+/// ```
+/// let census = hashlife::Inquiry::new().parts(true).census(&"bo$2bo$3o!".parse()?)?;
+/// assert_eq!(serde_json::to_value(census.parts)?[0]["lane"], "0");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+impl Serialize for Part {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (lane, timing) = (self.lane.as_ref().map(Text), self.timing.as_ref().map(Text));
+        object!(serializer, "Part", {
+            "apgcode": self.apgcode,
+            "name": self.name,
+            "bbox": Bounds(&self.bounding_box),
+            "dx": Text(self.displacement.0),
+            "dy": Text(self.displacement.1),
+            "period": Text(self.period),
+        }, "lane": lane, "timing": timing)
+    }
+}
+
+/// What `hashlife names --json` lists. It fails only if the serializer does.
+///
+/// ```
+/// assert_eq!(serde_json::to_value(hashlife::names())?[0]["name"], "glider");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+impl Serialize for NamedPattern {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        object!(serializer, "NamedPattern", {
+            "name": self.name,
+            "title": self.title,
+            "about": self.about,
+            "credit": self.credit,
+            "apgcode": self.apgcode,
         })
     }
 }
@@ -109,7 +196,7 @@ impl Serialize for Census {
             "objects": self.objects,
             "generation": Text(&self.generation),
             "population": Text(&self.population),
-        })
+        }, "parts": self.parts)
     }
 }
 

@@ -96,6 +96,7 @@
 
 mod analysis;
 mod board;
+mod cancel;
 mod checkpoint;
 mod engine;
 mod error;
@@ -115,13 +116,18 @@ mod store;
 mod sys;
 mod tree;
 
-pub use analysis::{Budget, Census, Fate, Growth, Identity, Kind, Sample, Series, common_name};
+pub use analysis::{
+    Answer, Arrival, Budget, Census, Fate, Grower, GrowerKind, Growth, Identity, Inquiry, Kind,
+    Part, Sample, Series, Stats,
+};
 pub use board::{Board, CellState};
+pub use cancel::Cancel;
 pub use checkpoint::Checkpoint;
 pub use engine::{Engine, EngineBuilder};
 pub use error::{Error, ErrorKind, Result};
 pub use format::{
-    Format, Loaded, Loader, SoupSymmetry, check_writable, is_typed_pattern, parse_count,
+    Batch, Format, Loaded, Loader, NamedPattern, SoupSymmetry, check_writable, common_name,
+    is_typed_pattern, names, parse_count,
 };
 #[doc(hidden)]
 pub use format::{destination, parse_decimal};
@@ -137,7 +143,7 @@ pub use rule::{Grid, Rule, Symmetry};
 #[doc(hidden)]
 pub use search::SoupLedger;
 pub use search::{SoupCensus, SoupSearch};
-pub use step::{Cancel, Control, Layers, Progress};
+pub use step::{Control, Layers, Progress};
 pub use tree::Rect;
 
 /// The Rust in the manual, compiled and run as doctests.

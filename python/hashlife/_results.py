@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass, field
 from os import PathLike
-from typing import Literal, NamedTuple
+from typing import Generic, Literal, NamedTuple, TypeVar
 
 from . import _hashlife
+
+_Found = TypeVar("_Found")
 
 
 class Rect(NamedTuple):
@@ -35,12 +37,64 @@ class Sample:
 
 
 @dataclass(frozen=True)
+class NamedPattern:
+    """A well-known pattern, which `Pattern.named(name)` makes."""
+
+    name: str
+    title: str
+    about: str
+    credit: str
+    apgcode: str | None
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """The pattern when a cell came alive in the box or, unless `reached`, at the limit."""
+
+    reached: bool
+    pattern: _hashlife.Pattern
+
+
+@dataclass(frozen=True)
+class Grower:
+    """How a pattern grows.
+
+    In each `period` its source moves by `displacement` and `emits` so many of each apgcode. If
+    `kind` is "other", no source was found, and `exponent` is an estimate of the power of time that
+    the population rises with.
+    """
+
+    kind: Literal["gun", "puffer", "rake", "other"]
+    period: int | None
+    displacement: tuple[int, int] | None
+    emits: dict[str, int] = field(hash=False)
+    exponent: float
+
+
+@dataclass(frozen=True)
+class Stats:
+    """The figures of a cycle, as LifeWiki defines them. A spaceship has no rotor or stator."""
+
+    min_population: int
+    max_population: int
+    heat: float
+    rotor: int | None
+    stator: int | None
+    volatility: float | None
+    min_rule: str | None
+    max_rule: str | None
+    min_isotropic_rule: str | None
+    max_isotropic_rule: str | None
+
+
+@dataclass(frozen=True)
 class Identity:
     """The cycle that a pattern falls into.
 
     It repeats every `period` generations from generation `onset`, moved by `displacement`, and
     `apgcode` is its name on Catagolue. These four are None if `kind` is "unknown", which means no
-    repeat in `searched` generations.
+    repeat in `searched` generations. Then `growth` tells of any gun, puffer or other growth.
+    `stats` is there if it was asked for and there is a cycle.
     """
 
     kind: Literal["empty", "still-life", "oscillator", "spaceship", "unknown"]
@@ -49,6 +103,21 @@ class Identity:
     onset: int | None
     apgcode: str | None
     searched: int
+    growth: Grower | None = None
+    stats: Stats | None = None
+
+
+@dataclass(frozen=True)
+class Part:
+    """An object of a census, at the census's generation. Only a glider has a lane and a timing."""
+
+    apgcode: str
+    name: str | None
+    bounding_box: Rect
+    period: int
+    displacement: tuple[int, int]
+    lane: int | None
+    timing: int | None
 
 
 @dataclass(frozen=True)
@@ -56,7 +125,7 @@ class Census:
     """The objects that a pattern settles into, counted by apgcode.
 
     Unless `fate` is "settled", `settled_at` is None and `objects` is empty. `generation` and
-    `population` are those at which the census stopped.
+    `population` are those at which the census stopped. `parts` is there if it was asked for.
     """
 
     fate: Literal["settled", "growing", "unsettled"]
@@ -64,6 +133,17 @@ class Census:
     objects: dict[str, int]
     generation: int
     population: int
+    parts: tuple[Part, ...] | None = None
+
+
+@dataclass(frozen=True)
+class Answer(Generic[_Found]):
+    """What came of the pattern that starts on `line` of a file: a `result`, or else an `error`."""
+
+    line: int
+    name: str | None
+    result: _Found | None
+    error: Exception | None
 
 
 @dataclass(frozen=True)

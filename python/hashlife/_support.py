@@ -1,6 +1,6 @@
 """What the native module leaves to Python: NumPy, imported only when used, and progress bars."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, Protocol
 
 from ._errors import InvalidInputError, LimitError
@@ -101,3 +101,9 @@ def pack_coordinates(cells: Any) -> bytes | None:
 def list_coordinates(cells: Any) -> Any:
     """The rows of an array that `pack_coordinates` declined. A data frame iterates otherwise."""
     return _numpy().asarray(cells).tolist()
+
+
+def joined_lines(texts: Iterable[str | bytes]) -> bytes:
+    """The texts as the lines of one file."""
+    lines = (text.encode() if isinstance(text, str) else text for text in texts)
+    return b"".join(line if line[-1:] == b"\n" else line + b"\n" for line in lines)

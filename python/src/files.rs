@@ -4,7 +4,7 @@ use std::ffi::CString;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use hashlife::{Cancel, Checkpoint, Engine, Format, Loaded, Loader, Notes, Pattern, SoupSymmetry};
+use hashlife::{Cancel, Checkpoint, Engine, Format, Loaded, Loader, Notes, Pattern};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyTuple};
 
@@ -22,17 +22,20 @@ const PICKLE_VERSION: u32 = 2;
 /// Text up to this long is brief work, unless it is gzipped or has a table to compile.
 const SHORT_TEXT_BYTES: usize = 1 << 14;
 
-fn loader(engine: &Engine, reading: Reading, cancel: &Cancel) -> Loader {
+pub fn loader(engine: &Engine, reading: Reading, cancel: &Cancel) -> Loader {
     reading.loader().engine(engine).cancel_on(cancel)
 }
 
 /// The pattern, once its warnings are issued.
 pub fn warn(py: Python<'_>, loaded: Loaded) -> PyResult<Pattern> {
     for warning in loaded.warnings {
-        let text = CString::new(warning)?;
-        PyErr::warn(py, &py.get_type::<FormatWarning>(), &text, 1)?;
+        warn_of(py, warning)?;
     }
     Ok(loaded.pattern)
+}
+
+pub fn warn_of(py: Python<'_>, text: String) -> PyResult<()> {
+    PyErr::warn(py, &py.get_type::<FormatWarning>(), &CString::new(text)?, 1)
 }
 
 pub fn parse(py: Python<'_>, text: Vec<u8>, reading: Reading, engine: Engine) -> PyResult<Pattern> {
@@ -50,17 +53,14 @@ pub fn load(py: Python<'_>, path: PathBuf, reading: Reading, engine: Engine) -> 
     warn(py, loaded??)
 }
 
-pub fn soup(
+/// A small pattern that comes from no text.
+pub fn make(
     py: Python<'_>,
-    (symmetry, seed): (SoupSymmetry, String),
     reading: Reading,
     engine: Engine,
+    make: impl FnOnce(Loader) -> hashlife::Result<Loaded> + Send + 'static,
 ) -> PyResult<Pattern> {
-    let make = move |cancel: &_| {
-        loader(&engine, reading, cancel)
-            .symmetry(symmetry)
-            .soup(&seed)
-    };
+    let make = move |cancel: &_| make(loader(&engine, reading, cancel));
     warn(py, work::sized(py, || true, make)?.raise()?)
 }
 

@@ -5,6 +5,7 @@
 
 mod analysis;
 mod cells;
+mod each;
 mod engine;
 mod error;
 mod files;
@@ -32,6 +33,9 @@ fn _hashlife(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(functions::alive_in_next_step, module)?)?;
     module.add_function(wrap_pyfunction!(functions::advance_board, module)?)?;
     module.add_function(wrap_pyfunction!(analysis::common_name, module)?)?;
+    module.add_function(wrap_pyfunction!(analysis::names, module)?)?;
+    module.add_function(wrap_pyfunction!(each::identify_each, module)?)?;
+    module.add_function(wrap_pyfunction!(each::census_each, module)?)?;
     module.add_function(wrap_pyfunction!(soups::soups, module)?)?;
     module.add_function(wrap_pyfunction!(soups::merge_soups, module)?)?;
     module.add_function(wrap_pyfunction!(soups::save_gallery, module)?)?;

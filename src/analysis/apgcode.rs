@@ -32,11 +32,7 @@ pub(super) fn name(cycle: &Cycle, stepper: &CellStepper, meter: &mut Meter) -> R
         return Ok(oversized(period, moves, population));
     }
     let mut best = String::new();
-    for cells in cycle
-        .phases
-        .iter()
-        .step_by(1 + usize::from(stepper.blinks()))
-    {
+    for cells in cycle.phases.iter().step_by(stepper.parity()) {
         for &symmetry in &stepper.symmetries {
             let code = spell(cells, symmetry);
             if best.is_empty() || (code.len(), &code) < (best.len(), &best) {

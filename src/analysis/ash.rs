@@ -9,18 +9,28 @@ use super::budget::Meter;
 use super::contact::{Body, Encounter};
 use super::cycle::MAX_CELLS;
 use super::partition::Partition;
-use super::shape::{Cell, CellStepper, from_first, visit_sites};
+use super::shape::{Cell, CellStepper, corners, from_first, visit_sites};
 use super::species::Catalogue;
 use crate::error::Result;
 use crate::pattern::Pattern;
 use crate::rule::TruthTable;
 use crate::store::Allowance;
+use crate::tree::Rect;
 
 /// Long enough for nearly all the ash of Life.
 const FIRST_WINDOW: u64 = 4;
 
 /// What following a cell takes, with its share of a body.
 const BYTES_PER_CELL: usize = 112;
+
+/// Cells are followed for as long as takes this many steps of a cell...
+pub(super) const MAX_CELL_STEPS: u64 = 1 << 24;
+
+/// ...but for this long at least.
+pub(super) const SHORT_WINDOW: u64 = 64;
+
+/// The longest period that [`Ash::take_apart`] looks for.
+const LONG_WINDOW: u64 = 1 << 12;
 
 /// This many cells are stepped for one unit of work.
 const CELLS_PER_WORK: usize = 4;
@@ -38,6 +48,8 @@ pub(super) struct Tracker {
     ancestors: Vec<u32>,
     memory: Allowance,
     paid_cells: usize,
+    /// The corners of the last group that did not repeat.
+    misfit: [Cell; 2],
 }
 
 impl Tracker {
@@ -54,6 +66,7 @@ impl Tracker {
             ancestors: (0..start.len() as u32).collect(),
             memory,
             paid_cells: start.len(),
+            misfit: corners(start.iter().copied()),
             start,
         })
     }
@@ -106,8 +119,10 @@ impl Tracker {
         let mut bodies = Vec::with_capacity(self.groups.parts());
         for mut cells in self.groups.group(&self.start) {
             meter.tick(cells.len())?;
+            let bounds = corners(cells.iter().copied());
             let first = from_first(&mut cells);
             let Some(species) = catalogue.look_up(cells, self.window, meter)? else {
+                self.misfit = bounds;
                 return Ok(None);
             };
             bodies.push(Body::new(species, self.atlas.locate(first)));
@@ -132,6 +147,34 @@ impl Ash {
         bodies.sort_by_key(Body::gait);
         let window = u64::MAX;
         Self { bodies, window }
+    }
+
+    /// The bodies of a pattern as [`Tracker::new`] takes it, or the box around some cells that are
+    /// none. The bodies may yet collide.
+    pub fn take_apart(
+        pattern: &Pattern,
+        catalogue: &mut Catalogue,
+        meter: &mut Meter,
+    ) -> Result<Result<Self, Rect>> {
+        let mut tracker = Tracker::new(pattern, catalogue, meter)?;
+        let window =
+            (MAX_CELL_STEPS / tracker.start.len().max(1) as u64).clamp(SHORT_WINDOW, LONG_WINDOW);
+        Ok(tracker.next_ash(window, catalogue, meter)?.ok_or_else(|| {
+            let [[left, top], [right, bottom]] =
+                tracker.misfit.map(|cell| tracker.atlas.locate(cell));
+            Rect::new(&left, &top, right - &left + 1, bottom - &top + 1)
+        }))
+    }
+
+    /// With more bodies, which may touch the others at any time.
+    pub fn and(mut self, more: Vec<Body>) -> Self {
+        self.bodies.extend(more);
+        self.bodies.sort_by_key(Body::gait);
+        Self { window: 0, ..self }
+    }
+
+    pub fn bodies(&self) -> &[Body] {
+        &self.bodies
     }
 
     /// The times from `from` on at which two bodies, each left to itself, would touch. Of those
@@ -159,6 +202,11 @@ impl Ash {
 
     /// Whether the bodies, each left to itself until `time`, are the cells of `pattern`.
     pub fn foretells(&self, pattern: &Pattern, time: &BigInt, meter: &mut Meter) -> Result<bool> {
+        Ok(self.at(time, pattern, meter)? == *pattern)
+    }
+
+    /// The bodies, each left to itself until `time`, with the rule and the engine of `pattern`.
+    pub fn at(&self, time: &BigInt, pattern: &Pattern, meter: &mut Meter) -> Result<Pattern> {
         let mut going = Ok(());
         let cells = self.bodies.iter().flat_map(|body| body.cells(time));
         let foretold = pattern.engine().pattern(cells.take_while(|_| {
@@ -166,7 +214,7 @@ impl Ash {
             going.is_ok()
         }))?;
         going?;
-        Ok(foretold.with_rule(pattern.rule().clone())? == *pattern)
+        foretold.with_rule(pattern.rule().clone())
     }
 
     /// How many there are of each object.

@@ -12,7 +12,7 @@ use crate::step::Control;
 const DEFAULT_GENERATIONS: u64 = 1 << 20;
 
 /// More generations than this would overflow a displacement.
-const MOST_GENERATIONS: u64 = 1 << 62;
+pub(super) const MOST_GENERATIONS: u64 = 1 << 62;
 
 /// The default budget's work for each distinct leaf of the pattern, and its least and most.
 const WORK_PER_LEAF: u64 = 1 << 13;
@@ -73,7 +73,10 @@ pub(crate) struct Meter<'a, 'b> {
     pub max_population: Option<u64>,
     work: u64,
     work_limit: u64,
-    fraction: f64,
+    /// The part of the whole that is done.
+    pub fraction: f64,
+    /// The part that the next step is.
+    leap: f64,
     unreported_cells: usize,
 }
 
@@ -100,14 +103,31 @@ impl<'a, 'b> Meter<'a, 'b> {
             work: 0,
             work_limit: u64::MAX,
             fraction: 0.0,
+            leap: 0.0,
             unreported_cells: 0,
         }
     }
 
     pub fn advance(&mut self, pattern: &Pattern, generations: BigUint) -> Result<Pattern> {
-        self.control.part(self.fraction..self.fraction, |control| {
+        let before = self.fraction;
+        self.fraction += std::mem::take(&mut self.leap);
+        self.control.part(before..self.fraction, |control| {
             pattern.advance_with(generations, control)
         })
+    }
+
+    /// Makes the next step show as all the work that is left.
+    pub fn expect_one_leap(&mut self) {
+        self.leap = 1.0 - self.fraction;
+    }
+
+    /// Allows as much work again, for a further question.
+    pub fn renew(&mut self) {
+        self.work = 0;
+    }
+
+    pub fn work_left(&self) -> u64 {
+        self.work_limit.saturating_sub(self.work)
     }
 
     /// Charges for a step of `stride` generations that ended at `reached` with this survey.

@@ -10,9 +10,10 @@ use num_bigint::{BigInt, BigUint};
 use super::ash::Ash;
 use super::budget::{Budget, Meter};
 use super::cycle::MAX_CELLS;
+use super::inquiry::Inquiry;
+use super::parts::{Part, parts};
 use super::settle::{Ending, Finish, check_rule, settle};
 use super::species::Catalogue;
-use super::survey::Survey;
 use super::timeline::{Timeline, bisect};
 use crate::error::{Error, Result};
 use crate::pattern::Pattern;
@@ -77,6 +78,9 @@ pub struct Census {
     pub generation: BigUint,
     /// The population at that generation.
     pub population: BigUint,
+    /// Each object at that generation, from the top down, if [`Inquiry::parts`] asked for them.
+    /// Empty unless the pattern settled.
+    pub parts: Option<Vec<Part>>,
 }
 
 impl Census {
@@ -139,38 +143,44 @@ impl Pattern {
     ///
     /// Fails as [`census`](Self::census) does, and when it is cancelled.
     pub fn census_with(&self, budget: Budget, control: &mut Control<'_>) -> Result<Census> {
-        let stepper = check_rule(self.rule())?;
-        control.part(0.0..1.0, |control| {
-            let meter = &mut Meter::new(budget, &Survey::of(self)?, control);
-            let mut catalogue = Catalogue::new(self.engine(), stepper);
-            let Finish { ending, pattern } = settle(self, &mut catalogue, meter)?;
-            let mut census = Census {
-                fate: Fate::Unsettled,
-                settled_at: None,
-                objects: BTreeMap::new(),
-                generation: pattern.generation(),
-                population: pattern.population(),
-            };
-            match ending {
-                Ending::Settled(ash) => {
-                    let end = pattern.generation() - self.generation();
-                    census.fate = Fate::Settled;
-                    census.settled_at =
-                        Some(self.generation() + onset(self, &ash, BigUint::ZERO..end, meter)?);
-                    census.objects = ash.objects();
-                }
-                Ending::Growing | Ending::Exploded => census.fate = Fate::Growing,
-                Ending::Unsettled => {}
-                Ending::TooLarge => {
-                    return Err(Error::limit(format!(
-                        "the pattern has {} cells, and a census separates at most {MAX_CELLS}",
-                        census.population
-                    )));
-                }
-            }
-            Ok(census)
-        })
+        Inquiry::new().budget(budget).census_with(self, control)
     }
+}
+
+pub(super) fn census(start: &Pattern, with_parts: bool, meter: &mut Meter) -> Result<Census> {
+    let mut catalogue = Catalogue::new(start.engine(), check_rule(start.rule())?);
+    let Finish { ending, pattern } = settle(start, &mut catalogue, meter)?;
+    let mut census = Census {
+        fate: Fate::Unsettled,
+        settled_at: None,
+        objects: BTreeMap::new(),
+        generation: pattern.generation(),
+        population: pattern.population(),
+        parts: with_parts.then(Vec::new),
+    };
+    match ending {
+        Ending::Settled(ash) => {
+            let end = pattern.generation() - start.generation();
+            census.fate = Fate::Settled;
+            census.settled_at =
+                Some(start.generation() + onset(start, &ash, BigUint::ZERO..end, meter)?);
+            census.objects = ash.objects();
+            if with_parts {
+                let list =
+                    |meter: &mut Meter| parts(&ash, &census.generation, &mut catalogue, meter);
+                census.parts = Some(meter.with_room(start.engine(), list)?);
+            }
+        }
+        Ending::Growing | Ending::Exploded => census.fate = Fate::Growing,
+        Ending::Unsettled => {}
+        Ending::TooLarge => {
+            return Err(Error::limit(format!(
+                "the pattern has {} cells, and a census separates at most {MAX_CELLS}",
+                census.population
+            )));
+        }
+    }
+    Ok(census)
 }
 
 /// The first time from which `start` always agrees with `ash`, which was found at the end of

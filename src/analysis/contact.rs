@@ -11,6 +11,7 @@ use super::budget::Meter;
 use super::shape::{Cell, corners};
 use super::species::Species;
 use crate::error::Result;
+use crate::tree::Rect;
 
 /// Cells further apart than this have no neighbour in common.
 const REACH: Cell = Cell { y: 2, x: 2 };
@@ -49,16 +50,38 @@ impl Body {
         (self.species.cycle.period(), self.species.cycle.shift)
     }
 
+    /// The x and y of a cell of the species.
+    pub fn locate(&self, cell: Cell) -> [BigInt; 2] {
+        [&self.position[0] + cell.x, &self.position[1] + cell.y]
+    }
+
+    pub fn bounding_box(&self, time: &BigInt) -> Rect {
+        let (cells, [left, top]) = self.phase(time);
+        let [low, high] = corners(cells.iter().copied());
+        Rect::new(
+            left + low.x,
+            top + low.y,
+            high.x - low.x + 1,
+            high.y - low.y + 1,
+        )
+    }
+
     /// The cells at any time, past or future.
     pub fn cells(&self, time: &BigInt) -> impl Iterator<Item = (BigInt, BigInt)> + use<'_> {
+        let (cells, [left, top]) = self.phase(time);
+        cells
+            .iter()
+            .map(move |cell| (&left + cell.x, &top + cell.y))
+    }
+
+    /// The species' cells at `time`, and how far to move them.
+    fn phase(&self, time: &BigInt) -> (&[Cell], [BigInt; 2]) {
         let (period, shift) = self.gait();
         let (laps, phase) = time.div_mod_floor(&period.into());
         let left = &self.position[0] + &laps * shift.x;
         let top = &self.position[1] + &laps * shift.y;
         let (cells, _) = self.species.cycle.at(small(&phase) as u64);
-        cells
-            .iter()
-            .map(move |cell| (&left + cell.x, &top + cell.y))
+        (cells, [left, top])
     }
 }
 

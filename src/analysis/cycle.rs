@@ -58,3 +58,11 @@ impl Cycle {
         (&self.phases[phase as usize], self.shift * laps as i64)
     }
 }
+
+/// A period and a displacement that are `factor` times smaller, if there are such.
+pub(super) fn divide(period: u64, shift: (i64, i64), factor: u64) -> Option<(u64, (i64, i64))> {
+    let divides = [period, shift.0.unsigned_abs(), shift.1.unsigned_abs()]
+        .map(|number| number.is_multiple_of(factor));
+    let part = |distance: i64| distance / factor as i64;
+    (divides == [true; 3]).then(|| (period / factor, (part(shift.0), part(shift.1))))
+}

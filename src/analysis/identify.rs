@@ -4,141 +4,30 @@
 //! Any cycle that has closed by the end of the giant steps makes two of these looks alike, so n
 //! generations cost some √n looks. Fingerprints only propose a cycle: cells decide.
 
-use std::fmt;
-
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
 use super::apgcode;
 use super::atlas::Atlas;
-use super::budget::{Budget, Meter};
-use super::cycle::{Cycle, MAX_CELLS};
+use super::budget::Meter;
+use super::cycle::{Cycle, MAX_CELLS, divide};
+use super::grower::{Grower, grower};
+use super::identity::{Identity, Kind};
 use super::shape::CellStepper;
 use super::survey::Survey;
 use super::timeline::{Timeline, bisect};
+use super::trend::Trend;
 use crate::error::Result;
 use crate::pattern::Pattern;
 use crate::rule::Transition;
-use crate::step::Control;
 use crate::store::Map;
+use crate::tree::Rect;
 
 /// The length of the first giant steps. The kernel takes this many generations at once.
 const FIRST_STRIDE: u64 = 16;
 
-/// What a pattern turns into. It prints as `still-life`, `oscillator` and so on.
-///
-/// ```
-/// let kind = "2o$2o!".parse::<hashlife::Pattern>()?.identify()?.kind;
-/// assert_eq!(kind, hashlife::Kind::StillLife);
-/// assert_eq!(kind.to_string(), "still-life");
-/// # Ok::<(), hashlife::Error>(())
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Kind {
-    /// No cell is left.
-    Empty,
-    /// It no longer changes.
-    StillLife,
-    /// It repeats in place.
-    Oscillator,
-    /// It repeats somewhere else.
-    Spaceship,
-    /// It did not repeat within the [`Budget`]. A gun never does.
-    Unknown,
-}
-
-impl fmt::Display for Kind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Empty => "empty",
-            Self::StillLife => "still-life",
-            Self::Oscillator => "oscillator",
-            Self::Spaceship => "spaceship",
-            Self::Unknown => "unknown",
-        })
-    }
-}
-
-/// The cycle that a pattern falls into. Each `Option` is `None` if the kind is [`Kind::Unknown`].
-///
-/// ```
-/// let identity = "2o$o!".parse::<hashlife::Pattern>()?.identify()?;
-/// assert_eq!(identity.apgcode.as_deref(), Some("xs4_33"));
-/// assert_eq!(identity.onset, Some(1_u32.into()));
-/// # Ok::<(), hashlife::Error>(())
-/// ```
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub struct Identity {
-    /// What the pattern turns into.
-    pub kind: Kind,
-    /// The fewest generations after which it repeats: 1 if it is empty, and otherwise even under a
-    /// B0 rule whose background blinks.
-    pub period: Option<u64>,
-    /// How far it moves right and down in one period.
-    pub displacement: Option<(i64, i64)>,
-    /// The first generation that is in the cycle, and not before the pattern's own.
-    pub onset: Option<BigUint>,
-    /// Its apgcode, such as `xq4_153`, or `ov_q270` if it is too large to spell out. Catagolue's
-    /// census has the same codes, but turns to `ov_` names at a smaller size.
-    /// On a bounded grid there is none unless the same cells cycle alike on the plane. Nor is
-    /// there one under a rule with more than two states or a longer range.
-    pub apgcode: Option<String>,
-    /// How many generations the search ran for.
-    pub searched: u64,
-}
-
-impl Pattern {
-    /// Finds the cycle that the whole pattern falls into, within the default [`Budget`].
-    ///
-    /// Along a bounded side of a grid nothing counts as moving, so a glider on a torus is an
-    /// oscillator.
-    ///
-    /// ```
-    /// let glider = "bo$2bo$3o!".parse::<hashlife::Pattern>()?.identify()?;
-    /// assert_eq!((glider.period, glider.displacement), (Some(4), Some((1, 1))));
-    /// assert_eq!(glider.apgcode.as_deref(), Some("xq4_153"));
-    /// # Ok::<(), hashlife::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// Fails as [`advance`](Self::advance) does. Running out of budget is not an error.
-    pub fn identify(&self) -> Result<Identity> {
-        self.identify_with(Budget::default(), &mut Control::new())
-    }
-
-    /// Like [`identify`](Self::identify), with a budget, progress reports and a way to cancel.
-    ///
-    /// With [`Budget::generations`], a cycle is found exactly if its first period ends within them.
-    ///
-    /// ```
-    /// use hashlife::{Budget, Control, Kind, Pattern};
-    ///
-    /// let diehard: Pattern = "6bo$2o$bo3b3o!".parse()?;
-    /// let identity = diehard.identify_with(Budget::generations(200), &mut Control::new())?;
-    /// assert_eq!((identity.kind, identity.onset), (Kind::Empty, Some(130_u32.into())));
-    /// # Ok::<(), hashlife::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// Fails as [`advance_with`](Self::advance_with) does.
-    pub fn identify_with(&self, budget: Budget, control: &mut Control<'_>) -> Result<Identity> {
-        control.part(0.0..1.0, |control| {
-            let search = Search {
-                start: self,
-                transition: self.rule().transition(),
-                timeline: Timeline::new(self),
-                meter: Meter::new(budget, &Survey::of(self)?, control),
-                looks: Map::default(),
-                reached: 0,
-            };
-            search.run()
-        })
-    }
-}
+/// How far round one cell a patch reaches, which is run to rule a period out.
+const PATCH: u32 = 64;
 
 /// A pattern's fingerprint, and whether its background is alive or its corner is upside down.
 type Look = (u64, bool);
@@ -150,37 +39,80 @@ struct Repeat {
     shift: (i64, i64),
 }
 
-struct Search<'a, 'b> {
+pub(super) struct Search<'a, 'b> {
     start: &'a Pattern,
     transition: Transition,
-    timeline: Timeline,
-    meter: Meter<'a, 'b>,
+    pub timeline: Timeline,
+    pub meter: Meter<'a, 'b>,
     /// When each look was seen.
     looks: Map<Look, u64>,
     reached: u64,
+    /// That of a search that has found no repeat.
+    trend: Option<Trend>,
 }
 
-impl Search<'_, '_> {
-    fn run(mut self) -> Result<Identity> {
-        let found = self.find_repeat()?;
-        let unknown = Identity {
+impl<'a, 'b> Search<'a, 'b> {
+    pub fn new(start: &'a Pattern, meter: Meter<'a, 'b>) -> Self {
+        Self {
+            start,
+            transition: start.rule().transition(),
+            timeline: Timeline::new(start),
+            meter,
+            looks: Map::default(),
+            reached: 0,
+            trend: None,
+        }
+    }
+
+    /// Seeks a cycle within the meter's budget.
+    pub fn run(&mut self) -> Result<Identity> {
+        let Some((time, repeat)) = self.find_repeat()? else {
+            return Ok(self.unknown());
+        };
+        let repeat = self.shortest(time, repeat)?;
+        let onset = bisect(BigUint::ZERO, time.into(), |time| {
+            Ok(self.repeat(time, repeat.period)?.is_some())
+        })?;
+        match &onset + repeat.period > self.meter.horizon.into() {
+            true => Ok(self.unknown()),
+            false => self.describe(onset, repeat),
+        }
+    }
+
+    /// Whether the pattern, as it is now, comes back after `period`.
+    pub fn test(&mut self, period: u64) -> Result<Identity> {
+        self.reached = period;
+        self.meter.expect_one_leap();
+        let Some(repeat) = self.repeat(&BigUint::ZERO, period)? else {
+            return Ok(self.unknown());
+        };
+        let repeat = self.shortest(0, repeat)?;
+        self.describe(BigUint::ZERO, repeat)
+    }
+
+    /// How the pattern grows, after a [`run`](Self::run) that found no repeat.
+    pub fn growth(&mut self) -> Result<Option<Grower>> {
+        let Some(trend) = self.trend.take() else {
+            return Ok(None);
+        };
+        let last = self.timeline.at(self.reached, &mut self.meter)?;
+        grower(self.start, &last, &trend, &mut self.meter)
+    }
+
+    fn unknown(&self) -> Identity {
+        Identity {
             kind: Kind::Unknown,
             period: None,
             displacement: None,
             onset: None,
             apgcode: None,
             searched: self.reached.min(self.meter.horizon),
-        };
-        let Some((time, repeat)) = found else {
-            return Ok(unknown);
-        };
-        let Repeat { period, shift } = self.shortest(time, repeat)?;
-        let onset = bisect(BigUint::ZERO, time.into(), |time| {
-            Ok(self.repeat(time, period)?.is_some())
-        })?;
-        if &onset + period > self.meter.horizon.into() {
-            return Ok(unknown);
+            growth: None,
+            stats: None,
         }
+    }
+
+    fn describe(&mut self, onset: BigUint, Repeat { period, shift }: Repeat) -> Result<Identity> {
         // An apgcode is read as generation 0, so it has to show an even one.
         let odd = self.transition.alternates() && (self.start.generation() + &onset).bit(0);
         let phase = self.timeline.at(&onset + u8::from(odd), &mut self.meter)?;
@@ -196,18 +128,20 @@ impl Search<'_, '_> {
             displacement: Some(shift),
             onset: Some(self.start.generation() + onset),
             apgcode: self.name(&phase, Repeat { period, shift })?,
-            ..unknown
+            ..self.unknown()
         })
     }
 
     /// A time in the cycle, and some multiple of the period.
     fn find_repeat(&mut self) -> Result<Option<(u64, Repeat)>> {
         let mut allowance = self.start.read(|store, _| store.allowance());
+        let mut trend = Trend::default();
         for time in schedule(self.meter.horizon) {
             let pattern = self.timeline.at(time, &mut self.meter)?;
             let survey = Survey::of(&pattern)?;
             self.meter.charge_step(&survey, time - self.reached, time);
             self.reached = time;
+            trend.note(time, &pattern);
             let origin = origin(&pattern);
             if origin.is_none() && !self.transition.is_spontaneous() {
                 return Ok(self.repeat(&time.into(), 1)?.map(|repeat| (time, repeat)));
@@ -229,6 +163,7 @@ impl Search<'_, '_> {
                 break;
             }
         }
+        self.trend = Some(trend);
         Ok(None)
     }
 
@@ -254,17 +189,51 @@ impl Search<'_, '_> {
 
     /// Divides a multiple of the period by each prime for as long as it stays one.
     fn shortest(&mut self, time: u64, mut repeat: Repeat) -> Result<Repeat> {
-        for prime in prime_factors(repeat.period) {
-            let period = repeat.period / prime;
-            let divides = |distance: i64| distance.unsigned_abs().is_multiple_of(prime);
-            if divides(repeat.shift.0)
-                && divides(repeat.shift.1)
-                && !self.looks_rule_out(time, period)
-            {
-                repeat = self.repeat(&time.into(), period)?.unwrap_or(repeat);
+        let (mut rest, mut trial) = (repeat.period, 2);
+        while rest > 1 {
+            // Factors too large to seek quickly can nearly always go all at once.
+            if trial * trial > rest || trial == 1 << 16 {
+                match self.divided(time, repeat, rest)? {
+                    Some(shorter) => return Ok(shorter),
+                    None if trial * trial > rest => break,
+                    None => {}
+                }
             }
+            while rest.is_multiple_of(trial) {
+                rest /= trial;
+                repeat = self.divided(time, repeat, trial)?.unwrap_or(repeat);
+            }
+            trial += 1;
+            self.meter.tick(1)?;
         }
         Ok(repeat)
+    }
+
+    fn divided(&mut self, time: u64, repeat: Repeat, factor: u64) -> Result<Option<Repeat>> {
+        let Some((period, shift)) = divide(repeat.period, repeat.shift, factor) else {
+            return Ok(None);
+        };
+        if self.looks_rule_out(time, period)
+            || self.patch_rules_out(time, Repeat { period, shift })?
+        {
+            return Ok(None);
+        }
+        self.repeat(&time.into(), period)
+    }
+
+    /// Whether a small part of a large pattern, run with all that can reach it, fails to repeat so.
+    fn patch_rules_out(&mut self, time: u64, Repeat { period, shift }: Repeat) -> Result<bool> {
+        let before = self.timeline.at(time, &mut self.meter)?;
+        let first = before.read(|store, tree| tree.first_cell(store));
+        let Some((x, y)) = first.filter(|_| before.rule().grid().is_none() && !before.is_small())
+        else {
+            return Ok(false);
+        };
+        let patch = Rect::new(&x, &y, 1, 1).widened(PATCH);
+        let moved = Rect::new(x + shift.0, y + shift.1, 1, 1).widened(PATCH);
+        let causes = before.crop(&moved.widened(BigInt::from(period) * self.transition.reach()))?;
+        let after = self.meter.advance(&causes, period.into())?.crop(&moved)?;
+        Ok(before.crop(&patch)?.translate(shift.0, shift.1)? != after)
     }
 
     /// Whether two looks since `time`, which all differ, are a multiple of `period` apart.
@@ -336,19 +305,4 @@ fn origin(pattern: &Pattern) -> Option<(BigInt, BigInt)> {
         along(grid.and_then(|grid| grid.width()), bounds.x()),
         along(grid.and_then(|grid| grid.height()), bounds.y()),
     ))
-}
-
-/// Each as often as it divides `number`.
-fn prime_factors(mut number: u64) -> Vec<u64> {
-    let (mut factors, mut trial) = (Vec::new(), 2);
-    while trial * trial <= number {
-        if number.is_multiple_of(trial) {
-            factors.push(trial);
-            number /= trial;
-        } else {
-            trial += 1;
-        }
-    }
-    factors.extend((number > 1).then_some(number));
-    factors
 }

@@ -20,6 +20,8 @@ const LEAST_CHECKS: usize = 64;
 #[derive(Clone)]
 pub(crate) struct LinearGrowth {
     pub name: String,
+    /// p.
+    pub period: u64,
     /// The cells that it gains in a generation, on average.
     pub slope: f64,
 }
@@ -63,5 +65,9 @@ fn name(populations: &[BigInt], p: usize) -> Option<LinearGrowth> {
     let hash = Md5::digest(format!("{m2}#{m3}"));
     let slope = m1.to_f64().filter(|&gain| gain > 0.0)? / (p * q) as f64;
     let name = format!("yl{p}_{q}_{m1}_{hash:x}");
-    Some(LinearGrowth { name, slope })
+    Some(LinearGrowth {
+        name,
+        period: p as u64,
+        slope,
+    })
 }

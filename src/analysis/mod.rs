@@ -1,29 +1,43 @@
 //! What a pattern does over time.
 
 mod apgcode;
+mod arrival;
 mod ash;
 mod atlas;
 mod budget;
 mod census;
 mod contact;
 mod cycle;
+mod each;
+mod grower;
 mod growth;
 mod identify;
+mod identity;
+mod inquiry;
 mod linear;
-mod names;
 mod partition;
+mod parts;
+mod rewind;
 mod separate;
 mod settle;
 mod shape;
+mod source;
 mod species;
+mod stats;
 mod survey;
 mod timeline;
+mod trend;
 
+pub use arrival::Arrival;
 pub use budget::Budget;
 pub use census::{Census, Fate};
+pub use each::Answer;
+pub use grower::{Grower, GrowerKind};
 pub use growth::{Growth, Sample, Series};
-pub use identify::{Identity, Kind};
-pub use names::common_name;
+pub use identity::{Identity, Kind};
+pub use inquiry::Inquiry;
+pub use parts::Part;
+pub use stats::Stats;
 pub(crate) use {
     ash::Ash,
     budget::Meter,

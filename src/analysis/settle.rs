@@ -5,12 +5,13 @@
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
-use super::ash::{Ash, Tracker};
+use super::ash::{Ash, MAX_CELL_STEPS, SHORT_WINDOW, Tracker};
 use super::budget::Meter;
 use super::cycle::MAX_CELLS;
 use super::shape::CellStepper;
 use super::species::Catalogue;
 use super::survey::Survey;
+use super::trend::keeps_growing;
 use crate::error::{Error, Result};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
@@ -22,14 +23,9 @@ const LOOKS_PER_DOUBLING: u64 = 32;
 /// The population may take this many looks to come round.
 const MAX_LAG: usize = 16;
 
-/// How long cells are followed when the population has come round.
-const SHORT_WINDOW: u64 = 64;
-
-/// From this age on, each doubling brings an attempt with a window of a 64th of the age...
+/// From this age on, each doubling brings an attempt with a window of a 64th of the age, or as much of
+/// that as is affordable.
 const PATIENT_AGE: u64 = 1 << 14;
-
-/// ...or as much of that as takes this many steps of a cell.
-const MAX_CELL_STEPS: u64 = 1 << 24;
 
 /// How the wait for a pattern to settle ended, and at what pattern.
 pub(crate) struct Finish {
@@ -163,13 +159,9 @@ impl Populations {
         })
     }
 
-    /// Whether each of the last four doublings added cells, and no fewer than the one before.
     fn is_growing(&self) -> bool {
-        self.peaks.last_chunk::<5>().is_some_and(|peaks| {
-            let rises = |three: &[BigUint]| {
-                three[0] < three[1] && &three[0] + &three[2] >= &three[1] * 2_u32
-            };
-            peaks.windows(3).all(rises)
-        })
+        self.peaks
+            .last_chunk()
+            .is_some_and(|peaks| keeps_growing(peaks.each_ref()))
     }
 }

@@ -3,6 +3,7 @@
 use std::ops::{Add, Mul, Sub};
 
 use super::budget::Meter;
+use super::partition::Partition;
 use crate::error::{Error, Result};
 use crate::rule::{Motion, Rule, Transition, TruthTable};
 
@@ -171,6 +172,11 @@ impl CellStepper {
         self.tables[0] != self.tables[1]
     }
 
+    /// The generations until the background is the same again: 1 or 2.
+    pub fn parity(&self) -> usize {
+        1 + usize::from(self.blinks())
+    }
+
     pub fn table(&self, time: u64) -> &TruthTable {
         &self.tables[(time % 2) as usize]
     }
@@ -185,4 +191,20 @@ impl CellStepper {
         })?;
         Ok(next)
     }
+}
+
+/// Splits sorted cells into groups that touch, or with `share_a_neighbour` into those that do that.
+pub(super) fn clusters(
+    cells: &[Cell],
+    share_a_neighbour: bool,
+    meter: &mut Meter,
+) -> Result<Vec<Vec<Cell>>> {
+    let mut groups = Partition::new(cells.len());
+    visit_sites(cells, meter, |site| {
+        if share_a_neighbour || site.block & TruthTable::CENTRE != 0 {
+            let members = site.live(TruthTable::FULL).map(|(_, index)| index);
+            members.reduce(|a, b| groups.join(a, b));
+        }
+    })?;
+    Ok(groups.group(cells))
 }

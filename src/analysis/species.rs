@@ -102,11 +102,7 @@ impl Catalogue {
                 self.name_bytes = 0;
             }
             // It will turn up in other phases too.
-            for mut cells in object
-                .phases
-                .into_iter()
-                .step_by(1 + usize::from(stepper.blinks()))
-            {
+            for mut cells in object.phases.into_iter().step_by(stepper.parity()) {
                 self.name_bytes += 64 + name.len() + size_of_val(&cells[..]);
                 if self.name_bytes <= MAX_BYTES {
                     from_first(&mut cells);

@@ -6,7 +6,7 @@ use super::text::trim;
 use crate::store::Allowance;
 use crate::{Error, Result};
 
-const MAX_LINE_BYTES: usize = 16 << 20;
+pub(super) const MAX_LINE_BYTES: usize = 16 << 20;
 /// Empty lines are the slowest text per byte, and gzip packs a billion into a megabyte.
 const MAX_EMPTY_LINES: u32 = 10_000_000;
 /// [`Lines::next_piece`] cuts a line once it has this much of it.
@@ -49,31 +49,36 @@ pub(super) struct Lines<'a> {
     end: usize,
     exhausted: bool,
     number: u64,
-    empty_lines: u32,
+    /// Those of the present pattern.
+    pub empty_lines: u32,
     inside_line: bool,
     /// Whether the caller is at work on line `number`.
     handed_out: bool,
 }
 
 impl<'a> Lines<'a> {
+    pub fn new(input: Decoded<'a>, allowance: Allowance) -> Self {
+        Self {
+            number: input.lines_above,
+            input,
+            buffer: Vec::new(),
+            allowance,
+            start: 0,
+            end: 0,
+            exhausted: false,
+            empty_lines: 0,
+            inside_line: false,
+            handed_out: false,
+        }
+    }
+
     /// Makes a pass over the source, and blames the current line if `read` fails.
     pub fn scan<T>(
         source: &'a Source<'_>,
         allowance: Allowance,
         read: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
-        let mut lines = Self {
-            input: source.decode()?,
-            buffer: Vec::new(),
-            allowance,
-            start: 0,
-            end: 0,
-            exhausted: false,
-            number: 0,
-            empty_lines: 0,
-            inside_line: false,
-            handed_out: false,
-        };
+        let mut lines = Self::new(source.decode()?, allowance);
         read(&mut lines).map_err(|error| {
             if !lines.handed_out {
                 return error;
@@ -173,6 +178,9 @@ impl<'a> Lines<'a> {
             let count = self.input.read(&mut self.buffer[self.end..])?;
             self.end += count;
             self.exhausted = count == 0;
+            if self.input.is_stream && self.buffer[self.end - count..self.end].contains(&b'\n') {
+                break;
+            }
         }
         Ok(())
     }

@@ -34,7 +34,7 @@ pub struct Loader {
     search: Search,
     all_states: bool,
     pub(super) symmetry: SoupSymmetry,
-    cancel: Cancel,
+    pub(crate) cancel: Cancel,
 }
 
 /// The rule that takes the place of a file's.
@@ -225,11 +225,7 @@ impl Loader {
 
     /// Also gives what follows each of the [`RUN_LABELS`](super::RUN_LABELS) in a checkpoint.
     pub(crate) fn load_with_run_lines(&self, path: &Path) -> Result<(Loaded, Vec<String>)> {
-        let folder = path
-            .parent()
-            .filter(|folder| !folder.as_os_str().is_empty());
-        let beside = Some(folder.unwrap_or(".".as_ref()).into());
-        (self.finish(beside, |engine| Source::open(path, engine)))
+        (self.finish(Some(folder_of(path)), |engine| Source::open(path, engine)))
             .map_err(|error| error.within(path.display()))
     }
 
@@ -268,7 +264,14 @@ impl Loader {
         Ok(self.finish(None, |engine| Source::copy(stream, engine))?.0)
     }
 
-    fn finish<'a>(
+    /// This loader for the many patterns of one file or stream, with its rule sought only once.
+    pub(super) fn for_batch(mut self, path: Option<&Path>) -> Result<Self> {
+        self.search = self.search(path.map(folder_of));
+        self.rule = self.forced_rule(&self.search)?.map(Choice::Rule);
+        Ok(self)
+    }
+
+    pub(super) fn finish<'a>(
         &self,
         beside: Option<PathBuf>,
         open: impl FnOnce(&Engine) -> Result<Source<'a>>,
@@ -293,6 +296,11 @@ impl Loader {
         loaded.warnings.splice(..0, found.warnings);
         Ok((loaded, found.run_lines))
     }
+}
+
+fn folder_of(file: &Path) -> PathBuf {
+    let folder = file.parent().filter(|path| !path.as_os_str().is_empty());
+    folder.unwrap_or(".".as_ref()).into()
 }
 
 impl Pattern {

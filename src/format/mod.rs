@@ -3,10 +3,11 @@
 //! Reading goes from stored bytes to text (`source`), to lines (`lines`), to a guess at the format
 //! (`recognise`), and then to that format's reader, which draws cells (`pen`) and notes everything
 //! else (`facts`). Writing goes through `output`, and for a path through `atomic`.
-//! `count` and `typed` are for text that people give as an argument.
+//! A `batch` of patterns is `split` into texts that are each read so. `count` and `typed` are for text that people give as an argument.
 
 mod apgcode;
 mod atomic;
+mod batch;
 mod count;
 mod dblife;
 mod draft;
@@ -17,6 +18,8 @@ mod load;
 mod lock;
 mod macrocell;
 mod mcell;
+mod named;
+mod names;
 mod output;
 mod pen;
 mod picture;
@@ -29,6 +32,7 @@ mod section;
 mod sheet;
 mod soup;
 mod source;
+mod split;
 mod states;
 mod text;
 mod typed;
@@ -39,11 +43,14 @@ use std::str::FromStr;
 
 pub(crate) use atomic::{cannot_write, write_atomically};
 pub use atomic::{check_writable, destination};
+pub use batch::Batch;
 pub use count::{parse_count, parse_decimal};
 pub(crate) use facts::RUN_LABELS;
 pub use load::{Loaded, Loader};
 pub(crate) use lock::Lock;
+pub use names::{NamedPattern, common_name, names};
 pub use soup::SoupSymmetry;
+pub(crate) use split::Entry;
 pub use typed::is_typed_pattern;
 
 use crate::{Error, Result, Rule};

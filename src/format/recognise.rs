@@ -109,7 +109,7 @@ pub(super) fn recognise(lines: &mut Lines<'_>, has_states: bool) -> Result<Optio
     })
 }
 
-fn signature(text: &[u8]) -> Result<Option<Syntax>> {
+pub(super) fn signature(text: &[u8]) -> Result<Option<Syntax>> {
     if after(text, "<!doctype").or(after(text, "<html")).is_some() {
         return Err(Error::invalid(
             "a web page, not a pattern: download the raw file",
@@ -156,7 +156,7 @@ fn first_content(text: &[u8]) -> Option<Syntax> {
     }
 }
 
-fn is_rle(text: &[u8]) -> bool {
+pub(super) fn is_rle(text: &[u8]) -> bool {
     let cells = text.split(|&byte| byte == b'!').next().unwrap_or(text);
     let has = |bytes: &[u8]| cells.iter().any(|byte| bytes.contains(byte));
     let has_end = cells.len() < text.len();

@@ -20,11 +20,15 @@ const GZIP_ALLOWANCE_BYTES: u64 = 256 << 20;
 const MAX_GZIP_RATIO: u64 = 32;
 /// How much of the start is examined to tell the encoding.
 const HEAD_BYTES: u64 = 512;
+/// No more than a very short line, for which a program may be awaiting the answer.
+const STREAM_HEAD_BYTES: u64 = 4;
 
 /// Input that can be read more than once: to recognise it, to parse it, and to parse it again
 /// after a garbage collection. Nothing holds the whole text of a large file in memory.
 pub(super) enum Source<'a> {
     Borrowed(&'a [u8]),
+    /// A part of a text, and how many lines are above it.
+    Excerpt(&'a [u8], u64),
     Owned(Vec<u8>),
     File(File),
     /// Another source, which fails once it is cancelled.
@@ -84,6 +88,13 @@ impl Source<'_> {
                     ..decoded
                 });
             }
+            &Self::Excerpt(bytes, lines_above) => {
+                let decoded = Decoded::new(Box::new(bytes), Some(bytes.len() as u64))?;
+                return Ok(Decoded {
+                    lines_above,
+                    ..decoded
+                });
+            }
             Self::Borrowed(bytes) => (Box::new(*bytes), bytes.len() as u64),
             Self::Owned(bytes) => (Box::new(&bytes[..]), bytes.len() as u64),
             Self::File(file) => {
@@ -92,12 +103,33 @@ impl Source<'_> {
                 (Box::new(file), file.metadata()?.len())
             }
         };
+        Decoded::new(stored, Some(size))
+    }
+}
+
+type Bytes<'a> = Box<dyn Read + 'a>;
+
+/// One pass over a [`Source`] or a stream.
+pub(super) struct Decoded<'a> {
+    bytes: Bytes<'a>,
+    /// How many more bytes may be unpacked.
+    room: u64,
+    cancel: Option<&'a Cancel>,
+    pub lines_above: u64,
+    /// Whether more may be long in coming, so that what has come must not wait for it.
+    pub is_stream: bool,
+}
+
+impl<'a> Decoded<'a> {
+    /// A stream has no `size`.
+    pub fn new(stored: Bytes<'a>, size: Option<u64>) -> Result<Self> {
+        let peek = |bytes| peek(bytes, size.map_or(STREAM_HEAD_BYTES, |_| HEAD_BYTES));
         let (mut head, mut bytes) = peek(stored)?;
         let mut room = u64::MAX;
         if head.starts_with(&[0x1f, 0x8b]) {
             let packed = BufReader::with_capacity(32 << 10, bytes);
             (head, bytes) = peek(Box::new(MultiGzDecoder::new(packed)))?;
-            room = GZIP_ALLOWANCE_BYTES + MAX_GZIP_RATIO * size;
+            room = size.map_or(room, |size| GZIP_ALLOWANCE_BYTES + MAX_GZIP_RATIO * size);
         }
         match head[..] {
             [0xff, 0xfe, 1..=0xff, ..] | [0xff, 0xfe] | [1..=0xff, 0, 1..=0xff, 0, ..] => {
@@ -109,30 +141,18 @@ impl Source<'_> {
             _ => {}
         }
         refuse_binary(&head)?;
-        Ok(Decoded {
+        Ok(Self {
             bytes,
             room,
             cancel: None,
+            lines_above: 0,
+            is_stream: size.is_none(),
         })
     }
-}
 
-type Bytes<'a> = Box<dyn Read + 'a>;
-
-/// One pass over a [`Source`].
-pub(super) struct Decoded<'a> {
-    bytes: Bytes<'a>,
-    /// How many more bytes may be unpacked.
-    room: u64,
-    cancel: Option<&'a Cancel>,
-}
-
-impl Decoded<'_> {
     /// Reads some bytes, or none at the end.
     pub fn read(&mut self, buffer: &mut [u8]) -> Result<usize> {
-        if self.cancel.is_some_and(Cancel::is_cancelled) {
-            return Err(Error::cancelled());
-        }
+        self.cancel.map_or(Ok(()), Cancel::check)?;
         let count = loop {
             match self.bytes.read(buffer) {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
@@ -162,10 +182,10 @@ fn explain(error: io::Error) -> Error {
 }
 
 /// The first bytes, and a reader that still begins with them.
-fn peek(mut bytes: Bytes<'_>) -> Result<(Vec<u8>, Bytes<'_>)> {
-    let mut head = Vec::with_capacity(HEAD_BYTES as usize);
+fn peek(mut bytes: Bytes<'_>, count: u64) -> Result<(Vec<u8>, Bytes<'_>)> {
+    let mut head = Vec::with_capacity(count as usize);
     (&mut bytes)
-        .take(HEAD_BYTES)
+        .take(count)
         .read_to_end(&mut head)
         .map_err(explain)?;
     Ok((head.clone(), Box::new(Cursor::new(head).chain(bytes))))
@@ -183,7 +203,7 @@ fn refuse_binary(head: &[u8]) -> Result<()> {
         ),
         (b"\x1f\x8b", "gzip inside gzip; unpack it"),
         (b"BZh9", "bzip2 data; unpack it"),
-        (b"\xfd7zXZ", "xz data; unpack it"),
+        (b"\xfd7zX", "xz data; unpack it"),
         (b"\x28\xb5\x2f\xfd", "zstd data; unpack it"),
     ];
     match SIGNATURES.iter().find(|(start, _)| head.starts_with(start)) {

@@ -17,13 +17,17 @@ use super::{apgcode, soup};
 pub fn is_typed_pattern(text: &str) -> bool {
     let text = text.trim();
     let is_rle = |text: &str| text.chars().all(|c| "bo$ 0123456789.*ABO".contains(c));
-    let is_list = text.starts_with(['(', '[', '{']) && text.ends_with([')', ']', '}']);
     text.contains('\n')
         || text.ends_with('!')
         || (text.contains('$') && is_rle(text))
         || is_apgcode(text)
         || soup::typed(text.as_bytes()).is_some()
-        || (is_list && text.contains(','))
+        || is_list(text.as_bytes())
+}
+
+/// Whether the text is coordinates in brackets.
+pub(super) fn is_list(text: &[u8]) -> bool {
+    matches!(text, [b'(' | b'[' | b'{', .., b')' | b']' | b'}']) && text.contains(&b',')
 }
 
 fn is_apgcode(text: &str) -> bool {

@@ -4,7 +4,7 @@ use std::iter::FusedIterator;
 
 use super::Pattern;
 use crate::error::Result;
-use crate::tree::{Held, Rect, SetOperation, Tree};
+use crate::tree::{Held, Rect, SetOperation};
 
 /// The connected parts of a pattern, found as they are asked for. See [`Pattern::components`].
 ///
@@ -61,17 +61,8 @@ impl Pattern {
 
 impl Components {
     fn widened(&self) -> Result<Held> {
-        if self.reach <= 1 {
-            return Ok(self.pattern.cells.clone());
-        }
-        self.pattern.engine.machine.make(|store| {
-            let (tree, square) = (
-                self.pattern.tree(store),
-                Rect::new(0, 0, self.reach, self.reach),
-            );
-            let square = Tree::filled(store, tree.layout, &square)?;
-            tree.stamp(store, square)
-        })
+        let machine = &self.pattern.engine.machine;
+        machine.make(|store| self.pattern.tree(store).widened(store, self.reach))
     }
 
     fn take_one(&mut self) -> Result<Option<Pattern>> {

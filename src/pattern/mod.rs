@@ -5,6 +5,7 @@ mod algebra;
 mod arrays;
 mod cells;
 mod components;
+mod copies;
 mod digest;
 mod search;
 mod states;
@@ -24,6 +25,7 @@ use crate::error::{Error, Result};
 use crate::integer::Integer;
 use crate::leaf::Layout;
 use crate::rule::Rule;
+use crate::step::Control;
 use crate::store::Store;
 use crate::tree::{Held, MAX_BITS, Rect, Tree};
 
@@ -323,6 +325,17 @@ impl Pattern {
         Ok(Self {
             cells,
             ..self.clone()
+        })
+    }
+
+    /// As [`derive`](Self::derive), for work that can be cancelled.
+    pub(crate) fn derive_with(
+        &self,
+        control: &mut Control<'_>,
+        mut work: impl FnMut(&mut Store, Tree) -> Result<Tree>,
+    ) -> Result<Self> {
+        control.part(0.0..1.0, |control| {
+            self.derive(|store, tree| store.watching(control.cancel(), |store| work(store, tree)))
         })
     }
 }

@@ -280,11 +280,16 @@ impl Animation {
             gif::Encoder::new(out, width, height, &palette.bytes()).map_err(failed)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(failed)?;
         let mut shown = vec![0; usize::from(width) * usize::from(height)];
+        let cancel = control.cancel().cloned().unwrap_or_default();
         control.part(plan.done..1.0, |control| {
             self.each_frame(first, self.frames, control, |frame, pattern| {
                 let offset = plan.velocity.offset(frame, plan.camera.zoom.scale());
-                let mut pixels =
-                    palette.paint(&Raster::new(pattern, plan.camera.moved(offset), style)?);
+                let raster = Raster::new(pattern, plan.camera.moved(offset), style, Some(&cancel))?;
+                let mut pixels = Vec::with_capacity(shown.len());
+                for y in 0..raster.height() {
+                    cancel.check()?;
+                    pixels.extend(palette.paint(&raster, y));
+                }
                 let transparent = palette.unchanged().filter(|_| frame > 0);
                 for (pixel, shown) in pixels.iter_mut().zip(&mut shown) {
                     if std::mem::replace(shown, *pixel) == *pixel {

@@ -9,6 +9,7 @@
 use bytemuck::allocation::try_zeroed_vec;
 use num_bigint::BigInt;
 
+use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::leaf::{Layout, Leaf};
 use crate::store::{Allowance, Id, Map, Store};
@@ -46,9 +47,10 @@ impl Samples {
         first: &[BigInt; 2],
         size: [u32; 2],
         level: u32,
+        cancel: Option<&Cancel>,
     ) -> Result<Self> {
         let count = size[0] as usize * size[1] as usize;
-        let mut allowance = store.allowance();
+        let mut allowance = store.allowance().watching(cancel);
         let states = if tree.layout == Layout::Bits {
             0
         } else {
@@ -181,6 +183,7 @@ impl Meter<'_> {
         let leaf_cut = [across, down].map(|axis| axis.leaf_cut(self.layout) as i64);
         let mut pending = vec![(tree.id, tree.level, x, y)];
         while let Some((id, level, x, y)) = pending.pop() {
+            self.allowance.check()?;
             if level <= sample_level {
                 // Only the whole tree can be smaller than a sample.
                 let parts = (level..sample_level).fold(self.parts(id, level)?, |parts, level| {

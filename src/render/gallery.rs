@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::drawing::{Anchor, Drawing, LETTER_WIDTH};
 use super::paint::PLAIN;
-use crate::analysis::common_name;
 use crate::error::Result;
+use crate::format::common_name;
 use crate::{Engine, SoupCensus};
 
 const MAX_OBJECTS: usize = 24;

@@ -95,27 +95,21 @@ impl Palette {
             .collect()
     }
 
-    /// The colour of each pixel, row by row. A line takes the last column and row of a cell.
-    pub fn paint(&self, raster: &Raster) -> Vec<u8> {
+    /// The colour of each pixel of row `y`. A line takes the last column and row of a cell.
+    pub fn paint(&self, raster: &Raster, y: u32) -> impl Iterator<Item = u8> {
         let scale = raster.zoom().scale();
         let line = self
             .spare(1)
             .filter(|_| self.grid_lines && scale >= LINES_FROM);
-        let on_line = |at: u32, axis: usize| (at + raster.cut[axis]) % scale == scale - 1;
-        let mut pixels = Vec::with_capacity(raster.width() as usize * raster.height() as usize);
-        for y in 0..raster.height() {
-            pixels.extend(
-                (0..raster.width()).map(|x| match (line, raster.shade(x, y)) {
-                    (Some(line), _) if on_line(x, 0) || on_line(y, 1) => line,
-                    (_, 0.0) => 0,
-                    (_, shade) => {
-                        let state = usize::from(raster.state(x, y)).min(self.colours.len() - 1);
-                        let shade = (shade * self.shades as f32 + 0.5) as usize;
-                        ((state - 1) * self.shades + shade.max(1)) as u8
-                    }
-                }),
-            );
-        }
-        pixels
+        let on_line = move |at: u32, axis: usize| (at + raster.cut[axis]) % scale == scale - 1;
+        (0..raster.width()).map(move |x| match (line, raster.shade(x, y)) {
+            (Some(line), _) if on_line(x, 0) || on_line(y, 1) => line,
+            (_, 0.0) => 0,
+            (_, shade) => {
+                let state = usize::from(raster.state(x, y)).min(self.colours.len() - 1);
+                let shade = (shade * self.shades as f32 + 0.5) as usize;
+                ((state - 1) * self.shades + shade.max(1)) as u8
+            }
+        })
     }
 }

@@ -7,6 +7,7 @@ use super::paint::Style;
 use super::raster::Raster;
 use crate::error::{Error, Result};
 use crate::pattern::Pattern;
+use crate::step::Control;
 use crate::tree::Rect;
 
 /// A picture that is free to be small has cells no wider than this.
@@ -179,7 +180,27 @@ impl Picture {
     /// pixels a side or 2<sup>26</sup> in all, or if it does not fit in the engine's memory
     /// limit, at up to 8 bytes a pixel.
     pub fn draw(&self, pattern: &Pattern) -> Result<Raster> {
-        Raster::new(pattern, self.camera(|| pattern.bounding_box())?, self.style)
+        self.draw_with(pattern, &mut Control::new())
+    }
+
+    /// Like [`draw`](Self::draw), with a way to cancel.
+    ///
+    /// ```
+    /// use hashlife::{Control, Picture};
+    ///
+    /// let raster = Picture::new().size(64, 48).draw_with(&"3o!".parse()?, &mut Control::new())?;
+    /// assert_eq!(raster.width(), 64);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails as [`draw`](Self::draw) does, and when it is cancelled.
+    pub fn draw_with(&self, pattern: &Pattern, control: &mut Control<'_>) -> Result<Raster> {
+        let camera = self.camera(|| pattern.bounding_box())?;
+        control.part(0.0..1.0, |control| {
+            Raster::new(pattern, camera, self.style, control.cancel())
+        })
     }
 
     /// Aims at the region, or if none is set at the `bounds` of the cells.
@@ -208,10 +229,5 @@ impl Default for Picture {
 fn with_margin(bounds: Option<Rect>) -> Rect {
     let bounds = bounds.unwrap_or_else(|| Rect::new(0, 0, 1, 1));
     let margin = (bounds.width().max(bounds.height()) / 32_u32).max(BigInt::from(2));
-    Rect::new(
-        bounds.x() - &margin,
-        bounds.y() - &margin,
-        bounds.width() + &margin * 2_u32,
-        bounds.height() + &margin * 2_u32,
-    )
+    bounds.widened(margin)
 }

@@ -1,7 +1,7 @@
 //! What a picture shows at each pixel.
 
 use std::fmt;
-use std::io;
+use std::io::{self, Write};
 use std::path::Path;
 
 use num_bigint::BigInt;
@@ -9,9 +9,11 @@ use num_bigint::BigInt;
 use super::camera::{Camera, Zoom};
 use super::density::Samples;
 use super::paint::{Palette, Style};
+use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::format::write_atomically;
 use crate::pattern::Pattern;
+use crate::step::Control;
 use crate::tree::Rect;
 
 /// The shade of the faintest pixel that has a live cell.
@@ -22,6 +24,9 @@ const HEADROOM: f64 = 1.5;
 
 /// What it takes to make a file of each pixel: its colour, and two copies of that or of its code.
 const ENCODING_BYTES: usize = 3;
+
+/// The most bytes in a chunk of a PNG file.
+const CHUNK_BYTES: usize = 1 << 16;
 
 /// A drawn [`Picture`](crate::Picture): how many of the cells under each pixel are alive.
 ///
@@ -47,7 +52,12 @@ pub struct Raster {
 }
 
 impl Raster {
-    pub(super) fn new(pattern: &Pattern, camera: Camera, style: Style) -> Result<Self> {
+    pub(super) fn new(
+        pattern: &Pattern,
+        camera: Camera,
+        style: Style,
+        cancel: Option<&Cancel>,
+    ) -> Result<Self> {
         let (first, cut) = camera.first_cell();
         let (scale, level) = (camera.zoom.scale(), camera.zoom.level());
         let size = [0, 1].map(|axis| (cut[axis] + camera.size[axis]).div_ceil(scale));
@@ -55,7 +65,7 @@ impl Raster {
         let samples = pattern.read_with_room(|store, tree| {
             let mut allowance = store.allowance();
             allowance.take(pixels * ENCODING_BYTES)?;
-            Samples::measure(store, tree, &first, size, level)
+            Samples::measure(store, tree, &first, size, level, cancel)
         })?;
         // Scaling to the densest pixel instead would make an animation flicker.
         let densities = samples.values.iter().map(|&density| f64::from(density));
@@ -196,18 +206,39 @@ impl Raster {
     ///
     /// Fails if the encoder runs out of memory.
     pub fn to_png(&self) -> Result<Vec<u8>> {
+        self.to_png_with(&mut Control::new())
+    }
+
+    /// Like [`to_png`](Self::to_png), with progress reports and a way to cancel.
+    ///
+    /// ```
+    /// let raster = hashlife::Picture::new().draw(&"3o!".parse()?)?;
+    /// assert_eq!(raster.to_png_with(&mut hashlife::Control::new())?, raster.to_png()?);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails as [`to_png`](Self::to_png) does, and when it is cancelled.
+    pub fn to_png_with(&self, control: &mut Control<'_>) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
         let mut encoder = png::Encoder::new(&mut bytes, self.width(), self.height());
         encoder.set_color(png::ColorType::Indexed);
         encoder.set_palette(self.palette.bytes());
         // Filters predict from neighbouring values, which only harms indexed colour.
         encoder.set_filter(png::Filter::NoFilter);
-        let encode = || {
-            let mut writer = encoder.write_header()?;
-            writer.write_image_data(&self.palette.paint(self))?;
-            writer.finish()
-        };
-        encode().map_err(io::Error::from)?;
+        let mut writer = encoder.write_header().map_err(io::Error::from)?;
+        let mut rows = writer
+            .stream_writer_with_size(CHUNK_BYTES)
+            .map_err(io::Error::from)?;
+        control.part(0.0..1.0, |control| {
+            (0..self.height()).try_for_each(|y| {
+                rows.write_all(&Vec::from_iter(self.palette.paint(self, y)))?;
+                control.report(f64::from(y) / f64::from(self.height()))
+            })
+        })?;
+        rows.finish().map_err(io::Error::from)?;
+        writer.finish().map_err(io::Error::from)?;
         Ok(bytes)
     }
 
@@ -226,7 +257,26 @@ impl Raster {
     ///
     /// Fails if the file cannot be written. Any old file is then left as it was.
     pub fn save_png(&self, path: impl AsRef<Path>) -> Result<()> {
-        write_atomically(path.as_ref(), |file| Ok(file.write_all(&self.to_png()?)?))
+        self.save_png_with(path, &mut Control::new())
+    }
+
+    /// Like [`save_png`](Self::save_png), with progress reports and a way to cancel.
+    ///
+    /// ```
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("blinker.png");
+    /// let raster = hashlife::Picture::new().draw(&"3o!".parse()?)?;
+    /// raster.save_png_with(&path, &mut hashlife::Control::new())?;
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails as [`save_png`](Self::save_png) does, and when it is cancelled.
+    pub fn save_png_with(&self, path: impl AsRef<Path>, control: &mut Control<'_>) -> Result<()> {
+        write_atomically(path.as_ref(), |file| {
+            Ok(file.write_all(&self.to_png_with(control)?)?)
+        })
     }
 }
 

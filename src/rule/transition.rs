@@ -52,4 +52,12 @@ impl Transition {
     pub fn is_triangular(&self) -> bool {
         matches!(self, Self::Range { rule, .. } if rule.is_triangular)
     }
+
+    /// How far a cell can act in one generation, along either axis.
+    pub fn reach(&self) -> u32 {
+        match self {
+            Self::Range { rule, .. } => rule.reach,
+            _ => 1,
+        }
+    }
 }

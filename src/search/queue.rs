@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use parking_lot::Mutex;
 
 use super::census::Tally;
-use crate::step::Cancel;
+use crate::cancel::Cancel;
 
 /// The most soups that a thread takes at once.
 const MAX_BATCH: u64 = 128;

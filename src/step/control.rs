@@ -2,63 +2,14 @@
 
 use std::fmt;
 use std::ops::Range;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
-use crate::error::{Error, Result};
+use crate::cancel::Cancel;
+use crate::error::Result;
 use crate::sys::Deadline;
 
 /// The time between reports of progress.
 const REPORT_EVERY: Duration = Duration::from_millis(20);
-
-/// A switch that stops long work from any thread. Its clones are the same switch.
-///
-/// ```
-/// use hashlife::{Cancel, Control, ErrorKind, Pattern};
-///
-/// let cancel = Cancel::new();
-/// let remote = cancel.clone();
-/// std::thread::spawn(move || remote.cancel()).join().unwrap();
-///
-/// let acorn: Pattern = "bo$3bo$2o2b3o!".parse()?;
-/// let error = acorn.advance_with(5206, &mut Control::new().cancel_on(&cancel)).unwrap_err();
-/// assert_eq!(error.kind(), ErrorKind::Cancelled);
-/// # Ok::<(), hashlife::Error>(())
-/// ```
-#[derive(Clone, Debug, Default)]
-pub struct Cancel(Arc<AtomicBool>);
-
-impl Cancel {
-    /// A switch that is not yet thrown.
-    ///
-    /// ```
-    /// assert!(!hashlife::Cancel::new().is_cancelled());
-    /// ```
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Stops all work that watches this switch, now and later.
-    ///
-    /// ```
-    /// let cancel = hashlife::Cancel::new();
-    /// cancel.clone().cancel();
-    /// assert!(cancel.is_cancelled());
-    /// ```
-    pub fn cancel(&self) {
-        self.0.store(true, Relaxed);
-    }
-
-    /// Whether [`cancel`](Self::cancel) has been called.
-    ///
-    /// ```
-    /// assert!(!hashlife::Cancel::default().is_cancelled());
-    /// ```
-    pub fn is_cancelled(&self) -> bool {
-        self.0.load(Relaxed)
-    }
-}
 
 /// How far long work has come. See [`Control::on_progress`].
 ///
@@ -221,11 +172,7 @@ impl<'a> Control<'a> {
                 listener.next_report = Some(Deadline::after(REPORT_EVERY));
             }
         }
-        if self.cancel().is_some_and(Cancel::is_cancelled) {
-            Err(Error::cancelled())
-        } else {
-            Ok(())
-        }
+        self.cancel().map_or(Ok(()), Cancel::check)
     }
 }
 

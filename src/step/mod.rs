@@ -28,7 +28,7 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-pub use control::{Cancel, Control, Progress};
+pub use control::{Control, Progress};
 use grid::Crossing;
 pub use layers::Layers;
 pub(crate) use machine::Machine;

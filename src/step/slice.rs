@@ -8,12 +8,12 @@
 use std::ops::Range;
 use std::time::Duration;
 
-use super::control::Cancel;
 use super::plan::{Step, TIMELESS_CODE};
 use super::pressure::Batch;
 use super::question::{Question, Topic};
 use super::share::Sharing;
 use super::worker::{Worker, Workspace};
+use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::leaf::Kernel;
 use crate::store::{Full, Id, Store, Tag};

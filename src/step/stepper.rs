@@ -5,13 +5,13 @@ use std::time::Duration;
 
 use parking_lot::RwLockWriteGuard;
 
-use super::control::Cancel;
 use super::machine::Machine;
 use super::plan::Step;
 use super::pressure::{LISTED_BYTES, MemoryPressure};
 use super::question::Question;
 use super::share::{MAX_SHARED_LEVEL, Sharing};
 use super::slice::{Outcome, Slice};
+use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::rule::Transition;
 use crate::store::{Allowance, Id, Root, Store};

@@ -6,6 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::Map;
 use super::limit::{Limit, OVERDRAFT, refused};
+use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::sys::can_spare;
 
@@ -16,6 +17,8 @@ const ASK_EVERY: usize = 512 << 10;
 pub(crate) struct Allowance {
     limit: Arc<Limit>,
     bytes: usize,
+    /// Every recursion over a tree fills a table as it goes, so [`Self::insert`] is where it stops.
+    cancel: Option<Cancel>,
 }
 
 impl Allowance {
@@ -23,7 +26,19 @@ impl Allowance {
         Self {
             limit: limit.clone(),
             bytes: 0,
+            cancel: None,
         }
+    }
+
+    pub fn watching(mut self, cancel: Option<&Cancel>) -> Self {
+        self.cancel = cancel.cloned();
+        self
+    }
+
+    /// Fails if the work is cancelled.
+    #[inline]
+    pub fn check(&self) -> Result<()> {
+        self.cancel.as_ref().map_or(Ok(()), Cancel::check)
     }
 
     /// Charges `bytes` against the memory limit.
@@ -64,6 +79,7 @@ impl Allowance {
 
     #[inline]
     pub fn insert<K: Eq + Hash, V>(&mut self, map: &mut Map<K, V>, key: K, value: V) -> Result<()> {
+        self.check()?;
         self.reserve(map)?;
         map.insert(key, value);
         Ok(())

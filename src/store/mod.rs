@@ -39,6 +39,7 @@ pub(crate) use roots::Root;
 use roots::Roots;
 use slot::{LeafSlot, NodeSlot};
 
+use crate::cancel::Cancel;
 use crate::error::{ErrorKind, Result};
 use crate::leaf::{Leaf, Square};
 pub(crate) use crate::rule::Map;
@@ -57,6 +58,8 @@ pub(crate) struct Store {
     live_bytes: usize,
     /// What was in use shortly after it.
     warm_bytes: usize,
+    /// That of the operation in hand.
+    cancel: Option<Cancel>,
 }
 
 impl Store {
@@ -72,6 +75,7 @@ impl Store {
             max_slots: room::MAX_SLOTS,
             live_bytes: 0,
             warm_bytes: 0,
+            cancel: None,
         }
     }
 
@@ -89,6 +93,14 @@ impl Store {
             }
             outcome => outcome,
         }
+    }
+
+    /// Runs `work`, whose operations on trees then fail soon after `cancel` is thrown.
+    pub fn watching<T>(&mut self, cancel: Option<&Cancel>, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.cancel = cancel.cloned();
+        let outcome = work(self);
+        self.cancel = None;
+        outcome
     }
 
     /// Makes the ids run out early, as no test could afford to do for real.
@@ -190,7 +202,7 @@ impl Store {
 
     /// A share of the memory limit for what an operation keeps beside the store.
     pub fn allowance(&self) -> Allowance {
-        Allowance::new(&self.limit)
+        Allowance::new(&self.limit).watching(self.cancel.as_ref())
     }
 
     pub fn memory_limit(&self) -> usize {

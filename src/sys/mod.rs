@@ -22,4 +22,6 @@ use hosted as system;
 use plain as system;
 pub(crate) use prefetch::{prefetch, prefetch_line};
 use system::{HAS_CLOCK, Pages};
-pub(crate) use system::{Instant, Team, can_spare, cores, memory_size, on_large_stack, supervise};
+pub(crate) use system::{
+    Instant, Team, can_spare, cores, in_order, memory_size, on_large_stack, supervise,
+};

@@ -90,6 +90,15 @@ pub(crate) fn supervise<E>(
     None
 }
 
+pub(crate) fn in_order<J, T, E, W: FnMut(J) -> T>(
+    _threads: usize,
+    _jobs: impl Iterator<Item = Result<J, E>>,
+    _worker: impl Fn() -> W,
+    _report: impl FnMut(T) -> Result<(), E>,
+) -> Option<Result<(), E>> {
+    None
+}
+
 /// There is never a team.
 pub(crate) enum Team {}
 

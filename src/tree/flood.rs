@@ -4,12 +4,21 @@
 //! Two cells that touch always share one of the nine. Each outcome is remembered, so a regular
 //! component of any size costs only its distinct squares.
 
-use super::{Tree, block, try_quad, with_stack};
+use super::{Rect, Tree, block, try_quad, with_stack};
 use crate::error::Result;
 use crate::leaf::{Layout, MAX_SIDE, Row, Square};
 use crate::store::{Allowance, Id, Map, Quad, Store};
 
 impl Tree {
+    /// Each cell as a square whose side is `reach`, so that cells within reach of each other touch.
+    pub fn widened(self, store: &mut Store, reach: u32) -> Result<Self> {
+        if reach <= 1 {
+            return Ok(self);
+        }
+        let square = Self::filled(store, self.layout, &Rect::new(0, 0, reach, reach))?;
+        self.stamp(store, square)
+    }
+
     /// The cells joined by sides or corners to those of `seed`, which is a part of this tree.
     pub fn flood(self, store: &mut Store, seed: Self) -> Result<Self> {
         let seed = seed.padded(store, self.level)?;

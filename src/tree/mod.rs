@@ -16,6 +16,7 @@ mod recast;
 mod rect;
 mod rows;
 mod shift;
+mod spread;
 mod stack;
 mod sweep;
 mod transform;

@@ -92,6 +92,18 @@ impl Rect {
         within(x.into_big() - &self.x, &self.width) && within(y.into_big() - &self.y, &self.height)
     }
 
+    /// With `margin` more cells on each side.
+    pub(crate) fn widened(&self, margin: impl Integer) -> Self {
+        let margin = margin.into_big();
+        let both = &margin * 2_u32;
+        Self::new(
+            &self.x - &margin,
+            &self.y - &margin,
+            &self.width + &both,
+            &self.height + &both,
+        )
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.width.is_zero() || self.height.is_zero()
     }

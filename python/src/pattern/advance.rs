@@ -1,10 +1,11 @@
-//! Advancing a pattern.
+//! Moving a pattern in time.
 
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
 
-use super::Pattern;
+use super::{Object, Pattern};
+use crate::error::Raise;
 use crate::files;
 use crate::values::{self, Int};
 use crate::work::{self, Hook};
@@ -35,5 +36,37 @@ impl Pattern {
             }
         }
         .map(Self)
+    }
+
+    /// Advances to the first generation with a live cell in (x, y, width, height), but by `limit`
+    /// at most, and gives an Arrival.
+    ///
+    /// >>> Pattern.named("glider").until_alive((10, 10, 1, 1), 1000).pattern.generation
+    /// 31
+    #[pyo3(signature = (rect, limit, *, progress=None))]
+    fn until_alive<'py>(
+        &self,
+        rect: &Object<'py>,
+        limit: Int,
+        progress: Hook<'py>,
+    ) -> PyResult<Object<'py>> {
+        let (py, own, rect) = (rect.py(), self.0.clone(), values::rect(rect)?);
+        let arrival = work::watched(py, progress, move |watch| {
+            own.until_alive_with(&rect, limit.big(), &mut watch.control())
+                .raise()
+        })?;
+        values::result_type(py, "Arrival")?.call1((arrival.reached, Self(arrival.pattern)))
+    }
+
+    /// The pattern `generations` earlier, with each spaceship and oscillator moved back on its own.
+    ///
+    /// Raises InvalidInputError, naming the object or the collision, if that does not lead here.
+    ///
+    /// >>> Pattern.named("glider").rewind(400).bounding_box
+    /// Rect(x=-100, y=-100, width=3, height=3)
+    fn rewind(&self, py: Python<'_>, generations: Int) -> PyResult<Self> {
+        self.build(py, |own, control| {
+            own.rewind_with(generations.big(), control)
+        })
     }
 }

@@ -122,6 +122,27 @@ impl Pattern {
         engine: Option<&Engine>,
     ) -> PyResult<Self> {
         let (reading, engine) = (Reading::new(rule, rules), Engine::or_new(engine));
-        files::soup(py, (symmetry.parse().raise()?, seed), reading, engine).map(Self)
+        let symmetry = symmetry.parse().raise()?;
+        files::make(py, reading, engine, move |loader| {
+            loader.symmetry(symmetry).soup(&seed)
+        })
+        .map(Self)
+    }
+
+    /// One of the well-known patterns that `names` lists.
+    ///
+    /// >>> Pattern.named("gosper-gun").advance(10**9).population
+    /// 166666713
+    #[staticmethod]
+    #[pyo3(signature = (name, *, rule=None, rules=None, engine=None))]
+    fn named(
+        py: Python<'_>,
+        name: String,
+        rule: Option<&str>,
+        rules: Option<Folders>,
+        engine: Option<&Engine>,
+    ) -> PyResult<Self> {
+        let (reading, engine) = (Reading::new(rule, rules), Engine::or_new(engine));
+        files::make(py, reading, engine, move |loader| loader.named(&name)).map(Self)
     }
 }

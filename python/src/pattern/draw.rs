@@ -40,8 +40,7 @@ impl Pattern {
     /// and `grid_lines`.
     #[pyo3(signature = (**options))]
     fn to_png(&self, py: Python<'_>, options: Option<&Bound<'_, PyDict>>) -> PyResult<Vec<u8>> {
-        let (own, picture) = (self.0.clone(), pictures::picture(options)?);
-        work::long(py, move |_| picture.draw(&own)?.to_png())?.raise()
+        self.png(py, pictures::picture(options)?)
     }
 
     /// Saves `to_png(**options)`.
@@ -53,8 +52,12 @@ impl Pattern {
         options: Option<&Bound<'_, PyDict>>,
     ) -> PyResult<()> {
         let (own, picture) = (self.0.clone(), pictures::picture(options)?);
-        let raster = work::long(py, move |_| picture.draw(&own))?.raise()?;
-        work::long(py, move |_| raster.save_png(&path).raise_about(Some(&path)))?
+        work::long(py, move |watch| {
+            let raster = picture.draw_with(&own, &mut watch.control()).raise()?;
+            raster
+                .save_png_with(&path, &mut watch.control())
+                .raise_about(Some(&path))
+        })?
     }
 
     /// The bytes of a GIF animation that loops.
@@ -94,7 +97,17 @@ impl Pattern {
 
     /// The picture that Jupyter shows.
     fn _repr_png_(&self, py: Python<'_>) -> PyResult<Vec<u8>> {
-        let (own, picture) = (self.0.clone(), Picture::new().max_size(640, 480));
-        work::long(py, move |_| picture.draw(&own)?.to_png())?.raise()
+        self.png(py, Picture::new().max_size(640, 480))
+    }
+}
+
+impl Pattern {
+    fn png(&self, py: Python<'_>, picture: Picture) -> PyResult<Vec<u8>> {
+        let own = self.0.clone();
+        work::long(py, move |watch| {
+            let control = &mut watch.control();
+            picture.draw_with(&own, control)?.to_png_with(control)
+        })?
+        .raise()
     }
 }

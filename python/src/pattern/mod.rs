@@ -12,7 +12,7 @@ mod set;
 mod states;
 mod study;
 
-use hashlife::Rule;
+use hashlife::{Control, Rule};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
@@ -81,6 +81,18 @@ impl Pattern {
         work: impl FnOnce(&Inner) -> hashlife::Result<Inner> + Send + 'static,
     ) -> PyResult<Self> {
         self.ask(py, work)?.raise().map(Self)
+    }
+
+    /// Makes a pattern by work that may be long, and that Ctrl-C cancels.
+    fn build(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&Inner, &mut Control<'_>) -> hashlife::Result<Inner> + Send + 'static,
+    ) -> PyResult<Self> {
+        let own = self.0.clone();
+        work::long(py, move |watch| work(&own, &mut watch.control()))?
+            .raise()
+            .map(Self)
     }
 
     fn under(self, py: Python<'_>, rule: Option<Rule>) -> PyResult<Self> {

@@ -1,12 +1,10 @@
-//! The parts of a pattern, and digests to know them by.
+//! The parts of a pattern, copies of them, and digests to know them by.
 
 use pyo3::prelude::*;
 
 use super::{Inner, Pattern};
-use crate::error::Raise;
 use crate::iterators::Components;
 use crate::values::Int;
-use crate::work;
 
 #[pymethods]
 impl Pattern {
@@ -15,9 +13,10 @@ impl Pattern {
     /// Every other cell within `margin` of the template's must be dead: 0 finds it inside anything,
     /// and 1 where nothing touches it. The template is not turned or advanced.
     fn find(&self, py: Python<'_>, template: &Self, margin: Int) -> PyResult<Self> {
-        let (own, template) = (self.0.clone(), template.0.clone());
-        let margin = margin.count("margin")?;
-        work::long(py, move |_| own.find(&template, margin).raise())?.map(Self)
+        let (template, margin) = (template.0.clone(), margin.count("margin")?);
+        self.build(py, move |own, control| {
+            own.find_with(&template, margin, control)
+        })
     }
 
     /// The pattern with `replacement` in each place where `find` finds `template`.
@@ -30,8 +29,45 @@ impl Pattern {
     ) -> PyResult<Self> {
         let margin = margin.count("margin")?;
         self.clipping(py, |this| {
-            let [own, old, new] = [this, template, replacement].map(|pattern| pattern.0.clone());
-            work::long(py, move |_| own.replace(&old, &new, margin).raise())?.map(Self)
+            let (old, new) = (template.0.clone(), replacement.0.clone());
+            this.build(py, move |own, control| {
+                own.replace_with(&old, &new, margin, control)
+            })
+        })
+    }
+
+    /// The union of a copy of `other` for each live cell (x, y), moved by (x, y).
+    ///
+    /// >>> Pattern("o3bo!").convolve(Pattern("2o!")) == Pattern("2o2b2o!")
+    /// True
+    fn convolve(&self, py: Python<'_>, other: &Self) -> PyResult<Self> {
+        let other = other.0.clone();
+        self.clipping(py, |this| {
+            this.build(py, move |own, control| own.convolve_with(&other, control))
+        })
+    }
+
+    /// A tile in place of each cell: `on` for a live one, and `off` for a dead one that is in the
+    /// bounding box or within `margin` cells of it.
+    ///
+    /// The tile for (x, y) is moved by (pitch * x, pitch * y). The result has the tiles' rule.
+    ///
+    /// >>> Pattern("obo!").metafy(Pattern("o!"), Pattern("2o!"), 3) == Pattern("2obo2b2o!")
+    /// True
+    #[pyo3(signature = (off, on, pitch, margin=Int::Small(0)))]
+    #[pyo3(text_signature = "($self, off, on, pitch, margin=0)")]
+    fn metafy(
+        &self,
+        py: Python<'_>,
+        off: &Self,
+        on: &Self,
+        pitch: Int,
+        margin: Int,
+    ) -> PyResult<Self> {
+        let (off, on) = (off.0.clone(), on.0.clone());
+        let (pitch, margin) = (pitch.count("pitch")?, margin.count("margin")?);
+        self.build(py, move |own, control| {
+            own.metafy_with(&off, &on, pitch, margin, control)
         })
     }
 

@@ -5,91 +5,14 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::{Args, ValueHint};
-use hashlife::{BigUint, Engine, Format, Layers, Loaded, Loader, Pattern, Rule, is_typed_pattern};
+use hashlife::{BigUint, Engine, Format, Layers, Pattern, Rule};
 
 use crate::failure::{Failure, Outcome};
+use crate::input::Input;
 use crate::watch::watch;
 use crate::{allocator, console, numbers, signals};
 
 const LONG_RUNS: &str = "Long runs";
-
-/// `FILE`, `--rule`, `--rules`, `--all-states` and the [`Limits`].
-#[derive(Args)]
-pub struct Input {
-    /// A pattern file, `-` for standard input, or a pattern typed in place: 'bo$2bo$3o!', soup:C1/k_1
-    #[arg(value_hint = ValueHint::FilePath)]
-    pub file: PathBuf,
-
-    /// Use this rule instead of the file's: B36/S23, WireWorld, or B3/S23:T64,64 for a torus
-    #[arg(short, long)]
-    rule: Option<String>,
-
-    #[command(flatten)]
-    folders: RuleFolders,
-
-    /// Keep the marks of a History, Super or Investigator file
-    #[arg(long)]
-    all_states: bool,
-
-    #[command(flatten)]
-    pub limits: Limits,
-}
-
-impl Input {
-    /// Reads the pattern into a new engine, and shows any warnings.
-    pub fn load(&self) -> Outcome<Pattern> {
-        self.load_by(self.loader())
-    }
-
-    pub fn loader(&self) -> Loader {
-        let loader = self.folders.loader().engine(&self.limits.engine());
-        (self.rule.iter()).fold(loader.all_states(self.all_states), |loader, rule| {
-            loader.rule_named(rule)
-        })
-    }
-
-    /// As [`Self::load`], by a loader that comes from [`Self::loader`].
-    pub fn load_by(&self, loader: Loader) -> Outcome<Pattern> {
-        // The rule may be in the file or beside it, so only now can it be known to be wrong.
-        let loaded = read(&self.file, &loader).map_err(|(failure, may_be_rule)| {
-            let rule = self.rule.as_ref().filter(|_| may_be_rule);
-            match rule.map(|rule| loader.find_rule(rule)) {
-                Some(Err(_)) if self.file.is_file() => Failure::usage(failure),
-                Some(Err(error)) => bad_rule(error),
-                _ => failure,
-            }
-        })?;
-        loaded.warnings.iter().for_each(console::warn);
-        Ok(loaded.pattern)
-    }
-}
-
-/// `--rules`.
-#[derive(Args)]
-pub struct RuleFolders {
-    /// Look for .rule, .table and .tree files in this folder; may be repeated
-    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
-    rules: Vec<PathBuf>,
-}
-
-impl RuleFolders {
-    fn loader(&self) -> Loader {
-        self.rules.iter().fold(Loader::new(), Loader::rules)
-    }
-
-    /// The rule that `--rule` names, where there is no pattern file.
-    pub fn find(&self, rule: &str) -> Outcome<Rule> {
-        self.loader().find_rule(rule).map_err(bad_rule)
-    }
-}
-
-/// A fault in a table is one of that file, and any other is one of the argument.
-fn bad_rule(error: hashlife::Error) -> Failure {
-    match error.line().is_some() || error.io_error().is_some() {
-        true => error.into(),
-        false => Failure::usage(format_args!("invalid value for '--rule <RULE>': {error}")),
-    }
-}
 
 /// `-n` or `--to`.
 #[derive(Args)]
@@ -106,6 +29,11 @@ pub struct When {
 }
 
 impl When {
+    /// The N of `-n`, or else 0.
+    pub fn count(&self) -> BigUint {
+        self.generations.clone().unwrap_or_default()
+    }
+
     /// How many generations `start` has to go.
     pub fn generations(&self, start: &Pattern) -> Outcome<BigUint> {
         let now = start.generation();
@@ -114,7 +42,7 @@ impl When {
                 "cannot go back to generation {target}: the pattern is already at {now}"
             ))),
             Some(target) => Ok(target - now),
-            None => Ok(self.generations.clone().unwrap_or_default()),
+            None => Ok(self.count()),
         }
     }
 
@@ -286,32 +214,6 @@ impl Output {
     fn format_of(&self, path: &Path) -> Outcome<Format> {
         let format = self.format.map_or_else(|| Format::from_path(path), Ok);
         format.map_err(|error| Failure::usage(format_args!("{error}, or give --format")))
-    }
-}
-
-/// Reads a file, standard input for `-`, or a pattern typed in place. A failure comes with whether
-/// `--rule` may be its cause.
-fn read(source: &Path, loader: &Loader) -> Result<Loaded, (Failure, bool)> {
-    let blame = |what: &str, error: hashlife::Error| {
-        (
-            Failure::new(format_args!("{what}{error}")),
-            error.line().is_none(),
-        )
-    };
-    if is_dash(source) {
-        (loader.read(io::stdin().lock())).map_err(|error| blame("standard input: ", error))
-    } else if let Some(text) = source.to_str().filter(|text| is_typed_pattern(text))
-        && !source.exists()
-    {
-        (loader.parse(text)).map_err(|error| blame("the typed pattern: ", error))
-    } else if let Ok(false) = source.try_exists() {
-        let name = source.display();
-        Err((
-            Failure::new(format_args!("{name}: no such file exists")),
-            true,
-        ))
-    } else {
-        loader.load(source).map_err(|error| blame("", error))
     }
 }
 

@@ -33,6 +33,14 @@ pub fn print_json(result: impl Serialize) -> Outcome {
     print(line)
 }
 
+/// An object with the fields of two.
+pub fn joined(mut first: Value, second: Value) -> Value {
+    if let (Value::Object(first), Value::Object(second)) = (&mut first, second) {
+        first.extend(second);
+    }
+    first
+}
+
 /// Prints labels and their values in two columns.
 pub fn print_fields(fields: &[(impl AsRef<str>, String)]) -> Outcome {
     let width = fields.iter().map(|(label, _)| label.as_ref().len()).max();

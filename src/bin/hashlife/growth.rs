@@ -4,9 +4,11 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueHint;
 use hashlife::{BigUint, Chart, Pattern, Sample, Series};
+use serde_json::json;
 
-use crate::args::{Input, check_output, has_extension, is_dash};
+use crate::args::{Style, When, check_output, has_extension, is_dash};
 use crate::failure::{Failure, Outcome};
+use crate::input::Input;
 use crate::watch::watch;
 use crate::{console, numbers};
 
@@ -18,17 +20,16 @@ Examples:
 /// The most steps of a series whose step is not given.
 const DEFAULT_STEPS: u32 = 100;
 
-/// Files are written at the end, so their samples wait in memory, outside the engine's limit.
+/// Files and JSON are written at the end, so their samples wait in memory, outside the engine's limit.
 const MAX_SAVED: u32 = 1_000_000;
 
 /// List or chart the population and bounding box over a series of generations
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, mut_group("When", |group| group.required(true)))]
+#[command(mut_arg("generations", |arg| arg.help("Go on for N generations: 1000, 1e9 or 2^100")))]
 pub struct Args {
-    /// Go on for N generations: 1000, 1e9 or 2^100
-    #[arg(short = 'n', long, value_name = "N")]
-    #[arg(value_parser = numbers::count, allow_hyphen_values = true)]
-    generations: BigUint,
+    #[command(flatten)]
+    when: When,
 
     /// Take a sample every STEP generations [default: a hundredth of N]
     #[arg(long, value_parser = numbers::count, allow_hyphen_values = true)]
@@ -45,16 +46,30 @@ pub struct Args {
 
     #[command(flatten)]
     input: Input,
+
+    #[command(flatten)]
+    style: Style,
 }
 
 pub fn main(args: Args) -> Outcome {
     let files: Vec<_> = args.output.iter().filter(|path| !is_dash(path)).collect();
     let is_printed = files.is_empty() || files.len() < args.output.len();
-    let series = args.series(!files.is_empty())?;
+    let (is_printed, is_kept) = (
+        is_printed && !args.style.json,
+        args.style.json || !files.is_empty(),
+    );
+    if args.style.json && files.len() < args.output.len() {
+        return Err(Failure::usage(
+            "--json and the table cannot share standard output",
+        ));
+    }
+    // What is wrong with the series is told before any time is spent on reading.
+    args.series(&args.when.count(), is_kept)?;
     files
         .iter()
         .try_for_each(|path| check_output(path, &["csv", "svg", "png"]))?;
     let pattern = args.input.load()?;
+    let series = args.series(&args.when.generations(&pattern)?, is_kept)?;
 
     if is_printed {
         console::print(Sample::CSV_HEADER)?;
@@ -69,7 +84,7 @@ pub fn main(args: Args) -> Outcome {
         if is_printed {
             console::print(sample.csv_row())?;
         }
-        if !files.is_empty() {
+        if is_kept {
             samples.push(sample);
         }
     }
@@ -84,21 +99,28 @@ pub fn main(args: Args) -> Outcome {
             chart.save(path)?;
         }
     }
+    if args.style.json {
+        console::print_json(json!({"rule": pattern.rule().to_string(), "samples": samples}))?;
+    }
     Ok(())
 }
 
 impl Args {
-    fn series(&self, is_saved: bool) -> Outcome<Series> {
-        let last = &self.generations;
+    fn series(&self, last: &BigUint, is_kept: bool) -> Outcome<Series> {
         if let Some(factor) = &self.factor {
             return Series::exponential(last, factor).map_err(Failure::usage);
         }
         let default = ((last + DEFAULT_STEPS - 1_u32) / DEFAULT_STEPS).max(1_u32.into());
         let step = self.step.as_ref().unwrap_or(&default);
         let series = Series::linear(last, step).map_err(Failure::usage)?;
-        if is_saved && *last > step * MAX_SAVED {
+        if is_kept && *last > step * MAX_SAVED {
             return Err(Failure::usage(format_args!(
-                "--output takes at most {} steps; give a larger --step, or print the table",
+                "{} takes at most {} steps; give a larger --step, or print the table",
+                if self.style.json {
+                    "--json"
+                } else {
+                    "--output"
+                },
                 numbers::grouped(MAX_SAVED)
             )));
         }

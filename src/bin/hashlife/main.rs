@@ -5,9 +5,12 @@ mod args;
 mod census;
 mod completions;
 mod console;
+mod each;
 mod failure;
 mod growth;
 mod identify;
+mod input;
+mod names;
 mod numbers;
 mod render;
 mod run;
@@ -41,6 +44,7 @@ enum Command {
     Render(render::Args),
     View(view::Args),
     Growth(growth::Args),
+    Names(names::Args),
     Completions(completions::Args),
 }
 
@@ -62,6 +66,7 @@ fn dispatch(command: Command) -> Outcome {
         Command::Render(args) => render::main(args),
         Command::View(args) => view::main(args),
         Command::Growth(args) => growth::main(args),
+        Command::Names(args) => names::main(args),
         Command::Completions(args) => completions::main(args),
     }
 }

@@ -6,7 +6,7 @@
 use std::fmt::Display;
 use std::time::Duration;
 
-use hashlife::{BigUint, parse_decimal};
+use hashlife::{BigInt, BigUint, Rect, parse_decimal};
 
 type Parsed<T> = Result<T, String>;
 
@@ -72,6 +72,19 @@ pub fn duration(text: &str) -> Parsed<Duration> {
             return Ok(Duration::from_nanos(nanoseconds));
         }
     }
+}
+
+/// A box: `-50,-50,100,100`.
+pub fn region(text: &str) -> Parsed<Rect> {
+    let [x, y, width, height] = text.split(',').collect::<Vec<_>>()[..] else {
+        return Err("expected left, top, width and height, such as -50,-50,100,100".into());
+    };
+    let signed = |text: &str| match text.trim().strip_prefix('-') {
+        Some(magnitude) => count(magnitude).map(|number| -BigInt::from(number)),
+        None => count(text).map(BigInt::from),
+    };
+    let (width, height) = (count(width)?, count(height)?);
+    Ok(Rect::new(signed(x)?, signed(y)?, width, height))
 }
 
 /// An integer for people to read: `-1,234,567`.

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::ValueHint;
-use hashlife::{Animation, BigInt, BigUint, Picture, Rect, Zoom};
+use hashlife::{Animation, BigUint, Picture, Rect, Zoom};
 
 use crate::args::Later;
 use crate::failure::{Failure, Outcome};
@@ -41,7 +41,7 @@ pub struct Args {
 #[command(next_help_heading = "Picture")]
 struct Look {
     /// The cells to show [default: the bounding box and a margin]
-    #[arg(long, value_name = "X,Y,W,H", value_parser = region, allow_hyphen_values = true)]
+    #[arg(long, value_name = "X,Y,W,H", value_parser = numbers::region, allow_hyphen_values = true)]
     region: Option<Rect>,
 
     /// Pixels to a cell's side: 8, 1, 1/16 or 1/2^100 [default: the closest that fits]
@@ -154,18 +154,6 @@ impl Film {
         }
         animation.follow(self.follow)
     }
-}
-
-fn region(text: &str) -> Result<Rect, String> {
-    let [x, y, width, height] = text.split(',').collect::<Vec<_>>()[..] else {
-        return Err("expected left, top, width and height, such as -50,-50,100,100".into());
-    };
-    let signed = |text: &str| match text.trim().strip_prefix('-') {
-        Some(magnitude) => numbers::count(magnitude).map(|number| -BigInt::from(number)),
-        None => numbers::count(text).map(BigInt::from),
-    };
-    let (width, height) = (numbers::count(width)?, numbers::count(height)?);
-    Ok(Rect::new(signed(x)?, signed(y)?, width, height))
 }
 
 fn size(text: &str) -> Result<(u32, u32), String> {

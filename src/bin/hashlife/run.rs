@@ -1,20 +1,24 @@
 //! `hashlife run`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use clap::ValueHint;
 use hashlife::{BigUint, Checkpoint, Loader, Pattern, Rect};
 
-use crate::args::{Input, LongRun, Output, Style, When, is_dash};
+use crate::args::{LongRun, Output, Style, When, is_dash};
 use crate::failure::{Failure, Outcome};
+use crate::input::Input;
 use crate::watch::watch;
-use crate::{console, signals, summary};
+use crate::{console, numbers, signals, summary};
 
 const EXAMPLES: &str = "\
 Examples:
-  hashlife run patterns/gosper.rle -n 1e9
+  hashlife run gosper-gun -n 1e9
   hashlife run 'bo$2bo$3o!' -n 2^100 --json
   hashlife run wires.rle -n 1e6 --rules my-rules -o out.mc
+  hashlife run glider --until-alive 1e12,1e12,1,1 -n 1e15
+  hashlife run synthesis.rle --rewind 100 -o earlier.rle
   hashlife run big.rle -o big.mc.gz
   hashlife run big.rle -n 2^40 --checkpoint progress.mc -o end.mc";
 
@@ -28,6 +32,16 @@ pub struct Args {
     #[command(flatten)]
     input: Input,
 
+    /// Stop at the first generation with a live cell in this box; -n or --to is the limit
+    #[arg(
+        long,
+        value_name = "X,Y,W,H",
+        requires = "When",
+        conflicts_with = "checkpoint"
+    )]
+    #[arg(value_parser = numbers::region, allow_hyphen_values = true)]
+    until_alive: Option<Rect>,
+
     /// Make the result a two-state pattern of the cells in these states, such as 1,3,5
     #[arg(long, value_name = "STATES", value_delimiter = ',')]
     select: Option<Vec<u8>>,
@@ -39,13 +53,71 @@ pub struct Args {
     style: Style,
 
     #[command(flatten)]
+    changes: Changes,
+
+    #[command(flatten)]
     long: LongRun,
+}
+
+const BEFORE: &str = "Before the run";
+
+/// What is done to the pattern before it runs, in this order.
+#[derive(clap::Args)]
+struct Changes {
+    /// Put a copy of this pattern at each live cell
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = BEFORE)]
+    convolve: Option<PathBuf>,
+
+    /// Put the tile ON for each live cell, and OFF for each dead one in the bounding box
+    #[arg(long, num_args = 2, value_names = ["OFF", "ON"], action = clap::ArgAction::Set)]
+    #[arg(requires = "pitch", value_hint = ValueHint::FilePath, help_heading = BEFORE)]
+    metafy: Option<Vec<PathBuf>>,
+
+    /// The distance from one tile to the next
+    #[arg(long, value_name = "CELLS", requires = "metafy", help_heading = BEFORE)]
+    #[arg(value_parser = numbers::small::<u32>, allow_hyphen_values = true)]
+    pitch: Option<u32>,
+
+    /// Surround the tiles with so many rings of OFF [default: 0]
+    #[arg(long, value_name = "TILES", requires = "metafy", help_heading = BEFORE)]
+    #[arg(value_parser = numbers::small::<u32>, allow_hyphen_values = true)]
+    margin: Option<u32>,
+
+    /// Move free spaceships and oscillators back by N generations
+    #[arg(long, value_name = "N", help_heading = BEFORE)]
+    #[arg(value_parser = numbers::count, allow_hyphen_values = true)]
+    rewind: Option<BigUint>,
+}
+
+impl Changes {
+    fn apply(&self, mut pattern: Pattern, input: &Input) -> Outcome<Pattern> {
+        if let Some(other) = &self.convolve {
+            let other = input.load_beside(&pattern, other)?;
+            pattern = watch("copying", |control| pattern.convolve_with(&other, control))?;
+        }
+        if let (Some([off, on]), Some(pitch)) = (self.metafy.as_deref(), self.pitch) {
+            let (off, on) = (
+                input.load_beside(&pattern, off)?,
+                input.load_beside(&pattern, on)?,
+            );
+            let margin = self.margin.unwrap_or(0);
+            pattern = watch("tiling", |control| {
+                pattern.metafy_with(&off, &on, pitch, margin, control)
+            })?;
+        }
+        if let Some(generations) = &self.rewind {
+            pattern = watch("rewinding", |control| {
+                pattern.rewind_with(generations, control)
+            })?;
+        }
+        Ok(pattern)
+    }
 }
 
 pub fn main(args: Args) -> Outcome {
     args.check_files()?;
     args.long.start_timer()?;
-    let start = args.load()?;
+    let start = args.changes.apply(args.load()?, &args.input)?;
     let chosen = |pattern: Pattern| match &args.select {
         Some(states) => pattern.select(states.iter().copied()),
         None => Ok(pattern),
@@ -55,20 +127,32 @@ pub fn main(args: Args) -> Outcome {
         Some(_) => drop(chosen(start.crop(&Rect::new(0, 0, 0, 0))?)?),
         None => args.output.check_rule(start.rule())?,
     }
-    let end = match &args.long.checkpoint {
-        Some(path) => {
+    let mut reached = None;
+    let end = match (&args.until_alive, &args.long.checkpoint) {
+        (Some(rect), _) => {
+            let limit = args.when.generations(&start)?;
+            let arrival = watch("waiting", |control| {
+                start.until_alive_with(rect, limit, control)
+            })?;
+            reached = Some(arrival.reached);
+            arrival.pattern
+        }
+        (None, Some(path)) => {
             let generations = args.when.generations(&start)?;
             advance_saving(start, generations, path, args.long.checkpoint_every)?
         }
-        None => args.when.advance(start)?,
+        (None, None) => args.when.advance(start)?,
     };
     let end = chosen(end)?;
     signals::check()?;
     args.output.write(&end)?;
     if args.output.is_printed() {
+        if reached == Some(false) {
+            console::warn("no cell came alive in the box");
+        }
         return Ok(());
     }
-    summary::print(&end, &args.style)
+    summary::print(&end, reached, &args.style)
 }
 
 fn advance_saving(

@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use clap::ValueHint;
 use hashlife::{SoupCensus, SoupSearch, SoupSymmetry};
 
-use crate::args::{Limits, LongRun, RuleFolders, Style, check_output};
+use crate::args::{Limits, LongRun, Style, check_output};
 use crate::census::object_row;
 use crate::failure::{Failure, Outcome};
 use crate::identify::Patience;
+use crate::input::RuleFolders;
 use crate::numbers::grouped;
 use crate::watch::watch_soups;
 use crate::{console, numbers, signals};

@@ -1,15 +1,21 @@
 //! A pattern's rule, generation, population and bounding box, for people and for programs.
 
 use hashlife::Pattern;
+use serde_json::json;
 
 use crate::args::Style;
 use crate::console;
 use crate::failure::Outcome;
 use crate::numbers::grouped;
 
-pub fn print(pattern: &Pattern, style: &Style) -> Outcome {
+/// `reached` is the outcome of any `--until-alive`.
+pub fn print(pattern: &Pattern, reached: Option<bool>, style: &Style) -> Outcome {
     if style.json {
-        return console::print_json(pattern.summary());
+        let more = reached.map(|reached| json!({ "reached": reached }));
+        return console::print_json(
+            more.into_iter()
+                .fold(json!(pattern.summary()), console::joined),
+        );
     }
     let bounds = pattern.bounding_box().map_or("none".into(), |rect| {
         let [x, y, width, height] = [rect.x(), rect.y(), rect.width(), rect.height()].map(grouped);
@@ -32,5 +38,6 @@ pub fn print(pattern: &Pattern, style: &Style) -> Outcome {
             });
         fields.push(("states", Vec::from_iter(states).join("; ")));
     }
+    fields.extend(reached.map(|reached| ("reached", if reached { "yes" } else { "no" }.into())));
     console::print_fields(&fields)
 }

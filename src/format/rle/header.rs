@@ -19,6 +19,11 @@ pub(in crate::format) fn is_header(text: &[u8]) -> bool {
     key(text).is_some_and(|(key, _)| matches!(&key[..], b"x" | b"y" | b"rule"))
 }
 
+/// The rule that a header line names.
+pub(in crate::format) fn rule_of(text: &[u8]) -> Option<&[u8]> {
+    fields(&text[..start_of_cells(text)]).find_map(|(key, value)| (key == b"rule").then_some(value))
+}
+
 impl Header {
     /// Reads a header line. Returns the cells on it, for pasted text may lose its line breaks.
     pub fn read<'a>(

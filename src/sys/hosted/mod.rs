@@ -11,6 +11,6 @@ pub(crate) use memory::memory_size;
 pub(super) use pages::Pages;
 pub(crate) use pages::can_spare;
 pub(crate) use team::Team;
-pub(crate) use threads::{cores, on_large_stack, supervise};
+pub(crate) use threads::{cores, in_order, on_large_stack, supervise};
 
 pub(super) const HAS_CLOCK: bool = true;

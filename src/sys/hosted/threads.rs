@@ -2,9 +2,15 @@
 
 use std::io;
 use std::num::NonZeroUsize;
+use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
+
+use parking_lot::Mutex;
+
+/// So many results may wait behind one that is slow.
+const MAX_WAITING: usize = 1 << 12;
 
 pub(crate) fn cores() -> NonZeroUsize {
     thread::available_parallelism().unwrap_or(NonZeroUsize::MIN)
@@ -54,6 +60,55 @@ pub(crate) fn supervise<E: Send>(
                 return Some(Err(error));
             }
         }
+    })
+}
+
+/// Does `jobs` on as many of `threads` as will start, each with its own `worker()`, and reports the
+/// results in order. This thread takes the jobs, and may wait for them without delaying a report.
+///
+/// The first error ends it. Gives `None`, with no job taken, if too few threads start.
+pub(crate) fn in_order<J: Send, T: Send, E: Send, W: FnMut(J) -> T>(
+    threads: usize,
+    jobs: impl Iterator<Item = Result<J, E>>,
+    worker: impl Fn() -> W + Sync,
+    report: impl FnMut(T) -> Result<(), E> + Send,
+) -> Option<Result<(), E>> {
+    thread::scope(|scope| {
+        let (give, take) = mpsc::sync_channel::<(J, mpsc::SyncSender<T>)>(4 * threads);
+        let (promise, promised) = mpsc::sync_channel::<mpsc::Receiver<T>>(MAX_WAITING);
+        let worker = &worker;
+        let start = |take: Arc<Mutex<mpsc::Receiver<_>>>| {
+            let serve = move || {
+                let mut work = worker();
+                for (job, reply) in std::iter::from_fn(|| take.lock().recv().ok()) {
+                    let _ = mpsc::SyncSender::send(&reply, work(job));
+                }
+            };
+            thread::Builder::new().spawn_scoped(scope, serve).ok()
+        };
+        std::iter::repeat_n(Arc::new(Mutex::new(take)), threads)
+            .map_while(start)
+            .last()?;
+        let pass_on = move || {
+            promised
+                .iter()
+                .map_while(|result| result.recv().ok())
+                .try_for_each(report)
+        };
+        let reporter = thread::Builder::new().spawn_scoped(scope, pass_on).ok()?;
+        let fed = (move || {
+            for job in jobs {
+                let (job, (reply, result)) = (job?, mpsc::sync_channel(1));
+                if promise.send(result).is_err() || give.send((job, reply)).is_err() {
+                    break;
+                }
+            }
+            Ok(())
+        })();
+        let reported = reporter
+            .join()
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        Some(reported.and(fed))
     })
 }
 

@@ -1,0 +1,224 @@
+//! The first generation with a live cell in a box.
+//!
+//! What happens in the box during 2^k generations depends only on the cells within 2^k of it. If
+//! there are none, or the same cells were there before a wait that came to nothing, the pattern
+//! leaps. Otherwise the wait is halved. So this is HashLife's memo once more, for one column of
+//! spacetime, and a gun that works beside the box costs each of its phases once for each k.
+
+use num_bigint::{BigInt, BigUint};
+use num_traits::{One, ToPrimitive};
+
+use super::budget::Meter;
+use crate::error::{Error, ErrorKind, Result};
+use crate::integer::Integer;
+use crate::pattern::{Pattern, generation_count};
+use crate::rule::{Grid, Transition};
+use crate::step::Control;
+use crate::store::{Allowance, Map};
+use crate::tree::Rect;
+
+/// A wait of 2 to this power runs only the cells that matter. A longer one runs the whole pattern,
+/// as what is cut in two at the edge could explode.
+const NEAR: u64 = 8;
+
+/// The memo starts afresh when it has so many entries.
+const MAX_MISSES: usize = 1 << 16;
+
+/// How a wait for a live cell ended. See [`Pattern::until_alive`].
+///
+/// ```
+/// use hashlife::{Pattern, Rect};
+///
+/// let arrival = Pattern::named("block")?.until_alive(&Rect::new(5, 5, 1, 1), 1000)?;
+/// assert_eq!((arrival.reached, arrival.pattern.generation()), (false, 1000_u32.into()));
+/// # Ok::<(), hashlife::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Arrival {
+    /// Whether a cell came alive within the limit.
+    pub reached: bool,
+    /// The pattern at the first generation with one, or else at the limit.
+    pub pattern: Pattern,
+}
+
+impl Pattern {
+    /// Advances to the first generation with a live cell in `rect`, but by `limit` at most.
+    ///
+    /// That may be the present one. No generation is overlooked, however briefly the cell lives.
+    ///
+    /// ```
+    /// use hashlife::{Pattern, Rect};
+    ///
+    /// let far = 10_i64.pow(12);
+    /// let arrival = Pattern::named("glider")?.until_alive(&Rect::new(far, far, 1, 1), 10 * far)?;
+    /// assert_eq!(arrival.pattern.generation(), 3_999_999_999_991_u64.into());
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails if `rect` has no cells, and as [`advance`](Self::advance) does.
+    pub fn until_alive(&self, rect: &Rect, limit: impl Integer) -> Result<Arrival> {
+        self.until_alive_with(rect, limit, &mut Control::new())
+    }
+
+    /// Like [`until_alive`](Self::until_alive), with progress reports and a way to cancel.
+    ///
+    /// ```
+    /// use hashlife::{Control, Pattern, Rect};
+    ///
+    /// let blinker: Pattern = "3o!".parse()?;
+    /// assert!(blinker.until_alive_with(&Rect::new(1, 1, 1, 1), 9, &mut Control::new())?.reached);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails as [`until_alive`](Self::until_alive) does, and when it is cancelled.
+    pub fn until_alive_with(
+        &self,
+        rect: &Rect,
+        limit: impl Integer,
+        control: &mut Control<'_>,
+    ) -> Result<Arrival> {
+        let limit = generation_count(limit.into_big())?;
+        if rect.is_empty() {
+            return Err(Error::invalid("the box to watch has a side of 0 cells"));
+        }
+        control.part(0.0..1.0, |control| {
+            let mut watch = Watch {
+                rect,
+                transition: self.rule().transition(),
+                misses: Map::default(),
+                memory: self.read(|store, _| store.allowance()),
+                meter: Meter::without_limits(control),
+            };
+            watch.wait(self.clone(), &limit, NEAR)
+        })
+    }
+}
+
+/// The cells that matter to a wait of 2^k generations, k, and whether it starts at an odd one.
+type Wait = (Pattern, u64, bool);
+
+struct Watch<'a, 'b> {
+    rect: &'a Rect,
+    transition: Transition,
+    /// The waits that came to nothing.
+    misses: Map<Wait, ()>,
+    memory: Allowance,
+    meter: Meter<'a, 'b>,
+}
+
+impl Watch<'_, '_> {
+    /// Looks at the times from 0 to `limit`, in waits of at least 2^`floor` generations.
+    fn wait(&mut self, mut pattern: Pattern, limit: &BigUint, floor: u64) -> Result<Arrival> {
+        let mut time = BigUint::ZERO;
+        // The waits that have been halved, each with its end.
+        let mut open: Vec<(Wait, BigUint)> = Vec::new();
+        loop {
+            let left = limit - &time;
+            let longest = (&left + 1_u32).bits() - 1;
+            let mut level = time.trailing_zeros().unwrap_or(0).min(longest).max(floor);
+            while let Some(wait) = self.in_doubt(&pattern, level)? {
+                if level == 0 {
+                    return Ok(Arrival {
+                        reached: true,
+                        pattern,
+                    });
+                }
+                let near = wait.0.clone();
+                open.push((wait, &time + (BigUint::one() << level)));
+                if level == floor {
+                    let limit = left.clone().min((BigUint::one() << level) - 1_u32);
+                    let found = self.wait(near, &limit, 0)?;
+                    if found.reached {
+                        let pattern = self
+                            .advance(&pattern, found.pattern.generation() - pattern.generation())?;
+                        return Ok(Arrival { pattern, ..found });
+                    }
+                    break;
+                }
+                level -= 1;
+            }
+            let stride = BigUint::one() << level;
+            time += &stride;
+            while let Some((wait, _)) = open.pop_if(|(_, end)| *end == time) {
+                if self.misses.len() == MAX_MISSES
+                    || self.memory.insert(&mut self.misses, wait, ()).is_err()
+                {
+                    self.misses.clear();
+                }
+            }
+            if stride > left {
+                // Only the whole pattern is wanted at the limit.
+                let pattern = if floor > 0 {
+                    self.advance(&pattern, left)?
+                } else {
+                    pattern
+                };
+                return Ok(Arrival {
+                    reached: false,
+                    pattern,
+                });
+            }
+            if floor > 0 {
+                self.meter.fraction = ((&time << 16_u32) / limit).to_f64().unwrap_or(0.0) / 65536.0;
+            }
+            pattern = self.advance(&pattern, stride)?;
+        }
+    }
+
+    /// The wait of 2^`level` generations from now, unless it is known to come to nothing.
+    fn in_doubt(&mut self, pattern: &Pattern, level: u64) -> Result<Option<Wait>> {
+        let causes = self
+            .rect
+            .widened(((BigInt::one() << level) - 1) * self.transition.reach());
+        let is_whole = level > 0
+            && pattern
+                .rule()
+                .grid()
+                .is_some_and(|grid| crosses_an_edge(&causes, grid));
+        let near = match is_whole {
+            true => pattern.clone(),
+            false => self.with_room(|_| pattern.crop(&causes))?,
+        };
+        if near.is_empty() && (level == 0 || !self.transition.is_spontaneous()) {
+            return Ok(None);
+        }
+        let wait = (
+            near,
+            level,
+            self.transition.alternates() && pattern.generation().bit(0),
+        );
+        Ok((!self.misses.contains_key(&wait)).then_some(wait))
+    }
+
+    fn advance(&mut self, pattern: &Pattern, generations: BigUint) -> Result<Pattern> {
+        self.with_room(|meter| meter.advance(pattern, generations.clone()))
+    }
+
+    /// Runs `work`, and once more without the memo if that had left it no memory.
+    fn with_room(
+        &mut self,
+        mut work: impl FnMut(&mut Meter) -> Result<Pattern>,
+    ) -> Result<Pattern> {
+        match work(&mut self.meter) {
+            Err(error) if error.kind() == ErrorKind::OutOfMemory && !self.misses.is_empty() => {
+                self.misses.clear();
+                work(&mut self.meter)
+            }
+            outcome => outcome,
+        }
+    }
+}
+
+/// Whether cells on the far side of the grid may act on those in `rect`.
+fn crosses_an_edge(rect: &Rect, grid: &Grid) -> bool {
+    let crosses = |side: Option<u64>, edge: i64, start: &BigInt, length: &BigInt| {
+        side.is_some_and(|side| *start < edge.into() || start + length > BigInt::from(edge) + side)
+    };
+    crosses(grid.width(), grid.left(), rect.x(), rect.width())
+        || crosses(grid.height(), grid.top(), rect.y(), rect.height())
+}

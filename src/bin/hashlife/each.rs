@@ -1,0 +1,51 @@
+//! `--each`: a line of JSON for each pattern of a file.
+
+use hashlife::{Answer, Batch};
+use serde_json::{Value, json};
+
+use crate::console;
+use crate::failure::{Failure, Outcome};
+use crate::input::Input;
+use crate::numbers::grouped;
+
+type Report<'a, T> = &'a mut (dyn FnMut(Answer<T>) -> hashlife::Result<()> + Send);
+
+/// Prints the answers that `ask` reports. Nothing waits to be saved, so a signal ends it at once.
+pub fn print<T>(
+    input: &Input,
+    ask: impl FnOnce(Batch<'_>, Report<'_, T>) -> hashlife::Result<()>,
+    to_json: impl Fn(T) -> Value + Sync,
+) -> Outcome {
+    let (mut count, mut bad, mut printed) = (0_u64, 0_u64, Ok(()));
+    let asked = ask(input.batch()?, &mut |answer| {
+        for warning in &answer.warnings {
+            console::warn(format_args!("line {}: {warning}", answer.line));
+        }
+        count += 1;
+        bad += u64::from(answer.result.is_err());
+        let found = answer
+            .result
+            .map_or_else(|error| json!({"error": error.to_string()}), &to_json);
+        printed = console::print_json(console::joined(
+            json!({"line": answer.line, "name": answer.name}),
+            found,
+        ));
+        printed
+            .as_ref()
+            .map_err(|_| std::io::Error::other("unprinted").into())
+            .copied()
+    });
+    printed?;
+    asked.map_err(|error| match count {
+        0 => input.blame_rule(error.into(), &input.file),
+        _ => error.into(),
+    })?;
+    match bad {
+        0 => Ok(()),
+        _ => Err(Failure::new(format_args!(
+            "no answer for {} of {} patterns",
+            grouped(bad),
+            grouped(count)
+        ))),
+    }
+}

@@ -1,0 +1,155 @@
+//! Where a pattern and its rule come from.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ValueHint};
+use hashlife::{Batch, Loaded, Loader, Pattern, Rule, is_typed_pattern};
+
+use crate::args::{Limits, is_dash};
+use crate::console;
+use crate::failure::{Failure, Outcome};
+
+/// `FILE`, `--rule`, `--rules`, `--all-states` and the [`Limits`].
+#[derive(Args)]
+pub struct Input {
+    /// A pattern file, `-` for standard input, or one typed in place: acorn, 'bo$2bo$3o!', soup:C1/k_1
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub file: PathBuf,
+
+    /// Use this rule instead of the file's: B36/S23, WireWorld, or B3/S23:T64,64 for a torus
+    #[arg(short, long)]
+    rule: Option<String>,
+
+    #[command(flatten)]
+    folders: RuleFolders,
+
+    /// Keep the marks of a History, Super or Investigator file
+    #[arg(long)]
+    all_states: bool,
+
+    #[command(flatten)]
+    pub limits: Limits,
+}
+
+impl Input {
+    /// Reads the pattern into a new engine, and shows any warnings.
+    pub fn load(&self) -> Outcome<Pattern> {
+        self.load_by(self.loader())
+    }
+
+    pub fn loader(&self) -> Loader {
+        let loader = self.folders.loader().engine(&self.limits.engine());
+        (self.rule.iter()).fold(loader.all_states(self.all_states), |loader, rule| {
+            loader.rule_named(rule)
+        })
+    }
+
+    /// As [`Self::load`], by a loader that comes from [`Self::loader`].
+    pub fn load_by(&self, loader: Loader) -> Outcome<Pattern> {
+        self.load_from(&self.file, &loader)
+    }
+
+    /// Reads a further pattern, into the engine of the first.
+    pub fn load_beside(&self, first: &Pattern, source: &Path) -> Outcome<Pattern> {
+        self.load_from(source, &self.loader().engine(first.engine()))
+    }
+
+    fn load_from(&self, source: &Path, loader: &Loader) -> Outcome<Pattern> {
+        let loaded = read(source, loader).map_err(|(failure, may_be_rule)| match may_be_rule {
+            true => self.blame_rule(failure, source),
+            false => failure,
+        })?;
+        loaded.warnings.iter().for_each(console::warn);
+        Ok(loaded.pattern)
+    }
+
+    /// The rule may be in the file or beside it, so only after a failure is it known to be wrong.
+    pub fn blame_rule(&self, failure: Failure, source: &Path) -> Failure {
+        match self.rule.as_ref().map(|rule| self.loader().find_rule(rule)) {
+            Some(Err(_)) if source.is_file() => Failure::usage(failure),
+            Some(Err(error)) => bad_rule(error),
+            _ => failure,
+        }
+    }
+
+    /// The many patterns of the `FILE`.
+    pub fn batch(&self) -> Outcome<Batch<'_>> {
+        Ok(match Place::of(&self.file)? {
+            Place::StandardInput => self.loader().read_each(io::stdin().lock()),
+            Place::Typed(text) | Place::Named(text) => self.loader().read_each(text.as_bytes()),
+            Place::File => self.loader().load_each(&self.file)?,
+        })
+    }
+}
+
+/// `--rules`.
+#[derive(Args)]
+pub struct RuleFolders {
+    /// Look for .rule, .table and .tree files in this folder; may be repeated
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    rules: Vec<PathBuf>,
+}
+
+impl RuleFolders {
+    fn loader(&self) -> Loader {
+        self.rules.iter().fold(Loader::new(), Loader::rules)
+    }
+
+    /// The rule that `--rule` names, where there is no pattern file.
+    pub fn find(&self, rule: &str) -> Outcome<Rule> {
+        self.loader().find_rule(rule).map_err(bad_rule)
+    }
+}
+
+/// A fault in a table is one of that file, and any other is one of the argument.
+fn bad_rule(error: hashlife::Error) -> Failure {
+    match error.line().is_some() || error.io_error().is_some() {
+        true => error.into(),
+        false => Failure::usage(format_args!("invalid value for '--rule <RULE>': {error}")),
+    }
+}
+
+/// What a `FILE` stands for.
+enum Place<'a> {
+    StandardInput,
+    Typed(&'a str),
+    Named(&'a str),
+    File,
+}
+
+impl<'a> Place<'a> {
+    /// A file comes before anything that its name could also mean.
+    fn of(source: &'a Path) -> Outcome<Self> {
+        let text = source.to_str().unwrap_or_default();
+        let name = Loader::check_name(text);
+        if is_dash(source) {
+            Ok(Self::StandardInput)
+        } else if is_typed_pattern(text) && !source.exists() {
+            Ok(Self::Typed(text))
+        } else if name.is_ok() && (source.is_dir() || !source.exists()) {
+            Ok(Self::Named(text))
+        } else if let Ok(false) = source.try_exists() {
+            let failure = Failure::new(format_args!("{}: no such file exists", source.display()));
+            Err(name.err().flatten().iter().fold(failure, Failure::and))
+        } else {
+            Ok(Self::File)
+        }
+    }
+}
+
+/// A failure comes with whether `--rule` may be its cause.
+fn read(source: &Path, loader: &Loader) -> Result<Loaded, (Failure, bool)> {
+    let (what, loaded) = match Place::of(source).map_err(|failure| (failure, true))? {
+        Place::StandardInput => ("standard input: ", loader.read(io::stdin().lock())),
+        Place::Typed(text) => ("the typed pattern: ", loader.parse(text)),
+        Place::Named(name) => ("", loader.named(name)),
+        Place::File => ("", loader.load(source)),
+    };
+    loaded.map_err(|error| {
+        (
+            Failure::new(format_args!("{what}{error}")),
+            error.line().is_none(),
+        )
+    })
+}

@@ -1,0 +1,330 @@
+//! Finding where one pattern of a [`Batch`](super::Batch) ends and the next begins.
+//!
+//! Search programs print their log between headed patterns, so stray text there is passed over.
+//! Among patterns of one line it is a mistake, and gets an answer of its own.
+
+use std::collections::VecDeque;
+
+use super::facts::MAX_NOTE_BYTES;
+use super::lines::{Line, Lines, MAX_LINE_BYTES};
+use super::named::{find, hint};
+use super::recognise::{Syntax, is_rle, signature};
+use super::source::Source;
+use super::text::{decode, directive, quote};
+use super::typed::is_list;
+use super::{Loaded, Loader, apgcode, picture, rle, section, sheet, soup};
+use crate::{Cancel, Error, Result, Rule};
+
+/// No program wraps RLE into shorter lines than this.
+const LEAST_WRAP: usize = 30;
+
+/// What a line is, by its looks alone.
+#[derive(Clone, Copy, PartialEq)]
+enum Class {
+    Blank,
+    Comment,
+    /// Text that is no part of a pattern, or a lone `!`, which is a comment or an empty pattern.
+    Stray,
+    /// A name or a soup.
+    Word,
+    /// An apgcode or a list.
+    Whole,
+    Header,
+    Runs,
+    /// A row of a picture or a sheet.
+    Row,
+    /// The first line of a format that has no mark at its end.
+    Signature,
+}
+
+impl Class {
+    fn of(text: &[u8]) -> Self {
+        let is_life = || {
+            directive(text).is_some_and(|(tag, rest)| tag == b"LIFE" && rest.starts_with(b"1.0"))
+        };
+        match (text, signature(text)) {
+            ([], _) => Self::Blank,
+            (_, Ok(Some(Syntax::Rle))) => Self::Header,
+            (_, Ok(Some(_)) | Err(_)) => Self::Signature,
+            _ if is_life() => Self::Signature,
+            ([b'!'], _) => Self::Stray,
+            _ if picture::is_row(text) && text != b"#" => Self::Row,
+            ([b'#' | b'!', ..], _) => Self::Comment,
+            _ if soup::typed(text).is_some()
+                || str::from_utf8(text).is_ok_and(|text| find(text).is_some()) =>
+            {
+                Self::Word
+            }
+            _ if apgcode::is_apgcode(text) || is_whole_list(text) => Self::Whole,
+            _ if is_rle(text) || (text.ends_with(b"!") && !text.contains(&b' ')) => Self::Runs,
+            _ if sheet::is_row(text) || sheet::is_heading(text) => Self::Row,
+            _ => Self::Stray,
+        }
+    }
+}
+
+/// A single pair in brackets is a row of a longer list.
+fn is_whole_list(text: &[u8]) -> bool {
+    is_list(text) && text[1..].iter().any(|byte| b"([{".contains(byte))
+}
+
+struct Row {
+    raw: Vec<u8>,
+    number: u64,
+    class: Class,
+}
+
+impl Row {
+    fn text(&self) -> &[u8] {
+        let (raw, number) = (&self.raw, self.number);
+        Line {
+            raw,
+            number,
+            is_continuation: false,
+        }
+        .text()
+    }
+
+    fn bytes(&self) -> usize {
+        self.raw.len() + size_of::<Self>()
+    }
+
+    /// Whether it may stand above the next pattern, and is not the last of this one.
+    fn may_lead(&self) -> bool {
+        let leads =
+            |(tag, _): (Vec<u8>, _)| matches!(&tag[..], b"" | b"C" | b"CXRLE" | b"N" | b"O" | b"R");
+        self.class == Class::Blank
+            || (self.class == Class::Comment && directive(self.text()).is_none_or(leads))
+    }
+}
+
+/// The text of one pattern.
+pub(crate) struct Entry {
+    /// Where it starts, below any comments.
+    pub line: u64,
+    class: Class,
+    text: Vec<u8>,
+    lines_above: u64,
+    /// Whether it is an RLE that stops before its `!`.
+    is_cut_short: bool,
+}
+
+impl Entry {
+    /// The pattern that starts with `first`, below the comments and titles `above`.
+    fn new(above: &VecDeque<Row>, first: &Row) -> Self {
+        let mut entry = Self {
+            line: first.number,
+            class: first.class,
+            text: Vec::new(),
+            lines_above: first.number - 1 - above.len() as u64,
+            is_cut_short: false,
+        };
+        match first.class {
+            Class::Word | Class::Stray => entry.text = first.text().into(),
+            _ => above.iter().chain([first]).for_each(|row| entry.push(row)),
+        }
+        entry
+    }
+
+    fn push(&mut self, row: &Row) {
+        if self.text.len() <= MAX_LINE_BYTES {
+            self.text.extend(&row.raw);
+            self.text.push(b'\n');
+        }
+    }
+
+    pub fn load(&self, loader: &Loader) -> Result<Loaded> {
+        let text = &self.text[..];
+        match self.class {
+            _ if text.len() > MAX_LINE_BYTES => Err(Error::limit(format!(
+                "the pattern is too long for one of many: the limit is {} MiB",
+                MAX_LINE_BYTES >> 20
+            ))),
+            Class::Word if soup::typed(text).is_some() => loader.parse(text),
+            Class::Word => loader.named(&decode(text)),
+            Class::Stray if text != b"!" => Err(Error::invalid(format!(
+                "not a pattern in any known format: {}; {}",
+                quote(text),
+                hint(&decode(text)).unwrap_or("a title needs a `#` before it".into())
+            ))),
+            _ => {
+                let (loaded, _) =
+                    loader.finish(None, |_| Ok(Source::Excerpt(text, self.lines_above)))?;
+                match self.is_cut_short {
+                    true => Err(Error::invalid("the RLE has no closing `!`")),
+                    false => Ok(loaded),
+                }
+            }
+        }
+    }
+}
+
+pub(super) struct Splitter<'a> {
+    lines: Lines<'a>,
+    cancel: Cancel,
+    /// Rows that were read to find the end of the pattern before them.
+    ahead: VecDeque<Row>,
+    /// The rows since that end, and their bytes.
+    above: (VecDeque<Row>, usize),
+    /// Whether the last pattern was an RLE with a header.
+    follows_header: bool,
+}
+
+impl<'a> Splitter<'a> {
+    pub fn new(lines: Lines<'a>, cancel: Cancel) -> Self {
+        Self {
+            lines,
+            cancel,
+            ahead: VecDeque::new(),
+            above: Default::default(),
+            follows_header: false,
+        }
+    }
+
+    /// Reads no further than it must, as the rest may not have been written yet.
+    pub fn next(&mut self) -> Result<Option<Entry>> {
+        self.lines.empty_lines = 0;
+        loop {
+            let row = self.row()?;
+            let class = row.as_ref().map(|row| row.class);
+            let is_above = matches!(class, Some(Class::Blank | Class::Comment | Class::Stray));
+            let is_full = self.above.1 > MAX_NOTE_BYTES;
+            if is_full || !is_above {
+                if let Some(stray) = self.take_stray(class, is_full) {
+                    self.put_back(row);
+                    return Ok(Some(stray));
+                }
+                if is_full {
+                    self.above = Default::default();
+                }
+            }
+            let Some(row) = row else {
+                return Ok(None);
+            };
+            if !is_above {
+                self.follows_header = row.class == Class::Header;
+                return self.pattern(row).map(Some);
+            }
+            self.above.1 += row.bytes();
+            self.above.0.push_back(row);
+        }
+    }
+
+    fn row(&mut self) -> Result<Option<Row>> {
+        self.cancel.check()?;
+        if let Some(row) = self.ahead.pop_front() {
+            return Ok(Some(row));
+        }
+        Ok(self.lines.next()?.map(|line| Row {
+            raw: line.raw.into(),
+            number: line.number,
+            class: Class::of(line.text()),
+        }))
+    }
+
+    /// Takes the last one first.
+    fn put_back(&mut self, rows: impl IntoIterator<Item = Row>) {
+        rows.into_iter().for_each(|row| self.ahead.push_front(row));
+    }
+
+    /// The first stray row that is neither a title of what comes `next`, nor part of a log.
+    fn take_stray(&mut self, next: Option<Class>, is_log: bool) -> Option<Entry> {
+        // Its reader tells a title from a damaged first row.
+        if next == Some(Class::Row) {
+            return None;
+        }
+        let is_log =
+            is_log || self.follows_header || matches!(next, Some(Class::Header | Class::Signature));
+        let above = &mut self.above.0;
+        let at = above
+            .iter()
+            .position(|row| row.class == Class::Stray && (!is_log || row.text() == b"!"))?;
+        let stray = above.drain(..=at).next_back()?;
+        Some(Entry::new(&VecDeque::new(), &stray))
+    }
+
+    fn pattern(&mut self, first: Row) -> Result<Entry> {
+        let mut above = std::mem::take(&mut self.above).0;
+        let is_cells_file = above.iter().any(|row| row.text().starts_with(b"!"));
+        if first.class != Class::Row {
+            let log = above.iter_mut().filter(|row| row.class == Class::Stray);
+            log.for_each(|row| row.raw.clear());
+        }
+        let mut entry = Entry::new(&above, &first);
+        match first.class {
+            Class::Header | Class::Runs => self.rest_of_rle(&mut entry, first)?,
+            Class::Row => self.rest(&mut entry, |row| match row.class {
+                Class::Blank => !is_cells_file,
+                Class::Comment => row.text().starts_with(b"!"),
+                Class::Runs => row.text().ends_with(b"!"),
+                _ => false,
+            })?,
+            Class::Signature => self.rest(&mut entry, is_whole_rle)?,
+            _ => {}
+        }
+        Ok(entry)
+    }
+
+    fn rest_of_rle(&mut self, entry: &mut Entry, mut last: Row) -> Result<()> {
+        let rule = rle::rule_of(last.text())
+            .map(decode)
+            .filter(|_| entry.class == Class::Header);
+        while last.text().starts_with(b"#") || !last.text().contains(&b'!') {
+            let is_unwrapped = last.text().len() < LEAST_WRAP && !last.text().ends_with(b"$");
+            let next = match entry.class == Class::Runs && is_unwrapped {
+                true => None,
+                false => self.row()?,
+            };
+            match next {
+                Some(row) if !starts_a_pattern(&row) => {
+                    entry.push(&row);
+                    last = row;
+                }
+                next => {
+                    self.put_back(next);
+                    entry.is_cut_short = true;
+                    return Ok(());
+                }
+            }
+        }
+        if rule.is_some_and(|rule| !Rule::is_built_in(&rule)) {
+            let mut has_table = false;
+            self.rest(entry, |row| {
+                has_table |= section::starts(row.text());
+                is_whole_rle(row) || !(has_table || row.may_lead())
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Adds rows until one `ends` the pattern or starts another, but not the comments above that.
+    fn rest(&mut self, entry: &mut Entry, mut ends: impl FnMut(&Row) -> bool) -> Result<()> {
+        let (mut tail, mut bytes) = (Vec::new(), 0);
+        while let Some(row) = self.row()? {
+            let is_end = starts_a_pattern(&row) || ends(&row);
+            let is_own = !row.may_lead() || bytes > MAX_NOTE_BYTES;
+            bytes += row.bytes();
+            tail.push(row);
+            if is_end {
+                self.put_back(tail.into_iter().rev());
+                break;
+            }
+            if is_own {
+                tail.drain(..).for_each(|row| entry.push(&row));
+                bytes = 0;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn starts_a_pattern(row: &Row) -> bool {
+    matches!(
+        row.class,
+        Class::Header | Class::Signature | Class::Whole | Class::Word
+    )
+}
+
+fn is_whole_rle(row: &Row) -> bool {
+    row.class == Class::Runs && row.text().ends_with(b"!")
+}

@@ -1,0 +1,121 @@
+//! A copy of one pattern for each cell of another.
+
+use super::Pattern;
+use crate::error::{Error, Result};
+use crate::step::Control;
+use crate::tree::{Rect, SetOperation, Tree};
+
+impl Pattern {
+    /// The union of a copy of `other` for each live cell (x, y), moved by (x, y).
+    ///
+    /// The copies are never listed, so both patterns may be of any size if they are regular. The
+    /// result has this pattern's rule, generation and notes.
+    ///
+    /// ```
+    /// let [places, block]: [hashlife::Pattern; 2] = ["o3bo!".parse()?, "2o$2o!".parse()?];
+    /// assert_eq!(places.convolve(&block)?, "2o2b2o$2o2b2o!".parse()?);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails if a rule has more than two states, a coordinate would be beyond 2<sup>16384</sup>, or
+    /// memory runs out.
+    pub fn convolve(&self, other: &Self) -> Result<Self> {
+        self.convolve_with(other, &mut Control::new())
+    }
+
+    /// Like [`convolve`](Self::convolve), with a way to cancel.
+    ///
+    /// ```
+    /// let domino: hashlife::Pattern = "2o!".parse()?;
+    /// assert_eq!(domino.convolve_with(&domino, &mut hashlife::Control::new())?, "3o!".parse()?);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails as [`convolve`](Self::convolve) does, and when it is cancelled.
+    pub fn convolve_with(&self, other: &Self, control: &mut Control<'_>) -> Result<Self> {
+        self.rule.expect_two_states("`convolve`")?;
+        other.rule.expect_two_states("`convolve`")?;
+        let other = other.with_engine(&self.engine)?;
+        self.derive_with(control, |store, tree| tree.stamp(store, other.tree(store)))
+    }
+
+    /// A tile in place of each cell: `on` for a live one, and `off` for a dead one that is in the
+    /// bounding box or within `margin` cells of it.
+    ///
+    /// The tile for (x, y) is moved by (`pitch` × x, `pitch` × y). Tiles may overlap, as those of
+    /// the OTCA metapixel do at its pitch of 2048. The result has the rule and generation of `on`,
+    /// and this pattern's engine and notes.
+    ///
+    /// ```
+    /// use hashlife::Pattern;
+    ///
+    /// let [off, on]: [Pattern; 2] = ["o!".parse()?, "2o$2o!".parse()?];
+    /// let large = "obo!".parse::<Pattern>()?.metafy(&off, &on, 3, 0)?;
+    /// assert_eq!(large, "2obo2b2o$2o4b2o!".parse()?);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails if `pitch` is 0 or the tiles have different rules, and as
+    /// [`convolve`](Self::convolve) does.
+    pub fn metafy(&self, off: &Self, on: &Self, pitch: u32, margin: u32) -> Result<Self> {
+        self.metafy_with(off, on, pitch, margin, &mut Control::new())
+    }
+
+    /// Like [`metafy`](Self::metafy), with a way to cancel.
+    ///
+    /// ```
+    /// use hashlife::{Control, Pattern};
+    ///
+    /// let [off, on]: [Pattern; 2] = ["!".parse()?, "o!".parse()?];
+    /// let row: Pattern = "3o!".parse()?;
+    /// assert_eq!(row.metafy_with(&off, &on, 2, 0, &mut Control::new())?, "obobo!".parse()?);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails as [`metafy`](Self::metafy) does, and when it is cancelled.
+    pub fn metafy_with(
+        &self,
+        off: &Self,
+        on: &Self,
+        pitch: u32,
+        margin: u32,
+        control: &mut Control<'_>,
+    ) -> Result<Self> {
+        for pattern in [self, off, on] {
+            pattern.rule.expect_two_states("`metafy`")?;
+        }
+        if pitch == 0 {
+            return Err(Error::invalid("the pitch of the tiles must be at least 1"));
+        }
+        if off.rule != on.rule {
+            return Err(Error::invalid(format!(
+                "the tiles have different rules: {:.120} and {:.120}",
+                off.rule, on.rule
+            )));
+        }
+        let region = self
+            .bounding_box()
+            .map_or(Rect::new(0, 0, 0, 0), |bounds| bounds.widened(margin));
+        let off = off.with_engine(&self.engine)?;
+        let on = on.with_engine(&self.engine)?.with_notes_of(self);
+        on.derive_with(control, |store, on| {
+            let live = self.tree(store);
+            let dead = Tree::filled(store, live.layout, &region)?.combine(
+                store,
+                live,
+                SetOperation::Difference,
+            )?;
+            let lit = live.spread(store, pitch)?.stamp(store, on)?;
+            let unlit = dead.spread(store, pitch)?.stamp(store, off.tree(store))?;
+            lit.union(store, unlit)
+        })
+    }
+}
