@@ -147,7 +147,7 @@ fn each<T: Send>(
         Err(error) if error.kind() == ErrorKind::Cancelled => Err(Error::cancelled()),
         _ => report(answer),
     };
-    in_order(threads, &mut entries, &worker, &mut report).unwrap_or_else(|| {
+    in_order(threads, &mut entries, worker, &mut report).unwrap_or_else(|| {
         let mut work = worker();
         entries.try_for_each(|entry| report(work(entry?)))
     })
