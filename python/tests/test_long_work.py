@@ -62,6 +62,8 @@ LONG_CALLS = {
     "advance": lambda: chaos().advance(ENDLESS),
     "identify": lambda: chaos().identify(budget=ENDLESS),
     "growth": lambda: chaos().growth([1, ENDLESS]),
+    "until_alive": lambda: chaos().until_alive((0, -9, 1, 1), ENDLESS),
+    "each": lambda: hashlife.identify_each(["o!"] * 9, rule="W30", budget=ENDLESS),
     "gif": lambda: chaos().to_gif(3, step=ENDLESS),
     "soups": lambda: hashlife.soups("", 10**12),
     "reading cells": lambda: hashlife.life(itertools.repeat((0, 0)), 1),
@@ -74,6 +76,23 @@ LONG_CALLS = {
 def test_ctrl_c_stops(name):
     interrupt(LONG_CALLS[name])
     assert set(Pattern(ACORN).advance(30)) == naive(set(Pattern(ACORN)), 30)
+
+
+@pytest.mark.parametrize("name", ["find", "replace", "convolve", "to_png"])
+def test_ctrl_c_leaves_nothing_running(name):
+    soup = Pattern.from_dense(np.random.default_rng(1).random((4000, 4000)) < 0.5)
+    template = soup.crop((0, 0, 300, 300))
+    calls = {
+        "find": lambda: soup.find(template, 300),
+        "replace": lambda: soup.replace(Pattern("o!"), template, 0),
+        "convolve": lambda: soup.convolve(template),
+        "to_png": lambda: soup.to_png(zoom=2),
+    }
+    interrupt(calls[name], after=0.02)
+    time.sleep(0.2)
+    before = time.process_time()
+    time.sleep(0.2)
+    assert time.process_time() - before < 0.05
 
 
 def test_ctrl_c_leaves_the_engine_usable():

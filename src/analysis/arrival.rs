@@ -52,7 +52,7 @@ impl Pattern {
     ///
     /// let far = 10_i64.pow(12);
     /// let arrival = Pattern::named("glider")?.until_alive(&Rect::new(far, far, 1, 1), 10 * far)?;
-    /// assert_eq!(arrival.pattern.generation(), 3_999_999_999_991_u64.into());
+    /// assert_eq!(arrival.pattern.generation(), 3_999_999_999_992_u64.into());
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     ///

@@ -32,6 +32,12 @@ pub(super) const SHORT_WINDOW: u64 = 64;
 /// The longest period that [`Ash::take_apart`] looks for.
 const LONG_WINDOW: u64 = 1 << 12;
 
+/// A spark may be this far from what shed it.
+const SPARK_REACH: i64 = 32;
+
+/// No more distances are measured to find out what did.
+const MAX_SPARK_PAIRS: usize = 1 << 20;
+
 /// This many cells are stepped for one unit of work.
 const CELLS_PER_WORK: usize = 4;
 
@@ -115,7 +121,38 @@ impl Tracker {
         Ok(())
     }
 
+    /// Joins each group that has died to the nearest that lives. It is no object alone, but may be
+    /// what a spaceship sheds in each period.
+    fn adopt_sparks(&mut self, meter: &mut Meter) -> Result<()> {
+        let mut lives = vec![false; self.start.len()];
+        for &ancestor in &self.ancestors {
+            lives[self.groups.find(ancestor as usize)] = true;
+        }
+        let (living, sparks): (Vec<_>, Vec<_>) =
+            (0..self.start.len()).partition(|&index| lives[self.groups.find(index)]);
+        if sparks.len().saturating_mul(living.len()) > MAX_SPARK_PAIRS {
+            return Ok(());
+        }
+        for spark in sparks {
+            let distance = |&index: &usize| {
+                let way = self.start[index] - self.start[spark];
+                way.x.abs().max(way.y.abs())
+            };
+            if let Some(nearest) = living
+                .iter()
+                .copied()
+                .min_by_key(distance)
+                .filter(|index| distance(index) <= SPARK_REACH)
+            {
+                self.groups.join(spark, nearest);
+            }
+            meter.tick(living.len())?;
+        }
+        Ok(())
+    }
+
     fn ash(&mut self, catalogue: &mut Catalogue, meter: &mut Meter) -> Result<Option<Ash>> {
+        self.adopt_sparks(meter)?;
         let mut bodies = Vec::with_capacity(self.groups.parts());
         for mut cells in self.groups.group(&self.start) {
             meter.tick(cells.len())?;

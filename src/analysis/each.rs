@@ -45,7 +45,7 @@ impl Inquiry {
     /// memory equally. [`Loader::cancel_on`](crate::Loader::cancel_on) stops the work.
     ///
     /// ```
-    /// let batch = hashlife::Loader::new().read_each("3o!\nbo$2bo$3q!\nxq4_153".as_bytes());
+    /// let batch = hashlife::Loader::new().read_each("3o!\nbo$2bo$3%!\nxq4_153".as_bytes());
     /// let mut periods = Vec::new();
     /// hashlife::Inquiry::new().identify_each(batch, |answer| {
     ///     periods.push(answer.result.ok().and_then(|identity| identity.period));

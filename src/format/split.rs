@@ -42,6 +42,7 @@ impl Class {
         let is_life = || {
             directive(text).is_some_and(|(tag, rest)| tag == b"LIFE" && rest.starts_with(b"1.0"))
         };
+        let is_of_words = |byte: &u8| matches!(byte, b' ' | b'a' | b'c'..=b'n');
         match (text, signature(text)) {
             ([], _) => Self::Blank,
             (_, Ok(Some(Syntax::Rle))) => Self::Header,
@@ -56,7 +57,9 @@ impl Class {
                 Self::Word
             }
             _ if apgcode::is_apgcode(text) || is_whole_list(text) => Self::Whole,
-            _ if is_rle(text) || (text.ends_with(b"!") && !text.contains(&b' ')) => Self::Runs,
+            _ if is_rle(text) || (text.ends_with(b"!") && !text.iter().any(is_of_words)) => {
+                Self::Runs
+            }
             _ if sheet::is_row(text) || sheet::is_heading(text) => Self::Row,
             _ => Self::Stray,
         }
@@ -253,13 +256,10 @@ impl<'a> Splitter<'a> {
         let mut entry = Entry::new(&above, &first);
         match first.class {
             Class::Header | Class::Runs => self.rest_of_rle(&mut entry, first)?,
-            Class::Row => self.rest(&mut entry, |row| match row.class {
-                Class::Blank => !is_cells_file,
-                Class::Comment => row.text().starts_with(b"!"),
-                Class::Runs => row.text().ends_with(b"!"),
-                _ => false,
+            Class::Row => self.rest(&mut entry, |row| {
+                row.class == Class::Blank && !is_cells_file
             })?,
-            Class::Signature => self.rest(&mut entry, is_whole_rle)?,
+            Class::Signature => self.rest(&mut entry, |_| false)?,
             _ => {}
         }
         Ok(entry)
@@ -291,7 +291,7 @@ impl<'a> Splitter<'a> {
             let mut has_table = false;
             self.rest(entry, |row| {
                 has_table |= section::starts(row.text());
-                is_whole_rle(row) || !(has_table || row.may_lead())
+                !(has_table || row.may_lead())
             })?;
         }
         Ok(())
@@ -301,7 +301,7 @@ impl<'a> Splitter<'a> {
     fn rest(&mut self, entry: &mut Entry, mut ends: impl FnMut(&Row) -> bool) -> Result<()> {
         let (mut tail, mut bytes) = (Vec::new(), 0);
         while let Some(row) = self.row()? {
-            let is_end = starts_a_pattern(&row) || ends(&row);
+            let is_end = starts_a_pattern(&row) || is_unlike_rows(&row) || ends(&row);
             let is_own = !row.may_lead() || bytes > MAX_NOTE_BYTES;
             bytes += row.bytes();
             tail.push(row);
@@ -325,6 +325,7 @@ fn starts_a_pattern(row: &Row) -> bool {
     )
 }
 
-fn is_whole_rle(row: &Row) -> bool {
-    row.class == Class::Runs && row.text().ends_with(b"!")
+/// Whether it is the end of an RLE or the top of a `.cells` file.
+fn is_unlike_rows(row: &Row) -> bool {
+    (row.class == Class::Runs && row.text().ends_with(b"!")) || row.text().starts_with(b"!")
 }

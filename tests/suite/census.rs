@@ -175,6 +175,22 @@ fn a_ship_is_settled_from_the_start_only_if_it_passes_freely() {
 }
 
 #[test]
+fn a_ship_that_sheds_sparks_is_one_object_in_every_phase() {
+    for phase in 0..12_u32 {
+        let ship = Pattern::named("schick-engine")
+            .unwrap()
+            .advance(phase)
+            .unwrap();
+        let census = ship.census().unwrap();
+        assert_eq!(
+            census.commonest_first(),
+            [("xq12_fh1i0i1hfzw8sms8zxfjf", 1)]
+        );
+        assert_eq!(census.settled_at, Some(phase.into()));
+    }
+}
+
+#[test]
 fn a_harmless_spark_still_counts_as_an_interaction() {
     let life = NaiveRule::life();
     let mwss = parse("b2o$2ob3o$b5o$2b3o!").translate(30, 0).unwrap();

@@ -60,6 +60,14 @@ fn caterpillar() {
     assert_eq!(identity.period, Some(270));
     assert_eq!(identity.displacement, Some((0, -102)));
     assert_eq!(identity.onset, Some(0_u32.into()));
+    let tested = hashlife::Inquiry::new()
+        .period(270)
+        .identify(&caterpillar)
+        .unwrap();
+    assert_eq!(
+        (tested.period, tested.displacement),
+        (identity.period, identity.displacement)
+    );
 }
 
 fn shared(name: &str) -> PathBuf {

@@ -42,7 +42,7 @@ impl Pattern {
     /// at most, and gives an Arrival.
     ///
     /// >>> Pattern.named("glider").until_alive((10, 10, 1, 1), 1000).pattern.generation
-    /// 31
+    /// 32
     #[pyo3(signature = (rect, limit, *, progress=None))]
     fn until_alive<'py>(
         &self,

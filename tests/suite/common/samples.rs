@@ -17,6 +17,9 @@ pub const GOSPER_GUN: &str = "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5
 pub const LWSS: &str = "bo2bo$o$o3bo$4o!";
 pub const PENTADECATHLON: &str = "2bo4bo$2ob4ob2o$2bo4bo!";
 pub const QUEEN_BEE_SHUTTLE: &str = "9bo$7bobo$6bobo$2o3bo2bo11b2o$2o4bobo11b2o$7bobo$9bo!";
+/// A rake of period 20, known since the early 1970s.
+pub const SPACE_RAKE: &str = "11b2o5b4o$9b2ob2o3bo3bo$9b4o8bo$10b2o5bo2bo2$8bo$7b2o8b2o$\
+    6bo9bo2bo$7b5o4bo2bo$8b4o3b2ob2o$11bo4b2o4$18b4o$o2bo13bo3bo$4bo16bo$o3bo12bo2bo$b4o!";
 pub const R_PENTOMINO: &str = "b2o$2o$bo!";
 /// Ten cells that become a switch engine, and grow for ever.
 pub const SWITCH_ENGINE: &str = "6bo$4bob2o$4bobo$4bo$2bo$obo!";

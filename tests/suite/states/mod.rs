@@ -24,7 +24,7 @@ fn rule_of(naive: &NaiveAutomaton) -> Rule {
     rule.unwrap_or_else(|error| panic!("{error}: {naive:?}"))
 }
 
-fn start(engine: &Engine, cells: &States, naive: &NaiveAutomaton) -> Pattern {
+pub fn start(engine: &Engine, cells: &States, naive: &NaiveAutomaton) -> Pattern {
     pattern_with(engine, cells, rule_of(naive))
 }
 

@@ -29,6 +29,10 @@ pub fn cells_of(pattern: &hashlife::Pattern) -> Cells {
     pattern.cells().map(|(x, y)| (small(x), small(y))).collect()
 }
 
+pub fn moved(cells: &Cells, (dx, dy): (i64, i64)) -> Cells {
+    cells.iter().map(|(x, y)| (x + dx, y + dy)).collect()
+}
+
 /// A pattern of `engine` with these cells and the engine's reading of this rule.
 pub fn pattern_of(engine: &hashlife::Engine, cells: &Cells, rule: &NaiveRule) -> hashlife::Pattern {
     let pattern = engine.pattern(cells.iter().copied()).unwrap();
