@@ -12,11 +12,35 @@ import os as _os
 
 from ._board import game_of_life
 from ._errors import Error, FormatWarning, InvalidInputError, LimitError, OutOfMemoryError
-from ._hashlife import SYMMETRIES, Engine, Pattern, alive_in_next_step, census_each, common_name, identify_each, life, names, soups
+from ._hashlife import (
+    SYMMETRIES,
+    Engine,
+    Pattern,
+    alive_in_next_step,
+    census_each,
+    common_name,
+    identify_each,
+    life,
+    names,
+    soups,
+)
 from ._hashlife import __version__ as __version__
 from ._hashlife import forget_delays as _forget_delays
 from ._hashlife import wait_for_abandoned as _wait_for_abandoned
-from ._results import Answer, Arrival, Census, Grower, Identity, NamedPattern, Notes, Part, Rect, Sample, SoupCensus, Stats
+from ._results import (
+    Answer,
+    Arrival,
+    Census,
+    Grower,
+    Identity,
+    NamedPattern,
+    Notes,
+    Part,
+    Rect,
+    Sample,
+    SoupCensus,
+    Stats,
+)
 
 __all__ = [
     "SYMMETRIES",

@@ -5,7 +5,17 @@ from typing import Any, Final, Literal, SupportsIndex, TypeAlias, TypedDict, fin
 
 from typing_extensions import Unpack
 
-from ._results import Answer, Arrival, Census, Identity, NamedPattern, Notes, Rect, Sample, SoupCensus
+from ._results import (
+    Answer,
+    Arrival,
+    Census,
+    Identity,
+    NamedPattern,
+    Notes,
+    Rect,
+    Sample,
+    SoupCensus,
+)
 from ._support import Progress
 
 __all__ = [
@@ -89,8 +99,26 @@ def merge_soups(one: SoupCensus, other: SoupCensus) -> SoupCensus: ...
 def save_gallery(found: SoupCensus, path: _Path) -> None: ...
 def common_name(apgcode: str) -> str | None: ...
 def names() -> list[NamedPattern]: ...
-def identify_each(source: _Path | Iterable[str | bytes], *, budget: _Int | None = None, period: _Int | None = None, stats: bool = False, rule: str | None = None, rules: _Folders | None = None, all_states: bool = False, engine: Engine | None = None) -> list[Answer[Identity]]: ...
-def census_each(source: _Path | Iterable[str | bytes], *, budget: _Int | None = None, parts: bool = False, rule: str | None = None, rules: _Folders | None = None, engine: Engine | None = None) -> list[Answer[Census]]: ...
+def identify_each(
+    source: _Path | Iterable[str | bytes],
+    *,
+    budget: _Int | None = None,
+    period: _Int | None = None,
+    stats: bool = False,
+    rule: str | None = None,
+    rules: _Folders | None = None,
+    all_states: bool = False,
+    engine: Engine | None = None,
+) -> list[Answer[Identity]]: ...
+def census_each(
+    source: _Path | Iterable[str | bytes],
+    *,
+    budget: _Int | None = None,
+    parts: bool = False,
+    rule: str | None = None,
+    rules: _Folders | None = None,
+    engine: Engine | None = None,
+) -> list[Answer[Census]]: ...
 def advance_board(
     rows: list[bytes], generations: _Int, progress: Progress | None
 ) -> list[bytes]: ...
@@ -178,8 +206,16 @@ class Pattern:
         engine: Engine | None = None,
     ) -> Pattern: ...
     @staticmethod
-    def named(name: str, *, rule: str | None = None, rules: _Folders | None = None, engine: Engine | None = None) -> Pattern: ...
-    def until_alive(self, rect: _Ints, limit: _Int, *, progress: Progress | None = None) -> Arrival: ...
+    def named(
+        name: str,
+        *,
+        rule: str | None = None,
+        rules: _Folders | None = None,
+        engine: Engine | None = None,
+    ) -> Pattern: ...
+    def until_alive(
+        self, rect: _Ints, limit: _Int, *, progress: Progress | None = None
+    ) -> Arrival: ...
     def rewind(self, generations: _Int) -> Pattern: ...
     def advance(
         self,
@@ -226,9 +262,16 @@ class Pattern:
     def digest(self) -> str: ...
     def shape_digest(self) -> str: ...
     def identify(
-        self, *, budget: _Int | None = None, period: _Int | None = None, stats: bool = False, progress: Progress | None = None
+        self,
+        *,
+        budget: _Int | None = None,
+        period: _Int | None = None,
+        stats: bool = False,
+        progress: Progress | None = None,
     ) -> Identity: ...
-    def census(self, *, budget: _Int | None = None, parts: bool = False, progress: Progress | None = None) -> Census: ...
+    def census(
+        self, *, budget: _Int | None = None, parts: bool = False, progress: Progress | None = None
+    ) -> Census: ...
     def growth(self, generations: _Ints, *, progress: Progress | None = None) -> list[Sample]: ...
     def save_chart(
         self,

@@ -181,13 +181,19 @@ fn explain(error: io::Error) -> Error {
     }
 }
 
-/// The first bytes, and a reader that still begins with them.
-fn peek(mut bytes: Bytes<'_>, count: u64) -> Result<(Vec<u8>, Bytes<'_>)> {
-    let mut head = Vec::with_capacity(count as usize);
+/// The first bytes, at `least` so many and more if they are at hand, and a reader that still begins
+/// with them.
+fn peek(bytes: Bytes<'_>, least: u64) -> Result<(Vec<u8>, Bytes<'_>)> {
+    let (mut head, mut bytes) = (
+        Vec::new(),
+        BufReader::with_capacity(HEAD_BYTES as usize, bytes),
+    );
     (&mut bytes)
-        .take(count)
+        .take(least)
         .read_to_end(&mut head)
         .map_err(explain)?;
+    head.extend(bytes.buffer());
+    let bytes = bytes.into_inner();
     Ok((head.clone(), Box::new(Cursor::new(head).chain(bytes))))
 }
 

@@ -40,6 +40,9 @@ pub fn print<T>(
         0 => input.blame_rule(error.into(), &input.file),
         _ => error.into(),
     })?;
+    if count == 0 {
+        console::warn("the input has no patterns");
+    }
     match bad {
         0 => Ok(()),
         _ => Err(Failure::new(format_args!(

@@ -160,6 +160,10 @@ fn each_pattern_gets_a_line_and_a_bad_one_sets_the_status() {
         );
         assert_eq!(answers[1]["line"], 2);
     }
+    shell.write("program", b"\x7fELF\x02\x01\x01\0\0");
+    shell
+        .hashlife("census program --each")
+        .fails(1, "a binary file");
     shell
         .hashlife("census gone.txt --each")
         .fails(1, "no such file");
