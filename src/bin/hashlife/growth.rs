@@ -25,8 +25,9 @@ const MAX_SAVED: u32 = 1_000_000;
 
 /// List or chart the population and bounding box over a series of generations
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES, mut_group("When", |group| group.required(true)))]
-#[command(mut_arg("generations", |arg| arg.help("Go on for N generations: 1000, 1e9 or 2^100")))]
+#[command(after_help = EXAMPLES, mut_arg("generations", |count| {
+    count.required_unless_present("to").help("Go on for N generations: 1000, 1e9 or 2^100")
+}))]
 pub struct Args {
     #[command(flatten)]
     when: When,
