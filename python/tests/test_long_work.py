@@ -86,7 +86,7 @@ def test_ctrl_c_leaves_nothing_running(name):
         "find": lambda: soup.find(template, 300),
         "replace": lambda: soup.replace(Pattern("o!"), template, 0),
         "convolve": lambda: soup.convolve(template),
-        "to_png": lambda: soup.to_png(zoom=2),
+        "to_png": lambda: soup.to_png(region=(0, 0, 4000, 4000), zoom=2),
     }
     interrupt(calls[name], after=0.02)
     time.sleep(0.2)
