@@ -206,8 +206,10 @@ impl Ash {
     /// With more bodies, which may touch the others at any time.
     pub fn and(mut self, more: Vec<Body>) -> Self {
         self.bodies.extend(more);
-        self.bodies.sort_by_key(Body::gait);
-        Self { window: 0, ..self }
+        Self {
+            window: 0,
+            ..Self::of(self.bodies)
+        }
     }
 
     pub fn bodies(&self) -> &[Body] {

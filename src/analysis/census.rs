@@ -12,7 +12,8 @@ use super::budget::{Budget, Meter};
 use super::cycle::MAX_CELLS;
 use super::inquiry::Inquiry;
 use super::parts::{Part, parts};
-use super::settle::{Ending, Finish, check_rule, settle};
+use super::settle::{Ending, Finish, settle};
+use super::shape::CellStepper;
 use super::species::Catalogue;
 use super::timeline::{Timeline, bisect};
 use crate::error::{Error, Result};
@@ -147,8 +148,13 @@ impl Pattern {
     }
 }
 
-pub(super) fn census(start: &Pattern, with_parts: bool, meter: &mut Meter) -> Result<Census> {
-    let mut catalogue = Catalogue::new(start.engine(), check_rule(start.rule())?);
+pub(super) fn census(
+    start: &Pattern,
+    stepper: CellStepper,
+    with_parts: bool,
+    meter: &mut Meter,
+) -> Result<Census> {
+    let mut catalogue = Catalogue::new(start.engine(), stepper);
     let Finish { ending, pattern } = settle(start, &mut catalogue, meter)?;
     let mut census = Census {
         fate: Fate::Unsettled,

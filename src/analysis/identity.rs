@@ -44,7 +44,8 @@ impl fmt::Display for Kind {
     }
 }
 
-/// The cycle that a pattern falls into. Each `Option` is `None` if the kind is [`Kind::Unknown`].
+/// The cycle that a pattern falls into. If the kind is [`Kind::Unknown`], each `Option` but
+/// `growth` is `None`.
 ///
 /// ```
 /// let identity = "2o$o!".parse::<hashlife::Pattern>()?.identify()?;

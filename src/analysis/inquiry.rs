@@ -4,6 +4,7 @@ use super::budget::{Budget, MOST_GENERATIONS, Meter};
 use super::census::{Census, census};
 use super::identify::Search;
 use super::identity::{Identity, Kind};
+use super::settle::check_rule;
 use super::stats::stats;
 use super::survey::Survey;
 use crate::error::{Error, Result};
@@ -205,9 +206,10 @@ impl Inquiry {
     ///
     /// Fails as [`Pattern::census`] does, and when it is cancelled.
     pub fn census_with(&self, pattern: &Pattern, control: &mut Control<'_>) -> Result<Census> {
+        let stepper = check_rule(pattern.rule())?;
         control.part(0.0..1.0, |control| {
             let meter = &mut Meter::new(self.budget, &Survey::of(pattern)?, control);
-            census(pattern, self.parts, meter)
+            census(pattern, stepper, self.parts, meter)
         })
     }
 }

@@ -4,6 +4,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
+use super::atomic::folder;
 use super::facts::Reading;
 use super::lines::Lines;
 use super::read::read;
@@ -225,8 +226,10 @@ impl Loader {
 
     /// Also gives what follows each of the [`RUN_LABELS`](super::RUN_LABELS) in a checkpoint.
     pub(crate) fn load_with_run_lines(&self, path: &Path) -> Result<(Loaded, Vec<String>)> {
-        (self.finish(Some(folder_of(path)), |engine| Source::open(path, engine)))
-            .map_err(|error| error.within(path.display()))
+        (self.finish(Some(folder(path).into()), |engine| {
+            Source::open(path, engine)
+        }))
+        .map_err(|error| error.within(path.display()))
     }
 
     /// Reads text or the bytes of a file.
@@ -266,7 +269,7 @@ impl Loader {
 
     /// This loader for the many patterns of one file or stream, with its rule sought only once.
     pub(super) fn for_batch(mut self, path: Option<&Path>) -> Result<Self> {
-        self.search = self.search(path.map(folder_of));
+        self.search = self.search(path.map(|path| folder(path).into()));
         self.rule = self.forced_rule(&self.search)?.map(Choice::Rule);
         Ok(self)
     }
@@ -296,11 +299,6 @@ impl Loader {
         loaded.warnings.splice(..0, found.warnings);
         Ok((loaded, found.run_lines))
     }
-}
-
-fn folder_of(file: &Path) -> PathBuf {
-    let folder = file.parent().filter(|path| !path.as_os_str().is_empty());
-    folder.unwrap_or(".".as_ref()).into()
 }
 
 impl Pattern {

@@ -3,7 +3,8 @@
 //! Reading goes from stored bytes to text (`source`), to lines (`lines`), to a guess at the format
 //! (`recognise`), and then to that format's reader, which draws cells (`pen`) and notes everything
 //! else (`facts`). Writing goes through `output`, and for a path through `atomic`.
-//! A `batch` of patterns is `split` into texts that are each read so. `count` and `typed` are for text that people give as an argument.
+//! A `batch` of patterns is `split` into texts that are each read so.
+//! `count` and `typed` are for text that people give as an argument.
 
 mod apgcode;
 mod atomic;

@@ -49,9 +49,7 @@ pub(super) fn recognise(lines: &mut Lines<'_>, has_states: bool) -> Result<Optio
             return Ok(Some((syntax, number)));
         }
         if let Some((tag, rest)) = directive(text).filter(|_| !sheet::starts_with_error(text)) {
-            if (tag == b"LIFE" && rest.starts_with(b"1.0"))
-                || (tag == b"P" && (rest.is_empty() || pair(rest).is_ok()))
-            {
+            if is_life_signature(text) || (tag == b"P" && (rest.is_empty() || pair(rest).is_ok())) {
                 life_mark.get_or_insert(number);
             } else if picture::is_row(text) {
                 fallback.get_or_insert((Syntax::Picture, number));
@@ -130,6 +128,10 @@ pub(super) fn signature(text: &[u8]) -> Result<Option<Syntax>> {
             rle::is_header(text).then_some(Syntax::Rle)
         },
     )
+}
+
+pub(super) fn is_life_signature(text: &[u8]) -> bool {
+    directive(text).is_some_and(|(tag, rest)| tag == b"LIFE" && rest.starts_with(b"1.0"))
 }
 
 /// The format that starts with this line, or none for prose.

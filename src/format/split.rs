@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use super::facts::MAX_NOTE_BYTES;
 use super::lines::{Line, Lines, MAX_LINE_BYTES};
 use super::named::{find, hint};
-use super::recognise::{Syntax, is_rle, signature};
+use super::recognise::{Syntax, is_life_signature, is_rle, signature};
 use super::source::Source;
 use super::text::{decode, directive, quote};
 use super::typed::is_list;
@@ -39,15 +39,12 @@ enum Class {
 
 impl Class {
     fn of(text: &[u8]) -> Self {
-        let is_life = || {
-            directive(text).is_some_and(|(tag, rest)| tag == b"LIFE" && rest.starts_with(b"1.0"))
-        };
         let is_of_words = |byte: &u8| matches!(byte, b' ' | b'a' | b'c'..=b'n');
         match (text, signature(text)) {
             ([], _) => Self::Blank,
             (_, Ok(Some(Syntax::Rle))) => Self::Header,
             (_, Ok(Some(_)) | Err(_)) => Self::Signature,
-            _ if is_life() => Self::Signature,
+            _ if is_life_signature(text) => Self::Signature,
             ([b'!'], _) => Self::Stray,
             _ if picture::is_row(text) && text != b"#" => Self::Row,
             ([b'#' | b'!', ..], _) => Self::Comment,

@@ -17,7 +17,8 @@ pub fn print<T>(
     to_json: impl Fn(T) -> Value + Sync,
 ) -> Outcome {
     let (mut count, mut bad, mut printed) = (0_u64, 0_u64, Ok(()));
-    let asked = ask(input.batch()?, &mut |answer| {
+    let loader = input.loader();
+    let asked = ask(input.batch(&loader)?, &mut |answer| {
         for warning in &answer.warnings {
             console::warn(format_args!("line {}: {warning}", answer.line));
         }
@@ -37,7 +38,7 @@ pub fn print<T>(
     });
     printed?;
     asked.map_err(|error| match count {
-        0 => input.blame_rule(error.into(), &input.file),
+        0 => input.blame_rule(error.into(), &input.file, &loader),
         _ => error.into(),
     })?;
     if count == 0 {

@@ -54,12 +54,10 @@ pub struct Args {
 
 pub fn main(args: Args) -> Outcome {
     let files: Vec<_> = args.output.iter().filter(|path| !is_dash(path)).collect();
-    let is_printed = files.is_empty() || files.len() < args.output.len();
-    let (is_printed, is_kept) = (
-        is_printed && !args.style.json,
-        args.style.json || !files.is_empty(),
-    );
-    if args.style.json && files.len() < args.output.len() {
+    let has_dash = files.len() < args.output.len();
+    let is_kept = args.style.json || !files.is_empty();
+    let is_printed = has_dash || !is_kept;
+    if args.style.json && has_dash {
         return Err(Failure::usage(
             "--json and the table cannot share standard output",
         ));

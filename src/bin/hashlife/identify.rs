@@ -102,9 +102,9 @@ pub fn main(args: Args) -> Outcome {
 
 type Fields = Vec<(&'static str, Option<String>)>;
 
-fn displacement(shift: Option<(i64, i64)>) -> (&'static str, Option<String>) {
+fn displacement(shift: Option<(i64, i64)>) -> Option<String> {
     let shift = shift.filter(|&shift| shift != (0, 0));
-    ("displacement", shift.map(|shift| format!("{shift:?}")))
+    shift.map(|shift| format!("{shift:?}"))
 }
 
 fn cycle_fields(identity: &Identity, is_one_leap: bool) -> Fields {
@@ -115,7 +115,7 @@ fn cycle_fields(identity: &Identity, is_one_leap: bool) -> Fields {
     vec![
         ("kind", Some(identity.kind.to_string())),
         ("period", identity.period.map(grouped)),
-        displacement(identity.displacement),
+        ("displacement", displacement(identity.displacement)),
         ("searched", identity.period.is_none().then(no_repeat)),
         ("onset", identity.onset.as_ref().map(grouped)),
         ("apgcode", identity.apgcode.clone()),
@@ -139,7 +139,7 @@ fn growth_fields(growth: &Grower) -> Fields {
             "growth",
             Some(format!("{} of period {}", growth.kind, grouped(period))),
         ),
-        ("moves by", displacement(growth.displacement).1),
+        ("moves by", displacement(growth.displacement)),
         ("emits", Some(Vec::from_iter(emits).join(", "))),
     ]
 }

@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueHint};
-use hashlife::{Batch, Loaded, Loader, Pattern, Rule, is_typed_pattern};
+use hashlife::{Batch, Engine, Loaded, Loader, Pattern, Rule, is_typed_pattern};
 
 use crate::args::{Limits, is_dash};
 use crate::console;
@@ -39,7 +39,11 @@ impl Input {
     }
 
     pub fn loader(&self) -> Loader {
-        let loader = self.folders.loader().engine(&self.limits.engine());
+        self.loader_into(&self.limits.engine())
+    }
+
+    fn loader_into(&self, engine: &Engine) -> Loader {
+        let loader = self.folders.loader().engine(engine);
         (self.rule.iter()).fold(loader.all_states(self.all_states), |loader, rule| {
             loader.rule_named(rule)
         })
@@ -52,12 +56,12 @@ impl Input {
 
     /// Reads a further pattern, into the engine of the first.
     pub fn load_beside(&self, first: &Pattern, source: &Path) -> Outcome<Pattern> {
-        self.load_from(source, &self.loader().engine(first.engine()))
+        self.load_from(source, &self.loader_into(first.engine()))
     }
 
     fn load_from(&self, source: &Path, loader: &Loader) -> Outcome<Pattern> {
         let loaded = read(source, loader).map_err(|(failure, may_be_rule)| match may_be_rule {
-            true => self.blame_rule(failure, source),
+            true => self.blame_rule(failure, source, loader),
             false => failure,
         })?;
         loaded.warnings.iter().for_each(console::warn);
@@ -65,8 +69,8 @@ impl Input {
     }
 
     /// The rule may be in the file or beside it, so only after a failure is it known to be wrong.
-    pub fn blame_rule(&self, failure: Failure, source: &Path) -> Failure {
-        match self.rule.as_ref().map(|rule| self.loader().find_rule(rule)) {
+    pub fn blame_rule(&self, failure: Failure, source: &Path, loader: &Loader) -> Failure {
+        match self.rule.as_ref().map(|rule| loader.find_rule(rule)) {
             Some(Err(_)) if source.is_file() => Failure::usage(failure),
             Some(Err(error)) => bad_rule(error),
             _ => failure,
@@ -74,11 +78,11 @@ impl Input {
     }
 
     /// The many patterns of the `FILE`.
-    pub fn batch(&self) -> Outcome<Batch<'_>> {
+    pub fn batch(&self, loader: &Loader) -> Outcome<Batch<'_>> {
         Ok(match Place::of(&self.file)? {
-            Place::StandardInput => self.loader().read_each(io::stdin().lock()),
-            Place::Typed(text) | Place::Named(text) => self.loader().read_each(text.as_bytes()),
-            Place::File => self.loader().load_each(&self.file)?,
+            Place::StandardInput => loader.read_each(io::stdin().lock()),
+            Place::Typed(text) | Place::Named(text) => loader.read_each(text.as_bytes()),
+            Place::File => loader.load_each(&self.file)?,
         })
     }
 }
@@ -122,16 +126,16 @@ impl<'a> Place<'a> {
     /// A file comes before anything that its name could also mean.
     fn of(source: &'a Path) -> Outcome<Self> {
         let text = source.to_str().unwrap_or_default();
-        let name = Loader::check_name(text);
         if is_dash(source) {
             Ok(Self::StandardInput)
         } else if is_typed_pattern(text) && !source.exists() {
             Ok(Self::Typed(text))
-        } else if name.is_ok() && (source.is_dir() || !source.exists()) {
-            Ok(Self::Named(text))
         } else if let Ok(false) = source.try_exists() {
             let failure = Failure::new(format_args!("{}: no such file exists", source.display()));
-            Err(name.err().flatten().iter().fold(failure, Failure::and))
+            let name = Loader::check_name(text).map(|()| Self::Named(text));
+            name.map_err(|hint| hint.iter().fold(failure, Failure::and))
+        } else if (source.is_dir() || !source.exists()) && Loader::check_name(text).is_ok() {
+            Ok(Self::Named(text))
         } else {
             Ok(Self::File)
         }

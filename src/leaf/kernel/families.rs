@@ -16,24 +16,24 @@ impl Geometry {
     /// A look-up for each cell is dear, so such rules have the smallest base, and leave the most to
     /// the memo. Rules that are computed on vectors gain from a larger one.
     pub fn of(transition: &Transition) -> Self {
-        let (states, range, base_level) = match transition {
+        let (states, base_level) = match transition {
             Transition::TwoStates(_) => return Kernel::TWO_STATES,
-            Transition::Generations(_, states) => (*states, 1, 5),
+            Transition::Generations(_, states) => (*states, 5),
             Transition::Marked(marked) => match marked.marking {
-                Marking::History => (marked.marking.states(), 1, 5),
-                _ => (marked.marking.states(), 1, 4),
+                Marking::History => (marked.marking.states(), 5),
+                _ => (marked.marking.states(), 4),
             },
-            Transition::Table(lookup) if lookup.states > 2 => (lookup.states, 1, staged::LEVEL),
-            Transition::Table(_) => (2, 1, 6),
+            Transition::Table(lookup) if lookup.states > 2 => (lookup.states, staged::LEVEL),
+            Transition::Table(_) => (2, 6),
             Transition::Range { rule, .. } => {
                 let least = 2 + rule.reach.next_power_of_two().ilog2();
-                (rule.states, rule.reach, least.max(6))
+                (rule.states, least.max(6))
             }
         };
         Self {
             layout: Layout::for_states(states),
             base_level,
-            range,
+            range: transition.reach(),
         }
     }
 }
