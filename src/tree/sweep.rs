@@ -24,8 +24,8 @@ impl Tree {
         if margin == 0 || found.is_empty() {
             return Ok(found);
         }
-        let (start, side) = (-i64::from(margin), 2 * u64::from(margin) + 1);
-        let surroundings = Self::filled(store, self.layout, &Rect::new(start, start, side, side))?;
+        let square = Rect::new(0, 0, 1, 1).widened(margin);
+        let surroundings = Self::filled(store, self.layout, &square)?;
         let halo = template.stamp(store, surroundings)?.combine(
             store,
             template,

@@ -22,20 +22,16 @@ pub(super) fn wall(
         Some(side) => (grid.start()[axis].into(), side.into()),
         None => (-&reach, 2 * &reach),
     });
-    let outer = Rect::new(
-        &x - range,
-        &y - range,
-        &width + 2 * range,
-        &height + 2 * range,
-    );
-    let outer = Tree::filled(store, cells.layout(), &outer)?;
-    let inner = Tree::filled(store, cells.layout(), &Rect::new(x, y, width, height))?;
+    let inner = Rect::new(x, y, width, height);
+    let outer = Tree::filled(store, cells.layout(), &inner.widened(range))?;
+    let inner = Tree::filled(store, cells.layout(), &inner)?;
     outer.combine(store, inner, SetOperation::Difference)
 }
 
 /// The cells within `margin` of a grid that is bounded both ways, in the layout of `cells`.
 pub(super) fn floor(store: &mut Store, grid: &Grid, cells: &Held, margin: &BigInt) -> Result<Tree> {
-    let [x, y] = grid.start().map(|start| start - margin);
-    let [width, height] = grid.sides().map(|side| side.unwrap_or(0) + 2 * margin);
-    Tree::filled(store, cells.layout(), &Rect::new(x, y, width, height))
+    let [x, y] = grid.start();
+    let [width, height] = grid.sides().map(|side| side.unwrap_or(0));
+    let floor = Rect::new(x, y, width, height).widened(margin);
+    Tree::filled(store, cells.layout(), &floor)
 }
