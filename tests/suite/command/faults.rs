@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use super::shell::{Shell, wait_until};
+use super::shell::{Running, Shell, wait_until};
 use crate::common::GLIDER;
 
 #[test]
@@ -131,6 +131,17 @@ fn a_failed_allocation_gives_the_right_cells_or_one_line() {
     assert!(statuses.contains(&Some(0)) && statuses.contains(&Some(1)));
 }
 
+/// The peak of resident memory, or 0 once the process has ended.
+///
+/// Code counts up to what a release has with its libraries. The tested build is a third larger, and
+/// some file systems bring all of it in at once.
+fn peak_so_far_kib(running: &Running) -> u64 {
+    const CODE_KIB: u64 = 8 << 10;
+    let kib = |field| running.status(field).trim_end_matches(" kB").parse().ok();
+    let figures: Option<(u64, u64)> = kib("VmHWM:").zip(kib("RssFile:"));
+    figures.map_or(0, |(peak, code)| peak - code.saturating_sub(CODE_KIB))
+}
+
 #[test]
 fn peak_memory_stays_near_the_limit() {
     const LIMIT_KIB: u64 = 16 << 10;
@@ -143,9 +154,7 @@ fn peak_memory_stays_near_the_limit() {
         let mut stdout = running.0.stdout.take().unwrap();
         let (mut peak, mut text) = (0, Vec::new());
         while std::io::copy(&mut std::io::Read::take(&mut stdout, 4096), &mut text).unwrap() > 0 {
-            if let Some(kib) = running.status("VmHWM:").strip_suffix(" kB") {
-                peak = kib.parse().unwrap();
-            }
+            peak = peak_so_far_kib(&running).max(peak);
         }
         running.wait().ok();
         (peak, text)
@@ -193,17 +202,8 @@ fn deep_trees_long_notes_and_many_threads_stay_near_the_limit() {
         let mut running = shell.start(&format!("hashlife run {arguments} --memory {limit_mib}M"));
         let (mut peak_kib, mut threads) = (0, 0);
         wait_until(|| {
-            let number = |field| {
-                running
-                    .status(field)
-                    .trim_end_matches(" kB")
-                    .parse()
-                    .unwrap_or(0)
-            };
-            (peak_kib, threads) = (
-                number("VmHWM:").max(peak_kib),
-                number("Threads:").max(threads),
-            );
+            peak_kib = peak_so_far_kib(&running).max(peak_kib);
+            threads = running.status("Threads:").parse().unwrap_or(0).max(threads);
             running.has_ended()
         });
         assert_eq!(running.wait().status, Some(status), "{arguments}");
