@@ -1,7 +1,10 @@
 //! Stopping work from another thread.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{
+    AtomicBool,
+    Ordering::{Acquire, Release},
+};
 
 use crate::error::{Error, Result};
 
@@ -40,7 +43,7 @@ impl Cancel {
     /// assert!(cancel.is_cancelled());
     /// ```
     pub fn cancel(&self) {
-        self.0.store(true, Relaxed);
+        self.0.store(true, Release);
     }
 
     /// Whether [`cancel`](Self::cancel) has been called.
@@ -49,7 +52,7 @@ impl Cancel {
     /// assert!(!hashlife::Cancel::default().is_cancelled());
     /// ```
     pub fn is_cancelled(&self) -> bool {
-        self.0.load(Relaxed)
+        self.0.load(Acquire)
     }
 
     /// Fails if the switch is thrown.

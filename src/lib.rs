@@ -130,7 +130,7 @@ pub use format::{
     is_typed_pattern, names, parse_count,
 };
 #[doc(hidden)]
-pub use format::{destination, parse_decimal};
+pub use format::{destination, parse_decimal, parse_integer};
 pub use integer::{Coordinate, Integer};
 pub use life::{alive_in_next_step, life};
 pub use num_bigint::{BigInt, BigUint};

@@ -105,11 +105,13 @@ impl Target {
         // A loop of links has already failed above.
         let mut path = path.to_owned();
         while let Ok(target) = fs::read_link(&path) {
-            // `/dev/stdout` leads through here when the shell has redirected it to a file.
-            if fs::canonicalize(folder(&path))?.starts_with("/proc") {
-                return Ok(Self::Stream);
+            if has_open_files(folder(&path)) {
+                break;
             }
             path = folder(&path).join(target);
+        }
+        if permissions.is_some() && has_open_files(folder(&path)) {
+            return Ok(Self::Stream);
         }
         if permissions.is_some() {
             // Renaming would replace a read-only file without complaint.
@@ -117,6 +119,13 @@ impl Target {
         }
         Ok(Self::File { path, permissions })
     }
+}
+
+/// Whether the folder shows a process's open files, on Linux or on macOS. `/dev/stdout` leads through
+/// there, also when the shell has redirected it to a file.
+fn has_open_files(folder: &Path) -> bool {
+    fs::canonicalize(folder)
+        .is_ok_and(|real| real.starts_with("/proc") || real.starts_with("/dev/fd"))
 }
 
 pub(super) fn folder(path: &Path) -> &Path {

@@ -1,6 +1,6 @@
 //! Counts as people type them.
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 
 use crate::tree::MAX_BITS;
@@ -47,6 +47,15 @@ pub fn parse_count(text: &str) -> Result<BigUint> {
         return Err(beyond_limit());
     }
     Ok(number)
+}
+
+/// A [count](parse_count), perhaps after a minus. For the command and the bindings; not part of the
+/// stable interface.
+pub fn parse_integer(text: &str) -> Result<BigInt> {
+    match text.trim().strip_prefix('-') {
+        Some(magnitude) => parse_count(magnitude).map(|number| -BigInt::from(number)),
+        None => parse_count(text).map(BigInt::from),
+    }
 }
 
 /// Commas must mark thousands, since `1,5` may mean one and a half.

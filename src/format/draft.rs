@@ -31,14 +31,17 @@ impl Draft {
 
     /// Replaces `path`, which is in `folder`, in one step.
     pub fn persist(self, folder: &Path, path: &Path) -> io::Result<()> {
-        let name = match self.name {
+        let mut name = match self.name {
             Some(name) => name,
             // A link cannot replace a file, and only a name can be renamed.
             None => {
                 with_free_name(folder, |name| unnamed::link(&self.file, name))?.into_temp_path()
             }
         };
-        name.persist(path).map_err(|failure| failure.error)
+        // On Windows this replaces a file that a reader has open, which `TempPath::persist` cannot.
+        std::fs::rename(&name, path)?;
+        name.disable_cleanup(true);
+        Ok(())
     }
 }
 

@@ -49,8 +49,13 @@ impl Lock {
 
     fn try_take(path: PathBuf) -> Result<Self, TryLockError> {
         loop {
-            // Another user's file can still be opened to read, which is enough on a local disk.
-            let file = File::options().append(true).create(true).open(&path);
+            // Windows locks no file that is open only to append. Another user's file can still be
+            // opened to read, which is enough on a local disk.
+            let file = File::options()
+                .read(true)
+                .append(true)
+                .create(true)
+                .open(&path);
             let file = (file.or_else(|_| File::open(&path))).map_err(TryLockError::Error)?;
             match file.try_lock() {
                 Err(TryLockError::Error(cause)) => {

@@ -45,7 +45,7 @@ use std::str::FromStr;
 pub(crate) use atomic::{cannot_write, write_atomically};
 pub use atomic::{check_writable, destination};
 pub use batch::Batch;
-pub use count::{parse_count, parse_decimal};
+pub use count::{parse_count, parse_decimal, parse_integer};
 pub(crate) use facts::RUN_LABELS;
 pub use load::{Loaded, Loader};
 pub(crate) use lock::Lock;

@@ -8,7 +8,7 @@ use bytemuck::Zeroable;
 
 use super::{Pages, can_spare};
 
-const HUGE_PAGE: usize = 2 << 20;
+pub(super) const HUGE_PAGE: usize = 2 << 20;
 
 /// Below this many bytes the allocator is quicker than the operating system.
 const MAP_FROM: usize = 256 << 10;

@@ -23,6 +23,7 @@ mod interface;
 mod layers;
 mod life;
 mod lifelib;
+mod platforms;
 mod questions;
 mod regressions;
 #[cfg(feature = "render")]

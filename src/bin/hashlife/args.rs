@@ -200,7 +200,14 @@ impl Output {
     /// Saves or prints the pattern, if either was asked for.
     pub fn write(&self, pattern: &Pattern) -> Outcome {
         if let Some(path) = self.file() {
-            pattern.save_as(path, self.format_of(path)?)?;
+            let format = self.format_of(path)?;
+            match hashlife::destination(path) {
+                Some(_) => watch("saving", |control| {
+                    pattern.save_as_with(path, format, control)
+                })?,
+                // A pipe may block, and a signal must then end the process.
+                None => pattern.save_as(path, format)?,
+            }
         } else if self.is_printed() {
             let written = pattern.write(io::stdout().lock(), self.format.unwrap_or(Format::Rle));
             written.map_err(|error| match error.io_error() {

@@ -6,7 +6,7 @@
 use std::fmt::Display;
 use std::time::Duration;
 
-use hashlife::{BigInt, BigUint, Rect, parse_decimal};
+use hashlife::{BigUint, Rect, parse_decimal};
 
 type Parsed<T> = Result<T, String>;
 
@@ -79,10 +79,7 @@ pub fn region(text: &str) -> Parsed<Rect> {
     let [x, y, width, height] = text.split(',').collect::<Vec<_>>()[..] else {
         return Err("expected left, top, width and height, such as -50,-50,100,100".into());
     };
-    let signed = |text: &str| match text.trim().strip_prefix('-') {
-        Some(magnitude) => count(magnitude).map(|number| -BigInt::from(number)),
-        None => count(text).map(BigInt::from),
-    };
+    let signed = |text| hashlife::parse_integer(text).map_err(|error| error.to_string());
     let (width, height) = (count(width)?, count(height)?);
     Ok(Rect::new(signed(x)?, signed(y)?, width, height))
 }

@@ -3,7 +3,7 @@
 //! While a [`Guard`] lives, a signal throws its [`Cancel`] and the work winds itself up. At any
 //! other time, such as during a blocked read, and when the user insists, the process ends at once.
 
-use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst, fence};
 use std::sync::{LazyLock, OnceLock};
 use std::thread;
 use std::time::Duration;
@@ -36,6 +36,8 @@ impl Guard {
 impl Drop for Guard {
     fn drop(&mut self) {
         GUARDS.fetch_sub(1, SeqCst);
+        // With the fence in `stop`: either that sees no guard, or `check` sees the reason.
+        fence(SeqCst);
     }
 }
 
@@ -63,13 +65,14 @@ pub fn stop_after(time: Duration) -> Outcome {
 fn stop(reason: &'static str) {
     if REASON.set(reason).is_ok() {
         CANCEL.cancel();
+        fence(SeqCst);
         if GUARDS.load(SeqCst) == 0 {
             quit(reason);
         }
     }
 }
 
-/// A file that is being written has no name yet, so there is nothing to clear away.
+/// A long save has a guard, and on Linux no file has a name until it is whole.
 fn quit(reason: &str) -> ! {
     console::note(reason);
     signal_hook::low_level::exit(INTERRUPTED.into())
@@ -133,5 +136,31 @@ fn is_ignored(signal: i32) -> bool {
     }
 }
 
-#[cfg(not(unix))]
+/// Starts to handle Ctrl-C, Ctrl-Break and the closing of the console.
+#[cfg(windows)]
+#[allow(unsafe_code)]
+pub fn listen() {
+    use windows_sys::Win32::System::Console::{
+        CTRL_BREAK_EVENT, CTRL_C_EVENT, SetConsoleCtrlHandler,
+    };
+
+    /// Windows calls this on a new thread.
+    extern "system" fn handle(event: u32) -> i32 {
+        let is_key = matches!(event, CTRL_C_EVENT | CTRL_BREAK_EVENT);
+        if is_key && REASON.get().is_some() {
+            quit("interrupted");
+        }
+        stop("interrupted");
+        // After any other event the process ends when this returns, and the work has yet to save.
+        if !is_key {
+            thread::sleep(Duration::MAX);
+        }
+        1
+    }
+
+    // SAFETY: the handler is a plain function of the documented type.
+    unsafe { SetConsoleCtrlHandler(Some(handle), 1) };
+}
+
+#[cfg(not(any(unix, windows)))]
 pub fn listen() {}

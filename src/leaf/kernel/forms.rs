@@ -28,6 +28,8 @@ const FORMS: &[Form] = &[
     super::x86::AVX512,
     #[cfg(target_arch = "x86_64")]
     super::x86::AVX2,
+    #[cfg(target_arch = "aarch64")]
+    super::neon::NEON,
     PORTABLE,
 ];
 

@@ -9,9 +9,11 @@ mod forms;
 #[macro_use]
 mod lanes;
 mod logic;
+#[cfg(target_arch = "aarch64")]
+mod neon;
 mod ranged;
 mod rows;
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 mod shuffle;
 mod staged;
 mod strips;

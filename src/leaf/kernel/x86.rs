@@ -26,7 +26,6 @@ macro_rules! simd {
 
 /// As [`DIAGRAM_COST`], for what takes a diagram's place.
 const LOOK_UP_COST: usize = 13;
-const SHUFFLE_COST: usize = 16;
 
 pub(super) const AVX512: Form = Form {
     name: "avx512",
@@ -56,19 +55,7 @@ fn compile_avx512<T: Task>(&tables: &[TruthTable; 2]) -> Compiled<T> {
 pub(super) const AVX2: Form = Form {
     name: "avx2",
     is_available: has_avx2,
-    compile: |tables| match Circuit::pair(tables, SHUFFLE_COST) {
-        circuits @ [Circuit::Diagram(_), _] => {
-            let (rules, walled) = (
-                tables.each_ref().map(Shuffles::new),
-                by_circuits::<Avx2, Squares>(circuits),
-            );
-            Box::new(move |job| match job.walls {
-                None => run_shuffles(job, &rules),
-                Some(_) => walled(job),
-            })
-        }
-        circuits => by_circuits::<Avx2, Squares>(circuits),
-    },
+    compile: |tables| shuffle::compile::<Avx2>(tables, run_shuffles),
     compile_field: |tables| by_circuits::<Avx2, Strips>(Circuit::pair(tables, DIAGRAM_COST)),
     compile_bytes: by_bytes::<Avx2Bytes>,
 };

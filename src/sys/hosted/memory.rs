@@ -17,6 +17,9 @@ pub(crate) fn memory_size() -> u64 {
         0 => UNKNOWN,
         machine => machine,
     };
+    if !cfg!(target_os = "linux") {
+        return machine;
+    }
     let read = |path: &Path| String::from_utf8_lossy(&fs::read(path).unwrap_or_default()).into();
     control_group_limit(&read).map_or(machine, |limit| limit.min(machine))
 }

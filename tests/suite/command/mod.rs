@@ -10,6 +10,7 @@ mod checkpoint;
 #[cfg(target_os = "linux")]
 mod faults;
 mod growth;
+mod platforms;
 mod questions;
 mod render;
 #[cfg(unix)]

@@ -36,11 +36,19 @@ impl Shell {
 
     /// Runs the command with these blank-separated arguments. It needs no `sh`.
     pub fn hashlife(&self, arguments: &str) -> Ended {
-        let mut command = Command::new(BINARY);
-        command
-            .current_dir(&self.0)
-            .args(arguments.split_whitespace());
+        let mut command = self.direct(arguments.split_whitespace());
         command.output().unwrap().into()
+    }
+
+    /// Starts what [`Self::hashlife`] runs.
+    pub fn start_hashlife(&self, arguments: &str) -> Running {
+        Running(self.direct(arguments.split_whitespace()).spawn().unwrap())
+    }
+
+    pub fn direct<'a>(&self, arguments: impl Iterator<Item = &'a str>) -> Command {
+        let mut command = Command::new(BINARY);
+        command.current_dir(&self.0).args(arguments);
+        command
     }
 
     /// Runs a line of `sh`, in which `hashlife` is the command under test.

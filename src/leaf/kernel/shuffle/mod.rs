@@ -1,4 +1,4 @@
-//! Any rule at all in AVX2, by byte shuffles, which beat a diagram.
+//! Any rule at all in AVX2 or NEON, by byte shuffles, which beat a diagram.
 //!
 //! Each cell has a byte of its own. Its western column and itself pick a byte from each of four
 //! 16-byte tables, its northern and southern neighbours pick one of the four, and its eastern
@@ -7,20 +7,48 @@
 //! That is still more work than a bit-sliced rule, so it pays to skip ash. A generation
 //! overwrites the one before last, and only near cells that did not just repeat with period 2.
 
-use std::arch::x86_64::*;
+#[cfg_attr(target_arch = "x86_64", path = "avx2.rs")]
+#[cfg_attr(target_arch = "aarch64", path = "neon.rs")]
+mod bytes;
+
 use std::array;
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable, cast};
 
+use self::bytes::{Bytes, are_apart, blend, look_up, or, pack, sub, unpack, xor};
+use super::Job;
+use super::forms::{Compiled, InstructionSet, by_circuits};
+use super::rows::Squares;
 use crate::leaf::{Leaf, Square};
-use crate::rule::TruthTable;
+use crate::rule::{Circuit, TruthTable};
+
+/// As [`DIAGRAM_COST`](super::forms::DIAGRAM_COST), for this in a diagram's place.
+const COST: usize = 16;
+
+/// The kernel for squares of an instruction set that has shuffles, which `enter` runs.
+pub(super) fn compile<V: InstructionSet>(
+    tables: &[TruthTable; 2],
+    enter: fn(Job<'_>, &[Shuffles; 2]),
+) -> Compiled<Squares> {
+    match Circuit::pair(tables, COST) {
+        circuits @ [Circuit::Diagram(_), _] => {
+            let rules = tables.each_ref().map(Shuffles::new);
+            let walled = by_circuits::<V, Squares>(circuits);
+            Box::new(move |job| match job.walls {
+                None => enter(job, &rules),
+                Some(_) => walled(job),
+            })
+        }
+        circuits => by_circuits::<V, Squares>(circuits),
+    }
+}
 
 /// A rule's four tables, by the northern and southern neighbour. A set bit says *dead*.
-pub(super) struct Shuffles([[__m256i; 2]; 2]);
+pub(super) struct Shuffles([[Bytes; 2]; 2]);
 
 impl Shuffles {
-    pub fn new(table: &TruthTable) -> Self {
+    fn new(table: &TruthTable) -> Self {
         // A column's three cells, the top one highest, in the places of an eastern column.
         let spread = |column: usize| (column & 4) << 4 | (column & 2) << 2 | column & 1;
         let entry = |north: usize, south: usize, index: usize| {
@@ -37,7 +65,7 @@ impl Shuffles {
 
 /// A shuffle looks up each half of a vector in its own copy of the table.
 #[inline(always)]
-fn look_up_table(entry: impl Fn(usize) -> u8) -> __m256i {
+fn look_up_table(entry: impl Fn(usize) -> u8) -> Bytes {
     cast::<[u8; 32], _>(array::from_fn(|at| entry(at % 16)))
 }
 
@@ -59,12 +87,12 @@ impl Plane {
     }
 
     #[inline(always)]
-    fn read(&self, place: usize) -> __m256i {
+    fn read(&self, place: usize) -> Bytes {
         bytemuck::pod_read_unaligned(&self.0[place..place + 32])
     }
 
     #[inline(always)]
-    fn write(&mut self, place: usize, bytes: __m256i) {
+    fn write(&mut self, place: usize, bytes: Bytes) {
         self.0[place..place + 32].copy_from_slice(bytemuck::bytes_of(&bytes));
     }
 }
@@ -84,17 +112,18 @@ impl Generation {
     ///
     /// `next` is given the upper row's number and the old cells of both, and gives the new ones.
     #[inline]
-    #[target_feature(enable = "avx2")]
+    #[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2"))]
+    #[cfg_attr(target_arch = "aarch64", target_feature(enable = "neon"))]
     fn write(
         &mut self,
         x: usize,
         rows: Range<usize>,
-        mut next: impl FnMut(usize, [__m256i; 2]) -> [__m256i; 2],
+        mut next: impl FnMut(usize, [Bytes; 2]) -> [Bytes; 2],
     ) {
         let shift = look_up_table(|four| 2 * (four as u8 % 8));
-        let push = |column, cells| _mm256_shuffle_epi8(shift, _mm256_sub_epi8(column, cells));
+        let push = |column, cells| look_up(shift, sub(column, cells));
         let (mut y, mut place) = (rows.start, Plane::place(x, rows.start));
-        let mut column = push(_mm256_setzero_si256(), self.cells.read(place - 2 * ROW));
+        let mut column = push(Bytes::zeroed(), self.cells.read(place - 2 * ROW));
         column = push(column, self.cells.read(place - ROW));
         while y < rows.end {
             place = Plane::place(x, y);
@@ -116,7 +145,8 @@ impl Generation {
     ///
     /// Tells in which rows any of the `watched` columns may have changed, and in which columns.
     #[inline]
-    #[target_feature(enable = "avx2")]
+    #[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2"))]
+    #[cfg_attr(target_arch = "aarch64", target_feature(enable = "neon"))]
     fn follow(
         &mut self,
         old: &Self,
@@ -127,14 +157,14 @@ impl Generation {
     ) -> (u64, u32) {
         let (tables, bit_of) = (rule.0, look_up_table(|column| 1 << (column / 2)));
         let next = |place: usize, north, centre, south| {
-            let index = _mm256_sub_epi8(old.columns.read(place - 1), centre);
-            let pick = |[without, with]: [__m256i; 2]| {
-                let without = _mm256_shuffle_epi8(without, index);
-                _mm256_blendv_epi8(without, _mm256_shuffle_epi8(with, index), south)
+            let index = sub(old.columns.read(place - 1), centre);
+            let pick = |[without, with]: [Bytes; 2]| {
+                let without = look_up(without, index);
+                blend(without, look_up(with, index), south)
             };
-            let byte = _mm256_blendv_epi8(pick(tables[0]), pick(tables[1]), north);
-            let bit = _mm256_shuffle_epi8(bit_of, old.columns.read(place + 1));
-            _mm256_cmpeq_epi8(_mm256_and_si256(byte, bit), _mm256_setzero_si256())
+            let byte = blend(pick(tables[0]), pick(tables[1]), north);
+            let bit = look_up(bit_of, old.columns.read(place + 1));
+            are_apart(byte, bit)
         };
         let top = Plane::place(x, rows.start);
         let (mut above, mut upper) = (old.cells.read(top - ROW), old.cells.read(top));
@@ -148,11 +178,8 @@ impl Generation {
                 next(place + ROW, upper, lower, below),
             ];
             (above, upper) = (lower, below);
-            let changes = _mm256_or_si256(
-                _mm256_xor_si256(pair[0], before[0]),
-                _mm256_xor_si256(pair[1], before[1]),
-            );
-            let changes = _mm256_movemask_epi8(changes) as u32 & watched;
+            let changes = or(xor(pair[0], before[0]), xor(pair[1], before[1]));
+            let changes = pack(changes) & watched;
             changed_rows = 4 * changed_rows + u64::from(changes != 0);
             changed_columns |= changes;
             pair
@@ -162,7 +189,8 @@ impl Generation {
 }
 
 /// Writes the middle of each square, `generations` later under the two rules by turns, to `results`.
-#[target_feature(enable = "avx2")]
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2"))]
+#[cfg_attr(target_arch = "aarch64", target_feature(enable = "neon"))]
 pub(super) fn advance(
     rules: &[Shuffles; 2],
     generations: usize,
@@ -210,7 +238,7 @@ pub(super) fn advance(
             (old, new) = (new, old);
         }
         for (y, row) in (16..).zip(&mut result.0) {
-            *row = _mm256_movemask_epi8(old.cells.read(Plane::place(16, y))) as u32;
+            *row = pack(old.cells.read(Plane::place(16, y)));
         }
     }
 }
@@ -224,13 +252,4 @@ fn runs(mut bits: u64) -> impl Iterator<Item = Range<usize>> {
         bits &= u64::MAX.unbounded_shr(end);
         Some(start as usize..end as usize)
     })
-}
-
-#[inline]
-#[target_feature(enable = "avx2")]
-fn unpack(row: u32) -> __m256i {
-    let bytes = cast::<[u8; 32], _>(array::from_fn(|at| at as u8 / 8));
-    let bits = look_up_table(|at| 1 << (at % 8));
-    let spread = _mm256_shuffle_epi8(_mm256_set1_epi32(row as i32), bytes);
-    _mm256_cmpeq_epi8(_mm256_and_si256(spread, bits), bits)
 }

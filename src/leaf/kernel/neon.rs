@@ -1,0 +1,157 @@
+//! The kernel's vectors in NEON.
+#![allow(unsafe_code)]
+
+use std::arch::aarch64::*;
+
+use bytemuck::must_cast as cast;
+
+use super::Job;
+use super::canvas::{ByteSet, Chunk, Easel, Painter};
+use super::families::by_bytes;
+use super::forms::{DIAGRAM_COST, Form, InstructionSet, Task, by_circuits};
+use super::lanes::Lanes;
+use super::logic::Vectorise;
+use super::shuffle;
+use super::strips::Strips;
+use crate::leaf::field::STRIP_WIDTH;
+use crate::rule::Circuit;
+
+/// Evaluates what needs NEON, and nothing else.
+macro_rules! simd {
+    ($body:expr) => {
+        // SAFETY: the type of this file is private, and is used only by the form, which is
+        // available only where the whole program is compiled for NEON.
+        unsafe { $body }
+    };
+}
+
+pub(super) const NEON: Form = Form {
+    name: "neon",
+    is_available: || cfg!(all(target_feature = "neon", target_endian = "little")),
+    compile: |tables| {
+        shuffle::compile::<Neon>(tables, |job, rules| {
+            simd!(shuffle::advance(
+                rules,
+                job.generations,
+                job.squares,
+                job.results
+            ))
+        })
+    },
+    compile_field: |tables| by_circuits::<Neon, Strips>(Circuit::pair(tables, DIAGRAM_COST)),
+    compile_bytes: by_bytes::<Neon>,
+};
+
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(transparent)]
+struct Neon(uint64x2_t);
+
+bit_operators!(
+    Neon,
+    |a, b| simd!(vandq_u64(a, b)),
+    simd!(vorrq_u64(a, b)),
+    simd!(veorq_u64(a, b))
+);
+
+impl InstructionSet for Neon {
+    #[inline(never)]
+    fn run<T: Task, R: Vectorise>(work: T::Work<'_>, first: R, second: R) {
+        let logic = &mut [first.vectorise(), second.vectorise()];
+        T::run::<Self, { 64 / Self::COUNT + 2 }>(work, logic);
+    }
+}
+
+impl Lanes for Neon {
+    const COUNT: usize = 2;
+
+    #[inline(always)]
+    fn splat(row: u64) -> Self {
+        Self(simd!(vdupq_n_u64(row)))
+    }
+
+    #[inline(always)]
+    fn load(west: &[u32], east: &[u32]) -> Self {
+        let (west, east) = (
+            cast([west[0], west[1], 0, 0]),
+            cast([east[0], east[1], 0, 0]),
+        );
+        cast(simd!(vzip1q_u32(west, east)))
+    }
+
+    #[inline(always)]
+    fn store_middle(self, rows: &mut [u32]) {
+        rows[..2].copy_from_slice(&cast::<_, [u32; 2]>(simd!(vshrn_n_u64::<16>(self.0))));
+    }
+
+    #[inline(always)]
+    fn transpose(vectors: &mut [Self]) {
+        let (a, b) = (vectors[0].0, vectors[1].0);
+        (vectors[0].0, vectors[1].0) = simd!((vzip1q_u64(a, b), vzip2q_u64(a, b)));
+    }
+
+    #[inline(always)]
+    fn previous_lane(self) -> Self {
+        Self(simd!(vextq_u64::<1>(self.0, self.0)))
+    }
+
+    #[inline(always)]
+    fn next_lane(self) -> Self {
+        self.previous_lane()
+    }
+
+    #[inline(always)]
+    fn west(self) -> Self {
+        Self(simd!(vshlq_n_u64::<1>(self.0)))
+    }
+
+    #[inline(always)]
+    fn east(self) -> Self {
+        Self(simd!(vshrq_n_u64::<1>(self.0)))
+    }
+
+    #[inline(always)]
+    fn between(self, west: Self, east: Self) -> Self {
+        self | Self(simd!(vshrq_n_u64::<{ STRIP_WIDTH as i32 }>(west.0)))
+            | Self(simd!(vshlq_n_u64::<{ STRIP_WIDTH as i32 }>(east.0)))
+    }
+
+    #[inline(always)]
+    fn and_not(self, other: Self) -> Self {
+        Self(simd!(vbicq_u64(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn meets(self, other: Self) -> bool {
+        simd!(vmaxvq_u32(cast(self & other))) != 0
+    }
+
+    #[inline(always)]
+    fn add(a: Self, b: Self, c: Self) -> (Self, Self) {
+        let odd = a ^ b;
+        (odd ^ c, odd.select(a, c))
+    }
+
+    #[inline(always)]
+    fn select(self, if_clear: Self, if_set: Self) -> Self {
+        Self(simd!(vbslq_u64(self.0, if_set.0, if_clear.0)))
+    }
+}
+
+impl ByteSet for Neon {
+    fn enter(easel: &Easel<impl Painter>, job: Job<'_>) {
+        easel.paint::<Self>(job);
+    }
+
+    #[inline(always)]
+    fn look_up(table: &[u8; 64], high: &Chunk<u8>, low: &Chunk<u8>) -> Chunk<u8> {
+        let (table, bits) = (cast(*table), cast([0x8040_2010_0804_0201_u64; 2]));
+        let [high, low]: [[uint8x16_t; 4]; 2] = [cast(*high), cast(*low)];
+        let quarter = |at: usize| {
+            simd!(vandq_u8(
+                vqtbl4q_u8(table, high[at]),
+                vqtbl1q_u8(bits, low[at])
+            ))
+        };
+        cast([quarter(0), quarter(1), quarter(2), quarter(3)])
+    }
+}
