@@ -50,8 +50,22 @@ fn saved_files_have_the_same_bytes() {
         format!("{:.16}", states.digest().to_string()),
         format!("{:.16}", far.digest().to_string()),
     ];
-    let pinned = ["FILES"];
-    assert_eq!(found[..], pinned);
+    let pinned = [
+        "63b6cb37f0db7536",
+        "52e655f9f86940f7",
+        "bcc172d85a7fdec4",
+        "d8d6043932232d57",
+        "5ac2d6beaa143375",
+        "302832c50ea1ef39",
+        "2a1fed5e82a58638",
+        "332d42dce7770c0f",
+        "ec4c6511d88cbe0c",
+        "b117fd4f0f80ec73",
+        "9e16b7edc006b631",
+        "dcb769af8bea0cb5",
+        "33ae669a4151d99c",
+    ];
+    assert_eq!(found, pinned);
 }
 
 #[cfg(feature = "render")]
@@ -62,7 +76,7 @@ fn pictures_have_the_same_bytes() {
     let picture = Picture::new().zoom(Zoom::Out(1)).draw(&ash("B3/S23"));
     let film = Animation::new(Picture::new(), 5).to_gif(&gun());
     let found = [picture.unwrap().to_png().unwrap(), film.unwrap()].map(checksum);
-    assert_eq!(found[..], ["PICTURES"]);
+    assert_eq!(found, ["5795ab2163668e20", "6c657487a4534d48"]);
 }
 
 #[cfg(feature = "serde")]
@@ -72,7 +86,7 @@ fn the_checkpoint_of_a_search_has_the_same_bytes() {
     let path = folder.path().join("search.json");
     let search = hashlife::SoupSearch::new("é").checkpoint(&path);
     search.run(0..20).unwrap();
-    assert_eq!([checksum(fs::read(path).unwrap())][..], ["SEARCH"]);
+    assert_eq!(checksum(fs::read(path).unwrap()), "5ed0e489391f3a2d");
 }
 
 /// That is what a thread of macOS has, unless its maker asks for more.

@@ -9,12 +9,15 @@ use crate::rule::Amendment;
 
 /// A vector whose lanes each hold a row of 64 cells, the westmost in the lowest bit.
 ///
-/// The provided methods use two-input gates; AVX-512 replaces them with three-input ones.
+/// The provided methods use two-input gates; AVX-512 and NEON replace them with three-input ones.
 pub(super) trait Lanes:
     Pod + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
 {
     /// The number of lanes: a power of two up to 8.
     const COUNT: usize;
+
+    /// Whether it pays to advance four rows of Life at a time.
+    const HOLDS_FOUR_ROWS: bool = false;
 
     fn splat(row: u64) -> Self;
 
@@ -85,7 +88,8 @@ pub(super) trait Lanes:
         [Self::add(a.0, b.0, c.0), Self::add(a.1, b.1, c.1)]
     }
 
-    /// Life's rule, given the number of live cells in each row of the 3×3 block.
+    /// Life's rule, given the number of live cells in each row of the 3×3 block. The centre is in
+    /// `a` or `b`.
     ///
     /// Six of the 15 gates look only at `a` and `b`, so two rows of cells can share them.
     #[inline(always)]

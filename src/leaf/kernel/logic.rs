@@ -21,7 +21,10 @@ pub(super) trait Vectorise: Copy {
 
 /// A rule that needs only a cell and the number of live cells in its 3×3 block.
 trait Totalistic<V: Lanes> {
-    /// The next state, given that number for each row of the block, in any order.
+    /// Whether a turn of the loop takes four rows, so that no sum has to change its register.
+    const IS_UNROLLED: bool = false;
+
+    /// The next state, given that number for each row of the block. The cell's own is not the last.
     fn next(&self, centre: V, rows: [(V, V); 3]) -> V;
 }
 
@@ -34,18 +37,40 @@ fn row_sums<V: Lanes>(row: V) -> (V, V) {
 /// Evaluates a [`Totalistic`] rule with adders.
 struct Adders<T>(T);
 
+impl<T> Adders<T> {
+    /// Advances row `y` and the next, which share the sum of that pair. The `sums` are of row `y`
+    /// and the one above it, and move down two rows.
+    #[inline(always)]
+    fn pair<V: Lanes>(&self, rows: &mut [V], y: usize, sums: &mut [(V, V); 2])
+    where
+        T: Totalistic<V>,
+    {
+        let ([above, upper], lower, below) = (*sums, row_sums(rows[y + 1]), row_sums(rows[y + 2]));
+        for (y, third) in [(y, above), (y + 1, below)] {
+            rows[y] = self.0.next(rows[y], [upper, lower, third]);
+        }
+        *sums = [lower, below];
+    }
+}
+
 impl<V: Lanes, T: Totalistic<V>> Logic<V> for Adders<T> {
     #[inline(always)]
-    fn generation(&mut self, rows: &mut [V]) {
-        let (mut above, mut upper) = (row_sums(rows[0]), row_sums(rows[1]));
-        // Two rows at a time, so that two-input adders share the sum of that pair.
-        for pair in 0..rows.len() / 2 - 1 {
-            let y = 2 * pair + 1;
-            let (lower, below) = (row_sums(rows[y + 1]), row_sums(rows[y + 2]));
-            for (y, third) in [(y, above), (y + 1, below)] {
-                rows[y] = self.0.next(rows[y], [upper, lower, third]);
+    fn generation(&mut self, mut rows: &mut [V]) {
+        let sums = &mut [row_sums(rows[0]), row_sums(rows[1])];
+        if !T::IS_UNROLLED {
+            for pair in 0..rows.len() / 2 - 1 {
+                self.pair(rows, 2 * pair + 1, sums);
             }
-            (above, upper) = (lower, below);
+            return;
+        }
+        if rows.len() % 4 == 0 {
+            self.pair(rows, 1, sums);
+            rows = &mut rows[2..];
+        }
+        while rows.len() >= 6 {
+            self.pair(rows, 1, sums);
+            self.pair(rows, 3, sums);
+            rows = &mut rows[4..];
         }
     }
 }
@@ -62,6 +87,8 @@ impl Vectorise for Life {
 }
 
 impl<V: Lanes> Totalistic<V> for Life {
+    const IS_UNROLLED: bool = V::HOLDS_FOUR_ROWS;
+
     #[inline(always)]
     fn next(&self, centre: V, rows: [(V, V); 3]) -> V {
         V::life(centre, rows)

@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 use std::arch::aarch64::*;
+use std::arch::asm;
 
 use bytemuck::must_cast as cast;
 
@@ -23,6 +24,23 @@ macro_rules! simd {
         // available only where the whole program is compiled for NEON.
         unsafe { $body }
     };
+}
+
+/// One of the three instructions that select bits, each of which overwrites its first operand:
+/// `bsl(mask, if_set, if_clear)`, `bit(if_clear, if_set, mask)` and `bif(if_set, if_clear, mask)`.
+/// The compiler takes their intrinsic apart into three gates, and seldom puts it back together.
+macro_rules! select {
+    ($name:ident($first:expr, $second:expr, $third:expr)) => {{
+        let [Neon(mut first), Neon(second), Neon(third)] = [$first, $second, $third];
+        simd!(asm!(
+            concat!(stringify!($name), " {:v}.16b, {:v}.16b, {:v}.16b"),
+            inout(vreg) first,
+            in(vreg) second,
+            in(vreg) third,
+            options(pure, nomem, nostack, preserves_flags)
+        ));
+        Neon(first)
+    }};
 }
 
 pub(super) const NEON: Form = Form {
@@ -63,6 +81,7 @@ impl InstructionSet for Neon {
 
 impl Lanes for Neon {
     const COUNT: usize = 2;
+    const HOLDS_FOUR_ROWS: bool = true;
 
     #[inline(always)]
     fn splat(row: u64) -> Self {
@@ -128,12 +147,25 @@ impl Lanes for Neon {
     #[inline(always)]
     fn add(a: Self, b: Self, c: Self) -> (Self, Self) {
         let odd = a ^ b;
-        (odd ^ c, odd.select(a, c))
+        (odd ^ c, select!(bit(a, c, odd)))
     }
 
     #[inline(always)]
     fn select(self, if_clear: Self, if_set: Self) -> Self {
         Self(simd!(vbslq_u64(self.0, if_set.0, if_clear.0)))
+    }
+
+    /// Six of the 12 gates look only at `a` and `b`.
+    #[inline(always)]
+    fn life(centre: Self, [a, b, c]: [(Self, Self); 3]) -> Self {
+        // Rounded up, `a + b` is up to three pairs.
+        let (odd, rounded, unlike) = (a.0 ^ b.0, a.0 | b.0, a.1 ^ b.1);
+        let (one_or_three, many) = (unlike ^ rounded, select!(bsl(unlike, rounded, b.1)));
+        // Without `c.0`, the total is neither three nor four, nor is it zero.
+        let far = Self(simd!(vornq_u64(many.0, c.1.0)));
+        let far = select!(bif(far, c.1, one_or_three));
+        let if_near = select!(bsl(odd ^ c.0, odd, centre));
+        select!(bsl(far, c.0.and_not(odd | many), if_near))
     }
 }
 

@@ -53,9 +53,18 @@ fn a_file_is_replaced_whole_under_a_reader() {
     let shell = Shell::new();
     let old = String::from_utf8(shell.read("gun.rle")).unwrap();
     let reader = File::open(shell.path("gun.rle")).unwrap();
-    shell.hashlife("run gun.rle -n 30 -o gun.rle").ok();
-    assert_eq!(shell.load("gun.rle"), gun().advance(30).unwrap());
+    let replace = || shell.hashlife("run gun.rle -n 30 -o gun.rle");
+    let ended = replace();
     assert_eq!(read_to_string(reader).unwrap(), old);
+    // Wine 8 and some file systems of Windows replace no file that is open.
+    if cfg!(windows) && ended.status != Some(0) {
+        ended.fails(1, "cannot write gun.rle");
+        assert_eq!(shell.read("gun.rle"), old.as_bytes());
+        replace().ok();
+    } else {
+        ended.ok();
+    }
+    assert_eq!(shell.load("gun.rle"), gun().advance(30).unwrap());
     assert_eq!(shell.files(), ["gun.rle"]);
 }
 

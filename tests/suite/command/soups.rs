@@ -1,6 +1,6 @@
 //! `hashlife soups`.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::analysis::{assert_fields, hashlife, text};
 use super::shell::Shell;
@@ -64,7 +64,7 @@ fn an_interrupted_search_gives_its_tally_and_where_to_go_on() {
         running.signal("INT");
         let ended = running.wait();
         assert_eq!(ended.status, Some(130));
-        let printed: Value = serde_json::from_str(&ended.stdout).unwrap_or_default();
+        let printed: serde_json::Value = serde_json::from_str(&ended.stdout).unwrap_or_default();
         let Some(count @ 1..) = printed["soups"].as_u64() else {
             assert!(wait.as_secs() < 20, "{ended:?}");
             continue;
@@ -170,8 +170,9 @@ fn a_search_that_is_killed_or_timed_out_resumes_to_the_same_tally() {
     let (shell, search) = (Shell::new(), "soups --seed k_ --symmetry C2_1 --json");
     let saved = || {
         let text = std::fs::read(shell.path("search.json")).unwrap_or_default();
-        serde_json::from_slice(&text)
-            .map_or(0, |file: Value| file["found"]["soups"].as_u64().unwrap())
+        serde_json::from_slice(&text).map_or(0, |file: serde_json::Value| {
+            file["found"]["soups"].as_u64().unwrap()
+        })
     };
     let long = format!("{search} -n 1e9 --checkpoint search.json");
     let running = shell.start(&format!("hashlife {long} --checkpoint-every 0.05s"));

@@ -189,6 +189,7 @@ impl Generation {
 }
 
 /// Writes the middle of each square, `generations` later under the two rules by turns, to `results`.
+#[inline(never)]
 #[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2"))]
 #[cfg_attr(target_arch = "aarch64", target_feature(enable = "neon"))]
 pub(super) fn advance(
