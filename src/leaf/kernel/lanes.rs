@@ -5,6 +5,7 @@ use std::ops::{BitAnd, BitOr, BitXor};
 use bytemuck::{Pod, Zeroable};
 
 use crate::leaf::field::STRIP_WIDTH;
+use crate::leaf::{Leaf, Square};
 use crate::rule::Amendment;
 
 /// A vector whose lanes each hold a row of 64 cells, the westmost in the lowest bit.
@@ -59,6 +60,18 @@ pub(super) trait Lanes:
         super::amended::amend(amendment, old, new);
     }
 
+    /// Gives each lane one of up to `COUNT` squares.
+    #[inline(always)]
+    fn load_squares(squares: &[Square<'_>], rows: &mut [Self; 64]) {
+        super::rows::load_squares(squares, rows);
+    }
+
+    /// Writes the middle of each lane's square, and may spoil the rows.
+    #[inline(always)]
+    fn store_middles(rows: &mut [Self; 64], results: &mut [Leaf]) {
+        super::rows::store_middles(rows, results);
+    }
+
     /// The first `COUNT` of `rows`.
     #[inline(always)]
     fn read(rows: &[u64]) -> Self {
@@ -88,8 +101,7 @@ pub(super) trait Lanes:
         [Self::add(a.0, b.0, c.0), Self::add(a.1, b.1, c.1)]
     }
 
-    /// Life's rule, given the number of live cells in each row of the 3×3 block. The centre is in
-    /// `a` or `b`.
+    /// Life's rule, given the number of live cells in each row of the 3×3 block.
     ///
     /// Six of the 15 gates look only at `a` and `b`, so two rows of cells can share them.
     #[inline(always)]
@@ -101,6 +113,15 @@ pub(super) trait Lanes:
         let rounded = odd | c.0;
         let two_pairs = ((c.1 & rounded) ^ one_or_two).and_not(c.1 ^ one_or_three ^ rounded);
         two_pairs & (centre | (odd ^ c.0))
+    }
+
+    /// [`Lanes::life`] for two rows, one above the other.
+    #[inline(always)]
+    fn life_of_two(centres: [Self; 2], [above, a, b, below]: [(Self, Self); 4]) -> [Self; 2] {
+        [
+            Self::life(centres[0], [a, b, above]),
+            Self::life(centres[1], [a, b, below]),
+        ]
     }
 }
 

@@ -24,8 +24,8 @@ trait Totalistic<V: Lanes> {
     /// Whether a turn of the loop takes four rows, so that no sum has to change its register.
     const IS_UNROLLED: bool = false;
 
-    /// The next state, given that number for each row of the block. The cell's own is not the last.
-    fn next(&self, centre: V, rows: [(V, V); 3]) -> V;
+    /// The next states of two rows, given that number for them and the rows above and below.
+    fn next(&self, centres: [V; 2], sums: [(V, V); 4]) -> [V; 2];
 }
 
 /// Sums each cell with its western and eastern neighbours.
@@ -46,9 +46,9 @@ impl<T> Adders<T> {
         T: Totalistic<V>,
     {
         let ([above, upper], lower, below) = (*sums, row_sums(rows[y + 1]), row_sums(rows[y + 2]));
-        for (y, third) in [(y, above), (y + 1, below)] {
-            rows[y] = self.0.next(rows[y], [upper, lower, third]);
-        }
+        [rows[y], rows[y + 1]] = self
+            .0
+            .next([rows[y], rows[y + 1]], [above, upper, lower, below]);
         *sums = [lower, below];
     }
 }
@@ -90,8 +90,8 @@ impl<V: Lanes> Totalistic<V> for Life {
     const IS_UNROLLED: bool = V::HOLDS_FOUR_ROWS;
 
     #[inline(always)]
-    fn next(&self, centre: V, rows: [(V, V); 3]) -> V {
-        V::life(centre, rows)
+    fn next(&self, centres: [V; 2], sums: [(V, V); 4]) -> [V; 2] {
+        V::life_of_two(centres, sums)
     }
 }
 
@@ -118,11 +118,9 @@ impl<V: Lanes> Counting<V> {
         let (low, high) = (self.0[even], self.0[even + 1]);
         odd.select(centre.select(low.0, low.1), centre.select(high.0, high.1))
     }
-}
 
-impl<V: Lanes> Totalistic<V> for Counting<V> {
     #[inline(always)]
-    fn next(&self, centre: V, rows: [(V, V); 3]) -> V {
+    fn row(&self, centre: V, rows: [(V, V); 3]) -> V {
         let [ones, twos] = V::total(rows);
         let (two, four) = (ones.1 ^ twos.0, ones.1 & twos.0);
         let under_four = two.select(
@@ -136,6 +134,16 @@ impl<V: Lanes> Totalistic<V> for Counting<V> {
         let with_four = four.select(under_eight, self.answer(centre, 8, ones.0));
         twos.1
             .select(four.select(under_four, under_eight), with_four)
+    }
+}
+
+impl<V: Lanes> Totalistic<V> for Counting<V> {
+    #[inline(always)]
+    fn next(&self, centres: [V; 2], [above, upper, lower, below]: [(V, V); 4]) -> [V; 2] {
+        [
+            self.row(centres[0], [upper, lower, above]),
+            self.row(centres[1], [upper, lower, below]),
+        ]
     }
 }
 

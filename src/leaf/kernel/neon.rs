@@ -4,7 +4,7 @@
 use std::arch::aarch64::*;
 use std::arch::asm;
 
-use bytemuck::must_cast as cast;
+use bytemuck::{must_cast as cast, must_cast_ref as cast_ref};
 
 use super::Job;
 use super::canvas::{ByteSet, Chunk, Easel, Painter};
@@ -15,6 +15,7 @@ use super::logic::Vectorise;
 use super::shuffle;
 use super::strips::Strips;
 use crate::leaf::field::STRIP_WIDTH;
+use crate::leaf::{Leaf, Square};
 use crate::rule::Circuit;
 
 /// Evaluates what needs NEON, and nothing else.
@@ -26,8 +27,7 @@ macro_rules! simd {
     };
 }
 
-/// One of the three instructions that select bits, each of which overwrites its first operand:
-/// `bsl(mask, if_set, if_clear)`, `bit(if_clear, if_set, mask)` and `bif(if_set, if_clear, mask)`.
+/// `bsl(mask, if_set, if_clear)` or `bit(if_clear, if_set, mask)`, which overwrite their first operand.
 /// The compiler takes their intrinsic apart into three gates, and seldom puts it back together.
 macro_rules! select {
     ($name:ident($first:expr, $second:expr, $third:expr)) => {{
@@ -103,6 +103,35 @@ impl Lanes for Neon {
     }
 
     #[inline(always)]
+    fn load_squares(squares: &[Square<'_>], rows: &mut [Self; 64]) {
+        let (first, last) = (squares[0], squares[squares.len() - 1]);
+        for (half, rows) in rows.as_chunks_mut::<32>().0.iter_mut().enumerate() {
+            let [a, b, c, d]: [&[[u32; 4]; 8]; 4] = [
+                cast_ref(&first[2 * half].0),
+                cast_ref(&first[2 * half + 1].0),
+                cast_ref(&last[2 * half].0),
+                cast_ref(&last[2 * half + 1].0),
+            ];
+            for (at, four) in rows.as_chunks_mut::<4>().0.iter_mut().enumerate() {
+                // SAFETY: there is NEON, as for `simd!`, and four rows are 16 words.
+                unsafe { vst4q_u32(four.as_mut_ptr().cast(), cast([a[at], b[at], c[at], d[at]])) };
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn store_middles(rows: &mut [Self; 64], results: &mut [Leaf]) {
+        for (at, four) in rows[16..48].as_chunks::<4>().0.iter().enumerate() {
+            // SAFETY: there is NEON, as for `simd!`, and four rows are 16 words.
+            let halves: [[uint32x4_t; 2]; 2] = cast(unsafe { vld4q_u32(four.as_ptr().cast()) });
+            for ([west, east], result) in halves.into_iter().zip(&mut *results) {
+                result.0.as_chunks_mut::<4>().0[at] =
+                    cast(simd!(vsliq_n_u32::<16>(vshrq_n_u32::<16>(west), east)));
+            }
+        }
+    }
+
+    #[inline(always)]
     fn transpose(vectors: &mut [Self]) {
         let (a, b) = (vectors[0].0, vectors[1].0);
         (vectors[0].0, vectors[1].0) = simd!((vzip1q_u64(a, b), vzip2q_u64(a, b)));
@@ -155,17 +184,30 @@ impl Lanes for Neon {
         Self(simd!(vbslq_u64(self.0, if_set.0, if_clear.0)))
     }
 
-    /// Six of the 12 gates look only at `a` and `b`.
+    /// Seven gates for both rows, and five for each. Every select overwrites what is needed no more.
     #[inline(always)]
-    fn life(centre: Self, [a, b, c]: [(Self, Self); 3]) -> Self {
+    fn life_of_two(centres: [Self; 2], [above, a, b, below]: [(Self, Self); 4]) -> [Self; 2] {
         // Rounded up, `a + b` is up to three pairs.
         let (odd, rounded, unlike) = (a.0 ^ b.0, a.0 | b.0, a.1 ^ b.1);
         let (one_or_three, many) = (unlike ^ rounded, select!(bsl(unlike, rounded, b.1)));
-        // Without `c.0`, the total is neither three nor four, nor is it zero.
-        let far = Self(simd!(vornq_u64(many.0, c.1.0)));
-        let far = select!(bif(far, c.1, one_or_three));
-        let if_near = select!(bsl(odd ^ c.0, odd, centre));
-        select!(bsl(far, c.0.and_not(odd | many), if_near))
+        let not_one = Self(simd!(vornq_u64(many.0, one_or_three.0)));
+        // Without the third row's lowest bit, the total is `far` unless it is zero, three or four.
+        let next = |centre, lowest: Self, far| {
+            let if_near = select!(bsl(odd ^ lowest, odd, centre));
+            select!(bsl(far, lowest.and_not(odd | many), if_near))
+        };
+        [
+            next(
+                centres[0],
+                above.0,
+                select!(bsl(above.1, not_one, one_or_three)),
+            ),
+            next(
+                centres[1],
+                below.0,
+                select!(bit(one_or_three, not_one, below.1)),
+            ),
+        ]
     }
 }
 

@@ -70,16 +70,28 @@ fn side_by_side<V: Lanes>(
     rows: &mut [V; 64],
     results: &mut [Leaf],
 ) {
+    V::load_squares(squares, rows);
+    for generation in 0..generations {
+        let reach = (generations - generation).min(16);
+        logic[generation % 2].generation(&mut rows[16 - reach..48 + reach]);
+    }
+    V::store_middles(rows, results);
+}
+
+/// What [`Lanes::load_squares`] does.
+#[inline(always)]
+pub(super) fn load_squares<V: Lanes>(squares: &[Square<'_>], rows: &mut [V; 64]) {
     for (block, vectors) in rows.chunks_exact_mut(V::COUNT).enumerate() {
         for (lane, vector) in vectors.iter_mut().enumerate() {
             *vector = load(&squares[lane.min(squares.len() - 1)], block * V::COUNT);
         }
         V::transpose(vectors);
     }
-    for generation in 0..generations {
-        let reach = (generations - generation).min(16);
-        logic[generation % 2].generation(&mut rows[16 - reach..48 + reach]);
-    }
+}
+
+/// What [`Lanes::store_middles`] does.
+#[inline(always)]
+pub(super) fn store_middles<V: Lanes>(rows: &mut [V; 64], results: &mut [Leaf]) {
     for (block, vectors) in rows[16..48].chunks_exact_mut(V::COUNT).enumerate() {
         V::transpose(vectors);
         for (vector, result) in vectors.iter().zip(&mut *results) {
