@@ -67,10 +67,14 @@ impl<V: Lanes, T: Totalistic<V>> Logic<V> for Adders<T> {
             self.pair(rows, 1, sums);
             rows = &mut rows[2..];
         }
-        while rows.len() >= 6 {
-            self.pair(rows, 1, sums);
-            self.pair(rows, 3, sums);
-            rows = &mut rows[4..];
+        let (top, rest) = rows.split_at_mut(2);
+        let mut first = &mut top[1];
+        for [a, b, c, d] in rest.as_chunks_mut().0 {
+            let mut five = [*first, *a, *b, *c, *d];
+            self.pair(&mut five, 0, sums);
+            self.pair(&mut five, 2, sums);
+            [*first, *a, *b, *c, _] = five;
+            first = d;
         }
     }
 }
