@@ -1,0 +1,74 @@
+# Tests on the real systems, and builds the command, the C library and a wheel for each.
+# This workflow has been checked with actionlint, and has never been run.
+name: Platforms
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  system:
+    strategy:
+      fail-fast: false
+      matrix:
+        runner: [ubuntu-24.04, ubuntu-24.04-arm, macos-15, macos-15-intel, windows-2025]
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.12"
+
+      - name: Test the library and the command
+        run: cargo test --locked
+
+      - name: Build the command and the C library
+        run: |
+          cargo install --locked --path . --root built
+          cargo build --locked --release --package hashlife-c
+          mkdir built/lib built/include
+          cp c/include/hashlife.h built/include
+          find target/release -maxdepth 1 \
+            \( -name '*.a' -o -name '*.so' -o -name '*.dylib' -o -name '*.dll' -o -name '*.lib' \) \
+            -exec cp {} built/lib \;
+
+      - name: Test the installed C library
+        if: runner.os != 'Windows'
+        run: |
+          make -C c install PREFIX="$RUNNER_TEMP/prefix"
+          cd "$RUNNER_TEMP"
+          cc -pthread "$GITHUB_WORKSPACE/c/tests/interface.c" -Iprefix/include -Lprefix/lib -lhashlife
+          LD_LIBRARY_PATH=prefix/lib ./a.out
+
+      - name: Build the wheel
+        uses: PyO3/maturin-action@v1
+        with:
+          args: --locked --release --out dist --target-dir target-wheel
+          manylinux: auto
+
+      # The Python tests of long work and of soups send signals that Windows lacks.
+      - name: Test the wheel
+        run: |
+          python -m pip install dist/*.whl pytest numpy tqdm distributed
+          if [ "$RUNNER_OS" = Windows ]; then
+            python -m pytest --ignore python/tests/test_long_work.py --ignore python/tests/test_soups.py
+          else
+            python -m pytest
+          fi
+
+      - uses: actions/upload-artifact@v4
+        with:
+          name: hashlife-${{ matrix.runner }}
+          path: |
+            built
+            dist
