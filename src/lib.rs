@@ -157,6 +157,8 @@ mod manual {
     mod building {}
     #[doc = include_str!("../docs/checkpoints.md")]
     mod checkpoints {}
+    #[doc = include_str!("../docs/embedding.md")]
+    mod embedding {}
     #[doc = include_str!("../docs/pictures.md")]
     mod pictures {}
     #[doc = include_str!("../docs/rules.md")]

@@ -1,6 +1,7 @@
 //! Threads that work on one job together.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
@@ -10,8 +11,26 @@ use rayon_core::{ThreadPool, ThreadPoolBuilder, Yield};
 /// in a virtual machine waking can take milliseconds.
 const PATIENCE: Duration = Duration::from_millis(3);
 
-/// A work-stealing pool that lasts for one long call, so that a process can fork between calls.
-pub(crate) struct Team(ThreadPool);
+/// A work-stealing pool that lasts for one long call, so that a process can fork between calls, or
+/// unload the library.
+pub(crate) struct Team {
+    /// It is dropped first, which tells the threads to end.
+    pool: ThreadPool,
+    _threads: Threads,
+}
+
+/// Dropping it waits for them, which rayon does not.
+struct Threads(Vec<JoinHandle<()>>);
+
+impl Drop for Threads {
+    fn drop(&mut self) {
+        for thread in self.0.drain(..) {
+            let _ = thread.join();
+        }
+        // Unlinks what rayon's queues knew of them, which a leak checker would take for lost.
+        crossbeam_epoch::pin().flush();
+    }
+}
 
 impl Team {
     /// Starts the threads, unless the system refuses.
@@ -19,16 +38,21 @@ impl Team {
         if !super::can_spare(stack_bytes.saturating_mul(threads)) {
             return None;
         }
-        ThreadPoolBuilder::new()
-            .num_threads(threads)
-            .stack_size(stack_bytes)
-            .build()
-            .ok()
-            .map(Self)
+        let mut started = Threads(Vec::new());
+        let builder = ThreadPoolBuilder::new().num_threads(threads);
+        let builder = builder.spawn_handler(|member| {
+            let thread = std::thread::Builder::new().stack_size(stack_bytes);
+            started.0.push(thread.spawn(|| member.run())?);
+            Ok(())
+        });
+        Some(Self {
+            pool: builder.build().ok()?,
+            _threads: started,
+        })
     }
 
     pub fn size(&self) -> usize {
-        self.0.current_num_threads()
+        self.pool.current_num_threads()
     }
 
     /// The number, below the size, of the team's thread that asks.
@@ -66,7 +90,7 @@ impl Team {
     }
 
     fn on_every_thread(&self, work: impl Fn(usize) + Sync) {
-        let broadcast = || drop(self.0.broadcast(|thread| work(thread.index())));
+        let broadcast = || drop(self.pool.broadcast(|thread| work(thread.index())));
         if rayon_core::current_thread_index().is_none() {
             return broadcast();
         }
