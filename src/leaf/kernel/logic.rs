@@ -63,7 +63,7 @@ impl<V: Lanes, T: Totalistic<V>> Logic<V> for Adders<T> {
             }
             return;
         }
-        if rows.len() % 4 == 0 {
+        if rows.len().is_multiple_of(4) {
             self.pair(rows, 1, sums);
             rows = &mut rows[2..];
         }
