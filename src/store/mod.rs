@@ -13,7 +13,7 @@ mod interner;
 mod key;
 mod limit;
 mod memo;
-#[cfg(test)]
+#[cfg(all(test, target_os = "linux", target_arch = "x86_64"))]
 mod model;
 mod nodes;
 mod room;

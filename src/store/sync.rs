@@ -35,7 +35,7 @@ macro_rules! impl_atomic {
 }
 
 impl_atomic!(AtomicU32: u32, AtomicU64: u64);
-#[cfg(test)]
+#[cfg(all(test, target_os = "linux", target_arch = "x86_64"))]
 impl_atomic!(loom::sync::atomic::AtomicU32: u32, loom::sync::atomic::AtomicU64: u64);
 
 pub(super) trait Lock<T>: Sync {

@@ -67,14 +67,11 @@ impl<V: Lanes, T: Totalistic<V>> Logic<V> for Adders<T> {
             self.pair(rows, 1, sums);
             rows = &mut rows[2..];
         }
-        let (top, rest) = rows.split_at_mut(2);
-        let mut first = &mut top[1];
-        for [a, b, c, d] in rest.as_chunks_mut().0 {
-            let mut five = [*first, *a, *b, *c, *d];
-            self.pair(&mut five, 0, sums);
-            self.pair(&mut five, 2, sums);
-            [*first, *a, *b, *c, _] = five;
-            first = d;
+        rows = &mut rows[1..];
+        while rows.len() > 4 {
+            self.pair(rows, 0, sums);
+            self.pair(rows, 2, sums);
+            rows = &mut rows[4..];
         }
     }
 }
