@@ -11,7 +11,7 @@ use super::read::read;
 use super::section;
 use super::soup::{self, SoupSymmetry};
 use super::source::Source;
-use crate::rule::{DEFAULT_ROOM, Search};
+use crate::rule::{DEFAULT_ROOM, RuleFile, Search};
 use crate::{Cancel, Engine, Error, Pattern, Result, Rule};
 
 /// The full way to read a pattern: from any source, into a chosen engine, under another rule, and
@@ -162,6 +162,15 @@ impl Loader {
     pub fn spare_rule(mut self, rule: Rule) -> Self {
         self.search.spare = Some(rule);
         self
+    }
+
+    /// Adds a rule's file by its name and content, where there are no folders. For the bindings; not
+    /// part of the stable interface.
+    #[doc(hidden)]
+    pub fn rule_file(mut self, name: &str, content: &[u8]) -> Result<Self> {
+        let file = RuleFile::from_stream(name.as_ref(), content, self.search(None).room)?;
+        self.search.given.push(file);
+        Ok(self)
     }
 
     /// Where to look for the rule of a file in the folder `beside`.

@@ -10,7 +10,7 @@ use super::camera::{Camera, Zoom};
 use super::density::Samples;
 use super::paint::{Palette, Style};
 use crate::cancel::Cancel;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::format::write_atomically;
 use crate::pattern::Pattern;
 use crate::step::Control;
@@ -192,6 +192,24 @@ impl Raster {
             0.0 => 0.0,
             density => 1.0 - (1.0 - FAINTEST) * (1.0 - (density / self.full).min(1.0).sqrt()),
         }
+    }
+
+    /// The pixels of [`to_png`](Self::to_png) as red, green, blue and opacity, row by row. For the
+    /// bindings; not part of the stable interface.
+    #[doc(hidden)]
+    pub fn to_pixels(&self) -> Result<Vec<u8>> {
+        let mut colours = [[u8::MAX; 4]; 256];
+        for (colour, channels) in colours.iter_mut().zip(self.palette.bytes().chunks(3)) {
+            colour[..3].copy_from_slice(channels);
+        }
+        let mut pixels = Vec::new();
+        (pixels.try_reserve_exact(self.width() as usize * self.height() as usize))
+            .map_err(|_| Error::out_of_memory("the system has no room for the picture"))?;
+        for y in 0..self.height() {
+            let row = self.palette.paint(self, y);
+            pixels.extend(row.map(|colour| colours[usize::from(colour)]));
+        }
+        Ok(pixels.into_flattened())
     }
 
     /// The bytes of a PNG file.

@@ -8,7 +8,7 @@ use super::parse::{quote, split};
 use super::table::{DEFAULT_ROOM, EXTENSIONS, File, Table, is_name};
 use super::{Family, Rule};
 use crate::error::Result;
-use crate::sys::golly_folders;
+use crate::sys::{HAS_FILES, golly_folders};
 
 const VARIABLE: &str = "HASHLIFE_RULES";
 
@@ -17,6 +17,8 @@ const VARIABLE: &str = "HASHLIFE_RULES";
 pub(crate) struct Search {
     /// The `@RULE` section of the pattern's own file.
     pub section: Option<File>,
+    /// Files that are in no folder. The last comes first.
+    pub given: Vec<File>,
     pub folders: Vec<PathBuf>,
     /// A rule that stands in if its name is found nowhere.
     pub spare: Option<Rule>,
@@ -28,6 +30,7 @@ impl Default for Search {
     fn default() -> Self {
         Self {
             section: None,
+            given: Vec::new(),
             folders: Vec::new(),
             spare: None,
             room: DEFAULT_ROOM,
@@ -48,7 +51,10 @@ impl Search {
     }
 
     pub(super) fn users(&self, name: &str) -> Result<Option<Table>> {
-        self.among(&self.users_folders(), name)
+        match self.given.iter().rfind(|file| file.is_for(name)) {
+            Some(file) => file.compile(name, self.room).map(Some),
+            None => self.among(&self.users_folders(), name),
+        }
     }
 
     /// Looks in Golly's folder, and then everywhere for the name in another letter case.
@@ -72,6 +78,7 @@ impl Search {
         let folders = self.all_folders();
         let folders = Vec::from_iter(folders.iter().map(|folder| folder.display().to_string()));
         let places = match &folders[..] {
+            [] if !HAS_FILES => "no file for it was given".into(),
             [] => "no folder is searched for its file".into(),
             _ => format!(
                 "no .rule, .table or .tree file in {} defines it",
@@ -92,10 +99,11 @@ impl Search {
             }
             false => "",
         };
-        format!(
-            "it is not built in, and {places}{section}{source}; name its folder with --rules or \
-             {VARIABLE}"
-        )
+        let advice = match HAS_FILES {
+            true => format!("name its folder with --rules or {VARIABLE}"),
+            false => "add its .rule, .table or .tree file".into(),
+        };
+        format!("it is not built in, and {places}{section}{source}; {advice}")
     }
 
     fn users_folders(&self) -> Vec<PathBuf> {

@@ -23,5 +23,5 @@ use plain as system;
 pub(crate) use prefetch::{prefetch, prefetch_line};
 use system::{HAS_CLOCK, Pages};
 pub(crate) use system::{
-    Instant, Team, can_spare, cores, in_order, memory_size, on_large_stack, supervise,
+    HAS_FILES, Instant, Team, can_spare, cores, in_order, memory_size, on_large_stack, supervise,
 };

@@ -1,4 +1,4 @@
-//! A system with no clock, no threads and no virtual memory, such as bare WebAssembly.
+//! A system with no files, threads or virtual memory, and perhaps no clock: WebAssembly.
 
 use std::io;
 use std::num::NonZeroUsize;
@@ -14,12 +14,21 @@ const MEMORY_BYTES: u64 = 2 << 30;
 /// are not optimised, and are several times what is really filled.
 const STACK_BYTES: usize = 3 << 20;
 
-pub(super) const HAS_CLOCK: bool = false;
+/// What is kept free for the small allocations that cannot fail gently.
+const RESERVE_BYTES: usize = 8 << 20;
+
+pub(super) const HAS_CLOCK: bool = cfg!(feature = "web-time");
+pub(crate) const HAS_FILES: bool = false;
+
+#[cfg(feature = "web-time")]
+pub(crate) use web_time::Instant;
 
 /// A moment on a clock that stands still.
+#[cfg(not(feature = "web-time"))]
 #[derive(Clone, Copy)]
 pub(crate) struct Instant;
 
+#[cfg(not(feature = "web-time"))]
 impl Instant {
     pub fn now() -> Self {
         Self
@@ -34,9 +43,12 @@ pub(crate) fn memory_size() -> u64 {
     MEMORY_BYTES
 }
 
-/// Only allocating would tell.
-pub(crate) fn can_spare(_: usize) -> bool {
-    true
+/// Only allocating tells. What is not touched costs nothing.
+pub(crate) fn can_spare(bytes: usize) -> bool {
+    let mut trial = Vec::<u8>::new();
+    let fits = (trial.try_reserve_exact(bytes.saturating_add(RESERVE_BYTES))).is_ok();
+    std::hint::black_box(trial);
+    fits
 }
 
 #[derive(Clone, Copy, bytemuck::Zeroable)]

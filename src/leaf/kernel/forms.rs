@@ -30,6 +30,8 @@ const FORMS: &[Form] = &[
     super::x86::AVX2,
     #[cfg(target_arch = "aarch64")]
     super::neon::NEON,
+    #[cfg(target_feature = "simd128")]
+    super::simd128::SIMD128,
     PORTABLE,
 ];
 

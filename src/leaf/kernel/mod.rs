@@ -15,6 +15,8 @@ mod ranged;
 mod rows;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 mod shuffle;
+#[cfg(target_feature = "simd128")]
+mod simd128;
 mod staged;
 mod strips;
 mod sums;

@@ -8,7 +8,7 @@ use encoding_rs_io::DecodeReaderBytes;
 
 use super::{Room, Table, lines, tree};
 use crate::error::{Error, Result};
-use crate::rule::parse::quote;
+use crate::rule::parse::{quote, split};
 
 /// Those of rule files, in the order that they are tried in.
 pub(in crate::rule) const EXTENSIONS: [&str; 3] = ["rule", "table", "tree"];
@@ -76,9 +76,16 @@ pub(crate) struct File {
 
 impl File {
     pub(in crate::rule) fn read(path: &Path, room: usize) -> Result<Self> {
+        let opened =
+            fs::File::open(path).map_err(|cause| Error::from(cause).context(path.display()));
+        Self::from_stream(path, opened?, room)
+    }
+
+    /// Reads what was, or would be, at `path`.
+    pub fn from_stream(path: &Path, stream: impl Read, room: usize) -> Result<Self> {
         let read = || {
             let (most, mut bytes) = (room / ROOM_PER_BYTE, Vec::new());
-            DecodeReaderBytes::new(fs::File::open(path)?)
+            DecodeReaderBytes::new(stream)
                 .take(most as u64 + 1)
                 .read_to_end(&mut bytes)?;
             if bytes.len() > most {
@@ -165,6 +172,13 @@ impl File {
 
     pub fn title(&self) -> &str {
         &self.title
+    }
+
+    /// Whether its title or its own name is `name`.
+    pub(in crate::rule) fn is_for(&self, name: &str) -> bool {
+        let stem = (self.path.as_ref()).and_then(|path| Path::new(path).file_stem());
+        split(&self.title).0.eq_ignore_ascii_case(name)
+            || stem.is_some_and(|stem| stem.eq_ignore_ascii_case(name))
     }
 
     pub fn has_transitions(&self) -> bool {

@@ -14,3 +14,4 @@ pub(crate) use team::Team;
 pub(crate) use threads::{cores, in_order, on_large_stack, supervise};
 
 pub(super) const HAS_CLOCK: bool = true;
+pub(crate) const HAS_FILES: bool = true;

@@ -11,6 +11,7 @@ mod terminal;
 mod tests;
 mod viewer;
 mod viewport;
+mod web;
 mod worker;
 
 use std::io::{self, IsTerminal};
@@ -36,14 +37,25 @@ const PACE: Duration = Duration::from_millis(40);
 const BUSY_POLL: Duration = Duration::from_millis(5);
 const IDLE_POLL: Duration = Duration::from_millis(50);
 
-/// Watch a pattern in the terminal; press ? there for the keys
+/// Watch a pattern in the terminal or a browser; press ? there for the keys
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     input: Later,
+
+    /// Serve the viewer's page to a browser on this machine
+    #[arg(long)]
+    web: bool,
+
+    /// The port for --web [default: any that is free]
+    #[arg(long, requires = "web")]
+    port: Option<u16>,
 }
 
 pub fn main(args: Args) -> Outcome {
+    if args.web {
+        return web::serve(&args.input, args.port.unwrap_or(0));
+    }
     if !io::stdout().is_terminal() {
         return Err(Failure::new(
             "the viewer needs a terminal; `hashlife render` draws to a file",

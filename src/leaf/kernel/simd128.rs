@@ -1,0 +1,125 @@
+//! The kernel's vectors in WebAssembly's SIMD, which a module has throughout or not at all.
+
+use std::arch::wasm32::*;
+
+use bytemuck::must_cast as cast;
+
+use super::Job;
+use super::canvas::{ByteSet, Chunk, Easel, Painter};
+use super::families::by_bytes;
+use super::forms::{DIAGRAM_COST, Form, InstructionSet, Task, by_circuits};
+use super::lanes::Lanes;
+use super::logic::Vectorise;
+use super::rows::Squares;
+use super::strips::Strips;
+use crate::leaf::field::STRIP_WIDTH;
+use crate::rule::Circuit;
+
+pub(super) const SIMD128: Form = Form {
+    name: "simd128",
+    is_available: || true,
+    compile: |tables| by_circuits::<Simd, Squares>(Circuit::pair(tables, DIAGRAM_COST)),
+    compile_field: |tables| by_circuits::<Simd, Strips>(Circuit::pair(tables, DIAGRAM_COST)),
+    compile_bytes: by_bytes::<Simd>,
+};
+
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(transparent)]
+struct Simd(v128);
+
+bit_operators!(Simd, |a, b| v128_and(a, b), v128_or(a, b), v128_xor(a, b));
+
+impl InstructionSet for Simd {
+    #[inline(never)]
+    fn run<T: Task, R: Vectorise>(work: T::Work<'_>, first: R, second: R) {
+        let logic = &mut [first.vectorise(), second.vectorise()];
+        T::run::<Self, { 64 / Self::COUNT + 2 }>(work, logic);
+    }
+}
+
+impl Lanes for Simd {
+    const COUNT: usize = 2;
+
+    #[inline(always)]
+    fn splat(row: u64) -> Self {
+        Self(u64x2_splat(row))
+    }
+
+    #[inline(always)]
+    fn load(west: &[u32], east: &[u32]) -> Self {
+        let pair = |rows: &[u32]| u64x2_splat(cast([rows[0], rows[1]]));
+        Self(u32x4_shuffle::<0, 4, 1, 5>(pair(west), pair(east)))
+    }
+
+    #[inline(always)]
+    fn store_middle(self, rows: &mut [u32]) {
+        let middles = u16x8_shuffle::<1, 2, 5, 6, 1, 2, 5, 6>(self.0, self.0);
+        rows[..2].copy_from_slice(&cast::<_, [u32; 2]>(u64x2_extract_lane::<0>(middles)));
+    }
+
+    #[inline(always)]
+    fn transpose(vectors: &mut [Self]) {
+        let (a, b) = (vectors[0].0, vectors[1].0);
+        (vectors[0].0, vectors[1].0) = (u64x2_shuffle::<0, 2>(a, b), u64x2_shuffle::<1, 3>(a, b));
+    }
+
+    #[inline(always)]
+    fn previous_lane(self) -> Self {
+        Self(u64x2_shuffle::<1, 0>(self.0, self.0))
+    }
+
+    #[inline(always)]
+    fn next_lane(self) -> Self {
+        self.previous_lane()
+    }
+
+    #[inline(always)]
+    fn west(self) -> Self {
+        Self(u64x2_shl(self.0, 1))
+    }
+
+    #[inline(always)]
+    fn east(self) -> Self {
+        Self(u64x2_shr(self.0, 1))
+    }
+
+    #[inline(always)]
+    fn between(self, west: Self, east: Self) -> Self {
+        let width = STRIP_WIDTH as u32;
+        self | Self(u64x2_shr(west.0, width)) | Self(u64x2_shl(east.0, width))
+    }
+
+    #[inline(always)]
+    fn and_not(self, other: Self) -> Self {
+        Self(v128_andnot(self.0, other.0))
+    }
+
+    #[inline(always)]
+    fn meets(self, other: Self) -> bool {
+        v128_any_true((self & other).0)
+    }
+}
+
+impl ByteSet for Simd {
+    fn enter(easel: &Easel<impl Painter>, job: Job<'_>) {
+        easel.paint::<Self>(job);
+    }
+
+    #[inline(always)]
+    fn look_up(table: &[u8; 64], high: &Chunk<u8>, low: &Chunk<u8>) -> Chunk<u8> {
+        let [table, high, low]: [[v128; 4]; 3] = [cast(*table), cast(*high), cast(*low)];
+        let bits = u64x2_splat(0x8040_2010_0804_0201);
+        let quarter = |at: usize| {
+            // A swizzle gives 0 for an index beyond its 16 bytes.
+            let part = |part: usize| {
+                u8x16_swizzle(
+                    table[part],
+                    u8x16_sub(high[at], u8x16_splat(16 * part as u8)),
+                )
+            };
+            let byte = v128_or(v128_or(part(0), part(1)), v128_or(part(2), part(3)));
+            v128_and(byte, u8x16_swizzle(bits, low[at]))
+        };
+        cast([quarter(0), quarter(1), quarter(2), quarter(3)])
+    }
+}

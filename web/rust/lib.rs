@@ -1,0 +1,46 @@
+//! The library as WebAssembly's exports. `../src` gives them their types and their manners.
+//!
+//! Large integers cross as decimal text, and results with many fields as JSON.
+
+mod error;
+mod load;
+mod output;
+mod pattern;
+mod work;
+
+use hashlife::{Rect, parse_integer};
+use wasm_bindgen::prelude::*;
+
+use error::{Failure, Outcome};
+
+#[wasm_bindgen]
+pub fn names() -> Outcome<String> {
+    json(&hashlife::names())
+}
+
+#[wasm_bindgen(js_name = commonName)]
+pub fn common_name(apgcode: &str) -> Option<String> {
+    hashlife::common_name(apgcode).map(Into::into)
+}
+
+#[wasm_bindgen(js_name = parseCount)]
+pub fn parse_count(text: &str) -> Outcome<String> {
+    Ok(hashlife::parse_count(text)?.to_string())
+}
+
+fn json(value: &impl serde::Serialize) -> Outcome<String> {
+    serde_json::to_string(value).map_err(Failure::invalid)
+}
+
+/// From x, y, width and height.
+fn rect(sides: &[String]) -> Outcome<Rect> {
+    let [x, y, width, height] = sides else {
+        return Err(Failure::invalid("a rectangle has four numbers"));
+    };
+    let [x, y, width, height] = [x, y, width, height].map(|side| parse_integer(side));
+    Ok(Rect::new(x?, y?, width?, height?))
+}
+
+fn sides(rect: &Rect) -> Vec<String> {
+    Vec::from([rect.x(), rect.y(), rect.width(), rect.height()].map(ToString::to_string))
+}

@@ -1,0 +1,86 @@
+//! Calls that may take long.
+
+use hashlife::{Budget, Cancel, Control, Inquiry, parse_count, parse_integer};
+use js_sys::Function;
+use wasm_bindgen::prelude::*;
+
+use crate::error::{Failure, Outcome};
+use crate::json;
+use crate::pattern::Pattern;
+
+#[wasm_bindgen]
+impl Pattern {
+    #[wasm_bindgen(js_name = beginAdvance)]
+    pub fn begin_advance(&self, generations: &str) -> Outcome<Advance> {
+        Ok(Advance(self.0.begin_advance(parse_integer(generations)?)?))
+    }
+
+    pub fn identify(
+        &self,
+        budget: Option<String>,
+        period: Option<String>,
+        stats: bool,
+        on_progress: Option<Function>,
+    ) -> Outcome<String> {
+        let inquiry = (small(period)?.into_iter()).fold(inquiry(budget)?, Inquiry::period);
+        let ask = |control: &mut Control<'_>| inquiry.stats(stats).identify_with(&self.0, control);
+        json(&watched(on_progress, ask)?)
+    }
+
+    pub fn census(
+        &self,
+        budget: Option<String>,
+        parts: bool,
+        on_progress: Option<Function>,
+    ) -> Outcome<String> {
+        let inquiry = inquiry(budget)?.parts(parts);
+        json(&watched(on_progress, |control| {
+            inquiry.census_with(&self.0, control)
+        })?)
+    }
+}
+
+#[wasm_bindgen]
+pub struct Advance(hashlife::Advance);
+
+#[wasm_bindgen]
+impl Advance {
+    pub fn slice(&mut self) -> Outcome<Option<Pattern>> {
+        Ok(self.0.slice()?.map(Pattern))
+    }
+
+    pub fn fraction(&self) -> f64 {
+        self.0.fraction()
+    }
+}
+
+fn small(count: Option<String>) -> Outcome<Option<u64>> {
+    let small = |text: String| {
+        (parse_count(&text)?.try_into())
+            .map_err(|_| Failure::invalid("a budget or a period must be below 2^64"))
+    };
+    count.map(small).transpose()
+}
+
+fn inquiry(budget: Option<String>) -> Outcome<Inquiry> {
+    Ok(Inquiry::new().budget(small(budget)?.map(Budget::generations).unwrap_or_default()))
+}
+
+/// What `on_progress` throws cancels the work, and is thrown on once Rust has unwound.
+fn watched<T>(
+    on_progress: Option<Function>,
+    work: impl FnOnce(&mut Control<'_>) -> hashlife::Result<T>,
+) -> Outcome<T> {
+    let (cancel, mut thrown) = (Cancel::new(), None);
+    let outcome = work(
+        &mut Control::new().cancel_on(&cancel).on_progress(|progress| {
+            if let Some(listener) = on_progress.as_ref().filter(|_| thrown.is_none())
+                && let Err(error) = listener.call1(&JsValue::NULL, &progress.fraction().into())
+            {
+                thrown = Some(error);
+                cancel.cancel();
+            }
+        }),
+    );
+    thrown.map_or_else(|| Ok(outcome?), |error| Err(Failure(error)))
+}

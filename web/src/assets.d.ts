@@ -1,0 +1,11 @@
+// What build.ts makes of the files that are imported whole.
+
+declare module "*.gz" {
+  const bytes: Uint8Array<ArrayBuffer>;
+  export default bytes;
+}
+
+declare module "*.txt" {
+  const text: string;
+  export default text;
+}

@@ -1,0 +1,144 @@
+// The ways in: files, pasted text, the list of names, links, and what the page starts with.
+
+import type { Content } from "../src/index.js";
+import { element, find, input, make } from "./dom.js";
+import { contentOf } from "./link.js";
+import { attempt, causeOf, dismiss, onClick, onSubmit, say } from "./messages.js";
+import { closePanel } from "./panels.js";
+import type { Player, Session } from "./player.js";
+import type { Shelf } from "./shelf.js";
+import type { Stage } from "./stage.js";
+import type { Status } from "./worker/status.js";
+import type { Remotes } from "./workers.js";
+
+const FIRST_PATTERN = "gosper-gun";
+const RULE_FILE = /\.(rule|table|tree)$/i;
+
+export class Opener {
+  readonly #player: Player;
+  readonly #stage: Stage;
+  readonly #shelf: Shelf;
+  /** Opens again what was last refused, in case all that it lacked was its rule's file. */
+  #retry: (() => Promise<void>) | undefined;
+
+  constructor(player: Player, stage: Stage, shelf: Shelf, { names }: Remotes) {
+    [this.#player, this.#stage, this.#shelf] = [player, stage, shelf];
+    const chooser = input("files");
+    onClick("choose", () => chooser.click());
+    chooser.addEventListener("change", () => {
+      attempt(() => this.#openFiles([...(chooser.files ?? [])]));
+      chooser.value = "";
+    });
+    onSubmit("typed", () => this.#openText(find("text", HTMLTextAreaElement).value));
+    onClick("clear", () => this.#open("A new pattern", (session) => session.clear()));
+    onSubmit("rule-form", () => this.#setRule(input("rule").value));
+
+    addEventListener("dragover", (event) => event.preventDefault());
+    addEventListener("drop", (event) => this.#take(event, event.dataTransfer));
+    addEventListener("paste", (event) => this.#take(event, event.clipboardData));
+    addEventListener("hashchange", () => attempt(() => this.#openLink()));
+
+    attempt(async () => {
+      for (const { name, title, about, credit } of await names()) {
+        const choice = make("button", make("b", title), " ", make("span", `${about} · ${credit}`));
+        choice.onclick = () =>
+          attempt(() => this.#open(title, (session) => session.openNamed(name)));
+        element("names").append(make("li", choice));
+      }
+    });
+  }
+
+  /** Opens the first that can be had of a link, what was kept, the `served` file and a glider gun. */
+  async start(served: string): Promise<void> {
+    const kept = await this.#shelf.read();
+    const ways = [
+      location.hash ? () => this.#openLink() : undefined,
+      kept
+        ? () => this.#show("The kept pattern", (session) => session.open(kept, true))
+        : undefined,
+      served
+        ? () => this.#show(served, async (session) => session.open(await download(served), true))
+        : undefined,
+    ];
+    for (const way of ways.filter((way) => way !== undefined)) {
+      await way().catch((error: unknown) => say("error", causeOf(error)));
+      if (this.#player.status) return;
+    }
+    await this.#show(FIRST_PATTERN, (session) => session.openNamed(FIRST_PATTERN));
+    if (!matchMedia("(prefers-reduced-motion)").matches) this.#player.play();
+  }
+
+  #take(event: Event, data: DataTransfer | null): void {
+    const [files, text] = [[...(data?.files ?? [])], data?.getData("text/plain")];
+    const isTyping = event.target instanceof Element && event.target.closest("input, textarea");
+    if (files.length === 0 && (isTyping || !text)) return;
+    event.preventDefault();
+    attempt(() => (files.length > 0 ? this.#openFiles(files) : this.#openText(text ?? "")));
+  }
+
+  async #openText(text: string): Promise<void> {
+    if (/^\s*@RULE/i.test(text)) await this.#setRule(text);
+    else await this.#openContent("The text", text);
+  }
+
+  async #openLink(): Promise<void> {
+    const { hash, pathname, search } = location;
+    if (!hash) return;
+    // A reload must give what the user has made of it since.
+    history.replaceState(null, "", pathname + search);
+    await this.#open("The link", (session) => session.open(contentOf(hash), true));
+  }
+
+  /** A rule's file without a pattern's becomes the rule of the pattern that is open. */
+  async #openFiles(files: File[]): Promise<void> {
+    const [pattern, ...others] = files.filter(({ name }) => !RULE_FILE.test(name));
+    if (others.length > 0) throw new Error("Open one pattern at a time, with any files of rules.");
+    let rule;
+    for (const file of files.filter((file) => file !== pattern)) {
+      rule = await this.#player.session.addRule(file.name, await file.arrayBuffer());
+    }
+    if (pattern) return this.#openContent(pattern.name, await pattern.arrayBuffer());
+    if (rule === undefined) return;
+    await (this.#retry?.() ?? this.#setRule(rule)).catch((error: unknown) => {
+      say("warning", `${causeOf(error)}\nThe rule ${rule} is kept for patterns that name it.`);
+    });
+  }
+
+  async #openContent(label: string, content: Content): Promise<void> {
+    const open = (): Promise<void> =>
+      this.#open(label, (session) => session.open(content, input("all-states").checked));
+    await open().catch((error: unknown) => {
+      this.#retry = causeOf(error).includes(".rule") ? open : undefined;
+      throw error;
+    });
+  }
+
+  async #setRule(rule: string): Promise<void> {
+    dismiss();
+    await this.#shelf.keepAfter(this.#player.change((session) => session.setRule(rule)));
+  }
+
+  async #open(label: string, read: (session: Session) => Promise<Status>): Promise<void> {
+    dismiss();
+    await this.#shelf.keepAfter(this.#show(label, read));
+    this.#retry = undefined;
+    closePanel();
+  }
+
+  async #show(label: string, read: (session: Session) => Promise<Status>): Promise<void> {
+    element("opening").hidden = false;
+    try {
+      await this.#stage.fitAfter(() => this.#player.change(read));
+    } catch (error) {
+      throw new Error(`${label} was not opened: ${causeOf(error)}`, { cause: error });
+    } finally {
+      element("opening").hidden = true;
+    }
+  }
+}
+
+async function download(name: string): Promise<ArrayBuffer> {
+  const response = await fetch(name);
+  if (!response.ok) throw new Error(`the server answered ${response.status}`);
+  return response.arrayBuffer();
+}

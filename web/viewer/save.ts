@@ -1,0 +1,49 @@
+// The ways out: files and links. Each has the generation that is shown.
+
+import { input, make } from "./dom.js";
+import { MAX_LINKED_CELLS, TOO_LARGE, linkTo } from "./link.js";
+import { onClick, say } from "./messages.js";
+import type { Player } from "./player.js";
+import type { Stage } from "./stage.js";
+
+/** The RLE of more would take long to write, and then not fit in a string. */
+const MAX_LISTED_CELLS = 200_000_000n;
+
+export function listenToSaving(player: Player, { camera }: Stage): void {
+  const { session } = player;
+  const population = (): bigint => player.status?.population ?? 0n;
+
+  function download(content: BlobPart, extension: string): void {
+    const words = player.about?.notes.name?.match(/[\p{L}\p{N}]+/gu) ?? ["pattern"];
+    const anchor = make("a");
+    anchor.download = `${words.join("-").toLowerCase().slice(0, 60)}.${extension}`;
+    anchor.href = URL.createObjectURL(new Blob([content]));
+    anchor.click();
+    setTimeout(() => URL.revokeObjectURL(anchor.href), 60_000);
+  }
+
+  onClick("save-rle", async () => {
+    if (population() > MAX_LISTED_CELLS)
+      throw new Error("The pattern has too many cells for RLE. Save it as macrocell.");
+    download(await session.text("current", "rle"), "rle");
+  });
+  onClick("save-mc", async () => download(await session.text("current", "mc"), "mc"));
+  onClick("save-png", async () => {
+    const zoom = camera.zoom < 0 ? `1/2^${camera.level}` : 2 ** camera.zoom;
+    download(await session.png({ region: camera.region(), zoom }), "png");
+  });
+  onClick("copy-link", async () => {
+    const field = input("link");
+    field.hidden = true;
+    if (population() > MAX_LINKED_CELLS) throw new Error(TOO_LARGE);
+    field.value = await linkTo(await session.text("current", "rle"));
+    field.hidden = false;
+    try {
+      await navigator.clipboard.writeText(field.value);
+      say("note", "The link is copied.");
+    } catch {
+      field.select();
+      say("note", "The browser would not copy the link, so it is selected for you to copy.");
+    }
+  });
+}
