@@ -43,7 +43,7 @@ pub fn parse_count(text: &str) -> Result<BigUint> {
     } else {
         digits(text).ok_or_else(malformed)?
     };
-    if number.bits() > MAX_BITS.into() {
+    if number.bits() > u64::from(MAX_BITS) {
         return Err(beyond_limit());
     }
     Ok(number)
@@ -85,7 +85,7 @@ pub fn parse_decimal(text: &str) -> Option<(BigUint, BigUint)> {
 
 fn power(base: &BigUint, exponent: &BigUint) -> Result<BigUint> {
     match u16::try_from(exponent) {
-        Ok(exponent) if base.bits().saturating_sub(1) * u64::from(exponent) <= MAX_BITS.into() => {
+        Ok(exponent) if base.bits().saturating_sub(1) * u64::from(exponent) <= u64::from(MAX_BITS) => {
             Ok(base.pow(exponent.into()))
         }
         _ => Err(beyond_limit()),

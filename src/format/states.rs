@@ -40,7 +40,7 @@ impl States {
             (_, 0 | 1) => Ok(state as u8),
             (Self::All(rule), _) => rule.check_state(state),
             (Self::Two, _) => Rule::LIFE.check_state(state),
-            (Self::Marked(family), _) if state <= family.last_plain_state().into() => {
+            (Self::Marked(family), _) if state <= u64::from(family.last_plain_state()) => {
                 Ok(state as u8 % 2)
             }
             (Self::Marked(family @ (Marking::History | Marking::Super)), 6) => {

@@ -343,7 +343,7 @@ impl Pattern {
 pub(crate) fn generation_count(count: BigInt) -> Result<BigUint> {
     let count = BigUint::try_from(count)
         .map_err(|_| Error::invalid("a number of generations cannot be negative"))?;
-    if count.bits() > MAX_BITS.into() {
+    if count.bits() > u64::from(MAX_BITS) {
         return Err(Error::limit(format!(
             "the generation is beyond the limit of 2^{MAX_BITS}"
         )));

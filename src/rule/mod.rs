@@ -280,7 +280,7 @@ impl Rule {
     /// `state`, if the rule has it.
     pub(crate) fn check_state(&self, state: u64) -> Result<u8> {
         match self.states() {
-            states if state < states.into() => Ok(state as u8),
+            states if state < u64::from(states) => Ok(state as u8),
             2 => Err(Error::invalid(format!("state {state} in a two-state rule"))),
             states => Err(Error::invalid(format!(
                 "state {state} is beyond the {states} states of {self:.120}"

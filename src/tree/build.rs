@@ -88,7 +88,7 @@ impl Builder {
         if let (Some(x), Some(y)) = (x.to_i64(), y.to_i64()) {
             return self.add_run(x, y, 1, state);
         }
-        if x.bits().max(y.bits()) > MAX_BITS.into() {
+        if x.bits().max(y.bits()) > u64::from(MAX_BITS) {
             return Err(too_far());
         }
         let split = |value: &BigInt| {

@@ -110,7 +110,7 @@ impl Tree {
             rect.y() + rect.height(),
         ];
         let bits = reaches.iter().map(BigInt::bits).max().unwrap_or(0);
-        if bits > MAX_LEVEL.into() {
+        if bits > u64::from(MAX_LEVEL) {
             return Err(too_far());
         }
         let level = (bits as u32).max(layout.level()) + 1;

@@ -14,7 +14,7 @@ impl Tree {
             return Ok(self);
         }
         let bits = dx.bits().max(dy.bits());
-        if bits > MAX_LEVEL.into() {
+        if bits > u64::from(MAX_LEVEL) {
             return Err(too_far());
         }
         // Moving the cells one way is moving a window the other way, over the padded tree and

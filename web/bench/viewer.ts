@@ -1,0 +1,87 @@
+// npx tsx bench/viewer.ts FILE [GENERATION]
+//
+// Times the viewer on a large pattern, as `$HASHLIFE view --web` serves it to a headless Chromium.
+
+import { type Page, chromium } from "@playwright/test";
+
+import { launchOptions, serve } from "./programs.js";
+
+const [file = "", generation = "2^30"] = process.argv.slice(2);
+
+interface Notes {
+  /** When each frame of the page began. */
+  ticks: number[];
+  /** When each picture from the engine was first painted. */
+  pictures: number[];
+  /** From each click on Stop to the worker's word that it has stopped. */
+  stops: number[];
+}
+declare const notes: Notes;
+
+/** Runs in the page before its own script. */
+const WATCH = `
+  const notes = (window.notes = { ticks: [], pictures: [], stops: [] });
+  (function tick() { notes.ticks.push(performance.now()); requestAnimationFrame(tick); })();
+  const { drawImage } = CanvasRenderingContext2D.prototype, seen = new WeakSet();
+  CanvasRenderingContext2D.prototype.drawImage = function (image, ...place) {
+    drawImage.call(this, image, ...place);
+    if (!seen.has(image)) seen.add(image), notes.pictures.push(performance.now());
+  };
+  let clicked;
+  addEventListener("click", (event) => (clicked = event.target.id === "stop" ? event.timeStamp : clicked), true);
+  window.Worker = class extends Worker {
+    constructor(url) {
+      super(url);
+      this.addEventListener("message", ({ data }) => {
+        if (clicked && data.value === null) notes.stops.push(performance.now() - clicked), (clicked = 0);
+      });
+    }
+  };`;
+
+async function rates(page: Page, what: string, work: () => Promise<void>): Promise<void> {
+  const start = await page.evaluate(() => performance.now());
+  await work();
+  const { ticks, pictures, end } = await page.evaluate(() => ({ ...notes, end: performance.now() }));
+  const since = (times: number[]): number[] => times.filter((time) => time >= start);
+  const rate = (times: number[]): string => ((1000 * since(times).length) / (end - start)).toFixed(0);
+  const gap = Math.max(...since(ticks).map((time, at, all) => time - (all[at - 1] ?? start)));
+  console.log(`${what}: ${rate(ticks)} frames a second, at most ${gap.toFixed(0)} ms apart; ${rate(pictures)} new pictures a second`);
+}
+
+async function pan(page: Page): Promise<void> {
+  await page.mouse.move(940, 400);
+  await page.mouse.down();
+  for (let turn = 0; turn < 4 * Math.PI; turn += 0.05) {
+    await page.mouse.move(640 + 300 * Math.cos(turn), 400 + 250 * Math.sin(turn));
+  }
+  await page.mouse.up();
+}
+
+const { url, server } = await serve(file);
+const browser = await chromium.launch(launchOptions);
+try {
+  const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
+  await page.addInitScript(WATCH);
+  await page.goto(url);
+  const first = await page.waitForFunction(() => notes.pictures[0]);
+  console.log(`On the screen after ${(await first.jsonValue())?.toFixed(0) ?? ""} ms`);
+  for (let view = 0; view < 3; view += 1) {
+    await page.locator("canvas[aria-busy=false]").waitFor();
+    await rates(page, `Panning at ${await page.locator("#zoom").innerText()}`, () => pan(page));
+    for (let step = 0; step < 4; step += 1) await page.keyboard.press("+");
+  }
+  await page.keyboard.press("f");
+  await page.locator("#goal").fill(generation);
+  for (let turn = 0; turn < 20; turn += 1) {
+    await page.locator("#goal").press("Enter");
+    if (turn === 0) await rates(page, "Panning during a step", () => pan(page));
+    else await page.waitForTimeout(300 + 37 * turn);
+    await page.locator("#stop").click();
+    await page.waitForFunction((count) => notes.stops.length > count, turn);
+  }
+  const stops = (await page.evaluate(() => notes.stops)).sort((a, b) => a - b).map(Math.round);
+  console.log(`The worker stops after ${stops[10] ?? ""} ms in the median, and ${stops[19] ?? ""} at most`);
+} finally {
+  await browser.close();
+  server.kill();
+}
