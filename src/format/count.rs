@@ -85,7 +85,9 @@ pub fn parse_decimal(text: &str) -> Option<(BigUint, BigUint)> {
 
 fn power(base: &BigUint, exponent: &BigUint) -> Result<BigUint> {
     match u16::try_from(exponent) {
-        Ok(exponent) if base.bits().saturating_sub(1) * u64::from(exponent) <= u64::from(MAX_BITS) => {
+        Ok(exponent)
+            if base.bits().saturating_sub(1) * u64::from(exponent) <= u64::from(MAX_BITS) =>
+        {
             Ok(base.pow(exponent.into()))
         }
         _ => Err(beyond_limit()),

@@ -194,7 +194,7 @@ impl Raster {
         }
     }
 
-    /// The pixels of [`to_png`](Self::to_png) as red, green, blue and opacity, row by row. For the
+    /// The pixels of a PNG file, as red, green, blue and opacity, row by row. For the
     /// bindings; not part of the stable interface.
     #[doc(hidden)]
     pub fn to_pixels(&self) -> Result<Vec<u8>> {

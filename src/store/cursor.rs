@@ -14,7 +14,7 @@ use super::index::{BUCKET, Index, Place, Probe};
 use super::key::{Id, Key};
 use super::slot::Slot;
 use super::sync::Lock;
-use crate::sys::{Pager, prefetch};
+use crate::sys::{Pager, prefetch, touch};
 
 /// There is no free slot.
 #[derive(Debug)]
@@ -182,17 +182,20 @@ impl<'a, S: Slot> Cursor<'a, S> {
         for at in 0..count {
             probes[at] = index.probe(keys[at].hash(&seed));
         }
+        index.touch(probes);
         for at in 0..count {
             let slot = index.guess(probes[at]);
             prefetch(slots, slot as usize);
             ids[at] = Id(slot);
         }
+        // SAFETY: a guess is a published slot or slot 0, and no block has either.
+        touch(ids, |id| unsafe { slots[id.0 as usize].read(Key::ends) });
         let mut doubts = 0;
         for at in 0..count {
             let slot = ids[at].0;
             ids[at] = S::Key::id(slot);
             unsure[doubts] = at as u32;
-            // SAFETY: a guess is a published slot or slot 0, and no block has either.
+            // SAFETY: likewise.
             let is_right = unsafe { slots[slot as usize].read(|held| held.equals(&keys[at])) };
             doubts += usize::from(!is_right);
         }

@@ -11,7 +11,7 @@ use std::hint::select_unpredictable;
 use std::sync::atomic::Ordering::{Acquire, Release};
 
 use super::sync::Atomic;
-use crate::sys::prefetch_line;
+use crate::sys::{prefetch_line, touch};
 
 /// Where a key was found, or put.
 #[derive(Debug, PartialEq, Eq)]
@@ -65,6 +65,14 @@ impl<'a, E: Atomic<u32>> Index<'a, E> {
             bucket: bucket as u32,
             label: (hash as u32 & !self.slot_mask).max(self.slot_mask + 1),
         }
+    }
+
+    /// Fetches the buckets, on a system where `probe` cannot.
+    #[inline(always)]
+    pub fn touch(&self, probes: &[Probe]) {
+        touch(probes, |probe| {
+            self.buckets[probe.bucket as usize][0].load(Acquire)
+        });
     }
 
     /// A bucket's entries less the label: a slot where the label matches, and more where not.

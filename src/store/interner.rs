@@ -128,6 +128,9 @@ impl<S: Slot<Entry = AtomicU32> + Zeroable> Interner<S> {
         let index = Index::new(&self.buckets);
         let mut probes = [Probe::default(); AHEAD];
         for slot in range.start..range.end + AHEAD {
+            if slot % AHEAD == 0 {
+                index.touch(&probes);
+            }
             let earlier = slot.wrapping_sub(AHEAD);
             if range.contains(&earlier) && !self.read(earlier, Key::is_empty) {
                 index.find_or_insert(

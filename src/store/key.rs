@@ -66,6 +66,13 @@ pub(super) trait Key: Pod + Send + Sync {
     fn is_empty(&self) -> bool {
         self.equals(&Self::zeroed())
     }
+
+    /// Reads the first and the last word, and so each cache line.
+    #[inline(always)]
+    fn ends(&self) -> u32 {
+        let words: &[u32] = bytemuck::must_cast_slice(std::slice::from_ref(self));
+        words[0] ^ words[words.len() - 1]
+    }
 }
 
 /// A seed that no input can foresee.
@@ -83,6 +90,11 @@ pub(super) fn random_seed<K: Key>() -> K::Seed {
 /// A word that equals its seed makes the product 0 whatever the other is, so the seed is secret.
 #[inline(always)]
 fn mix([a, b]: [u64; 2], seed: [u64; 2]) -> u64 {
+    if cfg!(target_pointer_width = "32") {
+        // There a wide multiplication is a call. Each of these steps can be undone, so loses nothing.
+        let stir = |word: u64| finish(word) ^ finish(word) >> 32;
+        return stir(stir(a ^ seed[0]) ^ b ^ seed[1]);
+    }
     let product = u128::from(a ^ seed[0]) * u128::from(b ^ seed[1]);
     (product >> 64) as u64 ^ product as u64
 }

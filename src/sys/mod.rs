@@ -11,6 +11,8 @@ mod hosted;
 #[cfg(not(any(unix, windows)))]
 mod plain;
 mod prefetch;
+#[cfg(any(test, not(any(unix, windows))))]
+mod transcoder;
 pub(crate) mod unnamed;
 
 pub(crate) use buffer::{Buffer, Pager, Refused};
@@ -20,8 +22,9 @@ pub(crate) use golly::golly_folders;
 use hosted as system;
 #[cfg(not(any(unix, windows)))]
 use plain as system;
-pub(crate) use prefetch::{prefetch, prefetch_line};
+pub(crate) use prefetch::{prefetch, prefetch_line, touch};
 use system::{HAS_CLOCK, Pages};
 pub(crate) use system::{
-    HAS_FILES, Instant, Team, can_spare, cores, in_order, memory_size, on_large_stack, supervise,
+    HAS_FILES, Instant, Team, Transcoder, can_spare, cores, in_order, memory_size, on_large_stack,
+    supervise,
 };

@@ -6,6 +6,7 @@ use std::ops::Range;
 use std::time::Duration;
 
 use super::Refused;
+pub(crate) use super::transcoder::Transcoder;
 
 /// What is assumed of the memory: half of what 32 bits can address.
 const MEMORY_BYTES: u64 = 2 << 30;
@@ -70,9 +71,10 @@ impl Pages {
     pub fn resize(&mut self, bytes: usize) -> Result<(), Refused> {
         let count = bytes.div_ceil(size_of::<Page>());
         let more = count.saturating_sub(self.0.len());
-        self.0.try_reserve_exact(more).map_err(|_| Refused)?;
+        // Growing copies, and room that is not yet used takes only addresses.
+        let roomy = self.0.try_reserve(more);
+        (roomy.or_else(|_| self.0.try_reserve_exact(more))).map_err(|_| Refused)?;
         self.0.resize_with(count, bytemuck::Zeroable::zeroed);
-        self.0.shrink_to_fit();
         Ok(())
     }
 

@@ -27,3 +27,16 @@ pub(crate) fn prefetch_line<T>(address: *const T) {
     }
     let _ = address;
 }
+
+/// Stands in for a list of prefetches where there are none, and elsewhere does nothing. A loop that
+/// only reads lets the processor have more reads under way than one that also does the work.
+#[inline(always)]
+pub(crate) fn touch<T>(places: &[T], read: impl Fn(&T) -> u32) {
+    if !cfg!(any(target_arch = "x86_64", target_arch = "aarch64")) {
+        let mut sum = 0;
+        for place in places {
+            sum ^= read(place);
+        }
+        std::hint::black_box(sum);
+    }
+}

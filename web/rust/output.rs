@@ -102,11 +102,6 @@ impl Raster {
     pub fn to_pixels(&self) -> Outcome<Vec<u8>> {
         Ok(self.0.to_pixels()?)
     }
-
-    #[wasm_bindgen(js_name = toPng)]
-    pub fn to_png(&self) -> Outcome<Vec<u8>> {
-        Ok(self.0.to_png()?)
-    }
 }
 
 /// Bytes that fail to grow, where a `Vec` would end the module.

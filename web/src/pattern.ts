@@ -72,7 +72,7 @@ export class Pattern {
     const [near, far]: [number[], string[]] = [[], []];
     const isNear = (at: Integer): at is number => typeof at === "number" && (at | 0) === at;
     for (const cell of cells) {
-      if (typeof cell !== "object" || cell.length !== 2) throw invalid("a cell must be [x, y]");
+      if (typeof cell !== "object" || !(cell as unknown) || cell.length !== 2) throw invalid("a cell must be [x, y]");
       if (cell.every(isNear)) near.push(...cell);
       else far.push(...Array.from(cell, decimal));
     }
@@ -306,18 +306,7 @@ export class Pattern {
 
   /** A picture, shaded by density where a pixel covers many cells. */
   toPixels(options: PictureOptions = {}): Pixels {
-    return draw(this.#raw, options, (raster) => ({
-      width: raster.width(),
-      height: raster.height(),
-      data: new Uint8ClampedArray(raster.toPixels().buffer as ArrayBuffer),
-      zoom: raster.zoom(),
-      region: rectOf(raster.region()),
-    }));
-  }
-
-  /** The bytes of a PNG file of that picture. */
-  toPng(options: PictureOptions = {}): Uint8Array<ArrayBuffer> {
-    return draw(this.#raw, options, (raster) => raster.toPng() as Uint8Array<ArrayBuffer>);
+    return draw(this.#raw, options);
   }
 
   /** Gives up the pattern now. Otherwise JavaScript does, but only after the task has ended. */

@@ -1,4 +1,4 @@
-import { type Integer, type Rect, borrow, decimal, sidesOf, upTo } from "./values.js";
+import { type Integer, type Rect, borrow, decimal, rectOf, sidesOf, upTo } from "./values.js";
 import type * as wasm from "./wasm.js";
 
 /** Red, green and blue, from 0 to 255. */
@@ -33,11 +33,10 @@ export interface Pixels {
 }
 
 /** @internal */
-export function draw<T>(
+export function draw(
   pattern: wasm.Pattern,
   { region, size, maxSize, zoom, colours, gridLines = true }: PictureOptions,
-  read: (raster: wasm.Raster) => T,
-): T {
+): Pixels {
   const side = (pixels: number): number => upTo(2 ** 32 - 1, pixels, "a picture's side");
   const isFraction = typeof zoom === "number" && zoom > 0 && zoom < 1 && Number.isInteger(1 / zoom);
   const raster = pattern.draw(
@@ -48,5 +47,11 @@ export function draw<T>(
     colours && Uint8Array.from(colours.flat(), (level) => upTo(255, level, "a colour's level")),
     gridLines,
   );
-  return borrow(raster, read);
+  return borrow(raster, () => ({
+    width: raster.width(),
+    height: raster.height(),
+    data: new Uint8ClampedArray(raster.toPixels().buffer as ArrayBuffer),
+    zoom: raster.zoom(),
+    region: rectOf(raster.region()),
+  }));
 }

@@ -139,8 +139,6 @@ test("pixels are the cells", () => {
   const colour = (at) => (GLIDER.has(`${(at % 8) >> 1},${at >> 4}`) ? colours[0] : colours[1]);
   expect([width, height, [...data]]).toEqual([8, 6, Array.from({ length: 48 }, (_, at) => [...colour(at), 255]).flat()]);
   expect(glider().toPixels({ region, zoom: 1 / 4 })).toMatchObject({ width: 1, zoom: "1/4" });
-  const png = Buffer.from(glider().toPng({ size: [30, 20] }));
-  expect([png.toString("latin1", 1, 4), png.readUInt32BE(16), png.readUInt32BE(20)]).toEqual(["PNG", 30, 20]);
 });
 
 test("bad input is an exception with its cause and line", () => {

@@ -9,7 +9,7 @@ import type { Stage } from "./stage.js";
 /** The RLE of more would take long to write, and then not fit in a string. */
 const MAX_LISTED_CELLS = 200_000_000n;
 
-export function listenToSaving(player: Player, { camera }: Stage): void {
+export function listenToSaving(player: Player, { canvas }: Stage): void {
   const { session } = player;
   const population = (): bigint => player.status?.population ?? 0n;
 
@@ -28,10 +28,7 @@ export function listenToSaving(player: Player, { camera }: Stage): void {
     download(await session.text("current", "rle"), "rle");
   });
   onClick("save-mc", async () => download(await session.text("current", "mc"), "mc"));
-  onClick("save-png", async () => {
-    const zoom = camera.zoom < 0 ? `1/2^${camera.level}` : 2 ** camera.zoom;
-    download(await session.png({ region: camera.region(), zoom }), "png");
-  });
+  onClick("save-png", () => canvas.toBlob((picture) => picture && download(picture, "png")));
   onClick("copy-link", async () => {
     const field = input("link");
     field.hidden = true;

@@ -1,6 +1,5 @@
 //! The forms of the kernels, one for each instruction set, and the choice between them.
 
-use super::families::by_bytes;
 use super::lanes::{Lanes, Portable};
 use super::logic::{Life, Logic, Vectorise};
 use super::rows::Squares;
@@ -32,15 +31,18 @@ const FORMS: &[Form] = &[
     super::neon::NEON,
     #[cfg(target_feature = "simd128")]
     super::simd128::SIMD128,
+    // A module that has SIMD cannot run without it, and a second form would only make it larger.
+    #[cfg(not(target_feature = "simd128"))]
     PORTABLE,
 ];
 
+#[cfg(not(target_feature = "simd128"))]
 const PORTABLE: Form = Form {
     name: "portable",
     is_available: || true,
     compile: |tables| by_circuits::<Portable, Squares>(Circuit::pair(tables, DIAGRAM_COST)),
     compile_field: |tables| by_circuits::<Portable, Strips>(Circuit::pair(tables, DIAGRAM_COST)),
-    compile_bytes: by_bytes::<Portable>,
+    compile_bytes: super::families::by_bytes::<Portable>,
 };
 
 pub(super) fn available() -> impl Iterator<Item = &'static Form> {
@@ -51,7 +53,8 @@ pub(super) fn available() -> impl Iterator<Item = &'static Form> {
 pub(super) fn chosen() -> &'static Form {
     let wanted = std::env::var_os("HASHLIFE_KERNEL").unwrap_or_default();
     let named = available().find(|form| wanted.eq_ignore_ascii_case(form.name));
-    named.or_else(|| available().next()).unwrap_or(&PORTABLE)
+    let last = &FORMS[FORMS.len() - 1];
+    named.or_else(|| available().next()).unwrap_or(last)
 }
 
 impl Kernel {

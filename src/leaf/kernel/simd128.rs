@@ -13,6 +13,7 @@ use super::logic::Vectorise;
 use super::rows::Squares;
 use super::strips::Strips;
 use crate::leaf::field::STRIP_WIDTH;
+use crate::leaf::{Leaf, Square};
 use crate::rule::Circuit;
 
 pub(super) const SIMD128: Form = Form {
@@ -39,6 +40,7 @@ impl InstructionSet for Simd {
 
 impl Lanes for Simd {
     const COUNT: usize = 2;
+    const HOLDS_FOUR_ROWS: bool = true;
 
     #[inline(always)]
     fn splat(row: u64) -> Self {
@@ -47,14 +49,39 @@ impl Lanes for Simd {
 
     #[inline(always)]
     fn load(west: &[u32], east: &[u32]) -> Self {
-        let pair = |rows: &[u32]| u64x2_splat(cast([rows[0], rows[1]]));
-        Self(u32x4_shuffle::<0, 4, 1, 5>(pair(west), pair(east)))
+        cast([west[0], east[0], west[1], east[1]])
     }
 
     #[inline(always)]
     fn store_middle(self, rows: &mut [u32]) {
         let middles = u16x8_shuffle::<1, 2, 5, 6, 1, 2, 5, 6>(self.0, self.0);
         rows[..2].copy_from_slice(&cast::<_, [u32; 2]>(u64x2_extract_lane::<0>(middles)));
+    }
+
+    #[inline(always)]
+    fn load_squares(squares: &[Square<'_>], rows: &mut [Self; 64]) {
+        let (first, last) = (squares[0], squares[squares.len() - 1]);
+        for (at, four) in rows.as_chunks_mut::<4>().0.iter_mut().enumerate() {
+            let (west, at) = (at / 8 * 2, at % 8);
+            let [a, b] = joined(first[west], first[west + 1], at);
+            let [c, d] = joined(last[west], last[west + 1], at);
+            *four = [a, c, b, d];
+            Self::transpose(&mut four[..2]);
+            Self::transpose(&mut four[2..]);
+        }
+    }
+
+    #[inline(always)]
+    fn store_middles(rows: &mut [Self; 64], results: &mut [Leaf]) {
+        for at in 0..8 {
+            let [a, b, c, d] = rows.as_chunks::<4>().0[4 + at];
+            let upper = u16x8_shuffle::<1, 2, 9, 10, 5, 6, 13, 14>(a.0, b.0);
+            let lower = u16x8_shuffle::<1, 2, 9, 10, 5, 6, 13, 14>(c.0, d.0);
+            results[0].0.as_chunks_mut::<4>().0[at] = cast(u64x2_shuffle::<0, 2>(upper, lower));
+            if let [_, second] = results {
+                second.0.as_chunks_mut::<4>().0[at] = cast(u64x2_shuffle::<1, 3>(upper, lower));
+            }
+        }
     }
 
     #[inline(always)]
@@ -98,6 +125,17 @@ impl Lanes for Simd {
     fn meets(self, other: Self) -> bool {
         v128_any_true((self & other).0)
     }
+}
+
+/// The four rows from `4 * at` on, of two leaves side by side.
+#[inline(always)]
+fn joined(west: &Leaf, east: &Leaf, at: usize) -> [Simd; 2] {
+    let west = cast(west.0.as_chunks::<4>().0[at]);
+    let east = cast(east.0.as_chunks::<4>().0[at]);
+    [
+        Simd(u32x4_shuffle::<0, 4, 1, 5>(west, east)),
+        Simd(u32x4_shuffle::<2, 6, 3, 7>(west, east)),
+    ]
 }
 
 impl ByteSet for Simd {

@@ -4,11 +4,10 @@ use std::fs;
 use std::io::Read;
 use std::path::Path;
 
-use encoding_rs_io::DecodeReaderBytes;
-
 use super::{Room, Table, lines, tree};
 use crate::error::{Error, Result};
 use crate::rule::parse::{quote, split};
+use crate::sys::Transcoder;
 
 /// Those of rule files, in the order that they are tried in.
 pub(in crate::rule) const EXTENSIONS: [&str; 3] = ["rule", "table", "tree"];
@@ -85,7 +84,7 @@ impl File {
     pub fn from_stream(path: &Path, stream: impl Read, room: usize) -> Result<Self> {
         let read = || {
             let (most, mut bytes) = (room / ROOM_PER_BYTE, Vec::new());
-            DecodeReaderBytes::new(stream)
+            Transcoder::new(stream)
                 .take(most as u64 + 1)
                 .read_to_end(&mut bytes)?;
             if bytes.len() > most {

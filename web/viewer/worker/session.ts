@@ -7,7 +7,7 @@ import {
   type Format,
   HashlifeError,
   Pattern,
-  type PictureOptions,
+  
   type Rect,
 } from "../../src/index.js";
 import { borrow } from "../../src/values.js";
@@ -142,10 +142,6 @@ export class Session {
 
   text(which: "start" | "current", format: Format): string {
     return this.#history.now[which].toText(format);
-  }
-
-  png(options: PictureOptions): Uint8Array<ArrayBuffer> {
-    return this.#history.now.current.toPng(options);
   }
 
   #change(
