@@ -71,7 +71,8 @@ impl<'a, E: Atomic<u32>> Index<'a, E> {
     #[inline(always)]
     pub fn touch(&self, probes: &[Probe]) {
         touch(probes, |probe| {
-            self.buckets[probe.bucket as usize][0].load(Acquire)
+            let bucket = self.buckets.get(probe.bucket as usize);
+bucket.map_or(0, |bucket| bucket[0].load(Acquire))
         });
     }
 

@@ -75,6 +75,12 @@ impl Pages {
         let roomy = self.0.try_reserve(more);
         (roomy.or_else(|_| self.0.try_reserve_exact(more))).map_err(|_| Refused)?;
         self.0.resize_with(count, bytemuck::Zeroable::zeroed);
+        // Shrinking copies too, and `shrink_to_fit` would abort if there were no room for that.
+        let mut snug = Vec::new();
+        if count < self.0.capacity() / 3 && snug.try_reserve_exact(count).is_ok() {
+            snug.append(&mut self.0);
+            self.0 = snug;
+        }
         Ok(())
     }
 

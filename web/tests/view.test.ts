@@ -23,7 +23,7 @@ test("the mouse pans and the wheel zooms, from cells to 10^30 and back", async (
 
 test("a far view is shaded by density", async ({ page, viewer }) => {
   await viewer.open(`x = 64, y = 32\n${"32o$".repeat(31)}32o31bo!`);
-  for (let step = 0; step < 9; step += 1) await viewer.press("Zoom out");
+  for (let step = 0; step < 8; step += 1) await viewer.press("Zoom out");
   await viewer.shows({ zoom: -5 });
   await viewer.drawn();
   const reds = await page.locator("canvas").evaluate((canvas) => {

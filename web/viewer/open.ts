@@ -93,7 +93,7 @@ export class Opener {
   async #openFiles(files: File[]): Promise<void> {
     const [pattern, ...others] = files.filter(({ name }) => !RULE_FILE.test(name));
     if (others.length > 0) throw new Error("Open one pattern at a time, with any files of rules.");
-    let rule;
+    let rule: string | undefined;
     for (const file of files.filter((file) => file !== pattern)) {
       rule = await this.#player.session.addRule(file.name, await file.arrayBuffer());
     }
