@@ -92,7 +92,8 @@
 //!
 //! `render` (pictures and charts), `serde` (results in the shapes of the command's `--json`, and the
 //! checkpoints of soup searches) and `cli` (the `hashlife` command) are on by default.
-//! `default-features = false` gives the lean library.
+//! `default-features = false` gives the lean library. In WebAssembly, `web-time` adds the clock of
+//! JavaScript, through wasm-bindgen.
 
 mod analysis;
 mod board;

@@ -72,7 +72,7 @@ impl<'a, E: Atomic<u32>> Index<'a, E> {
     pub fn touch(&self, probes: &[Probe]) {
         touch(probes, |probe| {
             let bucket = self.buckets.get(probe.bucket as usize);
-bucket.map_or(0, |bucket| bucket[0].load(Acquire))
+            bucket.map_or(0, |bucket| bucket[0].load(Acquire))
         });
     }
 
