@@ -63,7 +63,9 @@ impl Worker<'_> {
                 let four = K::join(self)?;
                 self.solve::<K>(level - 1, four.clone())
                     .map_err(|halted| halted.as_part(1, 1, 2))?;
-                (self.space.stack[four.clone()].iter_mut()).for_each(|id| *id = nodes.result(*id));
+                for id in &mut self.space.stack[four.clone()] {
+                    *id = nodes.result(*id);
+                }
                 four
             } else {
                 K::middles(self, level - 1)?
@@ -82,7 +84,9 @@ fn four_blocks(nodes: Nodes<'_>, corners: &[Id], others: &[Id], keys: &mut [Quad
     let nines = corners.as_chunks().0.iter().zip(others.as_chunks().0);
     for ((&[nw, ne, sw, se], &[n, w, c, e, s]), four) in nines.zip(keys.as_chunks_mut().0) {
         let mut nine = [nw, n, ne, w, c, e, sw, s, se];
-        nine.iter_mut().for_each(|id| *id = nodes.result(*id));
+        for id in &mut nine {
+            *id = nodes.result(*id);
+        }
         *four = blocks_of(nine);
     }
 }

@@ -7,6 +7,7 @@ use super::question::Topic;
 use super::slice::{Slice, WORK_PER_CHECK};
 use crate::leaf::{Leaf, Square};
 use crate::store::{Access, Full, Id, Quad, Scratch, Tag};
+use crate::sys::touch;
 
 /// The size of the filter that keeps a square from being listed twice.
 const FILTER: usize = 2048;
@@ -145,6 +146,7 @@ impl<'a> Worker<'a> {
         let (nodes, Workspace { stack, listed, .. }) = (self.access.nodes(), &mut *self.space);
         let start = stack.grow(wanted.len()).start;
         let (below, missing) = stack.split_at_mut(start);
+        touch(&below[wanted.clone()], |&id| nodes.result(id).0);
         let mut count = 0;
         for &id in &below[wanted] {
             missing[count] = id;

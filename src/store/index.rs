@@ -123,10 +123,8 @@ impl<'a, E: Atomic<u32>> Index<'a, E> {
                 }
             }
             // If the entry at this count is still vacant, the ones seen are all that there are.
-            let filled: usize = slots
-                .iter()
-                .map(|&slot| usize::from(slot != probe.label))
-                .sum();
+            let taken = |at: usize| usize::from(slots[at] != probe.label);
+            let filled = taken(0) + taken(1) + taken(2) + taken(3);
             let Some(entry) = self.buckets[probe.bucket as usize].get(filled) else {
                 probe.bucket = if probe.bucket as usize + 1 == self.buckets.len() {
                     0

@@ -106,7 +106,7 @@ impl<S: Slot<Entry = AtomicU32> + Zeroable> Interner<S> {
     pub fn reindex(&mut self, len: usize, team: Option<&Team>) -> Result<(), Refused> {
         let outcome = self.buckets.resize(len.div_ceil(BUCKET));
         let page = Buffer::<[AtomicU32; BUCKET]>::PER_PAGE;
-        let clear = |buckets: &mut [_]| buckets.fill_with(Default::default);
+        let clear = bytemuck::fill_zeroes;
         if let Some(team) = team.filter(|_| self.buckets.len() > page) {
             // Clearing also brings new pages in, which threads that wrote at random would race for.
             team.share(self.buckets.chunks_mut(page), clear);

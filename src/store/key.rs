@@ -55,6 +55,8 @@ pub(super) trait Key: Pod + Send + Sync {
     /// The random words that an interner hashes with.
     type Seed: Pod + Send + Sync;
 
+    const EMPTY: Self;
+
     fn id(slot: u32) -> Id;
 
     fn hash(&self, seed: &Self::Seed) -> u64;
@@ -64,7 +66,7 @@ pub(super) trait Key: Pod + Send + Sync {
 
     #[inline(always)]
     fn is_empty(&self) -> bool {
-        self.equals(&Self::zeroed())
+        self.equals(&Self::EMPTY)
     }
 
     /// Reads the first and the last word, and so each cache line.
@@ -110,6 +112,8 @@ fn finish(mixed: u64) -> u64 {
 impl Key for Quad {
     type Seed = [u64; 2];
 
+    const EMPTY: Self = [Id::EMPTY; 4];
+
     #[inline(always)]
     fn id(slot: u32) -> Id {
         Id(slot)
@@ -130,11 +134,26 @@ impl Key for Quad {
 impl Key for Leaf {
     type Seed = [[u64; 2]; 8];
 
+    const EMPTY: Self = Self::EMPTY;
+
     #[inline(always)]
     fn id(slot: u32) -> Id {
         Id(slot | slot.wrapping_neg() & LEAF_BIT)
     }
 
+    #[cfg(target_feature = "simd128")]
+    #[inline(always)]
+    fn hash(&self, seed: &Self::Seed) -> u64 {
+        finish(mix(super::simd128::condense(self, seed), [0; 2]))
+    }
+
+    #[cfg(target_feature = "simd128")]
+    #[inline(always)]
+    fn equals(&self, other: &Self) -> bool {
+        super::simd128::equals(self, other)
+    }
+
+    #[cfg(not(target_feature = "simd128"))]
     #[inline(always)]
     fn hash(&self, seed: &Self::Seed) -> u64 {
         let pairs: &[[u64; 2]; 8] = bytemuck::cast_ref(self);
@@ -142,6 +161,7 @@ impl Key for Leaf {
         finish(sum)
     }
 
+    #[cfg(not(target_feature = "simd128"))]
     #[inline(always)]
     fn equals(&self, other: &Self) -> bool {
         let [own, others]: [&[u32; 32]; 2] = [self, other].map(bytemuck::cast_ref);

@@ -18,6 +18,8 @@ mod model;
 mod nodes;
 mod room;
 mod roots;
+#[cfg(target_feature = "simd128")]
+mod simd128;
 mod slot;
 mod sync;
 #[cfg(test)]

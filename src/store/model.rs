@@ -25,6 +25,8 @@ struct Letter(u8);
 impl Key for Letter {
     type Seed = [u64; 0];
 
+    const EMPTY: Self = Self(0);
+
     fn id(slot: u32) -> Id {
         Id(slot)
     }

@@ -58,6 +58,11 @@ struct Page([u8; 4096]);
 
 pub(super) struct Pages(Vec<Page>);
 
+/// Pages that have to move get room for so many times as many again.
+const ROOM: usize = 7;
+/// Beyond this they only double, since addresses are few.
+const MOST_SPARE_PAGES: usize = (256 << 20) / size_of::<Page>();
+
 impl Pages {
     pub fn new(bytes: usize) -> Result<Self, Refused> {
         let mut pages = Self(Vec::new());
@@ -70,14 +75,17 @@ impl Pages {
 
     pub fn resize(&mut self, bytes: usize) -> Result<(), Refused> {
         let count = bytes.div_ceil(size_of::<Page>());
-        let more = count.saturating_sub(self.0.len());
-        // Growing copies, and room that is not yet used takes only addresses.
-        let roomy = self.0.try_reserve(more);
-        (roomy.or_else(|_| self.0.try_reserve_exact(more))).map_err(|_| Refused)?;
+        let len = self.0.len();
+        if count > self.0.capacity() {
+            // Growing copies into fresh pages, and room that is not yet used takes only addresses.
+            let spare = (ROOM * len).min(MOST_SPARE_PAGES.max(len));
+            let roomy = self.0.try_reserve_exact(spare.max(count - len));
+            (roomy.or_else(|_| self.0.try_reserve_exact(count - len))).map_err(|_| Refused)?;
+        }
         self.0.resize_with(count, bytemuck::Zeroable::zeroed);
         // Shrinking copies too, and `shrink_to_fit` would abort if there were no room for that.
         let mut snug = Vec::new();
-        if count < self.0.capacity() / 3 && snug.try_reserve_exact(count).is_ok() {
+        if count < len && count < self.0.capacity() / 3 && snug.try_reserve_exact(count).is_ok() {
             snug.append(&mut self.0);
             self.0 = snug;
         }

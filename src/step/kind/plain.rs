@@ -53,7 +53,9 @@ impl SquareKind for Plain {
         }
         worker.prefetch_keys();
         let nodes = worker.access.nodes();
-        (worker.space.keys.iter_mut()).for_each(|key| *key = nodes.middle(*key));
+        for key in worker.space.keys.iter_mut() {
+            *key = nodes.middle(*key);
+        }
         worker.intern_keys()
     }
 
