@@ -51,7 +51,8 @@ function buildPackage(): void {
   writeFileSync("dist/hashlife.js", module);
   const bytes = gzipSync(module).length;
   console.log(`dist/hashlife.js: ${bytes} bytes gzipped`);
-  if (bytes > MAX_GZIPPED_BYTES && !process.env.HASHLIFE_NAMES) throw new Error(`the limit is ${MAX_GZIPPED_BYTES} bytes`);
+  if (bytes > MAX_GZIPPED_BYTES && !process.env.HASHLIFE_NAMES)
+    throw new Error(`the limit is ${MAX_GZIPPED_BYTES} bytes`);
 }
 
 function buildPage(): void {

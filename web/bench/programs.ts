@@ -14,7 +14,9 @@ export const COMMAND = process.env.HASHLIFE ?? "hashlife";
 
 /** Starts `hashlife view --web`. */
 export async function serve(...words: string[]): Promise<{ url: string; server: ChildProcess }> {
-  const server = spawn(COMMAND, ["view", "--web", ...words], { stdio: ["ignore", "pipe", "ignore"] });
+  const server = spawn(COMMAND, ["view", "--web", ...words], {
+    stdio: ["ignore", "pipe", "ignore"],
+  });
   for await (const url of createInterface(server.stdout)) return { url, server };
   throw new Error(`${COMMAND} served nothing`);
 }

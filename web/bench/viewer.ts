@@ -41,11 +41,17 @@ const WATCH = `
 async function rates(page: Page, what: string, work: () => Promise<void>): Promise<void> {
   const start = await page.evaluate(() => performance.now());
   await work();
-  const { ticks, pictures, end } = await page.evaluate(() => ({ ...notes, end: performance.now() }));
+  const { ticks, pictures, end } = await page.evaluate(() => ({
+    ...notes,
+    end: performance.now(),
+  }));
   const since = (times: number[]): number[] => times.filter((time) => time >= start);
-  const rate = (times: number[]): string => ((1000 * since(times).length) / (end - start)).toFixed(0);
+  const rate = (times: number[]): string =>
+    ((1000 * since(times).length) / (end - start)).toFixed(0);
   const gap = Math.max(...since(ticks).map((time, at, all) => time - (all[at - 1] ?? start)));
-  console.log(`${what}: ${rate(ticks)} frames a second, at most ${gap.toFixed(0)} ms apart; ${rate(pictures)} new pictures a second`);
+  console.log(
+    `${what}: ${rate(ticks)} frames a second, at most ${gap.toFixed(0)} ms apart; ${rate(pictures)} new pictures a second`,
+  );
 }
 
 async function pan(page: Page): Promise<void> {
@@ -80,7 +86,9 @@ try {
     await page.waitForFunction((count) => notes.stops.length > count, turn);
   }
   const stops = (await page.evaluate(() => notes.stops)).sort((a, b) => a - b).map(Math.round);
-  console.log(`The worker stops after ${stops[10] ?? ""} ms in the median, and ${stops[19] ?? ""} at most`);
+  console.log(
+    `The worker stops after ${stops[10] ?? ""} ms in the median, and ${stops[19] ?? ""} at most`,
+  );
 } finally {
   await browser.close();
   server.kill();

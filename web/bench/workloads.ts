@@ -28,7 +28,11 @@ function time(program: string, ...words: string[]): { seconds: number; output: s
 }
 
 const [table = "", repeats = "3", ...only] = process.argv.slice(2);
-const rows = readFileSync(table, "utf8").trim().split("\n").slice(1).map((line) => line.split("\t"));
+const rows = readFileSync(table, "utf8")
+  .trim()
+  .split("\n")
+  .slice(1)
+  .map((line) => line.split("\t"));
 const folder = mkdtempSync(join(tmpdir(), "hashlife-"));
 const [ours, theirs] = [join(folder, "node.mc"), join(folder, "native.mc")];
 const ratios: number[] = [];
@@ -36,18 +40,33 @@ const ratios: number[] = [];
 console.log("| Workload | Node | Native, 1 thread | Ratio |\n|---|--:|--:|--:|");
 for (const [name = "", source = "", generations = "", population] of rows) {
   if (only.length > 0 && !only.includes(name)) continue;
-  const file = source.replace("golly:", "/usr/share/golly/Patterns/").replace("shared:", `${dirname(table)}/`);
+  const file = source
+    .replace("golly:", "/usr/share/golly/Patterns/")
+    .replace("shared:", `${dirname(table)}/`);
   let [node, native] = [Infinity, Infinity];
   for (let turn = 0; turn < Number(repeats); turn += 1) {
-    const run = time(process.execPath, "--input-type=module", "--eval", JOB, file, generations, ours);
+    const run = time(
+      process.execPath,
+      "--input-type=module",
+      "--eval",
+      JOB,
+      file,
+      generations,
+      ours,
+    );
     node = Math.min(node, run.seconds);
-    native = Math.min(native, time(COMMAND, "run", file, "-n", generations, "--threads", "1", "-o", theirs).seconds);
+    native = Math.min(
+      native,
+      time(COMMAND, "run", file, "-n", generations, "--threads", "1", "-o", theirs).seconds,
+    );
     if (run.output !== population || !readFileSync(ours).equals(readFileSync(theirs))) {
       throw new Error(`${name} is wrong: see ${folder}`);
     }
   }
   ratios.push(node / native);
-  console.log(`| ${name} | ${node.toFixed(2)} s | ${native.toFixed(2)} s | ${(node / native).toFixed(2)} |`);
+  console.log(
+    `| ${name} | ${node.toFixed(2)} s | ${native.toFixed(2)} s | ${(node / native).toFixed(2)} |`,
+  );
 }
 const mean = ratios.reduce((product, ratio) => product * ratio) ** (1 / ratios.length);
 console.log(`| **Geometric mean** | | | **${mean.toFixed(2)}** |`);

@@ -72,7 +72,8 @@ export class Pattern {
     const [near, far]: [number[], string[]] = [[], []];
     const isNear = (at: Integer): at is number => typeof at === "number" && (at | 0) === at;
     for (const cell of cells) {
-      if (typeof cell !== "object" || !(cell as unknown) || cell.length !== 2) throw invalid("a cell must be [x, y]");
+      if (typeof cell !== "object" || !(cell as unknown) || cell.length !== 2)
+        throw invalid("a cell must be [x, y]");
       if (cell.every(isNear)) near.push(...cell);
       else far.push(...Array.from(cell, decimal));
     }

@@ -12,14 +12,22 @@ import { DRIFT, GLIDER, advance, cellsOf, counting, csvOf, live, random, soup } 
 import { PAGE, Viewer, test } from "./viewer.js";
 
 const fixture = (name) => readFileSync(new URL(`fixtures/${name}`, import.meta.url), "utf8").trim();
-const [DRIFTING, DRIFT_COLOURS] = ["x = 2, y = 1, rule = Drift\nAB!", { 1: "255,0,0", 2: "0,255,0" }];
-const drifted = (by) => [[`${by},0`, 1], [`${by + 1},0`, 2]];
+const [DRIFTING, DRIFT_COLOURS] = [
+  "x = 2, y = 1, rule = Drift\nAB!",
+  { 1: "255,0,0", 2: "0,255,0" },
+];
+const drifted = (by) => [
+  [`${by},0`, 1],
+  [`${by + 1},0`, 2],
+];
 
 test("a pattern is chosen, dropped, typed or named", async ({ page, viewer }) => {
   await viewer.panel("Open");
   const chooser = page.waitForEvent("filechooser");
   await viewer.press("Choose files…");
-  await (await chooser).setFiles({ name: "a.rle.gz", mimeType: "application/gzip", buffer: gzipSync("bo$2bo$3o!") });
+  await (
+    await chooser
+  ).setFiles({ name: "a.rle.gz", mimeType: "application/gzip", buffer: gzipSync("bo$2bo$3o!") });
   await viewer.hasCells(GLIDER);
   await viewer.give("drop", { "b.cells": "OO.O\r\n" });
   await viewer.hasCells(live("0,0", "1,0", "3,0"));
@@ -32,12 +40,18 @@ test("a pattern is chosen, dropped, typed or named", async ({ page, viewer }) =>
   await viewer.hasCells(cellsOf(Pattern.named("acorn")));
 });
 
-test("a rule's file gives its states and colours, with the pattern or after it", async ({ page, viewer }) => {
+test("a rule's file gives its states and colours, with the pattern or after it", async ({
+  page,
+  viewer,
+}) => {
   await viewer.give("drop", { "d.rle": DRIFTING });
   await expect(page.getByRole("alert")).toHaveText(/d.rle was not opened: line 1.*Drift/);
   await viewer.give("drop", { "Drift.rule": DRIFT });
   await viewer.hasCells(drifted(0), DRIFT_COLOURS);
-  await viewer.give("drop", { "e.rle": DRIFTING.replace("Drift", "Other"), "Other.rule": DRIFT.replace("Drift", "Other") });
+  await viewer.give("drop", {
+    "e.rle": DRIFTING.replace("Drift", "Other"),
+    "Other.rule": DRIFT.replace("Drift", "Other"),
+  });
   await expect(page.locator("#rule-name")).toHaveText("Other");
   await viewer.press("Step");
   await page.getByLabel("State to draw").selectOption("2");
@@ -58,7 +72,10 @@ test("the rule can be changed, and a bad one changes nothing", async ({ page, vi
   await expect(page.getByRole("alert")).toHaveText(/outside the grid/);
 });
 
-test("a bad file names its line and keeps the pattern, and notes stay text", async ({ page, viewer }) => {
+test("a bad file names its line and keeps the pattern, and notes stay text", async ({
+  page,
+  viewer,
+}) => {
   const markup = "<img src=x onerror=alert(1)>";
   await viewer.open(`#N ${markup}\n#O ${markup}\n#C ${markup}\nbo$2bo$3o!`);
   await viewer.give("drop", { [`${markup}.rle`]: "x = 3, y = 2\n3o$\n2o?!" });
@@ -75,16 +92,25 @@ test("RLE, macrocell and PNG have what is shown", async ({ page, viewer }) => {
     const saved = Pattern.parse(await viewer.save(format));
     expect([saved.generation, cellsOf(saved)]).toEqual([1n, advance(GLIDER, 1)]);
   }
-  const lit = await page.evaluate(async (bytes) => {
-    const picture = await createImageBitmap(new Blob([new Uint8Array(bytes)]));
-    const context = new OffscreenCanvas(picture.width, picture.height).getContext("2d");
-    context.drawImage(picture, 0, 0);
-    return context.getImageData(0, 0, picture.width, picture.height).data.filter((level) => level === 214).length;
-  }, [...(await viewer.save(/^PNG/))]);
+  const lit = await page.evaluate(
+    async (bytes) => {
+      const picture = await createImageBitmap(new Blob([new Uint8Array(bytes)]));
+      const context = new OffscreenCanvas(picture.width, picture.height).getContext("2d");
+      context.drawImage(picture, 0, 0);
+      return context
+        .getImageData(0, 0, picture.width, picture.height)
+        .data.filter((level) => level === 214).length;
+    },
+    [...(await viewer.save(/^PNG/))],
+  );
   expect(lit).toBe(5 * 15 * 15);
 });
 
-test("a link holds a small pattern and its table, and a large one is refused", async ({ page, viewer, browser }) => {
+test("a link holds a small pattern and its table, and a large one is refused", async ({
+  page,
+  viewer,
+  browser,
+}) => {
   await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
   await viewer.open(`${DRIFTING}\n${DRIFT}`);
   await viewer.press("Step", "Save");
@@ -93,7 +119,10 @@ test("a link holds a small pattern and its table, and a large one is refused", a
   const link = await page.evaluate(() => navigator.clipboard.readText());
   const other = await new Viewer(await browser.newPage()).start(link);
   await other.hasCells(drifted(1), DRIFT_COLOURS);
-  for (const [damaged, cause] of [[link.slice(0, -9), /The link was not opened/], [`${PAGE}#2/AA`, /later version/]]) {
+  for (const [damaged, cause] of [
+    [link.slice(0, -9), /The link was not opened/],
+    [`${PAGE}#2/AA`, /later version/],
+  ]) {
     await other.start(damaged);
     await expect(other.page.getByRole("alert")).toHaveText(cause);
   }
@@ -106,13 +135,16 @@ test("a link holds a small pattern and its table, and a large one is refused", a
 });
 
 test("version 1 of a link and of a kept pattern still open", async ({ page, viewer }) => {
-  await page.evaluate(async (kept) => {
-    const request = indexedDB.open("hashlife");
-    await new Promise((resolve) => (request.onsuccess = resolve));
-    const writing = request.result.transaction("patterns", "readwrite");
-    writing.objectStore("patterns").put(kept.value, kept.key);
-    await new Promise((resolve) => (writing.oncomplete = resolve));
-  }, JSON.parse(fixture("kept-1.json")));
+  await page.evaluate(
+    async (kept) => {
+      const request = indexedDB.open("hashlife");
+      await new Promise((resolve) => (request.onsuccess = resolve));
+      const writing = request.result.transaction("patterns", "readwrite");
+      writing.objectStore("patterns").put(kept.value, kept.key);
+      await new Promise((resolve) => (writing.oncomplete = resolve));
+    },
+    JSON.parse(fixture("kept-1.json")),
+  );
   await page.reload();
   await viewer.hasCells(GLIDER);
   await viewer.start(PAGE + fixture("link-1.txt"));
@@ -131,7 +163,10 @@ test("two tabs keep their own patterns", async ({ page, viewer }) => {
   await viewer.hasCells(GLIDER);
 });
 
-test("the command serves the page with its pattern, and nothing else", async ({ page, request }) => {
+test("the command serves the page with its pattern, and nothing else", async ({
+  page,
+  request,
+}) => {
   test.skip(!process.env.HASHLIFE, "set HASHLIFE to a command that was built after the page");
   const { url, server } = await serve("glider", "-n", "3");
   try {

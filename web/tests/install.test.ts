@@ -10,7 +10,8 @@ import { buildSync } from "esbuild";
 
 test("it runs in Node, through a bundler and in a plain page, and has types", async ({ page }) => {
   const cwd = mkdtempSync(join(tmpdir(), "hashlife-"));
-  const node = (...words) => execFileSync(process.execPath, words, { cwd, encoding: "utf8", env: {} });
+  const node = (...words) =>
+    execFileSync(process.execPath, words, { cwd, encoding: "utf8", env: {} });
   const packed = execSync(`npm pack --silent --pack-destination "${cwd}"`).toString().trim();
   writeFileSync(join(cwd, "package.json"), '{"type": "module"}');
   execSync(`npm install --silent --offline ./${packed}`, { cwd });
@@ -20,15 +21,36 @@ test("it runs in Node, through a bundler and in a plain page, and has types", as
   const printed = node("main.js");
   expect(printed).toMatch(/^116n\n/);
 
-  writeFileSync(join(cwd, "typed.ts"), `${example}\n// @ts-expect-error\nPattern.named("a").population.toFixed();`);
-  node(resolve("node_modules/typescript/bin/tsc"), "--strict", "--noEmit", "--module", "nodenext", "typed.ts");
+  writeFileSync(
+    join(cwd, "typed.ts"),
+    `${example}\n// @ts-expect-error\nPattern.named("a").population.toFixed();`,
+  );
+  node(
+    resolve("node_modules/typescript/bin/tsc"),
+    "--strict",
+    "--noEmit",
+    "--module",
+    "nodenext",
+    "typed.ts",
+  );
 
-  buildSync({ absWorkingDir: cwd, entryPoints: ["main.js"], bundle: true, format: "esm", outfile: "bundle.js" });
+  buildSync({
+    absWorkingDir: cwd,
+    entryPoints: ["main.js"],
+    bundle: true,
+    format: "esm",
+    outfile: "bundle.js",
+  });
   const map = '{"imports": {"hashlife-engine": "./node_modules/hashlife-engine/dist/hashlife.js"}}';
   for (const script of ["bundle.js", "main.js"]) {
     const maps = script === "main.js" ? `<script type="importmap">${map}</script>` : "";
-    writeFileSync(join(cwd, "index.html"), `${maps}<script type="module" src="${script}"></script>`);
-    await page.route("**", (route) => route.fulfill({ path: join(cwd, new URL(route.request().url()).pathname) }));
+    writeFileSync(
+      join(cwd, "index.html"),
+      `${maps}<script type="module" src="${script}"></script>`,
+    );
+    await page.route("**", (route) =>
+      route.fulfill({ path: join(cwd, new URL(route.request().url()).pathname) }),
+    );
     const first = page.waitForEvent("console");
     await page.goto("http://localhost/index.html");
     expect((await first).text()).toBe("116n");

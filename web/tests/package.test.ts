@@ -3,8 +3,27 @@ import { gzipSync } from "node:zlib";
 
 import { expect, test } from "@playwright/test";
 
-import { Engine, HashlifeError, Pattern, commonName, life, names, parseCount } from "../dist/hashlife.js";
-import { DRIFT, GLIDER, advance, cellsOf, counting, csvOf, live, random, soup, wireWorld } from "./naive.js";
+import {
+  Engine,
+  HashlifeError,
+  Pattern,
+  commonName,
+  life,
+  names,
+  parseCount,
+} from "../dist/hashlife.js";
+import {
+  DRIFT,
+  GLIDER,
+  advance,
+  cellsOf,
+  counting,
+  csvOf,
+  live,
+  random,
+  soup,
+  wireWorld,
+} from "./naive.js";
 
 const glider = () => Pattern.parse("bo$2bo$3o!");
 const chaos = (options = {}) => {
@@ -25,14 +44,18 @@ function failure(work) {
 
 test("each kernel gives the naive cells", () => {
   const next = random(7);
-  const some = (from) => [0, 1, 2, 3, 4, 5, 6, 7, 8].filter((count) => count >= from && next() < 0.4);
+  const some = (from) =>
+    [0, 1, 2, 3, 4, 5, 6, 7, 8].filter((count) => count >= from && next() < 0.4);
   const plain = counting([3], [2, 3]);
   const rules = [
     ["Life", plain],
     ["WireWorld", wireWorld, 4],
     ["R2,C0,M0,S5..9,B7..8,NM", counting([7, 8], [5, 6, 7, 8, 9]), 2, 2],
     // Two cells that face each other at a side.
-    ["B3/S2-i3", (at) => (at.join("") === "010010010" || at.join("") === "000111000" ? 0 : plain(at))],
+    [
+      "B3/S2-i3",
+      (at) => (at.join("") === "010010010" || at.join("") === "000111000" ? 0 : plain(at)),
+    ],
   ];
   for (let turn = 0; turn < 4; turn += 1) {
     const [births, survivals, table] = [some(2), some(0), Buffer.alloc(64)];
@@ -64,11 +87,26 @@ test("large integers are exact", () => {
 });
 
 test("life gives cells in the type that they came in", () => {
-  const blinker = [[0, 0], [1, 0], [2, 0]];
-  expect(life(blinker, 10n ** 30n + 1n).sort()).toEqual([[1, -1], [1, 0], [1, 1]]);
+  const blinker = [
+    [0, 0],
+    [1, 0],
+    [2, 0],
+  ];
+  expect(life(blinker, 10n ** 30n + 1n).sort()).toEqual([
+    [1, -1],
+    [1, 0],
+    [1, 1],
+  ]);
   const cells = [...glider().cells()];
   expect(life(cells, "4e30")).toContainEqual([10n ** 30n + 1n, 10n ** 30n]);
-  expect(failure(() => life(cells.map((cell) => cell.map(Number)), "4e30")).kind).toBe("limit");
+  expect(
+    failure(() =>
+      life(
+        cells.map((cell) => cell.map(Number)),
+        "4e30",
+      ),
+    ).kind,
+  ).toBe("limit");
   expect(failure(() => life(Pattern.named("gosper-gun").cells(), 1e9)).kind).toBe("limit");
   const across = [-1, 0, 1].map((x) => [2 ** 31 + x, 5]);
   expect(life(across, 2).sort()).toEqual(across);
@@ -78,15 +116,23 @@ test("set operations, edits and transforms", () => {
   const next = random(2);
   const [a, b] = [soup(next, 40), soup(next, 40)];
   const [one, other] = [a, b].map((cells) => Pattern.parse(csvOf(cells)));
-  const where = (keep) => live(...[...a.keys(), ...b.keys()].filter((key) => keep(a.has(key), b.has(key))));
+  const where = (keep) =>
+    live(...[...a.keys(), ...b.keys()].filter((key) => keep(a.has(key), b.has(key))));
   expect(cellsOf(one.union(other))).toEqual(where(() => true));
   expect(cellsOf(one.intersection(other))).toEqual(where((p, q) => p && q));
   expect(cellsOf(one.difference(other))).toEqual(where((p, q) => p && !q));
   expect(cellsOf(one.symmetricDifference(other))).toEqual(where((p, q) => p !== q));
-  expect([one.isSubset(one.union(other)), one.isSubset(other), one.equals(other)]).toEqual([true, false, false]);
+  expect([one.isSubset(one.union(other)), one.isSubset(other), one.equals(other)]).toEqual([
+    true,
+    false,
+    false,
+  ]);
   const row = { x: 0, y: 2, width: 2, height: 1 };
   expect(cellsOf(glider().crop(row).transform("transpose"))).toEqual(live("2,0", "2,1"));
-  expect([...glider().cellsIn(row)].sort()).toEqual([[0n, 2n], [1n, 2n]]);
+  expect([...glider().cellsIn(row)].sort()).toEqual([
+    [0n, 2n],
+    [1n, 2n],
+  ]);
   expect(cellsOf(glider().withRect(row, false).withCell(1, 0, false))).toEqual(live("2,1", "2,2"));
   expect(glider().difference(glider())).toMatchObject({ isEmpty: true, boundingBox: null });
 });
@@ -94,28 +140,56 @@ test("set operations, edits and transforms", () => {
 test("states and the files of rules", () => {
   const wire = Pattern.parse("x = 4, y = 1, rule = WireWorld\nBA2C!").withState(4, 0, 3).advance(1);
   expect([...wire.toDense({ x: 0, y: 0, width: 6, height: 1 })]).toEqual([3, 2, 1, 3, 3, 0]);
-  expect(wire.populationByState()).toEqual(new Map([[1, 1n], [2, 1n], [3, 3n]]));
-  expect([wire.states, wire.stateName(1), cellsOf(wire.select([1]))]).toEqual([4, "electron head", live("2,0")]);
+  expect(wire.populationByState()).toEqual(
+    new Map([
+      [1, 1n],
+      [2, 1n],
+      [3, 3n],
+    ]),
+  );
+  expect([wire.states, wire.stateName(1), cellsOf(wire.select([1]))]).toEqual([
+    4,
+    "electron head",
+    live("2,0"),
+  ]);
   const text = "x = 2, y = 1, rule = Drift\nAB!";
   expect(failure(() => Pattern.parse(text)).message).toMatch(/line 1: .*Drift.*add its .rule/);
   const table = DRIFT.slice(DRIFT.indexOf("n_states"), DRIFT.indexOf("@COLORS"));
-  for (const rules of [{ "Drift (1).RULE": DRIFT }, { "drift.table": Buffer.from(`\ufeff${table}`, "utf16le") }]) {
+  for (const rules of [
+    { "Drift (1).RULE": DRIFT },
+    { "drift.table": Buffer.from(`\ufeff${table}`, "utf16le") },
+  ]) {
     const later = Pattern.parse(text, { rules }).advance(9);
-    expect(cellsOf(Pattern.parse(later.toText("mc")))).toEqual(new Map([["9,0", 1], ["10,0", 2]]));
+    expect(cellsOf(Pattern.parse(later.toText("mc")))).toEqual(
+      new Map([
+        ["9,0", 1],
+        ["10,0", 2],
+      ]),
+    );
     expect(later.withRule("Drift:T30,30").rule).toMatch(/^drift:T30,30$/i);
   }
   const broken = { "Drift.rule": DRIFT.replace("w,w", "w,7") };
-  expect(failure(() => Pattern.parse(text, { rules: broken })).message).toMatch(/Drift.rule: line 11/);
+  expect(failure(() => Pattern.parse(text, { rules: broken })).message).toMatch(
+    /Drift.rule: line 11/,
+  );
 });
 
 test("identify and census have Rust's names", () => {
   expect(glider().identify({ stats: true })).toMatchObject({
-    kind: "spaceship", period: 4n, displacement: [1n, 1n], apgcode: "xq4_153", stats: { maxPopulation: 5n, heat: 4 },
+    kind: "spaceship",
+    period: 4n,
+    displacement: [1n, 1n],
+    apgcode: "xq4_153",
+    stats: { maxPopulation: 5n, heat: 4 },
   });
   const { growth } = Pattern.named("gosper-gun").identify();
   expect(growth).toMatchObject({ kind: "gun", period: 30n, emits: { xq4_153: 1 } });
   const census = Pattern.named("r-pentomino").census({ parts: true });
-  expect(census).toMatchObject({ fate: "settled", settledAt: 1103n, objects: { xs4_33: 8, xq4_153: 6 } });
+  expect(census).toMatchObject({
+    fate: "settled",
+    settledAt: 1103n,
+    objects: { xs4_33: 8, xq4_153: 6 },
+  });
   expect(census.parts.find(({ name }) => name === "block").boundingBox.width).toBe(2n);
   expect([commonName("xs4_33"), commonName("no")]).toEqual(["block", null]);
   expect(names()).toContainEqual(expect.objectContaining({ name: "glider", apgcode: "xq4_153" }));
@@ -134,15 +208,28 @@ test("text comes back as it went", () => {
 });
 
 test("pixels are the cells", () => {
-  const [region, colours] = [{ x: 0, y: 0, width: 4, height: 3 }, [[200, 100, 0], [0, 0, 9]]];
+  const [region, colours] = [
+    { x: 0, y: 0, width: 4, height: 3 },
+    [
+      [200, 100, 0],
+      [0, 0, 9],
+    ],
+  ];
   const { width, height, data } = glider().toPixels({ region, zoom: 2, colours });
   const colour = (at) => (GLIDER.has(`${(at % 8) >> 1},${at >> 4}`) ? colours[0] : colours[1]);
-  expect([width, height, [...data]]).toEqual([8, 6, Array.from({ length: 48 }, (_, at) => [...colour(at), 255]).flat()]);
+  expect([width, height, [...data]]).toEqual([
+    8,
+    6,
+    Array.from({ length: 48 }, (_, at) => [...colour(at), 255]).flat(),
+  ]);
   expect(glider().toPixels({ region, zoom: 1 / 4 })).toMatchObject({ width: 1, zoom: "1/4" });
 });
 
 test("bad input is an exception with its cause and line", () => {
-  expect(failure(() => Pattern.parse("x = 3, y = 2\n3o$\n2o?!"))).toMatchObject({ kind: "invalid-input", line: 3 });
+  expect(failure(() => Pattern.parse("x = 3, y = 2\n3o$\n2o?!"))).toMatchObject({
+    kind: "invalid-input",
+    line: 3,
+  });
   const freed = glider();
   freed.free();
   for (const [work, cause] of [
@@ -169,7 +256,9 @@ test("bad input is an exception with its cause and line", () => {
 test("running out of memory leaves the engine usable", () => {
   const engine = new Engine({ memoryLimit: 1 << 20 });
   const kept = Pattern.named("glider", { engine });
-  expect(failure(() => [1, 2, 3, 4, 5, 6, 7, 8, 9].map((by) => chaos({ engine }).translate(by, 0))).kind).toBe("out-of-memory");
+  expect(
+    failure(() => [1, 2, 3, 4, 5, 6, 7, 8, 9].map((by) => chaos({ engine }).translate(by, 0))).kind,
+  ).toBe("out-of-memory");
   expect(cellsOf(kept)).toEqual(GLIDER);
 });
 

@@ -35,14 +35,25 @@ test("going to a generation is exact, and follow keeps up", async ({ page, viewe
   await viewer.open("xq4_153");
   await viewer.open("bo$2bo$3o!");
   await viewer.press("Follow");
-  for (const [typed, generation, shown] of [["1e30", 10n ** 30n, "10³⁰"], ["2^100", 2n ** 100n, "≈1.26×10³⁰"], ["1,000", 1000n, "1,000"]]) {
+  for (const [typed, generation, shown] of [
+    ["1e30", 10n ** 30n, "10³⁰"],
+    ["2^100", 2n ** 100n, "≈1.26×10³⁰"],
+    ["1,000", 1000n, "1,000"],
+  ]) {
     await viewer.type("Go to generation", typed);
     await expect(page.locator("#generation")).toHaveText(shown);
     await expect(page.locator("#exact-generation")).toHaveText(generation.toLocaleString("en-US"));
-    const moved = (key) => key.split(",").map((at) => BigInt(at) + generation / 4n).join();
+    const moved = (key) =>
+      key
+        .split(",")
+        .map((at) => BigInt(at) + generation / 4n)
+        .join();
     await viewer.hasCells([...GLIDER].map(([key]) => [moved(key), 1]));
   }
-  for (const [typed, cause] of [["soon", /whole number/], ["2^600", /out of memory/]]) {
+  for (const [typed, cause] of [
+    ["soon", /whole number/],
+    ["2^600", /out of memory/],
+  ]) {
     await viewer.type("Go to generation", typed);
     await expect(page.getByRole("alert")).toHaveText(cause);
   }
@@ -50,11 +61,16 @@ test("going to a generation is exact, and follow keeps up", async ({ page, viewe
   await viewer.shows({ generation: 1001 });
 });
 
-test("an endless step shows progress, leaves the page live, and stops", async ({ page, viewer }) => {
+test("an endless step shows progress, leaves the page live, and stops", async ({
+  page,
+  viewer,
+}) => {
   await viewer.open(CHAOS);
   const cells = cellsOf(Pattern.parse(CHAOS));
   await viewer.type("Go to generation", "1e9");
-  await expect.poll(() => page.locator("#progress").evaluate(({ value }) => value)).toBeGreaterThan(0);
+  await expect
+    .poll(() => page.locator("#progress").evaluate(({ value }) => value))
+    .toBeGreaterThan(0);
   await viewer.press("Zoom in");
   await viewer.hasCells(cells);
   await viewer.press("Stop");
@@ -72,7 +88,10 @@ test("identify, census and the chart", async ({ page, viewer }) => {
   await expect(answer).toHaveText(/settled at generation 1,103.*8blockxs4_33.*6glider/);
   await viewer.type("Chart the population up to generation", "20");
   let cells = cellsOf(Pattern.parse("b2o$2o$bo!"));
-  const samples = Array.from({ length: 21 }, (_, at) => `Generation ${at}: ${(cells = advance(cells, +(at > 0))).size} cells`);
+  const samples = Array.from(
+    { length: 21 },
+    (_, at) => `Generation ${at}: ${(cells = advance(cells, +(at > 0))).size} cells`,
+  );
   await expect(answer.locator("title")).toHaveText(samples);
 
   await viewer.open(CHAOS);

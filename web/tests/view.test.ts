@@ -5,7 +5,10 @@ import { expect } from "@playwright/test";
 import { GLIDER, advance, live } from "./naive.js";
 import { test } from "./viewer.js";
 
-test("the mouse pans and the wheel zooms, from cells to 10^30 and back", async ({ page, viewer }) => {
+test("the mouse pans and the wheel zooms, from cells to 10^30 and back", async ({
+  page,
+  viewer,
+}) => {
   await viewer.open("bo$2bo$3o!");
   const [x, y] = await viewer.pointOf(2, 1);
   await page.mouse.move(x, y);
@@ -13,7 +16,10 @@ test("the mouse pans and the wheel zooms, from cells to 10^30 and back", async (
   await page.mouse.move(x - 160, y + 64, { steps: 4 });
   await page.mouse.up();
   expect(await viewer.view()).toEqual({ x: 11n, y: -3n, scale: 16 });
-  for (const [turn, zoom] of [[120, -96], [-120, 4]]) {
+  for (const [turn, zoom] of [
+    [120, -96],
+    [-120, 4],
+  ]) {
     for (let notch = 0; notch < 100; notch += 1) await page.mouse.wheel(0, turn);
     await viewer.shows({ zoom });
   }
@@ -34,7 +40,10 @@ test("a far view is shaded by density", async ({ page, viewer }) => {
   expect(reds[1]).toBeLessThan(80);
 });
 
-test("drawing far away is exact, can be undone, and survives a reload", async ({ page, viewer }) => {
+test("drawing far away is exact, can be undone, and survives a reload", async ({
+  page,
+  viewer,
+}) => {
   await viewer.press("Open", "New pattern");
   await viewer.shows({ population: 0 });
   await viewer.panel("Details");
@@ -70,7 +79,17 @@ test("the keyboard alone does it all", async ({ page, viewer }) => {
   };
   await keys("o", "Tab", "Tab", "Enter");
   await viewer.shows({ population: 0 });
-  await keys("d", "Enter", "ArrowRight", "Enter", "ArrowRight", "Enter", "ArrowDown", "Enter", "Control+z");
+  await keys(
+    "d",
+    "Enter",
+    "ArrowRight",
+    "Enter",
+    "ArrowRight",
+    "Enter",
+    "ArrowDown",
+    "Enter",
+    "Control+z",
+  );
   const blinker = live("0,0", "1,0", "2,0");
   await viewer.hasCells(blinker);
   await keys(".", "-", "m", "ArrowLeft");
@@ -81,37 +100,62 @@ test("the keyboard alone does it all", async ({ page, viewer }) => {
   await keys("g", "9", "9", "Enter");
   await viewer.shows({ generation: 99 });
 
-  const unnamed = await page.locator("button, input, select, textarea, progress, canvas").evaluateAll((controls) =>
-    controls.filter((one) => !(one.ariaLabel || one.labels?.length || one.textContent.trim())).map(({ id }) => id),
-  );
+  const unnamed = await page
+    .locator("button, input, select, textarea, progress, canvas")
+    .evaluateAll((controls) =>
+      controls
+        .filter((one) => !(one.ariaLabel || one.labels?.length || one.textContent.trim()))
+        .map(({ id }) => id),
+    );
   expect(unnamed).toEqual([]);
 });
 
 test.describe("on a phone", () => {
-  test.use({ viewport: { width: 360, height: 680 }, hasTouch: true, isMobile: true, deviceScaleFactor: 2 });
+  test.use({
+    viewport: { width: 360, height: 680 },
+    hasTouch: true,
+    isMobile: true,
+    deviceScaleFactor: 2,
+  });
 
   test("fingers pan, pinch and draw, and all controls fit", async ({ page, viewer }) => {
     const device = await page.context().newCDPSession(page);
     async function swipe(...moments) {
       for (const [at, points] of [...moments, []].entries()) {
         const type = at === 0 ? "touchStart" : points.length > 0 ? "touchMove" : "touchEnd";
-        await device.send("Input.dispatchTouchEvent", { type, touchPoints: points.map(([x, y], id) => ({ x, y, id })) });
+        await device.send("Input.dispatchTouchEvent", {
+          type,
+          touchPoints: points.map(([x, y], id) => ({ x, y, id })),
+        });
       }
     }
     await viewer.open("bo$2bo$3o!");
     await swipe([[200, 300]], [[168, 300]], [[136, 300]]);
     await expect.poll(() => viewer.view()).toEqual({ x: 5n, y: 1n, scale: 16 });
     await viewer.press("Draw");
-    await swipe([[100, 380], [260, 380]], [[140, 380], [220, 380]]);
+    await swipe(
+      [
+        [100, 380],
+        [260, 380],
+      ],
+      [
+        [140, 380],
+        [220, 380],
+      ],
+    );
     await viewer.shows({ zoom: 3 });
     await page.touchscreen.tap(...(await viewer.pointOf(4, 4)));
     await viewer.hasCells(live(...GLIDER.keys(), "4,4"));
 
     for (const panel of ["Open", "Details", "Study", "Save", "Help", "Help"]) {
       await viewer.press(panel);
-      const cut = await page.locator("button, input").evaluateAll((controls) =>
-        controls.filter((one) => one.getBoundingClientRect().right > innerWidth).map(({ id }) => id),
-      );
+      const cut = await page
+        .locator("button, input")
+        .evaluateAll((controls) =>
+          controls
+            .filter((one) => one.getBoundingClientRect().right > innerWidth)
+            .map(({ id }) => id),
+        );
       expect(cut).toEqual([]);
     }
   });

@@ -40,14 +40,27 @@ export class Viewer {
 
   /** Gives the page text, or files by their names, as a `paste` or a `drop` does. */
   async give(type, content) {
-    const files = typeof content === "string" ? [] : Object.entries(content).map(([name, bytes]) => [name, [...Buffer.from(bytes)]]);
-    await this.page.evaluate(([type, text, files]) => {
-      const data = new DataTransfer();
-      if (text) data.setData("text/plain", text);
-      for (const [name, bytes] of files) data.items.add(new File([new Uint8Array(bytes)], name));
-      const options = { bubbles: true, cancelable: true, clipboardData: data, dataTransfer: data };
-      document.body.dispatchEvent(new (type === "drop" ? DragEvent : ClipboardEvent)(type, options));
-    }, [type, files.length > 0 ? "" : content, files]);
+    const files =
+      typeof content === "string"
+        ? []
+        : Object.entries(content).map(([name, bytes]) => [name, [...Buffer.from(bytes)]]);
+    await this.page.evaluate(
+      ([type, text, files]) => {
+        const data = new DataTransfer();
+        if (text) data.setData("text/plain", text);
+        for (const [name, bytes] of files) data.items.add(new File([new Uint8Array(bytes)], name));
+        const options = {
+          bubbles: true,
+          cancelable: true,
+          clipboardData: data,
+          dataTransfer: data,
+        };
+        document.body.dispatchEvent(
+          new (type === "drop" ? DragEvent : ClipboardEvent)(type, options),
+        );
+      },
+      [type, files.length > 0 ? "" : content, files],
+    );
   }
 
   async open(text) {
@@ -78,26 +91,42 @@ export class Viewer {
 
   /** Where the cell at the centre starts on the canvas. */
   corner() {
-    return this.page.locator("#cursor").evaluate(({ style }) => [style.left, style.top].map(parseFloat));
+    return this.page
+      .locator("#cursor")
+      .evaluate(({ style }) => [style.left, style.top].map(parseFloat));
   }
 
   /** The colour of each cell on the canvas that is not the background, from 4 pixels a cell on. */
   async colours() {
     await this.drawn();
     const [{ x, y, scale }, corner] = [await this.view(), await this.corner()];
-    const found = await this.page.locator("canvas").evaluate((canvas, [[left, top], scale]) => {
-      const { data, width, height } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-      const [side, found] = [scale * devicePixelRatio, []];
-      const first = (start) => ((start + 1) * devicePixelRatio) % side;
-      const cell = (at, start) => Math.floor((at / devicePixelRatio - start) / scale);
-      for (let y = first(top); y < height; y += side) {
-        for (let x = first(left); x < width; x += side) {
-          found.push([cell(x, left), cell(y, top), data.subarray(4 * (y * width + x)).slice(0, 3).join()]);
+    const found = await this.page.locator("canvas").evaluate(
+      (canvas, [[left, top], scale]) => {
+        const { data, width, height } = canvas
+          .getContext("2d")
+          .getImageData(0, 0, canvas.width, canvas.height);
+        const [side, found] = [scale * devicePixelRatio, []];
+        const first = (start) => ((start + 1) * devicePixelRatio) % side;
+        const cell = (at, start) => Math.floor((at / devicePixelRatio - start) / scale);
+        for (let y = first(top); y < height; y += side) {
+          for (let x = first(left); x < width; x += side) {
+            found.push([
+              cell(x, left),
+              cell(y, top),
+              data
+                .subarray(4 * (y * width + x))
+                .slice(0, 3)
+                .join(),
+            ]);
+          }
         }
-      }
-      return found.filter(([, , colour]) => colour !== found[0][2]);
-    }, [corner, scale]);
-    return new Map(found.map(([dx, dy, colour]) => [`${x + BigInt(dx)},${y + BigInt(dy)}`, colour]));
+        return found.filter(([, , colour]) => colour !== found[0][2]);
+      },
+      [corner, scale],
+    );
+    return new Map(
+      found.map(([dx, dy, colour]) => [`${x + BigInt(dx)},${y + BigInt(dy)}`, colour]),
+    );
   }
 
   async hasCells(cells, colours = { 1: "214,244,255" }) {
@@ -119,7 +148,10 @@ export const test = base.extend({
     const faults = [];
     page.on("pageerror", (error) => faults.push(error));
     page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-    page.on("request", (request) => /^(file|blob|data):/.test(request.url()) || faults.push(request.url()));
+    page.on(
+      "request",
+      (request) => /^(file|blob|data):/.test(request.url()) || faults.push(request.url()),
+    );
     await use(await new Viewer(page).start());
     expect(faults).toEqual([]);
   },

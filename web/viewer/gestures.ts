@@ -42,7 +42,8 @@ export function listenToGestures(stage: Stage, pencil: Pencil): void {
     if (isDrawing) {
       if (touch && event.timeStamp - touch.time < SECOND_FINGER_MILLISECONDS) return;
       beginTouch();
-      return pencil.extend(pointOf(event));
+      pencil.extend(pointOf(event));
+      return;
     }
     const after = middleOf(pointers);
     const by = each((axis) => before[axis] - after[axis]);

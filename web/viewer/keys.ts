@@ -30,7 +30,10 @@ export function listenToKeys(stage: Stage, pencil: Pencil, escape: () => void): 
   }
 
   addEventListener("keydown", (event) => {
-    if (event.key === "Escape") return escape();
+    if (event.key === "Escape") {
+      escape();
+      return;
+    }
     const target = event.target instanceof Element ? event.target : document.body;
     if (target.closest("input, textarea, select")) return;
     if (["Enter", " "].includes(event.key) && target.closest("button, a, aside")) return;

@@ -35,15 +35,20 @@ export class Pencil {
   }
 
   begin(point: Point): void {
-    if (this.#stage.camera.zoom < 0)
-      return say("note", "Zoom in to draw: a pixel covers many cells.");
+    if (this.#stage.camera.zoom < 0) {
+      say("note", "Zoom in to draw: a pixel covers many cells.");
+      return;
+    }
     this.#last = this.#stage.camera.cellAt(point);
     this.#send([this.#last], true);
   }
 
   extend(point: Point): void {
     const cell = this.#stage.camera.cellAt(point);
-    if (!this.#last || this.#stage.camera.zoom < 0) return this.end();
+    if (!this.#last || this.#stage.camera.zoom < 0) {
+      this.end();
+      return;
+    }
     const cells = line(this.#last, cell);
     this.#last = cell;
     if (cells.length > 0) this.#send(cells, false);

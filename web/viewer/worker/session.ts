@@ -2,14 +2,7 @@
 
 import { transfer } from "comlink";
 
-import {
-  type Content,
-  type Format,
-  HashlifeError,
-  Pattern,
-  
-  type Rect,
-} from "../../src/index.js";
+import { type Content, type Format, HashlifeError, Pattern, type Rect } from "../../src/index.js";
 import { borrow } from "../../src/values.js";
 import { History } from "./history.js";
 import { type Status, describe } from "./status.js";
