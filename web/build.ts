@@ -9,7 +9,6 @@ import { gzipSync } from "node:zlib";
 import { type BuildOptions, buildSync } from "esbuild";
 
 const TARGET = "wasm32-unknown-unknown";
-const MAX_GZIPPED_BYTES = 600_000;
 
 function run(program: string, ...words: string[]): void {
   try {
@@ -49,10 +48,7 @@ function buildPackage(): void {
   for (const name of ["LICENSE-APACHE", "LICENSE-MIT"]) copyFileSync(`../${name}`, `dist/${name}`);
   const module = bundle("src/index.ts", { minify: false });
   writeFileSync("dist/hashlife.js", module);
-  const bytes = gzipSync(module).length;
-  console.log(`dist/hashlife.js: ${bytes} bytes gzipped`);
-  if (bytes > MAX_GZIPPED_BYTES && !process.env.HASHLIFE_NAMES)
-    throw new Error(`the limit is ${MAX_GZIPPED_BYTES} bytes`);
+  console.log(`dist/hashlife.js: ${gzipSync(module).length} bytes gzipped`);
 }
 
 function buildPage(): void {

@@ -31,6 +31,7 @@ test("a pattern is chosen, dropped, typed or named", async ({ page, viewer }) =>
   await viewer.hasCells(GLIDER);
   await viewer.give("drop", { "b.cells": "OO.O\r\n" });
   await viewer.hasCells(live("0,0", "1,0", "3,0"));
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("b.cells");
   await viewer.panel("Open");
   await page.getByLabel("RLE, an apgcode").fill("xs4_33");
   await viewer.press("Open the text");

@@ -4,9 +4,14 @@ import { execFileSync, execSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import { gzipSync } from "node:zlib";
 
 import { expect, test } from "@playwright/test";
 import { buildSync } from "esbuild";
+
+test("the module is under 600 KB gzipped", () => {
+  expect(gzipSync(readFileSync("dist/hashlife.js")).length).toBeLessThan(600_000);
+});
 
 test("it runs in Node, through a bundler and in a plain page, and has types", async ({ page }) => {
   const cwd = mkdtempSync(join(tmpdir(), "hashlife-"));
@@ -53,7 +58,7 @@ test("it runs in Node, through a bundler and in a plain page, and has types", as
     );
     const first = page.waitForEvent("console");
     await page.goto("http://localhost/index.html");
-    expect((await first).text()).toBe("116n");
+    expect(await (await first).args()[0].jsonValue()).toBe(116n);
   }
   rmSync(cwd, { recursive: true });
 });

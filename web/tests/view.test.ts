@@ -110,6 +110,17 @@ test("the keyboard alone does it all", async ({ page, viewer }) => {
   expect(unnamed).toEqual([]);
 });
 
+test("an undo does not overtake the strokes before it", async ({ page, viewer }) => {
+  await viewer.open("o!");
+  await page.evaluate(() => {
+    const strokes = ["d", "ArrowRight", "Enter", "ArrowRight", "Enter", "ArrowDown", "Enter"];
+    for (const key of [...strokes, "z"]) {
+      dispatchEvent(new KeyboardEvent("keydown", { key, ctrlKey: key === "z" }));
+    }
+  });
+  await viewer.hasCells(live("0,0", "1,0", "2,0"));
+});
+
 test.describe("on a phone", () => {
   test.use({
     viewport: { width: 360, height: 680 },

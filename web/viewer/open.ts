@@ -78,7 +78,7 @@ export class Opener {
 
   async #openText(text: string): Promise<void> {
     if (/^\s*@RULE/i.test(text)) await this.#setRule(text);
-    else await this.#openContent("The text", text);
+    else await this.#openContent(text);
   }
 
   async #openLink(): Promise<void> {
@@ -97,16 +97,18 @@ export class Opener {
     for (const file of files.filter((file) => file !== pattern)) {
       rule = await this.#player.session.addRule(file.name, await file.arrayBuffer());
     }
-    if (pattern) return this.#openContent(pattern.name, await pattern.arrayBuffer());
+    if (pattern) return this.#openContent(await pattern.arrayBuffer(), pattern.name);
     if (rule === undefined) return;
     await (this.#retry?.() ?? this.#setRule(rule)).catch((error: unknown) => {
       say("warning", `${causeOf(error)}\nThe rule ${rule} is kept for patterns that name it.`);
     });
   }
 
-  async #openContent(label: string, content: Content): Promise<void> {
+  async #openContent(content: Content, fileName?: string): Promise<void> {
     const open = (): Promise<void> =>
-      this.#open(label, (session) => session.open(content, input("all-states").checked));
+      this.#open(fileName ?? "The text", (session) =>
+        session.open(content, input("all-states").checked, fileName),
+      );
     await open().catch((error: unknown) => {
       this.#retry = causeOf(error).includes(".rule") ? open : undefined;
       throw error;

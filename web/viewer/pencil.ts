@@ -18,9 +18,9 @@ export class Pencil {
   readonly #state = find("state", HTMLSelectElement);
   /** Where the stroke in hand has come to. */
   #last: Cell | undefined;
-  /** The parts of strokes that wait for the worker. */
-  readonly #waiting: { cells: Cell[]; state: number; begins: boolean }[] = [];
-  #isSending = false;
+  /** Its cells that wait for the worker to draw the earlier ones. */
+  readonly #waiting: Cell[] = [];
+  #partsUnderWay = 0;
 
   constructor(player: Player, stage: Stage, shelf: Shelf) {
     [this.#player, this.#stage, this.#shelf] = [player, stage, shelf];
@@ -35,6 +35,7 @@ export class Pencil {
   }
 
   begin(point: Point): void {
+    this.end();
     if (this.#stage.camera.zoom < 0) {
       say("note", "Zoom in to draw: a pixel covers many cells.");
       return;
@@ -49,33 +50,30 @@ export class Pencil {
       this.end();
       return;
     }
-    const cells = line(this.#last, cell);
+    this.#waiting.push(...line(this.#last, cell));
     this.#last = cell;
-    if (cells.length > 0) this.#send(cells, false);
+    if (this.#partsUnderWay === 0) this.#flush();
   }
 
+  /** Nothing is left waiting, since an undo or a step would overtake it. */
   end(): void {
     this.#last = undefined;
+    this.#flush();
+  }
+
+  #flush(): void {
+    if (this.#waiting.length > 0) this.#send(this.#waiting.splice(0), false);
   }
 
   #send(cells: Cell[], begins: boolean): void {
-    const last = this.#waiting.at(-1);
     const state = this.tool === "erase" ? 0 : Number(this.#state.value);
-    if (last && !begins) last.cells.push(...cells);
-    else this.#waiting.push({ cells, state, begins });
-    if (!this.#isSending) attempt(() => this.#shelf.keepAfter(this.#flush()));
-  }
-
-  async #flush(): Promise<void> {
-    this.#isSending = true;
-    try {
-      for (let part; (part = this.#waiting.shift());) {
-        const { cells, state, begins } = part;
-        await this.#player.change((session) => session.draw(cells, state, begins));
-      }
-    } finally {
-      this.#isSending = false;
-    }
+    this.#partsUnderWay += 1;
+    const drawing = this.#player.change((session) => session.draw(cells, state, begins));
+    attempt(() =>
+      this.#shelf.keepAfter(drawing).finally(() => {
+        if (--this.#partsUnderWay === 0) this.#flush();
+      }),
+    );
   }
 
   #choose(chosen: typeof this.tool): void {

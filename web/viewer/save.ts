@@ -14,7 +14,8 @@ export function listenToSaving(player: Player, { canvas }: Stage): void {
   const population = (): bigint => player.status?.population ?? 0n;
 
   function download(content: BlobPart, extension: string): void {
-    const words = player.about?.notes.name?.match(/[\p{L}\p{N}]+/gu) ?? ["pattern"];
+    const stem = player.about?.notes.name?.replace(/(\.[a-z]+)+$/, "");
+    const words = stem?.match(/[\p{L}\p{N}]+/gu) ?? ["pattern"];
     const anchor = make("a");
     anchor.download = `${words.join("-").toLowerCase().slice(0, 60)}.${extension}`;
     anchor.href = URL.createObjectURL(new Blob([content]));

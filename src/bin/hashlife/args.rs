@@ -62,7 +62,7 @@ pub struct Later {
     when: When,
 
     #[command(flatten)]
-    input: Input,
+    pub input: Input,
 }
 
 impl Later {

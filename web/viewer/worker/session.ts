@@ -26,8 +26,13 @@ export class Session {
     this.#onProgress = onProgress;
   }
 
-  open(content: Content, allStates: boolean): Status {
-    return this.#change((options) => Pattern.parse(content, { ...options, allStates }));
+  /** A pattern with no name takes that of its file. */
+  open(content: Content, allStates: boolean, fileName: string | null = null): Status {
+    return this.#change((options) =>
+      borrow(Pattern.parse(content, { ...options, allStates }), (read) =>
+        read.withNotes({ ...read.notes, name: read.notes.name ?? fileName }),
+      ),
+    );
   }
 
   openNamed(name: string): Status {

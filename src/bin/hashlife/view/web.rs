@@ -31,7 +31,11 @@ pub fn serve(input: &Later, port: u16) -> Outcome {
     let server = Server::http((Ipv4Addr::LOCALHOST, port))
         .map_err(|cause| Failure::new(format_args!("cannot listen on port {port}: {cause}")))?;
     let pattern = input.load()?;
-    let site = Site::new(PAGE, &pattern)?;
+    let (file, mut notes) = (&input.input.file, pattern.notes().clone());
+    if let Some(name) = file.file_name().filter(|_| file.is_file()) {
+        notes.name.get_or_insert(name.to_string_lossy().into());
+    }
+    let site = Site::new(PAGE, &pattern.with_notes(notes))?;
     let engine = pattern.engine().clone();
     drop(pattern);
     engine.collect_garbage()?;
