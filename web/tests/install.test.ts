@@ -47,6 +47,7 @@ test("it runs in Node, through a bundler and in a plain page, and has types", as
     outfile: "bundle.js",
   });
   const map = '{"imports": {"hashlife-engine": "./node_modules/hashlife-engine/dist/hashlife.js"}}';
+  await page.addInitScript(() => (console.log = (value) => (document.title += ` ${value}`)));
   for (const script of ["bundle.js", "main.js"]) {
     const maps = script === "main.js" ? `<script type="importmap">${map}</script>` : "";
     writeFileSync(
@@ -56,9 +57,8 @@ test("it runs in Node, through a bundler and in a plain page, and has types", as
     await page.route("**", (route) =>
       route.fulfill({ path: join(cwd, new URL(route.request().url()).pathname) }),
     );
-    const first = page.waitForEvent("console");
     await page.goto("http://localhost/index.html");
-    expect(await (await first).args()[0].jsonValue()).toBe(116n);
+    await expect(page).toHaveTitle(/^116 30 /);
   }
   rmSync(cwd, { recursive: true });
 });
