@@ -8,11 +8,16 @@ import { launchOptions, serve } from "./programs.js";
 
 const [file = "", generation = "2^30"] = process.argv.slice(2);
 
+/** Enough for Gemini to fill the engine, so that some fall into a collection. */
+const STOPS = 40;
+
 interface Notes {
   /** When each frame of the page began. */
   ticks: number[];
   /** When each picture from the engine was first painted. */
   pictures: number[];
+  /** From each click on Stop to the first frame without the step's progress. */
+  answers: number[];
   /** From each click on Stop to the worker's word that it has stopped. */
   stops: number[];
 }
@@ -20,7 +25,7 @@ declare const notes: Notes;
 
 /** Runs in the page before its own script. */
 const WATCH = `
-  const notes = (window.notes = { ticks: [], pictures: [], stops: [] });
+  const notes = (window.notes = { ticks: [], pictures: [], answers: [], stops: [] });
   (function tick() { notes.ticks.push(performance.now()); requestAnimationFrame(tick); })();
   const { drawImage } = CanvasRenderingContext2D.prototype, seen = new WeakSet();
   CanvasRenderingContext2D.prototype.drawImage = function (image, ...place) {
@@ -28,7 +33,12 @@ const WATCH = `
     if (!seen.has(image)) seen.add(image), notes.pictures.push(performance.now());
   };
   let clicked;
-  addEventListener("click", (event) => (clicked = event.target.id === "stop" ? event.timeStamp : clicked), true);
+  addEventListener("click", ({ target, timeStamp }) => {
+    if (target.id !== "stop") return;
+    clicked = timeStamp;
+    const look = () => working.hidden ? notes.answers.push(performance.now() - timeStamp) : requestAnimationFrame(look);
+    requestAnimationFrame(look);
+  }, true);
   window.Worker = class extends Worker {
     constructor(url) {
       super(url);
@@ -78,17 +88,18 @@ try {
   }
   await page.keyboard.press("f");
   await page.locator("#goal").fill(generation);
-  for (let turn = 0; turn < 20; turn += 1) {
+  for (let turn = 0; turn < STOPS; turn += 1) {
     await page.locator("#goal").press("Enter");
     if (turn === 0) await rates(page, "Panning during a step", () => pan(page));
     else await page.waitForTimeout(300 + 37 * turn);
     await page.locator("#stop").click();
     await page.waitForFunction((count) => notes.stops.length > count, turn);
   }
-  const stops = (await page.evaluate(() => notes.stops)).sort((a, b) => a - b).map(Math.round);
-  console.log(
-    `The worker stops after ${stops[10] ?? ""} ms in the median, and ${stops[19] ?? ""} at most`,
-  );
+  const { answers, stops } = await page.evaluate(() => notes);
+  for (const [who, times] of Object.entries({ page: answers, worker: stops })) {
+    const sorted = times.map(Math.round).sort((a, b) => a - b);
+    console.log(`The ${who} stops after ${sorted.join(", ")} ms`);
+  }
 } finally {
   await browser.close();
   server.kill();
