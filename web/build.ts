@@ -37,8 +37,6 @@ function buildEngine(): void {
   const built = resolve(process.env.CARGO_TARGET_DIR ?? "target", TARGET, "release");
   run("cargo", "build", "--locked", "--release", "--target", TARGET);
   run("cargo", "run", "--locked", "-p", "bindgen", join(built, "hashlife_web.wasm"), "build");
-  const module = readFileSync("build/engine_bg.wasm");
-  writeFileSync("build/engine.wasm.gz", gzipSync(module, { level: 9 }));
 }
 
 function buildPackage(): void {

@@ -1,6 +1,6 @@
 //! Hashes and compares leaves in WebAssembly's SIMD.
 //!
-//! A module is built for size, and then no loop is unrolled or given vectors. So there is no loop.
+//! A module is built for size, and then loops are not unrolled. So there are none here.
 
 use std::arch::wasm32::*;
 
