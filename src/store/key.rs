@@ -69,11 +69,11 @@ pub(super) trait Key: Pod + Send + Sync {
         self.equals(&Self::EMPTY)
     }
 
-    /// Reads the first and the last word, and so each cache line.
+    /// Reads the first and the last byte, and so each cache line.
     #[inline(always)]
     fn ends(&self) -> u32 {
-        let words: &[u32] = bytemuck::must_cast_slice(std::slice::from_ref(self));
-        words[0] ^ words[words.len() - 1]
+        let bytes = bytemuck::bytes_of(self);
+        (bytes[0] ^ bytes[bytes.len() - 1]).into()
     }
 }
 
