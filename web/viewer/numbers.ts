@@ -20,7 +20,7 @@ function raised(exponent: number): string {
   return String(exponent).replace(/\d/g, (digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹".charAt(Number(digit)));
 }
 
-export function powerOfTwo(exponent: number): string {
+function powerOfTwo(exponent: number): string {
   return exponent <= 13 ? exact(2 ** exponent) : `2${raised(exponent)}`;
 }
 

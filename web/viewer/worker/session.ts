@@ -29,9 +29,10 @@ export class Session {
   /** A pattern with no name takes that of its file. */
   open(content: Content, allStates: boolean, fileName: string | null = null): Status {
     return this.#change((options) =>
-      borrow(Pattern.parse(content, { ...options, allStates }), (read) =>
-        read.withNotes({ ...read.notes, name: read.notes.name ?? fileName }),
-      ),
+      borrow(Pattern.parse(content, { ...options, allStates }), (read) => {
+        const { notes } = read;
+        return read.withNotes({ ...notes, name: notes.name ?? fileName });
+      }),
     );
   }
 
