@@ -159,7 +159,7 @@ def grids(bench: Bench) -> None:
 
 def states(bench: Bench) -> None:
     """Rules of more states, against the algorithm that Golly has for each."""
-    options = ("--all-states", "--rules", str(bench.folders.rules))
+    options = ("--rules", str(bench.folders.rules))
     rows = compare(bench, cases.STATES, [*threads(bench, *options), *peers(bench)]).values()
     speed_ups, goal = [row.speed_up(ONE) for row in rows], bench.targets
     goal.at_least(f"{ONE}, mean of {len(rows)} rules of more states", 2.5, report.mean(speed_ups))

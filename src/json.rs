@@ -200,12 +200,12 @@ impl Serialize for Census {
     }
 }
 
-/// With the population of each state, if there are more than two.
-struct PatternSummary(Rule, Sample, Option<BTreeMap<u8, BigUint>>);
+/// With the population of each state, if there are more than two, and whether the background is alive.
+struct PatternSummary(Rule, Sample, Option<BTreeMap<u8, BigUint>>, bool);
 
 impl Serialize for PatternSummary {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self(rule, sample, states) = self;
+        let Self(rule, sample, states, is_background_alive) = self;
         let states = (states.as_ref()).map(|states| {
             Entries(
                 states
@@ -218,13 +218,14 @@ impl Serialize for PatternSummary {
             "generation": Text(&sample.generation),
             "population": Text(&sample.population),
             "bbox": sample.bounding_box.as_ref().map(Bounds),
-        }, "states": states)
+        }, "states": states, "background": is_background_alive.then_some("alive"))
     }
 }
 
 impl Pattern {
     /// The rule, generation, population and bounding box, as `hashlife run --json` prints them.
-    /// With more than two states, `states` has the population of each.
+    /// With more than two states, `states` has the population of each. Where a B0 rule has brought
+    /// empty space to life, `background` is `"alive"`.
     ///
     /// It needs the feature `serde`. Serializing it fails only if the serializer does.
     ///
@@ -235,7 +236,12 @@ impl Pattern {
     /// ```
     pub fn summary(&self) -> impl Serialize + use<> {
         let states = (self.rule().states() > 2).then(|| self.population_by_state());
-        PatternSummary(self.rule().clone(), Sample::of(self), states)
+        PatternSummary(
+            self.rule().clone(),
+            Sample::of(self),
+            states,
+            self.is_background_alive(),
+        )
     }
 }
 

@@ -84,7 +84,8 @@ typedef struct hashlife_engine hashlife_engine;
 
 /**
  * Live cells, with their rule and generation. It never changes: each operation gives a new one,
- * with the rule, generation and engine of its first argument, less any cells outside its grid.
+ * with the rule, generation and engine of its first argument. On a bounded grid, cells wrap
+ * round joined edges, and an operation that would lose one fails.
  */
 typedef struct hashlife_pattern hashlife_pattern;
 
@@ -272,7 +273,7 @@ hashlife_status hashlife_from_states(const hashlife_engine *engine,
                                      hashlife_message *message);
 
 /**
- * Writes the state of each cell of `window`, row by row.
+ * Writes the state of each cell of `window`, row by row. Under a B0 rule these are true states.
  */
 hashlife_status hashlife_to_dense(const hashlife_pattern *pattern,
                                   const hashlife_rect *window,
@@ -425,7 +426,7 @@ hashlife_status hashlife_transform(const hashlife_pattern *pattern,
                                    hashlife_message *message);
 
 /**
- * The same cells under another rule, with a warning if some are outside its grid.
+ * The same cells under another rule. If some are outside its grid, the pattern is centred on that.
  */
 hashlife_status hashlife_with_rule(const hashlife_pattern *pattern,
                                    hashlife_text rule,

@@ -3,7 +3,7 @@
 use std::mem::MaybeUninit;
 
 use crate::engine::{self, Engine};
-use crate::pattern::{Pattern, derive, inner, load, rule_of};
+use crate::pattern::{Pattern, derive, inner, make, rule_of};
 use crate::pointers::{Text, array, check_room, give, need, room};
 use crate::status::{Failure, Message, Outcome, Status, call};
 
@@ -48,11 +48,11 @@ pub unsafe extern "C" fn hashlife_from_cells(
     out: Option<&mut MaybeUninit<Box<Pattern>>>,
     message: Option<&mut MaybeUninit<Message>>,
 ) -> Status {
-    load(out, message, || {
+    make(out, message, || {
         // SAFETY: the header demands that the array has its count.
         let cells = unsafe { array(cells, count, "cells")? }.iter();
         let pattern = engine::inner(engine)?.pattern(cells.map(|cell| (cell.x, cell.y)))?;
-        Ok(pattern.clip_to(rule_of(&rule)?)?)
+        Ok(pattern.with_rule(rule_of(&rule)?)?)
     })
 }
 
@@ -102,16 +102,14 @@ pub unsafe extern "C" fn hashlife_from_states(
     out: Option<&mut MaybeUninit<Box<Pattern>>>,
     message: Option<&mut MaybeUninit<Message>>,
 ) -> Status {
-    load(out, message, || {
+    make(out, message, || {
         // SAFETY: the header demands that the array has its count.
         let (states, rule) = (unsafe { array(states, count, "states")? }, rule_of(&rule)?);
-        let pattern =
-            engine::inner(engine)?.state_pattern(&rect(window)?, states, rule.unbounded())?;
-        Ok(pattern.clip_to(rule)?)
+        Ok(engine::inner(engine)?.state_pattern(&rect(window)?, states, rule)?)
     })
 }
 
-/// Writes the state of each cell of `window`, row by row.
+/// Writes the state of each cell of `window`, row by row. Under a B0 rule these are true states.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hashlife_to_dense(
     pattern: Option<&Pattern>,

@@ -9,7 +9,8 @@ use crate::pointers::{Out, Sink, Text, give, give_text, need};
 use crate::status::{Message, Outcome, Status, call, call_warning};
 
 /// Live cells, with their rule and generation. It never changes: each operation gives a new one,
-/// with the rule, generation and engine of its first argument, less any cells outside its grid.
+/// with the rule, generation and engine of its first argument. On a bounded grid, cells wrap
+/// round joined edges, and an operation that would lose one fails.
 pub struct Pattern(hashlife::Pattern);
 
 pub(crate) fn inner(pattern: Option<&Pattern>) -> Outcome<&hashlife::Pattern> {
@@ -24,7 +25,7 @@ pub(crate) fn rule_of(rule: &Text) -> Outcome<Rule> {
         .unwrap_or_default())
 }
 
-/// A call that makes a pattern, perhaps with warnings.
+/// A call that reads a pattern, perhaps with warnings.
 pub(crate) fn load(
     out: Out<'_, Box<Pattern>>,
     message: Out<'_, Message>,
@@ -37,6 +38,15 @@ pub(crate) fn load(
     })
 }
 
+/// A call that makes a pattern.
+pub(crate) fn make(
+    out: Out<'_, Box<Pattern>>,
+    message: Out<'_, Message>,
+    work: impl FnOnce() -> Outcome<hashlife::Pattern>,
+) -> Status {
+    call(message, || give(out, || Ok(Box::new(Pattern(work()?)))))
+}
+
 /// A call that makes one pattern from another.
 pub(crate) fn derive(
     pattern: Option<&Pattern>,
@@ -44,9 +54,7 @@ pub(crate) fn derive(
     message: Out<'_, Message>,
     work: impl FnOnce(&hashlife::Pattern) -> Outcome<hashlife::Pattern>,
 ) -> Status {
-    call(message, || {
-        give(out, || Ok(Box::new(Pattern(work(inner(pattern)?)?))))
-    })
+    make(out, message, || work(inner(pattern)?))
 }
 
 /// The number of cells that are not in state 0.
@@ -206,7 +214,7 @@ pub extern "C" fn hashlife_transform(
     })
 }
 
-/// The same cells under another rule, with a warning if some are outside its grid.
+/// The same cells under another rule. If some are outside its grid, the pattern is centred on that.
 #[unsafe(no_mangle)]
 pub extern "C" fn hashlife_with_rule(
     pattern: Option<&Pattern>,
@@ -214,8 +222,8 @@ pub extern "C" fn hashlife_with_rule(
     out: Option<&mut MaybeUninit<Box<Pattern>>>,
     message: Option<&mut MaybeUninit<Message>>,
 ) -> Status {
-    load(out, message, || {
-        Ok(inner(pattern)?.clip_to(rule.get("rule")?.parse()?)?)
+    derive(pattern, out, message, |own| {
+        Ok(own.with_rule(rule.get("rule")?.parse()?)?)
     })
 }
 

@@ -141,8 +141,10 @@ static void files_text_and_warnings(void) {
     CHECK(message.text[0] == '\0');
     CHECK(same(gun, parse(TEXT(to_text, gun, "rle"))));
     SAYS("B36/S23", rule, gun);
-    MAKE(with_rule, parse("9o!"), "B3/S23:T8,8");
-    CHECK(strstr(message.text, "5 cells outside"));
+    parse("x,y,colour\n5,7,red");
+    CHECK(strstr(message.text, "is ignored"));
+    SAYS("8", population, MAKE(with_rule, parse("8o!"), "B3/S23:T8,8"));
+    REFUSED("does not fit", with_rule, parse("9o!"), "B3/S23:T8,8", &scratch);
     REFUSED("line 2", parse, engine, "x = 1, y = 1\n3?!", NULL, &scratch);
     CHECK(message.line == 2);
     FAILS(IO, "gone.rle", load, engine, "gone.rle", NULL, &scratch);

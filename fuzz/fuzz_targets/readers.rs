@@ -62,6 +62,7 @@ fn check_formats(pattern: &Pattern) {
 fn check_format(pattern: &Pattern, format: Format) {
     match round_trip(pattern, format) {
         Err(error) if error.kind() == ErrorKind::OutOfMemory => {}
+        Err(error) if format == Format::MCell && error.to_string().contains("Golly") => {}
         outcome => outcome.unwrap_or_else(|error| panic!("{format}: {error}")),
     }
 }
@@ -69,7 +70,7 @@ fn check_format(pattern: &Pattern, format: Format) {
 fn round_trip(pattern: &Pattern, format: Format) -> Result<(), Error> {
     let mut text = Vec::new();
     pattern.write(&mut text, format)?;
-    let mut loader = Loader::new().engine(pattern.engine()).all_states(true);
+    let mut loader = Loader::new().engine(pattern.engine());
     if format == Format::Csv {
         loader = loader.rule(pattern.rule().clone());
     }
@@ -85,17 +86,6 @@ fn round_trip(pattern: &Pattern, format: Format) -> Result<(), Error> {
         return Ok(());
     }
     assert_eq!(copy.generation(), pattern.generation(), "{format}");
-    if format == Format::Cells && pattern.rule().grid().is_none() {
-        assert_eq!(at_origin(&copy)?, at_origin(pattern)?);
-    } else {
-        assert_eq!(&copy, pattern, "{format}");
-    }
+    assert_eq!(&copy, pattern, "{format}");
     Ok(())
-}
-
-fn at_origin(pattern: &Pattern) -> Result<Pattern, Error> {
-    match pattern.bounding_box() {
-        Some(rect) => pattern.translate(-rect.x(), -rect.y()),
-        None => Ok(pattern.clone()),
-    }
 }

@@ -51,7 +51,9 @@ fn check_stepping(rule: Rule) {
         (right, bottom),
     ];
     let engine = Engine::builder().memory_limit(16 << 20).threads(1).build();
-    let start = engine.pattern(cells).unwrap().with_rule(rule).unwrap();
+    let is_on_grid = |(x, y): &_| (left..=right).contains(x) && (top..=bottom).contains(y);
+    let start = engine.pattern(cells.into_iter().filter(is_on_grid));
+    let start = start.unwrap().with_rule(rule).unwrap();
     let in_parts = start.advance(1).and_then(|next| next.advance(4));
     match [start.advance(5), in_parts] {
         [Err(error), _] | [_, Err(error)] => assert_eq!(error.kind(), ErrorKind::OutOfMemory),

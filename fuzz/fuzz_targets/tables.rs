@@ -12,7 +12,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         .memory_limit(MEMORY_LIMIT)
         .threads(1)
         .build();
-    let loader = Loader::new().engine(&engine).all_states(true);
+    let loader = Loader::new().engine(&engine);
     match loader.find_rule(&format!("@RULE Fuzzed\n{text}")) {
         Ok(rule) => match check(&loader, &engine, rule, text.len()) {
             Err(error) if error.kind() == ErrorKind::OutOfMemory => {}

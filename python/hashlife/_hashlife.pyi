@@ -107,7 +107,6 @@ def identify_each(
     stats: bool = False,
     rule: str | None = None,
     rules: _Folders | None = None,
-    all_states: bool = False,
     engine: Engine | None = None,
 ) -> list[Answer[Identity]]: ...
 def census_each(
@@ -136,7 +135,6 @@ class Engine:
         *,
         rule: str | None = None,
         rules: _Folders | None = None,
-        all_states: bool = False,
     ) -> Pattern: ...
     def load(
         self,
@@ -144,7 +142,6 @@ class Engine:
         *,
         rule: str | None = None,
         rules: _Folders | None = None,
-        all_states: bool = False,
     ) -> Pattern: ...
     @property
     def memory_limit(self) -> int: ...
@@ -164,7 +161,6 @@ class Pattern:
         *,
         rule: str | None = None,
         rules: _Folders | None = None,
-        all_states: bool = False,
         engine: Engine | None = None,
     ) -> Pattern: ...
     @staticmethod
@@ -173,7 +169,6 @@ class Pattern:
         *,
         rule: str | None = None,
         rules: _Folders | None = None,
-        all_states: bool = False,
         engine: Engine | None = None,
     ) -> Pattern: ...
     @staticmethod
@@ -227,6 +222,8 @@ class Pattern:
     ) -> Pattern: ...
     @property
     def population(self) -> int: ...
+    @property
+    def is_background_alive(self) -> bool: ...
     @property
     def generation(self) -> int: ...
     @property

@@ -59,7 +59,7 @@ def array(buffer: bytearray, dtype: str, shape: tuple[int, int]) -> Any:
 
 
 def pack_dense(cells: Any, has_states: bool) -> tuple[bytes, int, int]:
-    """A byte for each cell, which is its state or else not 0 if it lives, the height and width."""
+    """A byte for each cell, which is its state or else 1 if it lives, the height and width."""
     cells = _numpy().asarray(cells)
     if cells.ndim != 2:
         raise InvalidInputError(f"a dense array has two dimensions, not {cells.ndim}")
@@ -76,7 +76,7 @@ def pack_dense(cells: Any, has_states: bool) -> tuple[bytes, int, int]:
             value = cells[row, column]
             raise InvalidInputError(f"array[{row}, {column}] is {value}, not a state from 0 to 255")
         cells = cells.astype("uint8")
-    return (cells if cells.itemsize == 1 else cells != 0).tobytes(), height, width
+    return (cells if has_states else cells != 0).tobytes(), height, width
 
 
 def pack_coordinates(cells: Any) -> bytes | None:

@@ -6,7 +6,6 @@ use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::{PyByteArray, PySet};
 
 use crate::error::{LimitError, Raise, reserve};
-use crate::files;
 use crate::values::{self, Int, support};
 use crate::work::{self, breathe};
 
@@ -165,11 +164,6 @@ pub fn from_dense(
     };
     let window = Rect::new(x, y, width, height);
     let is_brief = bytes.len() <= 100 * FEW_CELLS;
-    let build = move |_: &_| match has_states {
-        true => engine
-            .state_pattern(&window, &bytes, rule.unbounded())?
-            .clip_to(rule),
-        false => engine.dense_pattern(&window, &bytes)?.clip_to(rule),
-    };
-    files::warn(py, work::sized(py, || is_brief, build)?.raise()?)
+    let build = move |_: &_| engine.state_pattern(&window, &bytes, rule);
+    work::sized(py, || is_brief, build)?.raise()
 }

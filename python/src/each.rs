@@ -23,8 +23,7 @@ type Report<'a, T> = &'a mut (dyn FnMut(Answer<T>) -> hashlife::Result<()> + Sen
 /// >>> [answer.result.period for answer in identify_each(["3o!", "xq4_153", "pulsar"])]
 /// [2, 4, 3]
 #[pyfunction]
-#[pyo3(signature = (source, *, budget=None, period=None, stats=false, rule=None, rules=None, all_states=false, engine=None))]
-#[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
+#[pyo3(signature = (source, *, budget=None, period=None, stats=false, rule=None, rules=None, engine=None))]
 pub fn identify_each<'py>(
     source: &Object<'py>,
     budget: Option<Int>,
@@ -32,11 +31,10 @@ pub fn identify_each<'py>(
     stats: bool,
     rule: Option<&str>,
     rules: Option<Folders>,
-    all_states: bool,
     engine: Option<&Engine>,
 ) -> PyResult<Vec<Object<'py>>> {
     let inquiry = analysis::about_cycle(budget, period, stats)?;
-    let reading = Reading::new(rule, rules).all_states(all_states);
+    let reading = Reading::new(rule, rules);
     each(
         source,
         reading,

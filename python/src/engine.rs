@@ -75,29 +75,27 @@ impl Engine {
     }
 
     /// Like `Pattern(source)`, on this engine.
-    #[pyo3(signature = (source=None, *, rule=None, rules=None, all_states=false))]
+    #[pyo3(signature = (source=None, *, rule=None, rules=None))]
     fn pattern(
         &self,
         py: Python<'_>,
         source: Option<&Bound<'_, PyAny>>,
         rule: Option<&str>,
         rules: Option<Folders>,
-        all_states: bool,
     ) -> PyResult<Pattern> {
-        Pattern::new(py, source, rule, rules, all_states, Some(self))
+        Pattern::new(py, source, rule, rules, Some(self))
     }
 
     /// Like `Pattern.load(path)`, on this engine.
-    #[pyo3(signature = (path, *, rule=None, rules=None, all_states=false))]
+    #[pyo3(signature = (path, *, rule=None, rules=None))]
     fn load(
         &self,
         py: Python<'_>,
         path: PathBuf,
         rule: Option<&str>,
         rules: Option<Folders>,
-        all_states: bool,
     ) -> PyResult<Pattern> {
-        Pattern::load(py, path, rule, rules, all_states, Some(self))
+        Pattern::load(py, path, rule, rules, Some(self))
     }
 
     /// The most bytes that the engine takes.

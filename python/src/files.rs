@@ -119,7 +119,7 @@ pub fn unpickle(version: u32, state: &Bound<'_, PyTuple>) -> PyResult<Pattern> {
     let (text, mut notes);
     notes = Notes::default();
     (text, notes.name, notes.author, notes.comments) = state.extract()?;
-    let reading = Reading::new(None, None).all_states(true);
+    let reading = Reading::new(None, None);
     Ok(parse(state.py(), text, reading, Engine::new())?.with_notes(notes))
 }
 

@@ -6,13 +6,15 @@ use pyo3::types::PySet;
 
 use crate::cells::{self, CellList};
 use crate::error::Raise;
+use crate::pattern::Pattern;
 use crate::values::{self, Int};
 use crate::work::{self, Hook};
 
 /// The live cells of Conway's Life `generations` after `cells`, as a set of (x, y).
 ///
 /// `cells` is any iterable of pairs of integers, of any size. Raises LimitError if the result has
-/// more than 100 million cells; a Pattern holds any number.
+/// more than 100 million cells; a Pattern holds any number. A Pattern that is given as `cells`
+/// runs in its own rule, and on its own grid.
 ///
 /// >>> sorted(life({(0, -1), (0, 0), (0, 1)}, 10**30 + 1))
 /// [(-1, 0), (0, 0), (1, 0)]
@@ -24,7 +26,10 @@ pub fn life<'py>(
     progress: Hook<'py>,
 ) -> PyResult<Bound<'py, PySet>> {
     let py = cells.py();
-    let start = CellList::read(cells)?.build(py, Engine::new())?;
+    let start = match cells.cast::<Pattern>() {
+        Ok(pattern) => pattern.get().derive(py, |own| own.without_marks())?.0,
+        Err(_) => CellList::read(cells)?.build(py, Engine::new())?,
+    };
     cells::to_set(py, &work::advance(py, &start, generations, progress)?)
 }
 

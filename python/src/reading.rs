@@ -1,4 +1,4 @@
-//! The arguments that say how a pattern is read: `rule`, `rules` and `all_states`.
+//! The arguments that say how a pattern is read: `rule` and `rules`.
 
 use std::path::PathBuf;
 
@@ -35,11 +35,6 @@ impl Reading {
             loader: folders.fold(Loader::new(), Loader::rules),
             rule: rule.map(String::from),
         }
-    }
-
-    pub fn all_states(mut self, keep: bool) -> Self {
-        self.loader = self.loader.all_states(keep);
-        self
     }
 
     /// Lets the name of a pattern's own table stand for it where its file is not found.

@@ -52,9 +52,10 @@ def test_bad_input_names_its_line_even_after_pickling():
         Pattern(GLIDER, rule="B9/S")
 
 
-def test_a_lossy_read_warns():
-    with pytest.warns(hashlife.FormatWarning, match="4 cells"):
-        assert Pattern("x = 9, y = 1, rule = B3/S23:P5,5\n9o!").population == 5
+def test_a_read_warns_of_what_it_does_not_use():
+    with pytest.warns(hashlife.FormatWarning, match="colour") as caught:
+        assert set(Pattern("x,y,colour\n5,7,red")) == {(5, 7)}
+    assert [warning.filename for warning in caught] == [__file__]
 
 
 @pytest.mark.parametrize("rule", ["B36/S23", "B3/S23:T50,40", "B0123478/S01234678"])

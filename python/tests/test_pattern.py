@@ -11,7 +11,7 @@ import pytest
 
 import hashlife
 from hashlife import Engine, Identity, Pattern, Rect, Sample
-from reference import ACORN, GLIDER, GLIDER_CELLS, GUN, moved, naive, random_cells
+from reference import ACORN, AROUND, GLIDER, GLIDER_CELLS, GUN, moved, naive, random_cells
 
 
 def test_advance_leaves_the_original():
@@ -195,37 +195,64 @@ def test_arrays_and_soups_are_placed_on_a_grid_as_text_is():
 
 TORUS = "B3/S23:T8,8"
 EDGE = {(-4, 0), (3, 0)}
+PLANE = "B3/S23:P8,8"
 
-#: Each leaves one cell outside the torus.
-CLIPPING_CALLS = {
-    "cells": (lambda _: Pattern([(4, 0), (3, 0)], rule=TORUS), {(3, 0)}),
-    "pattern": (lambda _: Pattern(Pattern("3b2o!"), rule=TORUS), {(3, 0)}),
-    "with_rule": (lambda _: Pattern("3b2o!").with_rule(TORUS), {(3, 0)}),
-    "from_dense": (lambda _: Pattern.from_dense([[1, 1]], 3, rule=TORUS), {(3, 0)}),
-    "translate": (lambda edge: edge.translate(1, 0), {(-3, 0)}),
-    "transform": (lambda edge: edge.transform("flip_x"), {(-3, 0)}),
-    "with_cell": (lambda edge: edge.with_cell(4, 0, True), EDGE),
-    "with_rect": (lambda edge: edge.with_rect((3, 0, 2, 1), True), EDGE),
-    "or": (lambda edge: edge | Pattern("4bo!"), EDGE),
-    "xor": (lambda edge: edge ^ Pattern("4bo!"), EDGE),
-    "replace": (lambda edge: edge.replace(Pattern("o!"), Pattern("bo!"), 0), {(-3, 0)}),
+#: Each takes one cell over an edge.
+EDITS = {
+    "translate": (lambda edge: edge.translate(1, 0), {(-3, 0), (-4, 0)}),
+    "transform": (lambda edge: edge.transform("flip_x"), {(-3, 0), (-4, 0)}),
+    "with_cell": (lambda edge: edge.with_cell(5, 0, True), EDGE | {(-3, 0)}),
+    "with_rect": (lambda edge: edge.with_rect((0, 3, 1, 2), True), EDGE | {(0, 3), (0, -4)}),
+    "or": (lambda edge: edge | Pattern("5bo!"), EDGE | {(-3, 0)}),
+    "xor": (lambda edge: edge ^ Pattern("4bo!"), {(3, 0)}),
+    "replace": (lambda edge: edge.replace(Pattern("o!"), Pattern("bo!"), 0), {(-3, 0), (-4, 0)}),
+    "convolve": (lambda edge: edge.convolve(Pattern("bo!")), {(-3, 0), (-4, 0)}),
 }
 
 
-@pytest.mark.parametrize("name", CLIPPING_CALLS)
-def test_a_call_that_clips_keeps_its_result_and_warns(name):
-    call, expected = CLIPPING_CALLS[name]
-    with pytest.warns(hashlife.FormatWarning, match="1 cell outside the grid T8,8") as caught:
-        result = call(Pattern(EDGE, rule=TORUS))
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("name", EDITS)
+def test_an_edit_wraps_round_a_torus_and_fails_at_a_dead_border(name):
+    edit, expected = EDITS[name]
+    result = edit(Pattern(EDGE, rule=TORUS))
     assert (set(result), result.rule) == (expected, TORUS)
-    assert [warning.filename for warning in caught] == [__file__]
+    with pytest.raises(hashlife.InvalidInputError, match="outside the grid P8,8"):
+        edit(Pattern(EDGE, rule=PLANE))
 
 
 @pytest.mark.filterwarnings("error")
-def test_a_call_that_clips_nothing_is_silent():
-    edge = Pattern(EDGE, rule=TORUS).with_generation(5)
-    later = edge.translate(0, 3).transform("flip_y").with_cell(99, 0, False) | edge
-    assert (set(later), later.generation) == (EDGE | moved(EDGE, 0, -3), 5)
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda length: Pattern([(3 + x, 0) for x in range(length)], rule=TORUS),
+        lambda length: Pattern(Pattern(f"3b{length}o!"), rule=TORUS),
+        lambda length: Pattern(f"3b{length}o!").with_rule(TORUS),
+        lambda length: Pattern.from_dense([[1] * length], 3, rule=TORUS),
+    ],
+)
+def test_a_pattern_is_placed_on_a_grid_if_it_fits(make):
+    assert (set(make(1)), set(make(2))) == ({(3, 0)}, {(-1, 0), (0, 0)})
+    with pytest.raises(hashlife.InvalidInputError, match="9×1 cells does not fit"):
+        make(9)
+
+
+@pytest.mark.parametrize("survival", [(2, 3), (2, 3, 8)])
+def test_arrays_hold_true_states_under_b0(survival):
+    board = np.random.default_rng(1).integers(0, 2, (8, 8))
+    pattern = Pattern.from_dense(board * 255, rule=f"B03/S{''.join(map(str, survival))}:T8,8")
+    for generation in range(4):
+        later = pattern.advance(generation)
+        assert np.array_equal(later.to_dense((-4, -4, 8, 8)), board)
+        assert later.is_background_alive == (8 in survival or generation % 2 == 1)
+        near = sum(np.roll(board, offset, (0, 1)) for offset in AROUND)
+        board = np.where(board, np.isin(near, survival), np.isin(near, (0, 3))).astype(int)
+
+
+def test_life_runs_a_pattern_in_its_own_rule():
+    cells = random_cells(1)
+    assert hashlife.life(Pattern(cells, rule="B36/S23"), 9) == naive(cells, 9, born=(3, 6))
+    assert hashlife.life(Pattern(cells, rule="LifeHistory"), 9) == naive(cells, 9)
+    assert hashlife.life(Pattern(GLIDER_CELLS, rule=TORUS), 32) == GLIDER_CELLS
 
 
 def test_nan_is_no_cell():

@@ -83,5 +83,5 @@ def test_each_takes_a_path_or_texts(tmp_path):
 def test_census_each_passes_on_options_and_warnings():
     (answer,) = hashlife.census_each(["acorn"], parts=True, rule="B36/S23")
     assert answer.result == named("acorn", rule="B36/S23").census(parts=True)
-    with pytest.warns(FormatWarning, match="line 1: LifeHistory"):
-        hashlife.census_each(["x = 3, y = 1, rule = LifeHistory\n3A!"])
+    with pytest.warns(FormatWarning, match="line 1: .*remark"):
+        hashlife.census_each(["3o! blinker"])

@@ -78,19 +78,20 @@ def test_single_cells_and_what_the_rule_says_of_them():
             call()
 
 
-@pytest.mark.parametrize("rule", ["WireWorld:T4,4", "R1,C4,M0,S2..3,B0..1,NM:P4,4"])
-def test_a_grid_drops_cells_with_a_warning_and_keeps_the_states(rule):
-    with pytest.warns(hashlife.FormatWarning, match="1 cell"):
-        row = Pattern.from_states([[1, 2, 3, 2, 1]], rule=rule)
-    with pytest.warns(hashlife.FormatWarning, match="1 cell"):
-        assert row.translate(-1, 0).to_dense().tolist() == [[2, 3, 2]]
+@pytest.mark.parametrize("rule", ["WireWorld:T4,4", "R1,C4,M0,S2..3,B0..1,NM:T4,4"])
+def test_a_grid_keeps_the_states(rule):
+    row = Pattern.from_states([[1, 2, 3, 2]], rule=rule)
+    assert row.translate(-1, 0).to_dense().tolist() == [[2, 3, 2, 1]]
+    with pytest.raises(hashlife.InvalidInputError, match="does not fit"):
+        Pattern.from_states([[1, 2, 3, 2, 1]], rule=rule)
 
 
-def test_marks_are_kept_on_request():
-    with pytest.warns(hashlife.FormatWarning, match="LifeHistory"):
-        assert states_of(Pattern(MARKED)) == {(0, 0): 1}
-    for marked in (Engine().pattern(MARKED, all_states=True), Pattern(MARKED, rule="LifeHistory")):
+@pytest.mark.filterwarnings("error")
+def test_marks_are_kept_unless_a_two_state_rule_is_given():
+    for marked in (Engine().pattern(MARKED), Pattern(MARKED, rule="LifeHistory")):
         assert marked.to_dense().tolist() == [[1, 2, 4]]
+    for plain in (Pattern(MARKED, rule="Life"), Pattern(MARKED).with_rule("Life")):
+        assert states_of(plain) == {(0, 0): 1}
 
 
 def test_tables_are_found_in_folders_and_beside_the_file(folder):
@@ -115,7 +116,7 @@ def test_tables_are_found_in_folders_and_beside_the_file(folder):
 
 
 def test_pickles_carry_their_states_and_their_table(folder):
-    patterns = [Pattern(RING), Pattern(MARKED, all_states=True)]
+    patterns = [Pattern(RING), Pattern(MARKED)]
     patterns.append(Pattern("B$A!", rule="Slide", rules=folder))
     data = pickle.dumps(patterns)
     (folder / "Slide.table").unlink()

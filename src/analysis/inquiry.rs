@@ -126,6 +126,7 @@ impl Inquiry {
     /// Fails as [`identify`](Self::identify) does, and when it is cancelled.
     pub fn identify_with(&self, pattern: &Pattern, control: &mut Control<'_>) -> Result<Identity> {
         self.check()?;
+        let pattern = &pattern.without_marks()?;
         if self.stats {
             pattern.rule().expect_two_states("`stats`")?;
         }
@@ -206,6 +207,7 @@ impl Inquiry {
     ///
     /// Fails as [`Pattern::census`] does, and when it is cancelled.
     pub fn census_with(&self, pattern: &Pattern, control: &mut Control<'_>) -> Result<Census> {
+        let pattern = &pattern.without_marks()?;
         let stepper = check_rule(pattern.rule())?;
         control.part(0.0..1.0, |control| {
             let meter = &mut Meter::new(self.budget, &Survey::of(pattern)?, control);

@@ -68,7 +68,7 @@ pub(super) fn read(path: &Path, origin: &str, ours: &Pattern) -> Result<Pattern>
         .engine(ours.engine())
         .load_with_run_lines(path);
     let (loaded, lines) = loaded.map_err(|error| match error.kind() {
-        ErrorKind::InvalidInput => refuse(path, "is damaged or is not a checkpoint"),
+        ErrorKind::InvalidInput => refuse(path, "is damaged or cut short, or is not a checkpoint"),
         _ => error,
     })?;
     match objection(&loaded.pattern, &lines, origin, ours) {

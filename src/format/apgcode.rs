@@ -3,6 +3,7 @@
 use super::facts::{Facts, Placement};
 use super::lines::Lines;
 use super::pen::Pen;
+use super::recognise::{holds_a_pattern, second_pattern};
 use super::text::{integer, quote, split_while, unexpected};
 use crate::tree::Int;
 use crate::{Error, Result};
@@ -40,6 +41,9 @@ pub(super) fn read(lines: &mut Lines<'_>, pen: &mut Pen, facts: &mut Facts<'_>) 
         if text.starts_with(b"#") {
             facts.hash_comment(text);
         } else if !text.is_empty() && !facts.take_title(line) {
+            if found && holds_a_pattern(text) {
+                return Err(second_pattern());
+            }
             // Catagolue's addresses put the rule after a slash.
             let (code, rule) = split_while(text, |byte| byte != b'/');
             let Some((kind, number, cells)) = split(code).filter(|_| !found) else {

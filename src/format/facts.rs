@@ -3,11 +3,12 @@
 use num_bigint::BigUint;
 
 use super::lines::Line;
+use super::recognise::holds_a_pattern;
 use super::states::States;
 use super::text::{
     after, decode, decoded_length, directive, integer, leading_blank, pair, quote, trim,
 };
-use crate::rule::Search;
+use crate::rule::{Marking, Search};
 use crate::tree::Int;
 use crate::{Error, Notes, Result, Rule};
 
@@ -45,8 +46,8 @@ pub(super) struct Reading {
     /// It replaces the file's.
     pub forced_rule: Option<Rule>,
     pub search: Search,
-    /// Whether to keep marks that could be dropped.
-    pub all_states: bool,
+    /// Whether to leave out the rule's grid.
+    pub without_grid: bool,
 }
 
 pub(super) struct Facts<'a> {
@@ -69,6 +70,8 @@ pub(super) struct Facts<'a> {
     /// What follows each of the [`RUN_LABELS`]. It says nothing of the pattern, so it is no note.
     pub run_lines: Vec<String>,
     pub warnings: Vec<String>,
+    /// The first line of a title or a trailer that has a pattern in it.
+    pub another_pattern: Option<u64>,
 }
 
 impl<'a> Facts<'a> {
@@ -87,6 +90,7 @@ impl<'a> Facts<'a> {
             has_dropped_notes: false,
             run_lines: Vec::new(),
             warnings: Vec::new(),
+            another_pattern: None,
         }
     }
 
@@ -105,12 +109,9 @@ impl<'a> Facts<'a> {
     /// Takes what stands where a rule or prose may, and says whether it was a rule. One word is
     /// always taken for a rule, and several only if they make one, as `Day & Night` does.
     pub fn take_rule(&mut self, text: &[u8], line: u64) -> bool {
-        let is_known = |text: &str| {
-            Rule::is_built_in(text) || matches!(Rule::beneath_marks(text), Some((_, Some(_))))
-        };
         let text = trim(text);
-        let is_rule =
-            !text.contains(&b' ') || (text.len() < MAX_RULE_BYTES && is_known(&decode(text)));
+        let is_rule = !text.contains(&b' ')
+            || (text.len() < MAX_RULE_BYTES && Rule::is_built_in(&decode(text)));
         if is_rule {
             self.set_rule(text, line);
         }
@@ -123,9 +124,6 @@ impl<'a> Facts<'a> {
             return Ok(parsed.clone());
         }
         let (text, line) = self.rule.clone().unwrap_or_default();
-        // A checkpoint opens whole.
-        let keeps_marks = self.reading.all_states || !self.run_lines.is_empty();
-        let (marking, beneath) = Rule::beneath_marks(&text).filter(|_| !keeps_marks).unzip();
         let rule = match &self.reading.forced_rule {
             Some(forced) => forced.clone(),
             None if text.is_empty() => Rule::LIFE,
@@ -134,25 +132,15 @@ impl<'a> Facts<'a> {
                 let message = format!("the rule is too long: the limit is {limit} KiB");
                 return Err(Error::limit(message).at_line(line));
             }
-            None => match beneath.flatten() {
-                Some(rule) => rule,
-                None => (self.reading.search.rule(&text)).map_err(|error| error.at_line(line))?,
-            },
+            None => (self.reading.search.rule(&text)).map_err(|error| error.at_line(line))?,
         };
-        let mut states = States::of(&rule);
-        if let Some(marking) = marking.filter(|_| states == States::Two) {
-            states = States::Marked(marking);
-            self.warn(format!(
-                "{text} is read as {rule}: the history and the marks are dropped"
-            ));
-        }
+        let states = match (States::of(&rule), Marking::of(&text)) {
+            (States::Two, Some(marking)) if self.reading.forced_rule.is_some() => {
+                States::Marked(marking)
+            }
+            (states, _) => states,
+        };
         Ok(self.parsed_rule.insert((rule, states)).clone())
-    }
-
-    /// Whether a reading with all states could succeed where this one has failed.
-    pub fn has_dropped_marks(&self) -> bool {
-        self.reading.forced_rule.is_none()
-            && matches!(self.parsed_rule, Some((_, States::Marked(_))))
     }
 
     /// Whether the file's own table is for the rule that the file names.
@@ -174,6 +162,17 @@ impl<'a> Facts<'a> {
         }
     }
 
+    /// Keeps text that stands above or below the pattern as a comment, and tells of a pattern in it.
+    pub fn prose(&mut self, text: &[u8], line: u64) {
+        self.comment(text);
+        if self.another_pattern.is_none() && holds_a_pattern(text) {
+            self.another_pattern = Some(line);
+            self.warn(format!(
+                "the file holds more than one pattern; that on line {line} is kept as a comment"
+            ));
+        }
+    }
+
     /// The text of a note, if there is room to keep it.
     fn note(&mut self, text: &[u8]) -> Option<String> {
         let total = self.note_bytes + decoded_length(text) + size_of::<String>();
@@ -192,7 +191,7 @@ impl<'a> Facts<'a> {
     pub fn take_title(&mut self, line: Line<'_>) -> bool {
         let is_title = line.number < self.first_line;
         if is_title && !line.text().is_empty() {
-            self.comment(line.text());
+            self.prose(line.text(), line.number);
             if std::mem::take(&mut self.warn_of_title) {
                 self.warn(format!(
                     "the text above line {} is read as a title",

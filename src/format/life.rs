@@ -4,6 +4,7 @@ use super::facts::Facts;
 use super::lines::Lines;
 use super::output::Output;
 use super::pen::Pen;
+use super::recognise::{is_life_signature, second_pattern};
 use super::text::{directive, pair};
 use super::{picture, sheet};
 use crate::store::Store;
@@ -15,6 +16,9 @@ pub(super) fn read(lines: &mut Lines<'_>, pen: &mut Pen, facts: &mut Facts<'_>) 
         let text = line.text();
         if let Some((tag, rest)) = directive(text) {
             match &tag[..] {
+                b"LIFE" if pen.has_drawn() && is_life_signature(text) => {
+                    return Err(second_pattern());
+                }
                 b"LIFE" => {}
                 b"P" if rest.is_empty() => pen.move_to((Int::ZERO, Int::ZERO)),
                 b"P" => pen.move_to(pair(rest)?),

@@ -22,9 +22,9 @@ use crate::{Cancel, Engine, Error, Pattern, Result, Rule};
 /// not. In place of a text or of a missing file, `soup:SYMMETRY/SEED` is a [soup](SoupSymmetry).
 ///
 /// ```
-/// let loaded = hashlife::Loader::new().parse("x = 3, y = 1, rule = LifeHistory\n3A2B!")?;
-/// assert_eq!(loaded.pattern.population(), 3_u8.into());
-/// assert!(loaded.warnings[0].contains("LifeHistory"));
+/// let loader = hashlife::Loader::new().rule_named("Life");
+/// let loaded = loader.parse("x = 5, y = 1, rule = LifeHistory\n3A2B!")?;
+/// assert_eq!(loaded.pattern, "3o!".parse()?);
 /// # Ok::<(), hashlife::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
@@ -33,7 +33,7 @@ pub struct Loader {
     pub(crate) engine: Option<Engine>,
     rule: Option<Choice>,
     search: Search,
-    all_states: bool,
+    without_grid: bool,
     pub(super) symmetry: SoupSymmetry,
     pub(crate) cancel: Cancel,
 }
@@ -48,8 +48,8 @@ enum Choice {
 /// What a [`Loader`] has read.
 ///
 /// ```
-/// let loaded = hashlife::Loader::new().parse("x = 9, y = 1, rule = B3/S23:P5,5\n9o!")?;
-/// assert_eq!(loaded.warnings, ["4 cells outside the grid P5,5 are dropped"]);
+/// let loaded = hashlife::Loader::new().parse("x,y,colour\n5,7,red")?;
+/// assert_eq!(loaded.warnings, ["the column `colour` is ignored"]);
 /// # Ok::<(), hashlife::Error>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -59,6 +59,9 @@ pub struct Loaded {
     pub pattern: Pattern,
     /// What the user should be told about how the input was read, one line each.
     pub warnings: Vec<String>,
+    /// The line of a further pattern in the text above or below an RLE. That text is kept as
+    /// comments, and [`Loader::load_each`] reads every pattern.
+    pub another_pattern: Option<u64>,
 }
 
 impl Loader {
@@ -86,6 +89,8 @@ impl Loader {
     }
 
     /// Uses this rule and its grid in place of the file's, which then need not be a known one.
+    ///
+    /// A two-state rule drops the marks of a History, Super or Investigator file.
     ///
     /// ```
     /// let loader = hashlife::Loader::new().rule("B36/S23".parse()?);
@@ -129,16 +134,16 @@ impl Loader {
         self
     }
 
-    /// Whether a History, Super or Investigator file keeps its marks. By default it does only if
-    /// two states cannot express it.
+    /// Leaves out any bounded grid, so that a pattern is neither centred on it nor limited by it.
+    /// That suits a part for another pattern, such as a tile, and a pattern that is to be cropped.
     ///
     /// ```
-    /// let loader = hashlife::Loader::new().all_states(true);
-    /// assert_eq!(loader.parse("x = 2, y = 1, rule = LifeHistory\nAB!")?.pattern.state(1, 0), 2);
+    /// let loader = hashlife::Loader::new().without_grid();
+    /// assert_eq!(loader.parse("x = 9, y = 1, rule = B3/S23:T8,8\n9o!")?.pattern, "9o!".parse()?);
     /// # Ok::<(), hashlife::Error>(())
     /// ```
-    pub fn all_states(mut self, keep: bool) -> Self {
-        self.all_states = keep;
+    pub fn without_grid(mut self) -> Self {
+        self.without_grid = true;
         self
     }
 
@@ -196,7 +201,12 @@ impl Loader {
 
     /// The rule of a pattern that comes from no file.
     pub(crate) fn own_rule(&self) -> Result<Rule> {
-        Ok(self.forced_rule(&self.search(None))?.unwrap_or_default())
+        let rule = self.forced_rule(&self.search(None))?.unwrap_or_default();
+        Ok(if self.without_grid {
+            rule.unbounded()
+        } else {
+            rule
+        })
     }
 
     /// Makes reading fail with [`Cancelled`](crate::ErrorKind::Cancelled) soon after `cancel` is
@@ -300,12 +310,15 @@ impl Loader {
         let mut reading = Reading {
             forced_rule: self.forced_rule(&search)?,
             search,
-            all_states: self.all_states,
+            without_grid: self.without_grid,
         };
         let (cells, found) = engine.build(|store| read(source, store, &mut reading))?;
         let cells = cells.with_generation(found.generation)?;
-        let mut loaded = cells.with_notes(found.notes).clip_to(found.rule)?;
-        loaded.warnings.splice(..0, found.warnings);
+        let loaded = Loaded {
+            pattern: cells.with_notes(found.notes).with_rule(found.rule)?,
+            warnings: found.warnings,
+            another_pattern: found.another_pattern,
+        };
         Ok((loaded, found.run_lines))
     }
 }
@@ -317,7 +330,7 @@ impl Pattern {
     ///
     /// [`Io`](crate::ErrorKind::Io) if the file cannot be read;
     /// [`InvalidInput`](crate::ErrorKind::InvalidInput), with the line, if it is broken or
-    /// ambiguous or its rule is not supported; [`Limit`](crate::ErrorKind::Limit) or
+    /// ambiguous, its rule is not supported or its grid is too small; [`Limit`](crate::ErrorKind::Limit) or
     /// [`OutOfMemory`](crate::ErrorKind::OutOfMemory) if it is too large.
     ///
     /// ```
@@ -327,39 +340,6 @@ impl Pattern {
     /// ```
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         Ok(Loader::new().load(path)?.pattern)
-    }
-
-    /// Like [`with_rule`](Self::with_rule), with the warning that a [`Loader`] gives for cells
-    /// outside the rule's grid.
-    ///
-    /// ```
-    /// let row: hashlife::Pattern = "9o!".parse()?;
-    /// let clipped = row.clip_to("B3/S23:T8,8".parse()?)?;
-    /// assert_eq!(clipped.pattern.population(), 4_u8.into());
-    /// assert_eq!(clipped.warnings, ["5 cells outside the grid T8,8 are dropped"]);
-    /// # Ok::<(), hashlife::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// As [`with_rule`](Self::with_rule).
-    pub fn clip_to(&self, rule: Rule) -> Result<Loaded> {
-        let pattern = self.with_rule(rule)?;
-        let mut warnings = Vec::new();
-        if let Some(grid) = pattern.rule().grid()
-            && self.read(|store, tree| tree != pattern.tree(store))
-        {
-            // Another number of states makes another tree of the same cells.
-            let dropped = self.population() - pattern.population();
-            warnings.extend(match dropped.bits() {
-                0 => None,
-                1 => Some(format!("1 cell outside the grid {grid} is dropped")),
-                _ => Some(format!(
-                    "{dropped} cells outside the grid {grid} are dropped"
-                )),
-            });
-        }
-        Ok(Loaded { pattern, warnings })
     }
 }
 

@@ -7,6 +7,7 @@ use super::facts::{Facts, Placement, rule_text};
 use super::lines::Lines;
 use super::output::Output;
 use super::pen::Pen;
+use super::recognise::second_pattern;
 use super::rle::{Count, state};
 use super::runs::{MCELL, Runs};
 use super::section;
@@ -15,7 +16,7 @@ use super::text::{directive, integer, pair, quote, trim, unexpected};
 use crate::rule::Topology;
 use crate::store::Store;
 use crate::tree::{Int, Tree};
-use crate::{Error, Pattern, Result};
+use crate::{Error, Pattern, Result, Rule};
 
 /// The rule of the game `Rules table` that is LifeHistory. If it goes on, it is an older form, in
 /// which the states have other numbers.
@@ -81,6 +82,7 @@ pub(super) fn read(
                 };
                 cells(value, letters, &mut pen)?;
             }
+            b"MCELL" if letters.is_some() => return Err(second_pattern()),
             b"GAME" | b"RULE" | b"GOLLY" | b"BOARD" | b"WRAP" if letters.is_some() => {
                 return Err(Error::invalid(
                     "the rule or the board is given after the cells",
@@ -109,16 +111,18 @@ pub(super) fn read(
     if let Some(position) = header.position {
         facts.placement = Placement::Shifted(position);
     } else if let (Some((width, height)), Some(rect)) = (header.board, tree.bounding_box(store)) {
-        let centre = |side: Int, start: &BigInt, span: &BigInt| {
-            let side = side.to_big();
-            Int::from((&side + 1_u8 - span).div_floor(&2.into()) - side / 2_u8 - start)
-        };
+        let centre = |side: Int, start, span| Int::from(centred(side.to_big(), span) - start);
         facts.placement = Placement::Shifted((
             centre(width, rect.x(), rect.width()),
             centre(height, rect.y(), rect.height()),
         ));
     }
     Ok(tree)
+}
+
+/// Where live cells that have this `span` start on a side of the board.
+fn centred(side: BigInt, span: &BigInt) -> BigInt {
+    (&side + 1_u8 - span).div_floor(&2.into()) - side / 2_u8
 }
 
 impl Header {
@@ -218,6 +222,29 @@ fn cells(mut text: &[u8], letters: &Letters, pen: &mut Pen) -> Result<()> {
     count.expect_none()
 }
 
+fn refusal(what: &str) -> Error {
+    Error::invalid(format!(
+        "the format .mcl cannot hold {what}, and Golly would evolve the file differently: save it \
+         as RLE (.rle) or macrocell (.mc)"
+    ))
+}
+
+/// The width and the height of the rule's grid, and whether it wraps. Fails if the rule makes it
+/// matter where other programs put the cells.
+pub(super) fn board_of(rule: &Rule) -> Result<Option<(u64, u64, bool)>> {
+    if rule.transition().is_triangular() {
+        return Err(refusal("the position of triangular cells"));
+    }
+    let board = rule
+        .grid()
+        .map(|grid| match (grid.sides(), grid.topology()) {
+            ([Some(width), Some(height)], Topology::Plane) => Ok((width, height, false)),
+            ([Some(width), Some(height)], Topology::UNSHIFTED_TORUS) => Ok((width, height, true)),
+            _ => Err(refusal(&format!("a position on the grid {grid}"))),
+        });
+    board.transpose()
+}
+
 /// Other programs centre the cells and start at generation 0: those two lines are ours.
 pub(super) fn write(
     pattern: &Pattern,
@@ -225,20 +252,27 @@ pub(super) fn write(
     tree: Tree,
     out: &mut Output<'_>,
 ) -> Result<()> {
-    let rule = pattern.rule();
-    let board = rule.grid().and_then(|grid| {
-        let wraps = match grid.topology() {
-            Topology::Plane => 0,
-            Topology::UNSHIFTED_TORUS => 1,
-            _ => return None,
-        };
-        Some((grid.width()?, grid.height()?, wraps))
-    });
+    let (rule, bounds) = (pattern.rule(), tree.bounding_box(store));
+    let board = board_of(rule)?;
+    if let Some(rect) = &bounds {
+        if rule.transition().alternates() && pattern.generation().is_odd() {
+            return Err(refusal("an odd generation of a B0 rule"));
+        }
+        if let Some((width, height, false)) = board
+            && (centred(width.into(), rect.width()) != *rect.x()
+                || centred(height.into(), rect.height()) != *rect.y())
+        {
+            return Err(refusal(
+                "a pattern that is off the middle of a bounded plane",
+            ));
+        }
+    }
     out.line("#MCell 4.20")?;
     match board {
         Some((width, height, wraps)) => out.line(format_args!(
-            "#GOLLY {}\n#BOARD {width}x{height}\n#WRAP {wraps}",
-            rule.with_grid(None)
+            "#GOLLY {}\n#BOARD {width}x{height}\n#WRAP {}",
+            rule.with_grid(None),
+            u8::from(wraps)
         ))?,
         None => out.line(format_args!("#GOLLY {rule}"))?,
     }
@@ -247,7 +281,7 @@ pub(super) fn write(
     }
     out.hash_notes(pattern.notes())?;
     section::write(rule, section::PREFIX, out)?;
-    let Some(rect) = tree.bounding_box(store) else {
+    let Some(rect) = bounds else {
         return Ok(());
     };
     out.line(format_args!("#POSITION {},{}", rect.x(), rect.y()))?;

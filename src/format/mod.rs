@@ -74,14 +74,15 @@ pub enum Format {
     Rle,
     /// `mc`: Golly's macrocell. It keeps everything, and is the only format for huge patterns.
     Macrocell,
-    /// `cells`: a picture in `.` and `O`, for two states. It keeps the position only on a bounded grid.
+    /// `cells`: a picture in `.` and `O`, for two states. It keeps everything but a table.
     Cells,
     /// `lif`: Life 1.06, a line for each live cell, for two states. It keeps everything but a table.
     Life106,
     /// `csv`: the header `x,y`, or `x,y,state` for more than two states, and a row for each live
     /// cell. It keeps nothing else.
     Csv,
-    /// `mcl`: the runs of Mirek's Cellebration. It keeps everything.
+    /// `mcl`: the runs of Mirek's Cellebration. It keeps everything, but is refused where Golly
+    /// would evolve the file differently.
     MCell,
 }
 
@@ -96,12 +97,13 @@ impl Format {
         (Self::MCell, &["mcl", "mcell"]),
     ];
 
-    /// Finds out whether the format can hold the states of `rule`.
+    /// Finds out whether the format can hold a pattern of `rule`.
     ///
     /// # Errors
     ///
     /// [`InvalidInput`](crate::ErrorKind::InvalidInput) for `cells` and `lif` if the rule has more
-    /// than two.
+    /// than two states, and for `mcl` if it has triangular cells or a grid that is neither a plane
+    /// nor a torus of a plain size.
     ///
     /// ```
     /// let wireworld = "WireWorld".parse()?;
@@ -111,6 +113,7 @@ impl Format {
     pub fn check(self, rule: &Rule) -> Result<()> {
         match self {
             Self::Cells | Self::Life106 => rule.expect_two_states(&format!("the format .{self}")),
+            Self::MCell => mcell::board_of(rule).map(drop),
             _ => Ok(()),
         }
     }

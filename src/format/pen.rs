@@ -15,8 +15,11 @@ pub(super) struct Pen {
     builder: Builder,
     /// Where each row begins.
     left: Int,
+    top: Int,
     x: Int,
     y: Int,
+    /// The furthest that a finished row has gone.
+    right: Int,
     cells: u64,
 }
 
@@ -26,8 +29,10 @@ impl Pen {
         Self {
             builder,
             left: Int::ZERO,
+            top: Int::ZERO,
             x: Int::ZERO,
             y: Int::ZERO,
+            right: Int::ZERO,
             cells: 0,
         }
     }
@@ -40,12 +45,25 @@ impl Pen {
 
     /// Starts a block of rows with its top-left cell here.
     pub fn move_to(&mut self, (x, y): (Int, Int)) {
-        (self.left, self.x, self.y) = (x.clone(), x, y);
+        (self.left, self.right, self.top) = (x.clone(), x.clone(), y.clone());
+        (self.x, self.y) = (x, y);
     }
 
     /// How many cells the row has so far.
     pub fn column(&self) -> Int {
         &self.x - &self.left
+    }
+
+    /// How many columns and rows the block has so far, dead cells included.
+    pub fn reach(&self) -> [Int; 2] {
+        let open_row = Int::Small((self.x != self.left).into());
+        let right = (&self.right).max(&self.x);
+        [right - &self.left, &(&self.y - &self.top) + &open_row]
+    }
+
+    /// Whether any live cell has been drawn.
+    pub fn has_drawn(&self) -> bool {
+        self.cells > 0
     }
 
     /// Passes over dead cells.
@@ -56,7 +74,10 @@ impl Pen {
 
     /// Goes to the start of a later row.
     pub fn down(&mut self, count: &Int) {
-        self.x = self.left.clone();
+        let end = std::mem::replace(&mut self.x, self.left.clone());
+        if end > self.right {
+            self.right = end;
+        }
         self.y = &self.y + count;
     }
 

@@ -1,14 +1,15 @@
 //! Pictures: `.cells` and dblife files, and any other text with a character for each cell.
 
-use num_traits::ToPrimitive;
+use num_traits::{ToPrimitive, Zero};
 
 use super::dblife::is_cursor_moves;
 use super::facts::{Facts, Placement};
 use super::lines::{Line, Lines};
 use super::output::Output;
 use super::pen::{MAX_CELLS, Pen};
+use super::recognise::second_pattern;
 use super::rle::Count;
-use super::text::{characters, leading_blank, unexpected};
+use super::text::{after, characters, leading_blank, unexpected};
 use crate::store::Store;
 use crate::tree::{Int, Tree};
 use crate::{Error, Pattern, Result, Rule};
@@ -129,13 +130,14 @@ pub(super) fn read(
     facts.placement = Placement::Loose;
     // With no live mark, a digit is more likely a cell than a count.
     let has_counts = may_count && !style.live_marks.is_empty();
-    let mut started = false;
+    let (mut started, mut has_name_below) = (false, false);
     while let Some(line) = lines.next()? {
         let text = line.text();
         let is_hash_row = style.live_marks.is_empty() && text.starts_with(b"#") && is_row(text);
         match text {
             _ if is_hash_row => {}
             [b'!', comment @ ..] => {
+                has_name_below |= started && after(comment, "Name:").is_some();
                 facts.labelled_comment(comment, line.number);
                 continue;
             }
@@ -160,6 +162,9 @@ pub(super) fn read(
             }
             _ if !started && (text.is_empty() || facts.take_title(line)) => continue,
             _ => {}
+        }
+        if has_name_below && !text.is_empty() {
+            return Err(second_pattern());
         }
         started = true;
         if !style.has_dead_marks && !text.is_empty() {
@@ -240,7 +245,7 @@ pub(super) fn write(
              {MAX_CELLS} cells: save it as RLE (.rle) or macrocell (.mc)"
         )));
     };
-    if pattern.rule().grid().is_some() {
+    if pattern.rule().grid().is_some() || !rect.x().is_zero() || !rect.y().is_zero() {
         out.line(format_args!("!Position: {},{}", rect.x(), rect.y()))?;
     }
     let (mut column, mut row) = (0, 0);

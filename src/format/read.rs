@@ -19,13 +19,13 @@ pub(super) struct Found {
     pub generation: BigUint,
     pub notes: Notes,
     pub warnings: Vec<String>,
+    pub another_pattern: Option<u64>,
     pub run_lines: Vec<String>,
 }
 
 /// Reads the cells to where they belong.
 ///
-/// What they mean may show only later: a table may follow them, or one have a state that the rule
-/// beneath the marks cannot imitate. Then the file is read again.
+/// What they mean may show only later, in a table that follows them. Then the file is read again.
 pub(super) fn read(
     source: &Source<'_>,
     store: &mut Store,
@@ -66,8 +66,6 @@ pub(super) fn read(
             && let Some(section) = find_section(store, reading.search.room)?
         {
             reading.search.section = Some(section);
-        } else if is_invalid && facts.has_dropped_marks() {
-            reading.all_states = true;
         } else {
             let (tree, rule) = outcome?;
             if let Some(section) = &reading.search.section
@@ -80,12 +78,18 @@ pub(super) fn read(
                     section.title()
                 ));
             }
+            let rule = if reading.without_grid {
+                rule.unbounded()
+            } else {
+                rule
+            };
             let tree = place(store, tree, &facts.placement, rule.grid())?;
             let found = Found {
                 rule,
                 generation: facts.generation,
                 notes: facts.notes,
                 warnings: facts.warnings,
+                another_pattern: facts.another_pattern,
                 run_lines: facts.run_lines,
             };
             return Ok((tree, found));

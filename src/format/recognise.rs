@@ -171,6 +171,35 @@ pub(super) fn is_rle(text: &[u8]) -> bool {
         || (has(b"$") && !has(b" "))
 }
 
+/// Whether text that would pass for a remark or a log has a pattern in it: a header, an apgcode,
+/// the end of an RLE, or a row of a picture that is unlike a rule under a title.
+pub(super) fn holds_a_pattern(text: &[u8]) -> bool {
+    let is_runs = |word: &[u8]| {
+        let Some(end) = memchr::memchr(b'!', word) else {
+            return false;
+        };
+        let has = |test: fn(&u8) -> bool| word[..end].iter().any(test);
+        (is_rle(word) || is_lettered_rle(word))
+            && has(|byte| matches!(byte, b'o' | b'A'..=b'X'))
+            && has(|byte| matches!(byte, b'$' | b'0'..=b'9'))
+    };
+    let has = |marks: &[u8]| text.iter().any(|byte| marks.contains(byte));
+    let is_code = |word: &[u8]| word.starts_with(b"x") && apgcode::is_apgcode(word);
+    signature(text).is_ok_and(|syntax| syntax.is_some())
+        || is_life_signature(text)
+        || (picture::is_row(text) && (has(b"Oo") || has(b"*") && has(b".")))
+        || rle::find_header(text).is_some()
+        || (text.split(u8::is_ascii_whitespace)).any(|word| is_runs(word) || is_code(word))
+}
+
+/// The fault of a file in which a second pattern would mingle with the first.
+pub(super) fn second_pattern() -> Error {
+    Error::invalid(
+        "a second pattern starts here: the file holds more than one pattern, and `identify` and \
+         `census` take such a file with --each",
+    )
+}
+
 /// Whether the line could be the runs of more than two states, and is unlike a title.
 fn is_lettered_rle(text: &[u8]) -> bool {
     let is_run =

@@ -243,28 +243,30 @@ impl Loader {
 
     /// Like [`Pattern::soup`], with this loader's engine, rule and symmetry.
     ///
-    /// On a bounded grid the soup lies where [`Grid::place`](crate::Grid::place) puts its box, and
-    /// a warning tells of any cells that fall outside.
+    /// On a bounded grid the soup lies where [`Grid::place`](crate::Grid::place) puts its box.
     ///
     /// ```
     /// use hashlife::{Loader, Rect};
     ///
     /// let soup = Loader::new().rule("B3/S23:T16,16".parse()?).soup("k_1")?;
     /// assert_eq!(soup.pattern.bounding_box(), Some(Rect::new(-8, -8, 16, 16)));
-    /// assert!(soup.warnings.is_empty());
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     ///
     /// # Errors
     ///
-    /// Fails if memory runs out.
+    /// Fails if the soup is larger than the grid, or memory runs out.
     pub fn soup(&self, seed: &str) -> Result<Loaded> {
         let mut soup = (self.symmetry).soup(seed, &self.engine.clone().unwrap_or_default())?;
         let (rule, [corner, size]) = (self.own_rule()?, self.symmetry.frame());
         if let Some((x, y)) = (rule.grid()).map(|grid| grid.place(size.0 as u64, size.1 as u64)) {
             soup = soup.translate(x - corner.0, y - corner.1)?;
         }
-        soup.clip_to(rule)
+        Ok(Loaded {
+            pattern: soup.with_rule(rule)?,
+            warnings: Vec::new(),
+            another_pattern: None,
+        })
     }
 
     /// The soup of `SYMMETRY/SEED`.

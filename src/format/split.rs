@@ -1,16 +1,17 @@
 //! Finding where one pattern of a [`Batch`](super::Batch) ends and the next begins.
 //!
-//! Search programs print their log between headed patterns, so stray text there is passed over.
-//! Among patterns of one line it is a mistake, and gets an answer of its own.
+//! Search programs print their log between headed patterns, so stray text there is passed over,
+//! unless it has a pattern in it. Among patterns of one line it is a mistake, and gets an answer of
+//! its own. Files that lack their last line break run together, so a line may hold several rows.
 
 use std::collections::VecDeque;
 
 use super::facts::MAX_NOTE_BYTES;
 use super::lines::{Line, Lines, MAX_LINE_BYTES};
 use super::named::{find, hint};
-use super::recognise::{Syntax, is_life_signature, is_rle, signature};
+use super::recognise::{Syntax, holds_a_pattern, is_life_signature, is_rle, signature};
 use super::source::Source;
-use super::text::{decode, directive, quote};
+use super::text::{decode, directive, leading_blank, quote, trim};
 use super::typed::is_list;
 use super::{Loaded, Loader, apgcode, picture, rle, section, sheet, soup};
 use crate::{Cancel, Error, Result, Rule};
@@ -68,6 +69,25 @@ fn is_whole_list(text: &[u8]) -> bool {
     is_list(text) && text[1..].iter().any(|byte| b"([{".contains(byte))
 }
 
+/// Where the first row of a line ends: after a `!`, if what follows is no mere remark.
+fn end_of_row(line: &[u8]) -> usize {
+    let up_to_mark = |text: &[u8]| memchr::memchr(b'!', text).map_or(text.len(), |at| at + 1);
+    let (row, rest) = line.split_at(up_to_mark(line));
+    let next = trim(&rest[..up_to_mark(rest)]);
+    let is_another = match (trim(row), next) {
+        ([b'#' | b'!', ..], _) | (_, []) => false,
+        (_, b"!") => rest.get(1).is_some_and(|&byte| byte != b'!') && rest[0] == b'!',
+        _ if holds_a_pattern(next) => true,
+        _ => match Class::of(next) {
+            Class::Stray => false,
+            Class::Whole => true,
+            Class::Runs if is_rle(next) => true,
+            _ => leading_blank(rest) == 0,
+        },
+    };
+    if is_another { row.len() } else { line.len() }
+}
+
 struct Row {
     raw: Vec<u8>,
     number: u64,
@@ -75,6 +95,13 @@ struct Row {
 }
 
 impl Row {
+    fn new(raw: &[u8], number: u64) -> Self {
+        let (raw, class) = (raw.into(), Class::Blank);
+        let row = Self { raw, number, class };
+        let class = Class::of(row.text());
+        Self { class, ..row }
+    }
+
     fn text(&self) -> &[u8] {
         let (raw, number) = (&self.raw, self.number);
         Line {
@@ -87,6 +114,12 @@ impl Row {
 
     fn bytes(&self) -> usize {
         self.raw.len() + size_of::<Self>()
+    }
+
+    /// Whether what follows the `!` of an RLE is a name, which could as well be a pattern as a remark.
+    fn has_doubtful_remark(&self) -> bool {
+        let mut parts = self.raw.splitn(2, |&byte| byte == b'!');
+        Class::of(trim(parts.nth(1).unwrap_or_default())) == Class::Word
     }
 
     /// Whether it may stand above the next pattern, and is not the last of this one.
@@ -107,6 +140,7 @@ pub(crate) struct Entry {
     lines_above: u64,
     /// Whether it is an RLE that stops before its `!`.
     is_cut_short: bool,
+    has_doubtful_remark: bool,
 }
 
 impl Entry {
@@ -116,8 +150,9 @@ impl Entry {
             line: first.number,
             class: first.class,
             text: Vec::new(),
-            lines_above: first.number - 1 - above.len() as u64,
+            lines_above: (first.number - 1).saturating_sub(above.len() as u64),
             is_cut_short: false,
+            has_doubtful_remark: false,
         };
         match first.class {
             Class::Word | Class::Stray => entry.text = first.text().into(),
@@ -142,14 +177,23 @@ impl Entry {
             ))),
             Class::Word if soup::typed(text).is_some() => loader.parse(text),
             Class::Word => loader.named(&decode(text)),
+            Class::Stray if holds_a_pattern(text) => Err(Error::invalid(format!(
+                "the text {} has a pattern in it: give that a line of its own, or put a `#` before \
+                 the text",
+                quote(text)
+            ))),
             Class::Stray if text != b"!" => Err(Error::invalid(format!(
                 "not a pattern in any known format: {}; {}",
                 quote(text),
                 hint(&decode(text)).unwrap_or("a title needs a `#` before it".into())
             ))),
             _ => {
-                let (loaded, _) =
+                let (mut loaded, _) =
                     loader.finish(None, |_| Ok(Source::Excerpt(text, self.lines_above)))?;
+                if self.has_doubtful_remark {
+                    let warning = "the text after the `!` is taken for a remark, not a pattern";
+                    loaded.warnings.push(warning.into());
+                }
                 match self.is_cut_short {
                     true => Err(Error::invalid("the RLE has no closing `!`")),
                     false => Ok(loaded),
@@ -162,6 +206,8 @@ impl Entry {
 pub(super) struct Splitter<'a> {
     lines: Lines<'a>,
     cancel: Cancel,
+    /// The last line, its number, and how much of it has been given as rows.
+    line: (Vec<u8>, u64, usize),
     /// Rows that were read to find the end of the pattern before them.
     ahead: VecDeque<Row>,
     /// The rows since that end, and their bytes.
@@ -175,6 +221,7 @@ impl<'a> Splitter<'a> {
         Self {
             lines,
             cancel,
+            line: Default::default(),
             ahead: VecDeque::new(),
             above: Default::default(),
             follows_header: false,
@@ -185,7 +232,7 @@ impl<'a> Splitter<'a> {
     pub fn next(&mut self) -> Result<Option<Entry>> {
         self.lines.empty_lines = 0;
         loop {
-            let row = self.row()?;
+            let row = self.row()?.map(|row| self.with_joined_header(row));
             let class = row.as_ref().map(|row| row.class);
             let is_above = matches!(class, Some(Class::Blank | Class::Comment | Class::Stray));
             let is_full = self.above.1 > MAX_NOTE_BYTES;
@@ -215,11 +262,31 @@ impl<'a> Splitter<'a> {
         if let Some(row) = self.ahead.pop_front() {
             return Ok(Some(row));
         }
-        Ok(self.lines.next()?.map(|line| Row {
-            raw: line.raw.into(),
-            number: line.number,
-            class: Class::of(line.text()),
-        }))
+        if self.line.2 == self.line.0.len() {
+            let Some(line) = self.lines.next()? else {
+                return Ok(None);
+            };
+            self.line = (line.raw.into(), line.number, 0);
+        }
+        let (line, number, start) = &mut self.line;
+        let rest = &line[*start..];
+        let raw = &rest[..end_of_row(rest)];
+        *start += raw.len();
+        Ok(Some(Row::new(raw, *number)))
+    }
+
+    /// `row`, or if it is runs whose header ends the remark just above, that header.
+    fn with_joined_header(&mut self, row: Row) -> Row {
+        let last = self.above.0.back().filter(|_| row.class == Class::Runs);
+        let Some(header) = last.and_then(|last| {
+            let header = &last.raw[rle::find_header(&last.raw)?..];
+            (!header.contains(&b'!')).then(|| Row::new(header, last.number))
+        }) else {
+            return row;
+        };
+        self.above.0.pop_back();
+        self.put_back([row]);
+        header
     }
 
     /// Takes the last one first.
@@ -236,9 +303,10 @@ impl<'a> Splitter<'a> {
         let is_log =
             is_log || self.follows_header || matches!(next, Some(Class::Header | Class::Signature));
         let above = &mut self.above.0;
-        let at = above
-            .iter()
-            .position(|row| row.class == Class::Stray && (!is_log || row.text() == b"!"))?;
+        let at = above.iter().position(|row| {
+            row.class == Class::Stray
+                && (!is_log || row.text() == b"!" || holds_a_pattern(row.text()))
+        })?;
         let stray = above.drain(..=at).next_back()?;
         Some(Entry::new(&VecDeque::new(), &stray))
     }
@@ -284,6 +352,7 @@ impl<'a> Splitter<'a> {
                 }
             }
         }
+        entry.has_doubtful_remark = last.has_doubtful_remark();
         if rule.is_some_and(|rule| !Rule::is_built_in(&rule)) {
             let mut has_table = false;
             self.rest(entry, |row| {

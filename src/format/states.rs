@@ -7,7 +7,7 @@ use crate::{Error, Result, Rule};
 #[derive(Clone, PartialEq)]
 pub(super) enum States {
     Two,
-    /// LifeHistory or a relative, read as two states: the odd ones are alive.
+    /// LifeHistory or a relative, read under a two-state rule: the odd ones are alive.
     Marked(Marking),
     /// They are those of this rule, which has more than two.
     All(Rule),
@@ -40,19 +40,15 @@ impl States {
             (_, 0 | 1) => Ok(state as u8),
             (Self::All(rule), _) => rule.check_state(state),
             (Self::Two, _) => Rule::LIFE.check_state(state),
-            (Self::Marked(family), _) if state <= u64::from(family.last_plain_state()) => {
-                Ok(state as u8 % 2)
-            }
+            (Self::Marked(family), _) if family.is_inert(state) => Ok(state as u8 % 2),
             (Self::Marked(family @ (Marking::History | Marking::Super)), 6) => {
                 Err(Error::invalid(format!(
-                    "this Life{family} pattern has boundary cells (state 6), which no two-state \
-                     rule can imitate"
+                    "this {family} pattern has boundary cells (state 6), which no two-state rule \
+                     can imitate; read it in its own rule, and `select` the odd states"
                 )))
             }
             (Self::Marked(family), _) => Err(Error::invalid(format!(
-                "this Life{family} pattern has state {state}, and is read as two states only up \
-                 to state {}",
-                family.last_plain_state()
+                "this {family} pattern has state {state}, which no two-state rule can imitate"
             ))),
         }
     }

@@ -1,7 +1,7 @@
 //! Patterns as sets of cells: combining, comparing, moving and editing.
 //!
-//! Each result has the rule, generation, notes and engine of the pattern on the left, and loses
-//! any cell that falls outside that rule's grid.
+//! Each result has the rule, generation, notes and engine of the pattern on the left. On a bounded
+//! grid, cells wrap round joined edges.
 
 use std::hash::{Hash, Hasher};
 use std::ops::{BitAnd, BitOr, BitXor, Sub};
@@ -14,7 +14,7 @@ use crate::step::Machine;
 use crate::tree::{Rect, SetOperation, Tree};
 
 impl Pattern {
-    /// The pattern moved `dx` to the right and `dy` down.
+    /// The pattern moved `dx` to the right and `dy` down, and round the joined edges of any grid.
     ///
     /// ```
     /// let cell: hashlife::Pattern = "o!".parse()?;
@@ -24,10 +24,14 @@ impl Pattern {
     ///
     /// # Errors
     ///
-    /// Fails if a coordinate would be beyond 2<sup>16384</sup>, or memory runs out.
+    /// Fails if a cell would leave the grid or land on another, a coordinate would be beyond
+    /// 2<sup>16384</sup>, or memory runs out.
     pub fn translate(&self, dx: impl Integer, dy: impl Integer) -> Result<Self> {
         let (dx, dy) = (dx.into_big(), dy.into_big());
-        self.derive(|store, tree| tree.translate(store, &dx, &dy))
+        self.derive(|store, tree| {
+            let moved = tree.translate(store, &dx, &dy)?;
+            self.wrapped_whole(store, moved)
+        })
     }
 
     /// The pattern rotated or reflected about cell (0, 0). The rule stays as it is.
@@ -42,9 +46,12 @@ impl Pattern {
     ///
     /// # Errors
     ///
-    /// Fails if memory runs out.
+    /// Fails as [`translate`](Self::translate) does.
     pub fn transform(&self, symmetry: Symmetry) -> Result<Self> {
-        self.derive(|store, tree| tree.transform(store, symmetry))
+        self.derive(|store, tree| {
+            let turned = tree.transform(store, symmetry)?;
+            self.wrapped_whole(store, turned)
+        })
     }
 
     /// The cells inside `rect`.
@@ -74,13 +81,13 @@ impl Pattern {
     ///
     /// # Errors
     ///
-    /// Fails if a coordinate is beyond 2<sup>16384</sup>, or memory runs out.
+    /// Fails as [`with_rect`](Self::with_rect) does.
     pub fn with_cell(&self, x: impl Integer, y: impl Integer, alive: bool) -> Result<Self> {
         self.with_rect(&Rect::new(x, y, 1, 1), alive)
     }
 
     /// The pattern with all the cells of `rect` made alive or dead. Live cells that stay alive
-    /// keep their states.
+    /// keep their states. The rectangle wraps round the joined edges of any grid.
     ///
     /// ```
     /// use hashlife::{Pattern, Rect};
@@ -92,16 +99,17 @@ impl Pattern {
     ///
     /// # Errors
     ///
-    /// Fails if a coordinate is beyond 2<sup>16384</sup>, or memory runs out.
+    /// Fails if a live cell would be outside the grid, a coordinate is beyond 2<sup>16384</sup>, or
+    /// memory runs out.
     pub fn with_rect(&self, rect: &Rect, alive: bool) -> Result<Self> {
-        let operation = if alive {
-            SetOperation::Union
-        } else {
-            SetOperation::Difference
-        };
         self.derive(|store, tree| {
             let filled = Tree::filled(store, tree.layout, rect)?;
-            tree.combine(store, filled, operation)
+            if alive {
+                let filled = self.wrapped(store, filled)?;
+                return self.overlay(store, tree, filled);
+            }
+            let filled = self.folded(store, filled)?;
+            tree.combine(store, filled, SetOperation::Difference)
         })
     }
 
@@ -121,13 +129,22 @@ impl Pattern {
     }
 
     fn combine(&self, other: &Self, operation: SetOperation) -> Result<Self> {
-        if operation.apply(0, 1) == 1 {
+        let other = other.suited_to(&self.rule)?;
+        let adds_cells = operation.apply(0, 1) == 1;
+        if adds_cells {
             other.check_states(&self.rule)?;
         }
         let other = other.with_engine(&self.engine)?;
         self.derive(|store, tree| {
             let other = other.tree(store).in_layout(store, tree.layout)?;
-            tree.combine(store, other, operation)
+            let other = match adds_cells {
+                true => self.wrapped_whole(store, other)?,
+                false => self.folded(store, other)?,
+            };
+            match operation {
+                SetOperation::Union => self.overlay(store, tree, other),
+                _ => tree.combine(store, other, operation),
+            }
         })
     }
 }
@@ -137,10 +154,12 @@ macro_rules! operator {
         $trait:ident, $method:ident, $operation:ident,
         $what:literal, $symbol:literal, $outcome:literal
     ) => {
-        #[doc = concat!($what, " It fails if memory runs out, or the rule lacks a cell's state.")]
+        #[doc = concat!($what, " It fails if memory runs out, or the result would have a cell")]
+        /// that its rule or its grid cannot hold.
         ///
         /// The result has the rule, generation, notes and engine of the pattern on the left. A cell
-        /// that is alive in both has its state on the left.
+        /// that is alive in both has its state on the left. The cells on the right wrap round the
+        /// joined edges of any grid.
         ///
         /// ```
         /// let [a, b]: [hashlife::Pattern; 2] = ["2o!".parse()?, "b2o!".parse()?];

@@ -105,6 +105,9 @@ impl Pattern {
 
     /// The cells of `window` row by row, a byte each: its state, so 0 if it is dead.
     ///
+    /// These are true states: where the [background is alive](Self::is_background_alive) under a
+    /// two-state rule, the cells that the pattern lists are 0 and all others 1.
+    ///
     /// ```
     /// use hashlife::{Pattern, Rect};
     ///
@@ -134,6 +137,9 @@ impl Pattern {
                 }
             });
         });
+        if self.rule.states() == 2 && self.is_background_alive() {
+            bytes.iter_mut().for_each(|byte| *byte ^= 1);
+        }
         Ok(bytes)
     }
 
@@ -156,7 +162,9 @@ impl Pattern {
     }
 
     /// A pattern at generation 0, on an engine of its own, from the states of `window` row by row.
-    /// Cells outside the rule's grid are dropped.
+    ///
+    /// They are true states, as [`to_dense`](Self::to_dense) gives them, and all outside the window
+    /// is background. On a bounded grid the pattern is placed as by [`with_rule`](Self::with_rule).
     ///
     /// ```
     /// use hashlife::{Pattern, Rect};
@@ -206,11 +214,13 @@ impl Engine {
     ///
     /// # Errors
     ///
-    /// Fails as [`dense_pattern`](Self::dense_pattern) does, and if the rule lacks a state.
+    /// Fails as [`dense_pattern`](Self::dense_pattern) does, and if the rule lacks a state or the
+    /// pattern is larger than its grid.
     pub fn state_pattern(&self, window: &Rect, states: &[u8], rule: Rule) -> Result<Pattern> {
         rule.check_state(states.iter().copied().max().unwrap_or(0).into())?;
         let layout = Layout::for_states(rule.states());
-        (self.pattern_of_bytes(window, states, layout, |state| state)?).with_rule(rule)
+        let background = u8::from(rule.states() == 2 && rule.is_background_alive(false));
+        (self.pattern_of_bytes(window, states, layout, |state| state ^ background)?).with_rule(rule)
     }
 
     fn pattern_of_bytes(
@@ -238,7 +248,7 @@ impl Engine {
             for (y, row) in (top..).zip(bytes.chunks(width.to_usize().unwrap_or(1).max(1))) {
                 let mut x = left;
                 for run in row.chunk_by(|&a, &b| state(a) == state(b)) {
-                    if run[0] != 0 {
+                    if state(run[0]) != 0 {
                         builder.add_run(x, y, run.len() as u64, state(run[0]))?;
                     }
                     x += run.len() as i64;

@@ -4,7 +4,9 @@ use std::iter::FusedIterator;
 
 use super::Pattern;
 use crate::error::Result;
-use crate::tree::{Held, Rect, SetOperation};
+use crate::step::Tiling;
+use crate::store::Store;
+use crate::tree::{Held, Rect, SetOperation, Tree};
 
 /// The connected parts of a pattern, found as they are asked for. See [`Pattern::components`].
 ///
@@ -20,6 +22,7 @@ use crate::tree::{Held, Rect, SetOperation};
 pub struct Components {
     pattern: Pattern,
     reach: u32,
+    tiling: Option<Tiling>,
     state: State,
 }
 
@@ -36,8 +39,8 @@ impl Pattern {
     /// The connected parts, each in its place and with this pattern's rule and generation.
     ///
     /// Two cells are connected when at most `reach` columns and `reach` rows apart. So 1 joins
-    /// cells that touch, 2 also joins those that share a neighbour, and 0 joins none. Nothing is
-    /// connected across a grid's edges.
+    /// cells that touch, 2 also joins those that share a neighbour, and 0 joins none. Cells are
+    /// connected across the joined edges of a grid too.
     ///
     /// ```
     /// let two_blocks: hashlife::Pattern = "2ob2o$2ob2o!".parse()?;
@@ -54,6 +57,7 @@ impl Pattern {
         Components {
             pattern: self.clone(),
             reach,
+            tiling: Tiling::of(&self.rule),
             state: State::Fresh,
         }
     }
@@ -63,6 +67,41 @@ impl Components {
     fn widened(&self) -> Result<Held> {
         let machine = &self.pattern.engine.machine;
         machine.make(|store| self.pattern.tree(store).widened(store, self.reach))
+    }
+
+    /// The cells within reach of `part` by way of a joined edge, and not in it.
+    fn across_edges(&self, store: &mut Store, tiling: &Tiling, part: Tree) -> Result<Tree> {
+        let near = part.halo(store, self.reach)?;
+        let inside = near.crop_to_grid(store, &tiling.grid)?;
+        let beyond = near.combine(store, inside, SetOperation::Difference)?;
+        let beyond = tiling.fold(store, beyond)?;
+        (self.pattern.tree(store))
+            .combine(store, beyond, SetOperation::Intersection)?
+            .combine(store, part, SetOperation::Difference)
+    }
+
+    /// The cells that are connected to `seed`, as they are and as `remaining` has them widened.
+    fn connected(&self, store: &mut Store, remaining: Tree, seed: Tree) -> Result<[Tree; 2]> {
+        if self.reach == 0 {
+            return Ok([seed; 2]);
+        }
+        let mut wide = seed;
+        loop {
+            wide = remaining.flood(store, wide)?;
+            let part = match self.reach {
+                1 => wide,
+                _ => (self.pattern.tree(store)).combine(store, wide, SetOperation::Intersection)?,
+            };
+            let more = match &self.tiling {
+                Some(tiling) => self.across_edges(store, tiling, part)?,
+                None => Tree::empty(part.layout),
+            };
+            if more.is_empty() {
+                return Ok([part, wide]);
+            }
+            let more = remaining.combine(store, more, SetOperation::Intersection)?;
+            wide = wide.union(store, more)?;
+        }
     }
 
     fn take_one(&mut self) -> Result<Option<Pattern>> {
@@ -76,15 +115,9 @@ impl Components {
             let Some((x, y)) = remaining.first_cell(store) else {
                 return Ok(None);
             };
-            let mut part = remaining.crop(store, &Rect::new(x, y, 1, 1))?;
-            if self.reach > 0 {
-                part = remaining.flood(store, part)?;
-            }
-            let rest = remaining.combine(store, part, SetOperation::Difference)?;
-            if self.reach > 1 {
-                let all = self.pattern.tree(store);
-                part = all.combine(store, part, SetOperation::Intersection)?;
-            }
+            let seed = remaining.crop(store, &Rect::new(x, y, 1, 1))?;
+            let [part, wide] = self.connected(store, remaining, seed)?;
+            let rest = remaining.combine(store, wide, SetOperation::Difference)?;
             Ok(Some((part.hold(store), rest.hold(store))))
         })?;
         Ok(split.map(|(cells, rest)| {

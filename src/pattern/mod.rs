@@ -7,6 +7,8 @@ mod cells;
 mod components;
 mod copies;
 mod digest;
+mod grid;
+mod marks;
 mod search;
 mod states;
 
@@ -110,6 +112,18 @@ impl Pattern {
         self.read(|store, tree| tree.population(store))
     }
 
+    /// Whether empty space is alive at this generation, as it can be under a B0 rule. The cells that
+    /// the pattern counts, lists and saves are then the dead ones.
+    ///
+    /// ```
+    /// let start: hashlife::Pattern = "x = 1, y = 1, rule = B03/S23\no!".parse()?;
+    /// assert!(!start.is_background_alive() && start.advance(1)?.is_background_alive());
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn is_background_alive(&self) -> bool {
+        self.rule.is_background_alive(self.generation.bit(0))
+    }
+
     /// Whether no cell is alive.
     ///
     /// ```
@@ -182,7 +196,11 @@ impl Pattern {
         &self.rule
     }
 
-    /// The same cells under another rule, less any that are outside the rule's grid.
+    /// The same cells under another rule.
+    ///
+    /// If some lie outside the rule's grid, the pattern is moved to the middle of it. A History,
+    /// Super or Investigator pattern that is given a two-state rule drops its marks, and keeps its
+    /// living cells.
     ///
     /// ```
     /// let seeds = "2o!".parse::<hashlife::Pattern>()?.with_rule("B2/S".parse()?)?;
@@ -192,16 +210,15 @@ impl Pattern {
     ///
     /// # Errors
     ///
-    /// Fails if a cell has a state that the rule lacks, or the work does not fit in memory.
+    /// Fails if a cell has a state that the rule lacks, the pattern is larger than the grid, or the
+    /// work does not fit in memory.
     pub fn with_rule(&self, rule: Rule) -> Result<Self> {
-        self.check_states(&rule)?;
+        let suited = self.suited_to(&rule)?;
+        suited.check_states(&rule)?;
         let layout = Layout::for_states(rule.states());
-        let pattern = Self {
-            rule,
-            ..self.clone()
-        };
-        if pattern.rule.grid().is_some() || layout != self.cells.layout() {
-            pattern.derive(|store, tree| tree.in_layout(store, layout))
+        let pattern = Self { rule, ..suited };
+        if pattern.rule.grid().is_some() || layout != pattern.cells.layout() {
+            pattern.derive(|store, tree| pattern.placed(store, tree)?.in_layout(store, layout))
         } else {
             Ok(pattern)
         }
@@ -309,19 +326,14 @@ impl Pattern {
         self.cells.tree(store)
     }
 
-    /// This pattern with the cells that `work` makes from its own, cut to the grid.
+    /// This pattern with the cells that `work` makes from its own. They must be on the grid.
     ///
     /// `work` runs again, after a collection, if it runs out of memory.
     pub(crate) fn derive(
         &self,
         mut work: impl FnMut(&mut Store, Tree) -> Result<Tree>,
     ) -> Result<Self> {
-        let cells = self.engine.machine.make(|store| {
-            let tree = work(store, self.tree(store))?;
-            self.rule
-                .grid()
-                .map_or(Ok(tree), |grid| tree.crop_to_grid(store, grid))
-        })?;
+        let cells = (self.engine.machine).make(|store| work(store, self.tree(store)))?;
         Ok(Self {
             cells,
             ..self.clone()

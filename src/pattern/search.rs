@@ -1,17 +1,24 @@
 //! Finding and replacing templates.
 
+use num_bigint::BigInt;
+
 use super::Pattern;
 use crate::error::{Error, Result};
-use crate::step::Control;
-use crate::tree::SetOperation;
+use crate::rule::Topology;
+use crate::step::{Control, Tiling};
+use crate::tree::{Held, Rect, SetOperation};
 
 impl Pattern {
     /// Every (dx, dy) at which `template.translate(dx, dy)` occurs, as the cells of a pattern.
     ///
     /// All the template's live cells must be alive there, and every other cell within `margin`
     /// columns and rows of one of them must be dead. So a margin of 0 finds the template inside
-    /// anything, and 1 finds it where nothing touches it. The template is not turned, advanced or
-    /// wrapped round a grid's edges. The result is a Life pattern at generation 0.
+    /// anything, and 1 finds it where nothing touches it. The template is not turned or advanced.
+    /// The result is a Life pattern at generation 0.
+    ///
+    /// An occurrence may cross the joined edges of a grid. Its offset is then the one that puts the
+    /// top-left corner of the template's bounding box on the grid; on a sphere, the bottom-left.
+    /// Only the living cells of a History, Super or Investigator pattern count.
     ///
     /// ```
     /// use hashlife::Pattern;
@@ -47,22 +54,64 @@ impl Pattern {
         margin: u32,
         control: &mut Control<'_>,
     ) -> Result<Self> {
-        self.rule.expect_two_states("`find`")?;
-        template.rule.expect_two_states("`find`")?;
-        if template.is_empty() {
+        let living = self.with_two_states("`find`")?;
+        let template = (template.with_two_states("`find`")?).with_engine(&self.engine)?;
+        let Some(bounds) = template.bounding_box() else {
             return Err(Error::invalid("the template has no live cells"));
+        };
+        let [cells, template] = [living, template].map(|pattern| self.on_the_plane(pattern.cells));
+        if let Some(tiling) = Tiling::of(&self.rule) {
+            return cells.find_across(&tiling, (&template, &bounds), margin, control);
         }
-        let template = template.with_engine(&self.engine)?;
-        let cells = Self::new(self.engine.clone(), self.cells.clone());
         cells.derive_with(control, |store, tree| {
-            tree.find(store, template.tree(store), margin)
+            let template = template.tree(store);
+            let halo = template.halo(store, margin)?;
+            tree.find(store, template, halo)
+        })
+    }
+
+    /// A Life pattern of two-state cells that this pattern's engine holds.
+    fn on_the_plane(&self, cells: Held) -> Self {
+        Self::new(self.engine.clone(), cells)
+    }
+
+    /// Finds a template with these `bounds` among the cells and all that is seen beyond the edges.
+    fn find_across(
+        &self,
+        tiling: &Tiling,
+        (template, bounds): (&Self, &Rect),
+        margin: u32,
+        control: &mut Control<'_>,
+    ) -> Result<Self> {
+        let surround = |pattern: &Self| {
+            let margins = [bounds.width(), bounds.height()].map(|size| size + margin);
+            let tiled = tiling.surround(&self.engine.machine, &pattern.cells, margins);
+            tiled.map(|cells| self.on_the_plane(cells))
+        };
+        // An occurrence on a seam shows at two edges. It counts where this corner is on the grid.
+        let below_top = match tiling.grid.topology() {
+            Topology::Sphere => bounds.height() - 1,
+            _ => BigInt::ZERO,
+        };
+        let [left, top] = tiling.grid.start();
+        let template = template.translate(left - bounds.x(), top - bounds.y())?;
+        let mut halo = template.derive(|store, tree| tree.halo(store, margin))?;
+        if tiling.is_torus() {
+            // The margin may reach round to the template's own cells.
+            halo = (halo - surround(&template.derive(|store, tree| tiling.fold(store, tree))?)?)?;
+        }
+        surround(self)?.derive_with(control, |store, tree| {
+            tree.find(store, template.tree(store), halo.tree(store))?
+                .translate(store, &left.into(), &(top + &below_top))?
+                .crop_to_grid(store, &tiling.grid)?
+                .translate(store, &-bounds.x(), &-(bounds.y() + &below_top))
         })
     }
 
     /// The pattern with `replacement` in each place where [`find`](Self::find) finds `template`.
     ///
     /// The replacement is moved as the template was. All occurrences, overlapping ones too, are
-    /// removed before any replacement is added.
+    /// removed before any replacement is added. Marks stay on the cells that do not change.
     ///
     /// ```
     /// use hashlife::Pattern;
@@ -74,7 +123,7 @@ impl Pattern {
     ///
     /// # Errors
     ///
-    /// Fails as [`find`](Self::find) does.
+    /// Fails as [`find`](Self::find) does, and if a cell would be outside the grid.
     pub fn replace(&self, template: &Self, replacement: &Self, margin: u32) -> Result<Self> {
         self.replace_with(template, replacement, margin, &mut Control::new())
     }
@@ -97,20 +146,21 @@ impl Pattern {
         margin: u32,
         control: &mut Control<'_>,
     ) -> Result<Self> {
-        for pattern in [self, template, replacement] {
-            pattern.rule.expect_two_states("`replace`")?;
-        }
-        let template = template.with_engine(&self.engine)?;
-        let replacement = replacement.with_engine(&self.engine)?;
+        let [living, template, replacement] = [self, template, replacement]
+            .map(|pattern| (pattern.with_two_states("`replace`")?).with_engine(&self.engine));
+        let (living, template, replacement) = (living?, template?, replacement?);
         control.part(0.0..1.0, |control| {
             let places = control.part(0.0..0.5, |control| {
-                self.find_with(&template, margin, control)
+                living.find_with(&template, margin, control)
             })?;
             self.derive_with(control, |store, tree| {
-                let [places, old, new] = [&places, &template, &replacement].map(|p| p.tree(store));
+                let [before, places, old, new] =
+                    [&living, &places, &template, &replacement].map(|p| p.tree(store));
                 let (old, new) = (places.stamp(store, old)?, places.stamp(store, new)?);
-                tree.combine(store, old, SetOperation::Difference)?
-                    .union(store, new)
+                let (old, new) = (self.wrapped(store, old)?, self.wrapped(store, new)?);
+                let after =
+                    (before.combine(store, old, SetOperation::Difference)?).union(store, new)?;
+                tree.with_living(store, before, after)
             })
         })
     }

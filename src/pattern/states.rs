@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::integer::Integer;
 use crate::leaf::Layout;
 use crate::rule::Rule;
-use crate::tree::{Rect, SetOperation, Tree};
+use crate::tree::{Rect, Tree};
 
 impl Pattern {
     /// The state of the cell at (`x`, `y`), which is 0 if it is dead.
@@ -33,16 +33,19 @@ impl Pattern {
     ///
     /// # Errors
     ///
-    /// Fails if the rule lacks the state, a coordinate is beyond 2<sup>16384</sup>, or memory runs
-    /// out.
+    /// Fails if the rule lacks the state, and as [`with_cell`](Self::with_cell) does.
     pub fn with_state(&self, x: impl Integer, y: impl Integer, state: u8) -> Result<Self> {
         self.rule.check_state(state.into())?;
         let place = Rect::new(x, y, 1, 1);
+        if state == 0 {
+            return self.with_rect(&place, false);
+        }
         self.derive(|store, tree| {
             let cell = Tree::filled(store, tree.layout, &place)?;
-            let rest = tree.combine(store, cell, SetOperation::Difference)?;
-            cell.recast(store, tree.layout, |_| state)?
-                .union(store, rest)
+            (self
+                .wrapped(store, cell)?
+                .recast(store, tree.layout, |_| state)?)
+            .union(store, tree)
         })
     }
 

@@ -106,12 +106,17 @@ impl Grid {
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn place(&self, width: u64, height: u64) -> (i64, i64) {
-        let fits = |size: u64, side: Option<u64>| size > 0 && side.is_none_or(|side| size <= side);
-        if fits(width, self.width()) && fits(height, self.height()) {
+        if self.holds(width, height) {
             (-((width / 2) as i64), -((height / 2) as i64))
         } else {
             self.start().into()
         }
+    }
+
+    /// Whether a box of this size has cells, and fits.
+    pub(crate) fn holds(&self, width: u64, height: u64) -> bool {
+        let fits = |size: u64, side: Option<u64>| size > 0 && side.is_none_or(|side| size <= side);
+        fits(width, self.width()) && fits(height, self.height())
     }
 
     pub(crate) fn topology(&self) -> Topology {

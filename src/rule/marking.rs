@@ -25,6 +25,11 @@ impl Marking {
             })
     }
 
+    /// That of a rule's text, such as `LifeSuper` or `B36/S23History:T9,9`.
+    pub fn of(text: &str) -> Option<Self> {
+        Some(Self::split(super::parse::split(text).0)?.1)
+    }
+
     pub fn states(self) -> u16 {
         match self {
             Self::History => 7,
@@ -33,11 +38,14 @@ impl Marking {
         }
     }
 
-    /// With no state above this, the odd states evolve as the live cells of the rule beneath.
-    pub fn last_plain_state(self) -> u8 {
+    /// Whether a state is only a mark. Among such states, the odd ones evolve as the live cells of
+    /// the rule beneath.
+    pub fn is_inert(self, state: u64) -> bool {
         match self {
-            Self::History | Self::Super => 5,
-            Self::Investigator => 1,
+            Self::History | Self::Super => {
+                state != u64::from(BOUNDARY) && state < self.states().into()
+            }
+            Self::Investigator => state <= 1,
         }
     }
 

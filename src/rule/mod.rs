@@ -222,18 +222,31 @@ impl Rule {
         Self { family, grid }
     }
 
-    /// A rule with as many states and no grid, to hold cells that have yet to be clipped to this
-    /// one's. For the bindings; not part of the stable interface.
-    #[doc(hidden)]
-    pub fn unbounded(&self) -> Self {
-        let family = match self.states() {
-            2 => return Self::LIFE,
-            _ if self.transition().is_spontaneous() => {
-                Family::Generations(Base::LIFE, self.states())
-            }
-            _ => self.family.clone(),
+    /// The rule without its grid, or if it needs one, a rule with as many states.
+    pub(crate) fn unbounded(&self) -> Self {
+        let family = match (self.transition().is_spontaneous(), self.states()) {
+            (false, _) => self.family.clone(),
+            (true, 2) => return Self::LIFE,
+            (true, states) => Family::Generations(Base::LIFE, states),
         };
         Self { family, grid: None }
+    }
+
+    /// The marks that it adds to a two-state rule, if it is such a rule.
+    pub(crate) fn marking(&self) -> Option<Marking> {
+        match self.family {
+            Family::Marked(_, marking) => Some(marking),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn is_background_alive(&self, odd: bool) -> bool {
+        match &self.family {
+            Family::TwoStates(base) | Family::Marked(base, _) => {
+                base.table.get(0) && (odd || base.table.get(TruthTable::FULL))
+            }
+            _ => false,
+        }
     }
 
     fn table(&self) -> Option<&Table> {
@@ -294,7 +307,11 @@ impl Rule {
             2 => Ok(()),
             states => Err(Error::invalid(format!(
                 "{what} is for two states, and {self:.120} has {states}; `select` makes a \
-                 two-state pattern of the states that you choose"
+                 two-state pattern of the states that you choose{}",
+                match self.marking() {
+                    Some(Marking::History | Marking::Super) => ", and the odd ones are alive",
+                    _ => "",
+                }
             ))),
         }
     }
@@ -421,21 +438,6 @@ mod tests {
             let mut symmetries = Symmetry::ALL.to_vec();
             symmetries.retain(|&symmetry| rule(text).is_invariant(symmetry));
             assert_eq!(symmetries, expected, "{text}");
-        }
-    }
-
-    #[test]
-    fn marked_rules_give_the_rule_beneath() {
-        let beneath = |text| Rule::beneath_marks(text).map(|(_, rule)| rule);
-        assert_eq!(beneath("LifeHistory"), Some(Some(Rule::LIFE)));
-        assert_eq!(beneath("LifeSuper"), Some(Some(Rule::LIFE)));
-        assert_eq!(
-            beneath(" b36/s23HISTORY :t9"),
-            Some(Some(rule("B36/S23:T9")))
-        );
-        assert_eq!(beneath("B9History"), Some(None));
-        for text in ["B3/S23", "", "\u{e9}\u{e9}\u{e9}\u{e9}"] {
-            assert_eq!(beneath(text), None);
         }
     }
 }

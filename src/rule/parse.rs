@@ -55,15 +55,6 @@ impl Search {
 }
 
 impl Rule {
-    /// If `text` is such as `LifeSuper` or `B36/S23History:T9,9`, its suffix and the two-state
-    /// rule beneath, unless that is none.
-    pub(crate) fn beneath_marks(text: &str) -> Option<(Marking, Option<Self>)> {
-        let (name, marking) = Marking::split(split(text).0)?;
-        let base = base(name).and_then(Result::ok);
-        let rule = base.and_then(|base| assemble(text, Family::TwoStates(base)).ok());
-        Some((marking, rule))
-    }
-
     /// Whether `text` is a rule that needs no file. For the bindings; not part of the stable
     /// interface.
     #[doc(hidden)]

@@ -62,6 +62,15 @@ impl Symmetry {
         }
     }
 
+    /// The one that undoes it.
+    pub(crate) const fn inverse(self) -> Self {
+        match self {
+            Self::Rotate90 => Self::Rotate270,
+            Self::Rotate270 => Self::Rotate90,
+            _ => self,
+        }
+    }
+
     /// Whether to swap x and y, then whether to negate x, and whether to negate y.
     pub(crate) const fn parts(self) -> (bool, bool, bool) {
         match self {

@@ -30,6 +30,7 @@ use num_bigint::BigUint;
 
 pub use control::{Control, Progress};
 use grid::Crossing;
+pub(crate) use grid::Tiling;
 pub use layers::Layers;
 pub(crate) use machine::Machine;
 use stepper::Stepper;

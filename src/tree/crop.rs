@@ -101,6 +101,11 @@ impl Tree {
         self.crop(store, &Rect::new(x, y, width, height))
     }
 
+    /// Whether all the cells are on `grid`.
+    pub fn is_on(self, store: &mut Store, grid: &Grid) -> Result<bool> {
+        Ok(self.crop_to_grid(store, grid)? == self)
+    }
+
     /// All the cells of `rect`.
     pub fn filled(store: &mut Store, layout: Layout, rect: &Rect) -> Result<Self> {
         let reaches = [

@@ -1,5 +1,6 @@
 //! An integer of any size that costs next to nothing while it is small.
 
+use std::cmp::Ordering;
 use std::ops::{Add, Sub};
 
 use num_bigint::BigInt;
@@ -10,6 +11,23 @@ pub(crate) enum Int {
     Small(i64),
     /// Never a value that fits `Small`, so that equal numbers compare equal.
     Big(Box<BigInt>),
+}
+
+impl Ord for Int {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        match (self, other) {
+            (Self::Small(a), Self::Small(b)) => a.cmp(b),
+            _ => self.to_big().cmp(&other.to_big()),
+        }
+    }
+}
+
+impl PartialOrd for Int {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
 }
 
 impl Int {

@@ -13,25 +13,27 @@ use crate::rule::Symmetry;
 use crate::store::{Allowance, Id, Map, Quad, Store};
 
 impl Tree {
-    /// The offsets that put every cell of `template` on a live cell, and the other cells within
-    /// `margin` of those on dead ones. An empty template is found nowhere.
-    pub fn find(self, store: &mut Store, template: Self, margin: u32) -> Result<Self> {
+    /// The offsets that put every cell of `template` on a live cell, and every cell of `halo` on a
+    /// dead one. An empty template is found nowhere.
+    pub fn find(self, store: &mut Store, template: Self, halo: Self) -> Result<Self> {
         let Some((x, y)) = template.first_cell(store) else {
             return Ok(Self::empty(self.layout));
         };
         let candidates = self.translate(store, &-x, &-y)?;
         let found = candidates.sweep(store, self, template, SetOperation::Intersection)?;
-        if margin == 0 || found.is_empty() {
+        if found.is_empty() {
             return Ok(found);
         }
-        let square = Rect::new(0, 0, 1, 1).widened(margin);
-        let surroundings = Self::filled(store, self.layout, &square)?;
-        let halo = template.stamp(store, surroundings)?.combine(
-            store,
-            template,
-            SetOperation::Difference,
-        )?;
         found.sweep(store, self, halo, SetOperation::Difference)
+    }
+
+    /// The dead cells that are within `margin` columns and rows of a live one.
+    pub fn halo(self, store: &mut Store, margin: u32) -> Result<Self> {
+        if margin == 0 {
+            return Ok(Self::empty(self.layout));
+        }
+        let square = Self::filled(store, self.layout, &Rect::new(0, 0, 1, 1).widened(margin))?;
+        (self.stamp(store, square)?).combine(store, self, SetOperation::Difference)
     }
 
     /// The union of a copy of `shape` at each live cell.

@@ -79,7 +79,7 @@ fn the_collection_runs_as_in_golly() {
     let (golly, files) = (Golly::new(), pattern_files(&collection()));
     let (mut needing_tables, mut failures) = (0, Vec::new());
     for path in &files {
-        let loader = Loader::new().all_states(true);
+        let loader = Loader::new();
         let ours = match loader.load(path) {
             Ok(loaded) => loaded.pattern.advance(generations(&loaded.pattern)),
             Err(error) => {

@@ -236,6 +236,7 @@ fn soups_on_the_edges_and_corners_of_huge_grids() {
                 let y = grid.top() + (grid.height - 5) / 2 * (place / 3) + place / 6;
                 cells.extend(random_cells(&mut rng, x, y, 5, 5, 0.5));
             }
+            cells.retain(|&cell| grid.contains(cell));
             for rule in [NaiveRule::life(), NaiveRule::random_any(&mut rng)] {
                 check(&engine, &rule.on_grid(grid), &cells, &[1, rng.u64(..20)]);
             }
@@ -289,6 +290,7 @@ fn spaceships_circle_every_surface() {
     ] {
         for grid in grids(&mut rng, width, height) {
             let rule = NaiveRule::life().on_grid(grid);
+            let cells = Cells::from_iter(cells.iter().copied().filter(|&at| grid.contains(at)));
             let expected = naive_cycle(&rule, &cells, 10_000).unwrap();
             let count = BigUint::from(rng.u64(1 << 60..));
             let later = pattern_of(&engine, &cells, &rule).advance(&count).unwrap();

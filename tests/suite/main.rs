@@ -6,6 +6,7 @@
 mod common;
 
 mod algebra;
+mod arrays_under_b0;
 mod board;
 mod census;
 #[cfg(feature = "render")]
@@ -14,6 +15,7 @@ mod checkpoint;
 #[cfg(feature = "cli")]
 mod command;
 mod digest;
+mod edits_on_grids;
 mod formats;
 mod golly_collection;
 mod grids;

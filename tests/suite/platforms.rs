@@ -53,7 +53,7 @@ fn saved_files_have_the_same_bytes() {
     let pinned = [
         "63b6cb37f0db7536",
         "52e655f9f86940f7",
-        "bcc172d85a7fdec4",
+        "852077dd91ff7bcf",
         "d8d6043932232d57",
         "5ac2d6beaa143375",
         "302832c50ea1ef39",

@@ -40,10 +40,10 @@ fn collections_in_a_step_with_few_leaves_do_not_creep_past_the_limit() {
 #[test]
 fn more_states_alone_drop_no_cells() {
     let empty = hashlife::Loader::new().parse("[M2]\n#R 345/2/4:P20,20\n");
+    assert_eq!(empty.unwrap().warnings, [""; 0]);
     let blinker = "3o!".parse::<hashlife::Pattern>().unwrap();
-    for loaded in [empty, blinker.clip_to("WireWorld:T9,9".parse().unwrap())] {
-        assert_eq!(loaded.unwrap().warnings, [""; 0]);
-    }
+    let wire = blinker.with_rule("WireWorld:T9,9".parse().unwrap());
+    assert!(wire.unwrap().cells().eq(blinker.cells()));
 }
 
 #[test]

@@ -138,7 +138,7 @@ fn places_may_lie_off_the_grid_but_cells_may_not() -> Result<()> {
     let places = cell.find(&Pattern::from_cells([(100, 0)])?, 1)?;
     assert_eq!(places.to_vec::<i32>()?, [(-100, 0)]);
     let row = cell.replace(&cell, &"9o!".parse()?, 1)?;
-    assert_eq!(row.bounding_box(), Some(Rect::new(0, 0, 4, 1)));
+    assert_eq!(row.bounding_box(), Some(Rect::new(-4, 0, 8, 1)));
     assert_eq!(row.components(3).collect::<Result<Vec<_>>>()?, [row]);
     Ok(())
 }

@@ -48,12 +48,10 @@ pub struct Loader {
 #[wasm_bindgen]
 impl Loader {
     #[wasm_bindgen(constructor)]
-    pub fn new(engine: &Engine, rule: Option<String>, all_states: bool) -> Self {
+    pub fn new(engine: &Engine, rule: Option<String>) -> Self {
         let loader = hashlife::Loader::new().engine(&engine.0);
         Self {
-            loader: (rule.iter()).fold(loader.all_states(all_states), |loader, rule| {
-                loader.rule_named(rule)
-            }),
+            loader: (rule.iter()).fold(loader, |loader, rule| loader.rule_named(rule)),
             engine: engine.0.clone(),
             warnings: Vec::new(),
         }
@@ -103,10 +101,10 @@ impl Loader {
     }
 
     #[wasm_bindgen(js_name = withRule)]
-    pub fn with_rule(&mut self, pattern: &Pattern, rule: &str) -> Outcome<Pattern> {
+    pub fn with_rule(&self, pattern: &Pattern, rule: &str) -> Outcome<Pattern> {
         // The pattern's own table needs no file, so that its grid can be changed.
         let loader = self.loader.clone().spare_rule(pattern.0.rule().clone());
-        Ok(self.take(pattern.0.clip_to(loader.find_rule(rule)?)?))
+        Ok(Pattern(pattern.0.with_rule(loader.find_rule(rule)?)?))
     }
 
     pub fn warnings(&self) -> Vec<String> {

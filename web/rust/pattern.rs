@@ -20,6 +20,11 @@ impl Pattern {
         self.0.generation().to_string()
     }
 
+    #[wasm_bindgen(js_name = isBackgroundAlive)]
+    pub fn is_background_alive(&self) -> bool {
+        self.0.is_background_alive()
+    }
+
     #[wasm_bindgen(js_name = isEmpty)]
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()

@@ -44,21 +44,19 @@ export interface RuleOptions {
 }
 
 export interface LoadOptions extends RuleOptions {
-  /** Takes the place of the file's rule. */
+  /** Takes the place of the file's rule. A two-state rule drops the marks of a History file. */
   rule?: string;
-  /** Whether a History, Super or Investigator file keeps its marks. */
-  allStates?: boolean;
   /** In place of the engine that all other patterns share. */
   engine?: Engine;
 }
 
 /** @internal */
 export function load(
-  { engine = shared, rule, rules = {}, allStates = false, onWarning }: LoadOptions,
+  { engine = shared, rule, rules = {}, onWarning }: LoadOptions,
   read: (loader: wasm.Loader) => wasm.Pattern,
 ): wasm.Pattern {
   if (rule !== undefined) textOf(rule, "a rule");
-  return borrow(new wasm.Loader(engine.raw, rule, allStates), (loader) => {
+  return borrow(new wasm.Loader(engine.raw, rule), (loader) => {
     for (const [name, file] of Object.entries(rules)) loader.addRuleFile(name, bytesOf(file));
     const pattern = read(loader);
     for (const warning of loader.warnings()) onWarning?.(warning);

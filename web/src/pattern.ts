@@ -147,6 +147,11 @@ export class Pattern {
     return BigInt(this.#raw.generation());
   }
 
+  /** Whether a B0 rule has brought empty space to life, so that the pattern lists the dead cells. */
+  get isBackgroundAlive(): boolean {
+    return this.#raw.isBackgroundAlive();
+  }
+
   get isEmpty(): boolean {
     return this.#raw.isEmpty();
   }
@@ -205,7 +210,7 @@ export class Pattern {
     return list(this.#raw.cells(sidesOf(rect)));
   }
 
-  /** The state of each cell of `window`, row by row. */
+  /** The state of each cell of `window`, row by row. Under a B0 rule these are true states. */
   toDense(window: Rect<Integer>): Uint8Array {
     return this.#raw.toDense(sidesOf(window));
   }
@@ -227,7 +232,7 @@ export class Pattern {
     return new Pattern(this.#raw.withRect(sidesOf(rect), alive));
   }
 
-  /** The same cells under another rule, less any that are outside its grid. */
+  /** The same cells under another rule. If some are outside its grid, the pattern is centred on that. */
   withRule(rule: string, options: RuleOptions = {}): Pattern {
     const text = textOf(rule, "a rule");
     return new Pattern(load(options, (loader) => loader.withRule(this.#raw, text)));

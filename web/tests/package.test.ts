@@ -198,13 +198,27 @@ test("identify and census have Rust's names", () => {
 test("text comes back as it went", () => {
   const notes = { name: "Löw <b>", author: null, comments: ["123"] };
   const pattern = glider().withNotes(notes).withGeneration(7).translate(-5, 9);
-  for (const format of ["rle", "mc", "lif", "mcl"]) {
+  for (const format of ["rle", "mc", "lif", "mcl", "cells"]) {
     const read = Pattern.parse(gzipSync(pattern.toText(format)));
     expect([read.generation, read.notes, read.digest()]).toEqual([7n, notes, pattern.digest()]);
   }
   const warnings = [];
-  Pattern.parse("20o!").withRule("B3/S23:T8,8", { onWarning: (text) => warnings.push(text) });
-  expect(warnings).toEqual(["16 cells outside the grid T8,8 are dropped"]);
+  Pattern.parse("x,y,colour\n5,7,red", { onWarning: (text) => warnings.push(text) });
+  expect(warnings).toEqual(["the column `colour` is ignored"]);
+});
+
+test("no cell and no mark is dropped", () => {
+  expect(() => Pattern.parse("20o!").withRule("B3/S23:T8,8")).toThrow("does not fit");
+  const torus = glider().withRule("B3/S23:T8,8");
+  expect(torus.translate(5, 0).translate(3, 8).equals(torus)).toBe(true);
+  const marked = Pattern.parse("x = 4, y = 1, rule = LifeHistory\n3AD!");
+  expect([marked.state(3, 0), marked.identify().apgcode]).toEqual([4, "xp2_7"]);
+});
+
+test("an array has true states under B0", () => {
+  const window = { x: 0, y: 0, width: 3, height: 1 };
+  const later = Pattern.fromStates(window, Uint8Array.of(1, 0, 0), "B0/S").advance(1);
+  expect([later.isBackgroundAlive, ...later.toDense(window)]).toEqual([true, 0, 0, 1]);
 });
 
 test("pixels are the cells", () => {

@@ -1,6 +1,6 @@
 //! Sequences of operations on two tiny engines, checked against the naive simulator.
 //!
-//! Any operation may run out of memory, but none may change a pattern that exists.
+//! Any operation may run out of memory or be refused by a grid, but none may change a pattern that exists.
 
 #![no_main]
 
@@ -86,8 +86,21 @@ fn check_recovery(engine: &Engine) {
 fn allowed<T>(outcome: Result<T>) -> Option<T> {
     match outcome {
         Err(error) if error.kind() == ErrorKind::OutOfMemory => None,
+        Err(error) if error.to_string().contains("the grid ") => None,
         outcome => Some(outcome.unwrap()),
     }
+}
+
+/// The offsets of a template. Those across a seam are taken from the engine, and checked as cells.
+fn places(Slot { pattern, model }: &Slot, template: &Slot, margin: u8) -> Result<Cells> {
+    let found = cells_of(&pattern.find(&template.pattern, (margin % 4).into())?);
+    if (model.rule.grid).is_none_or(|grid| grid.joining == naive::Joining::Plane) {
+        assert_eq!(
+            found,
+            model.find(&template.model.cells, (margin % 4).into())
+        );
+    }
+    Ok(found)
 }
 
 impl Slot {
@@ -106,7 +119,8 @@ fn soup(engine: &Engine, cells: Cells) -> Result<Slot> {
 
 fn apply(operation: &Operation, left: &Slot, right: &Slot, engine: &Engine) -> Result<Slot> {
     let Slot { pattern, model } = left;
-    let (cells, others) = (&model.cells, &right.model.cells);
+    let cells = &model.cells;
+    let others = || model.with_cells(right.model.cells.iter().copied()).cells;
     let (pattern, model) = match operation {
         Operation::Soup(seed) => return soup(engine, seed.cells()),
         &Operation::Traffic(seed) => return soup(engine, input::traffic(seed)),
@@ -144,19 +158,19 @@ fn apply(operation: &Operation, left: &Slot, right: &Slot, engine: &Engine) -> R
         }
         Operation::Union => (
             (pattern | &right.pattern)?,
-            model.with_cells(cells | others),
+            model.with_cells(cells | &others()),
         ),
         Operation::Intersection => (
             (pattern & &right.pattern)?,
-            model.with_cells(cells & others),
+            model.with_cells(cells & &others()),
         ),
         Operation::SymmetricDifference => (
             (pattern ^ &right.pattern)?,
-            model.with_cells(cells ^ others),
+            model.with_cells(cells ^ &others()),
         ),
         Operation::Difference => (
             (pattern - &right.pattern)?,
-            model.with_cells(cells - others),
+            model.with_cells(cells - &others()),
         ),
         Operation::Translate(dx, dy) => {
             let (dx, dy) = (dx.get(), dy.get());
@@ -194,7 +208,7 @@ fn apply(operation: &Operation, left: &Slot, right: &Slot, engine: &Engine) -> R
         } => {
             let [x, y, width, height] =
                 [x.get(), y.get(), (width % 40).into(), (height % 40).into()];
-            let filled = block(x, y, width, height).collect();
+            let filled = model.with_cells(block(x, y, width, height)).cells;
             let cells = if *alive {
                 cells | &filled
             } else {
@@ -207,18 +221,18 @@ fn apply(operation: &Operation, left: &Slot, right: &Slot, engine: &Engine) -> R
         }
         Operation::Find(template, margin) => {
             let template = soup(engine, &template.cells() | &[(0, 0)].into())?;
-            let places = model.find(&template.model.cells, (margin % 4).into());
-            (
-                pattern.find(&template.pattern, (margin % 4).into())?,
-                Model::life(places),
-            )
+            return soup(engine, places(left, &template, *margin)?);
         }
         Operation::Replace(template, replacement, margin) => {
             let old = soup(engine, &template.cells() | &[(0, 0)].into())?;
             let new = soup(engine, replacement.cells())?;
             (
                 pattern.replace(&old.pattern, &new.pattern, (margin % 4).into())?,
-                model.replace(&old.model.cells, &new.model.cells, (margin % 4).into()),
+                model.replace(
+                    &places(left, &old, *margin)?,
+                    &old.model.cells,
+                    &new.model.cells,
+                ),
             )
         }
         &Operation::Components(reach) => {

@@ -2,7 +2,7 @@
 
 use hashlife::{Pattern, Rect, Rule, Symmetry};
 
-use crate::naive::{Cells, NaiveRule, cells_of};
+use crate::naive::{Cells, NaiveGrid, NaiveRule, cells_of, moved};
 
 #[derive(Clone)]
 pub struct Model {
@@ -20,26 +20,37 @@ impl Model {
         }
     }
 
-    /// The same rule and generation, with those of `cells` that are on the grid.
+    /// The same rule and generation, with `cells` wrapped round the grid. Those beyond a dead border
+    /// stay outside, so that a pattern which has dropped them fails the check.
     pub fn with_cells(&self, cells: impl IntoIterator<Item = (i64, i64)>) -> Self {
-        let on_grid = |&cell: &(i64, i64)| self.rule.grid.is_none_or(|grid| grid.contains(cell));
+        let seen = |cell| (self.rule.grid.and_then(|grid| grid.seen(cell))).unwrap_or(cell);
         Self {
-            cells: cells.into_iter().filter(on_grid).collect(),
+            cells: cells.into_iter().map(seen).collect(),
             rule: self.rule.clone(),
             generation: self.generation,
         }
     }
 
+    /// Cells that are not all on the rule's grid are centred on it.
     pub fn with_rule(&self, rule: NaiveRule) -> Self {
+        let is_off = |grid: NaiveGrid| !self.cells.iter().all(|&cell| grid.contains(cell));
+        let cells = match self.corner_and_size() {
+            Some([x, y, width, height]) if rule.grid.is_some_and(is_off) => {
+                moved(&self.cells, (-width / 2 - x, -height / 2 - y))
+            }
+            _ => self.cells.clone(),
+        };
         Self {
+            cells,
             rule,
-            ..self.clone()
+            generation: self.generation,
         }
-        .map(|cell| cell)
     }
 
     pub fn map(&self, image: impl Fn((i64, i64)) -> (i64, i64)) -> Self {
-        self.with_cells(self.cells.iter().copied().map(image))
+        let mapped = self.with_cells(self.cells.iter().copied().map(image));
+        assert_eq!(mapped.cells.len(), self.cells.len(), "{:?}", self.rule);
+        mapped
     }
 
     /// Steps `wanted` generations, or fewer once it has handled `work` cells.
@@ -66,7 +77,7 @@ impl Model {
         })
     }
 
-    /// `template` must have a cell.
+    /// `template` must have a cell. This sees across no edge of a grid.
     pub fn find(&self, template: &Cells, margin: i64) -> Cells {
         let &(left, top) = template.first().unwrap();
         let side = 2 * margin + 1;
@@ -84,20 +95,20 @@ impl Model {
             .collect()
     }
 
-    pub fn replace(&self, template: &Cells, replacement: &Cells, margin: i64) -> Self {
-        let places = self.find(template, margin);
-        let stamp = |shape: &Cells| -> Cells {
-            let copy = |&(dx, dy): &(i64, i64)| shape.iter().map(move |(x, y)| (x + dx, y + dy));
-            places.iter().flat_map(copy).collect()
+    pub fn replace(&self, places: &Cells, template: &Cells, replacement: &Cells) -> Self {
+        let stamp = |shape| {
+            self.with_cells(places.iter().flat_map(|&at| moved(shape, at)))
+                .cells
         };
+        assert!(stamp(template).is_subset(&self.cells), "{:?}", self.rule);
         self.with_cells(&(&self.cells - &stamp(template)) | &stamp(replacement))
     }
 
-    fn bounding_box(&self) -> Option<Rect> {
+    fn corner_and_size(&self) -> Option<[i64; 4]> {
         let (left, right) = (self.cells.first()?.0, self.cells.last()?.0);
         let rows = self.cells.iter().map(|&(_, y)| y);
         let (top, bottom) = (rows.clone().min()?, rows.max()?);
-        Some(Rect::new(left, top, right - left + 1, bottom - top + 1))
+        Some([left, top, right - left + 1, bottom - top + 1])
     }
 
     #[track_caller]
@@ -109,7 +120,8 @@ impl Model {
             self.rule
         );
         assert_eq!(cells_of(pattern), self.cells, "{:?}", self.rule);
-        assert_eq!(pattern.bounding_box(), self.bounding_box());
+        let bounds = (self.corner_and_size()).map(|[x, y, w, h]| Rect::new(x, y, w, h));
+        assert_eq!(pattern.bounding_box(), bounds);
         assert_eq!(pattern.generation(), self.generation.into());
         assert_eq!(pattern.rule(), &self.rule.text.parse::<Rule>().unwrap());
     }

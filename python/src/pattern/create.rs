@@ -17,16 +17,15 @@ use crate::values::Int;
 #[pymethods]
 impl Pattern {
     #[new]
-    #[pyo3(signature = (source=None, *, rule=None, rules=None, all_states=false, engine=None))]
+    #[pyo3(signature = (source=None, *, rule=None, rules=None, engine=None))]
     pub fn new(
         py: Python<'_>,
         source: Option<&Object<'_>>,
         rule: Option<&str>,
         rules: Option<Folders>,
-        all_states: bool,
         engine: Option<&Engine>,
     ) -> PyResult<Self> {
-        let reading = Reading::new(rule, rules).all_states(all_states);
+        let reading = Reading::new(rule, rules);
         let home = Engine::or_new(engine);
         let Some(source) = source else {
             return Self(CellList::default().build(py, home)?).under(py, reading.rule(py)?);
@@ -53,16 +52,15 @@ impl Pattern {
     ///
     /// Raises OSError if it cannot be read, and InvalidInputError, with the line, if it is broken.
     #[staticmethod]
-    #[pyo3(signature = (path, *, rule=None, rules=None, all_states=false, engine=None))]
+    #[pyo3(signature = (path, *, rule=None, rules=None, engine=None))]
     pub fn load(
         py: Python<'_>,
         path: PathBuf,
         rule: Option<&str>,
         rules: Option<Folders>,
-        all_states: bool,
         engine: Option<&Engine>,
     ) -> PyResult<Self> {
-        let reading = Reading::new(rule, rules).all_states(all_states);
+        let reading = Reading::new(rule, rules);
         files::load(py, path, reading, Engine::or_new(engine)).map(Self)
     }
 
@@ -70,7 +68,7 @@ impl Pattern {
     ///
     /// With neither given, that is (0, 0), but on a bounded grid the array is centred, as RLE of
     /// its size is. The first index is the row, and NaN is refused. Needs NumPy. If `rule` has
-    /// more than two states, this is `from_states`.
+    /// more than two states, this is `from_states`. Under a B0 rule the array has true states.
     #[staticmethod]
     #[pyo3(signature = (array, x=None, y=None, *, rule=None, rules=None, engine=None))]
     fn from_dense(

@@ -11,9 +11,10 @@ use crate::values::{self, Int};
 
 #[pymethods]
 impl Pattern {
-    /// The same cells under another rule, less any that are outside the rule's grid.
+    /// The same cells under another rule. If some are outside its grid, the pattern is centred on that.
     ///
-    /// Raises InvalidInputError if the rule lacks the state of a cell; `select` drops states.
+    /// A two-state rule drops the marks of History, Super and Investigator. Raises
+    /// InvalidInputError if the grid is too small, or the rule lacks the state of a cell.
     #[pyo3(signature = (rule, *, rules=None))]
     fn with_rule(&self, py: Python<'_>, rule: &str, rules: Option<Folders>) -> PyResult<Self> {
         let reading = Reading::new(Some(rule), rules).knowing(self.0.rule());
@@ -44,30 +45,24 @@ impl Pattern {
     fn with_cell(&self, py: Python<'_>, x: Int, y: Int, alive: &Object<'_>) -> PyResult<Self> {
         let alive = values::is_alive(alive)?;
         let edit = move |own: &Inner| own.with_cell(x.big(), y.big(), alive);
-        self.clipping(py, |this| this.glance(py, edit)?.raise().map(Self))
+        self.glance(py, edit)?.raise().map(Self)
     }
 
     /// The pattern with all the cells of (x, y, width, height) made alive or dead.
     fn with_rect(&self, rect: &Object<'_>, alive: &Object<'_>) -> PyResult<Self> {
         let (py, rect, alive) = (rect.py(), values::rect(rect)?, values::is_alive(alive)?);
-        self.clipping(py, |this| {
-            this.derive(py, move |own| own.with_rect(&rect, alive))
-        })
+        self.derive(py, move |own| own.with_rect(&rect, alive))
     }
 
     /// The pattern moved `dx` to the right and `dy` down.
     fn translate(&self, py: Python<'_>, dx: Int, dy: Int) -> PyResult<Self> {
-        self.clipping(py, |this| {
-            this.derive(py, |own| own.translate(dx.big(), dy.big()))
-        })
+        self.derive(py, |own| own.translate(dx.big(), dy.big()))
     }
 
     /// The pattern rotated (clockwise) or reflected about cell (0, 0), by one of SYMMETRIES.
     fn transform(&self, py: Python<'_>, symmetry: &str) -> PyResult<Self> {
         let symmetry = symmetry.parse().raise()?;
-        self.clipping(py, |this| {
-            this.derive(py, move |own| own.transform(symmetry))
-        })
+        self.derive(py, move |own| own.transform(symmetry))
     }
 
     /// The cells inside (x, y, width, height).

@@ -32,7 +32,8 @@ impl Pattern {
 
     /// The states of (x, y, width, height), or of the bounding box, as a NumPy array of uint8.
     ///
-    /// The shape is (height, width). Raises OutOfMemoryError if it exceeds the engine's limit.
+    /// The shape is (height, width). Under a B0 rule these are true states, background included.
+    /// Raises OutOfMemoryError if it exceeds the engine's limit.
     #[pyo3(signature = (window=None))]
     fn to_dense<'py>(&self, py: Python<'py>, window: Option<&Object<'_>>) -> PyResult<Object<'py>> {
         cells::to_dense(py, &self.0, window.map(values::rect).transpose()?)

@@ -19,7 +19,7 @@ use pyo3::types::PyTuple;
 use crate::engine::Engine;
 use crate::error::Raise;
 use crate::values::{self, Int};
-use crate::{files, work};
+use crate::work;
 
 type Inner = hashlife::Pattern;
 type Object<'py> = Bound<'py, PyAny>;
@@ -28,13 +28,13 @@ type Object<'py> = Bound<'py, PyAny>;
 ///
 /// `source` is text or bytes in any format that `load` reads, or an iterable of (x, y), or an
 /// array of shape (n, 2); without one the pattern is empty. `rule` replaces the text's rule, or
-/// Life. `rules` is a folder, or several, in which to look for a rule's file. With `all_states`, a
-/// History, Super or Investigator file keeps its marks. x grows right and y grows down.
+/// Life. `rules` is a folder, or several, in which to look for a rule's file. A two-state rule
+/// drops the marks of a History, Super or Investigator file. x grows right and y grows down.
 ///
 /// A pattern never changes: each operation gives a new one. It acts as a frozen set of (x, y), and
 /// the result of `|`, `&`, `^` or `-` has the rule, generation, notes and engine of the left side.
-/// Two patterns are equal when they have the same cells and the same rule. Any call that leaves
-/// cells outside the rule's bounded grid drops them, with a FormatWarning.
+/// Two patterns are equal when they have the same cells and the same rule. On a bounded grid, edits
+/// wrap round joined edges, and one that would lose a cell raises InvalidInputError.
 ///
 /// >>> glider = Pattern("bo$2bo$3o!")
 /// >>> glider.advance(4 * 10**30) == glider.translate(10**30, 10**30)
@@ -75,7 +75,7 @@ impl Pattern {
         work::sized(py, || true, move |_| work(&own))
     }
 
-    fn derive(
+    pub fn derive(
         &self,
         py: Python<'_>,
         work: impl FnOnce(&Inner) -> hashlife::Result<Inner> + Send + 'static,
@@ -97,25 +97,9 @@ impl Pattern {
 
     fn under(self, py: Python<'_>, rule: Option<Rule>) -> PyResult<Self> {
         match rule {
-            Some(rule) => {
-                files::warn(py, self.ask(py, |own| own.clip_to(rule))?.raise()?).map(Self)
-            }
+            Some(rule) => self.derive(py, |own| own.with_rule(rule)),
             None => Ok(self),
         }
-    }
-
-    /// Runs work that may put cells outside the grid, and warns of those that are dropped.
-    fn clipping(
-        &self,
-        py: Python<'_>,
-        work: impl FnOnce(&Self) -> PyResult<Self>,
-    ) -> PyResult<Self> {
-        let rule = self.0.rule();
-        if rule.grid().is_none() {
-            return work(self);
-        }
-        let unbounded = Self(self.0.with_rule(rule.unbounded()).raise()?);
-        work(&unbounded)?.under(py, Some(rule.clone()))
     }
 }
 
@@ -125,6 +109,12 @@ impl Pattern {
     #[getter]
     fn population(&self, py: Python<'_>) -> PyResult<Int> {
         self.ask(py, Inner::population).map(Int::from)
+    }
+
+    /// Whether a B0 rule has brought empty space to life, so that the pattern lists the dead cells.
+    #[getter]
+    fn is_background_alive(&self) -> bool {
+        self.0.is_background_alive()
     }
 
     /// The generation that the pattern is at.

@@ -28,11 +28,9 @@ impl Pattern {
         margin: Int,
     ) -> PyResult<Self> {
         let margin = margin.count("margin")?;
-        self.clipping(py, |this| {
-            let (old, new) = (template.0.clone(), replacement.0.clone());
-            this.build(py, move |own, control| {
-                own.replace_with(&old, &new, margin, control)
-            })
+        let (old, new) = (template.0.clone(), replacement.0.clone());
+        self.build(py, move |own, control| {
+            own.replace_with(&old, &new, margin, control)
         })
     }
 
@@ -42,9 +40,7 @@ impl Pattern {
     /// True
     fn convolve(&self, py: Python<'_>, other: &Self) -> PyResult<Self> {
         let other = other.0.clone();
-        self.clipping(py, |this| {
-            this.build(py, move |own, control| own.convolve_with(&other, control))
-        })
+        self.build(py, move |own, control| own.convolve_with(&other, control))
     }
 
     /// A tile in place of each cell: `on` for a live one, and `off` for a dead one that is in the

@@ -26,9 +26,7 @@ impl Pattern {
     }
 
     fn __or__(&self, py: Python<'_>, other: &Self) -> PyResult<Self> {
-        self.clipping(py, |this| {
-            this.ask_both(py, other, |a, b| a | b)?.raise().map(Self)
-        })
+        self.ask_both(py, other, |a, b| a | b)?.raise().map(Self)
     }
 
     fn __and__(&self, py: Python<'_>, other: &Self) -> PyResult<Self> {
@@ -36,9 +34,7 @@ impl Pattern {
     }
 
     fn __xor__(&self, py: Python<'_>, other: &Self) -> PyResult<Self> {
-        self.clipping(py, |this| {
-            this.ask_both(py, other, |a, b| a ^ b)?.raise().map(Self)
-        })
+        self.ask_both(py, other, |a, b| a ^ b)?.raise().map(Self)
     }
 
     fn __sub__(&self, py: Python<'_>, other: &Self) -> PyResult<Self> {

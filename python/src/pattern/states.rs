@@ -35,7 +35,7 @@ impl Pattern {
     fn with_state(&self, py: Python<'_>, x: Int, y: Int, state: Int) -> PyResult<Self> {
         let state = values::state(state)?;
         let edit = move |own: &Inner| own.with_state(x.big(), y.big(), state);
-        self.clipping(py, |this| this.glance(py, edit)?.raise().map(Self))
+        self.glance(py, edit)?.raise().map(Self)
     }
 
     /// How many cells are in each state, leaving out state 0 and those that no cell is in.

@@ -189,7 +189,7 @@ impl Output {
         Ok(())
     }
 
-    /// Finds out, before the work starts, whether the format can hold the states of `rule`.
+    /// Finds out, before the work starts, whether the format can hold a pattern of `rule`.
     pub fn check_rule(&self, rule: &Rule) -> Outcome {
         let format = self.file().map(|path| self.format_of(path)).transpose()?;
         Ok(format

@@ -51,7 +51,7 @@ pub fn main(args: Args) -> Outcome {
             |census| json!(census),
         );
     }
-    let pattern = args.input.load()?;
+    let pattern = args.input.load_one()?;
     let census = watch("settling", |control| inquiry.census_with(&pattern, control))?;
     if args.style.json {
         return console::print_json(census);

@@ -84,7 +84,7 @@ pub fn main(args: Args) -> Outcome {
             to_json,
         );
     }
-    let pattern = args.input.load()?;
+    let pattern = args.input.load_one()?;
     let identity = watch("identifying", |control| {
         inquiry.identify_with(&pattern, control)
     })?;

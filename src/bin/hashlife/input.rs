@@ -10,7 +10,7 @@ use crate::args::{Limits, is_dash};
 use crate::console;
 use crate::failure::{Failure, Outcome};
 
-/// `FILE`, `--rule`, `--rules`, `--all-states` and the [`Limits`].
+/// `FILE`, `--rule`, `--rules` and the [`Limits`].
 #[derive(Args)]
 pub struct Input {
     /// A pattern file, `-` for standard input, or one typed in place: acorn, 'bo$2bo$3o!', soup:C1/k_1
@@ -24,10 +24,6 @@ pub struct Input {
     #[command(flatten)]
     folders: RuleFolders,
 
-    /// Keep the marks of a History, Super or Investigator file
-    #[arg(long)]
-    all_states: bool,
-
     #[command(flatten)]
     pub limits: Limits,
 }
@@ -38,34 +34,47 @@ impl Input {
         self.load_by(self.loader())
     }
 
+    /// As [`Self::load`], for a subcommand that has `--each` for a file of several patterns.
+    pub fn load_one(&self) -> Outcome<Pattern> {
+        let loaded = self.read(&self.file, &self.loader())?;
+        match loaded.another_pattern {
+            Some(line) => Err(Failure::new(format_args!(
+                "line {line}: the input holds more than one pattern; --each answers for each of them"
+            ))),
+            None => Ok(warned(loaded)),
+        }
+    }
+
     pub fn loader(&self) -> Loader {
         self.loader_into(&self.limits.engine())
     }
 
     fn loader_into(&self, engine: &Engine) -> Loader {
         let loader = self.folders.loader().engine(engine);
-        (self.rule.iter()).fold(loader.all_states(self.all_states), |loader, rule| {
-            loader.rule_named(rule)
-        })
+        (self.rule.iter()).fold(loader, |loader, rule| loader.rule_named(rule))
     }
 
     /// As [`Self::load`], by a loader that comes from [`Self::loader`].
     pub fn load_by(&self, loader: Loader) -> Outcome<Pattern> {
-        self.load_from(&self.file, &loader)
+        self.read(&self.file, &loader).map(warned)
     }
 
-    /// Reads a further pattern, into the engine of the first.
-    pub fn load_beside(&self, first: &Pattern, source: &Path) -> Outcome<Pattern> {
-        self.load_from(source, &self.loader_into(first.engine()))
+    /// Reads a part for `whole`, into its engine and on no grid.
+    pub fn load_part(&self, whole: &Pattern, source: &Path) -> Outcome<Pattern> {
+        let loader = self.loader_into(whole.engine()).without_grid();
+        self.read(source, &loader).map(warned)
     }
 
-    fn load_from(&self, source: &Path, loader: &Loader) -> Outcome<Pattern> {
-        let loaded = read(source, loader).map_err(|(failure, may_be_rule)| match may_be_rule {
+    /// Whether `--rule` is given.
+    pub fn has_rule(&self) -> bool {
+        self.rule.is_some()
+    }
+
+    fn read(&self, source: &Path, loader: &Loader) -> Outcome<Loaded> {
+        read(source, loader).map_err(|(failure, may_be_rule)| match may_be_rule {
             true => self.blame_rule(failure, source, loader),
             false => failure,
-        })?;
-        loaded.warnings.iter().for_each(console::warn);
-        Ok(loaded.pattern)
+        })
     }
 
     /// The rule may be in the file or beside it, so only after a failure is it known to be wrong.
@@ -85,6 +94,12 @@ impl Input {
             Place::File => loader.load_each(&self.file)?,
         })
     }
+}
+
+/// The pattern, once its warnings are shown.
+fn warned(loaded: Loaded) -> Pattern {
+    loaded.warnings.iter().for_each(console::warn);
+    loaded.pattern
 }
 
 /// `--rules`.

@@ -92,18 +92,22 @@ struct Changes {
 impl Changes {
     fn apply(&self, mut pattern: Pattern, input: &Input) -> Outcome<Pattern> {
         if let Some(other) = &self.convolve {
-            let other = input.load_beside(&pattern, other)?;
+            let other = input.load_part(&pattern, other)?;
             pattern = watch("copying", |control| pattern.convolve_with(&other, control))?;
         }
         if let (Some([off, on]), Some(pitch)) = (self.metafy.as_deref(), self.pitch) {
             let (off, on) = (
-                input.load_beside(&pattern, off)?,
-                input.load_beside(&pattern, on)?,
+                input.load_part(&pattern, off)?,
+                input.load_part(&pattern, on)?,
             );
             let margin = self.margin.unwrap_or(0);
-            pattern = watch("tiling", |control| {
+            let tiled = watch("tiling", |control| {
                 pattern.metafy_with(&off, &on, pitch, margin, control)
             })?;
+            pattern = match input.has_rule() {
+                true => tiled.with_rule(pattern.rule().clone())?,
+                false => tiled,
+            };
         }
         if let Some(generations) = &self.rewind {
             pattern = watch("rewinding", |control| {

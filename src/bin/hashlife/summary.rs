@@ -27,6 +27,10 @@ pub fn print(pattern: &Pattern, reached: Option<bool>, style: &Style) -> Outcome
         ("population", grouped(pattern.population())),
         ("bounding box", bounds),
     ];
+    if pattern.is_background_alive() {
+        let meaning = "alive; the population and the box are those of the dead cells";
+        fields.push(("background", meaning.into()));
+    }
     let rule = pattern.rule();
     if rule.states() > 2 && !pattern.is_empty() {
         let states = pattern

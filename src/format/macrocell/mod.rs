@@ -3,6 +3,7 @@
 //! The file's leaves are 8×8 [blocks](crate::leaf::Block). Any levels between those and a tree's
 //! leaves exist only here, as lists of blocks in Z order.
 
+mod promise;
 mod read;
 mod write;
 

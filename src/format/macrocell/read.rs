@@ -1,8 +1,10 @@
 //! Reading macrocell files.
 
 use super::BLOCK_LEVEL;
+use super::promise::Promise;
 use crate::format::facts::Facts;
 use crate::format::lines::{Line, Lines};
+use crate::format::recognise::second_pattern;
 use crate::format::section;
 use crate::format::states::States;
 use crate::format::text::{after, directive, leading_blank, quote, unexpected};
@@ -18,11 +20,12 @@ pub(in crate::format) fn read(
 ) -> Result<Tree> {
     let mut nodes = Nodes::new(store);
     let mut states = None;
-    let mut has_frames = false;
+    let (mut promise, mut last_line) = (Promise::default(), 0);
     while let Some(line) = lines.next()? {
         let text = line.text();
+        last_line = line.number;
         if matches!(text, [] | [b'#' | b'[', ..]) {
-            has_frames |= after(text, "#FRAME").is_some();
+            promise.read(text);
             read_header(line, nodes.list.len() > 1, facts)?;
         } else if !facts.take_title(line) {
             let states = match &states {
@@ -36,13 +39,15 @@ pub(in crate::format) fn read(
             nodes.add_line(text, states)?;
         }
     }
-    if has_frames {
+    let root = nodes.list[nodes.list.len() - 1].level();
+    // The first node is a picture only in a file of two states, whatever rule it is read under.
+    let layout = match nodes.list.get(1) {
+        Some(first) if first.level() == BLOCK_LEVEL => Layout::Bits,
+        _ => Layout::Bytes,
+    };
+    (promise.check(root, layout, nodes.unused)).map_err(|error| error.at_line(last_line))?;
+    if promise.is_timeline() {
         facts.warn("the file holds a timeline; only its last node is read");
-    } else if nodes.unused > 1 {
-        // The format has no end mark, so this is the only sign of a missing end.
-        facts.warn(
-            "some macrocell nodes are not part of the last one, so the file may be truncated",
-        );
     }
     nodes.finish()
 }
@@ -59,9 +64,7 @@ fn read_header(line: Line<'_>, after_nodes: bool, facts: &mut Facts<'_>) -> Resu
             _ => facts.hash_comment(text),
         },
         None if after_nodes && after(text, "[M").is_some() => {
-            return Err(Error::invalid(
-                "a second macrocell header: the file holds more than one pattern",
-            ));
+            return Err(second_pattern());
         }
         None => {}
     }

@@ -3,6 +3,7 @@
 //! Nodes are numbered in depth-first order, so the text depends on the cells alone.
 
 use super::BLOCK_LEVEL;
+use super::promise::first_line;
 use crate::format::output::Output;
 use crate::format::section;
 use crate::leaf::{Block, Layout, MAX_SIDE, quarter_start};
@@ -32,7 +33,7 @@ pub(in crate::format) fn write(
     tree: Tree,
     out: &mut Output<'_>,
 ) -> Result<()> {
-    out.line("[M2] (hashlife)")?;
+    out.line(first_line(store, tree))?;
     out.line(format_args!("#R {}", pattern.rule()))?;
     if pattern.generation().bits() > 0 {
         out.line(format_args!("#G {}", pattern.generation()))?;

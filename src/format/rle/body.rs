@@ -1,5 +1,6 @@
 //! The runs of an RLE file.
 
+use super::header::Header;
 use crate::format::pen::Pen;
 use crate::format::states::States;
 use crate::format::text::{MAX_DIGITS, integer, leading_blank, unexpected};
@@ -69,6 +70,8 @@ pub(super) struct Body {
     count: Count,
     /// The first letter of a state's two, if the text so far ends with one, and its line.
     prefix: Option<(u8, u64)>,
+    /// Whether the text so far ends with a run of dead cells.
+    ends_dead: bool,
     /// The first lines with `.`, `A`, `B` and `O`. In a two-state rule `B` and `O` are either `b`
     /// and `o` in capitals or states out of range, and only the other letters can tell which.
     dot: Option<u64>,
@@ -83,6 +86,7 @@ impl Body {
             states,
             count: Count::default(),
             prefix: None,
+            ends_dead: false,
             dot: None,
             capital_a: None,
             capital_b: None,
@@ -132,6 +136,7 @@ impl Body {
             }
             rest = tail;
         }
+        self.ends_dead = text.ends_with(b"b") || text.ends_with(b".");
         Ok(None)
     }
 
@@ -158,6 +163,19 @@ impl Body {
         };
         first_use.get_or_insert(line);
         Ok((state, 1))
+    }
+
+    /// As [`Self::finish`], where there is no `!` to show that the runs are whole.
+    pub fn finish_open(&self, header: &Header, pen: &Pen) -> Result<()> {
+        header.expect_filled(pen.reach())?;
+        // Dead cells end a row only where a program fills each to the full width.
+        let is_short = |width: u64| pen.column().to_big() < width.into();
+        if self.count.is_started() || self.ends_dead && header.width.is_some_and(is_short) {
+            return Err(Error::invalid(
+                "the RLE is cut short: it ends without a `!` in the middle of a row",
+            ));
+        }
+        self.finish()
     }
 
     pub fn finish(&self) -> Result<()> {

@@ -11,12 +11,22 @@ pub(super) struct Header {
     pub width: Option<u64>,
     pub height: Option<u64>,
     /// Whether there is an `x =` or a `y =`, with a size or without.
-    names_size: bool,
+    pub names_size: bool,
     pub position: Option<(Int, Int)>,
 }
 
 pub(in crate::format) fn is_header(text: &[u8]) -> bool {
     key(text).is_some_and(|(key, _)| matches!(&key[..], b"x" | b"y" | b"rule"))
+}
+
+/// Where `x = 3, y =` starts in a line that may have other text before it.
+pub(in crate::format) fn find_header(text: &[u8]) -> Option<usize> {
+    let is_size = |byte: u8| byte.is_ascii_digit() || b" \t,".contains(&byte);
+    memchr::memchr2_iter(b'x', b'X', text).find(|&at| {
+        let rest = trim(&text[at + 1..]).strip_prefix(b"=");
+        rest.and_then(|rest| key(split_while(rest, is_size).1))
+            .is_some_and(|(key, _)| key == b"y")
+    })
 }
 
 /// The rule that a header line names.
@@ -48,6 +58,20 @@ impl Header {
     /// Whether a file that ends here has been cut short.
     pub fn promises_cells(&self) -> bool {
         self.names_size && self.width != Some(0) && self.height != Some(0)
+    }
+
+    /// Fails if runs that have no closing `!` reach only so far, and fall short of the size.
+    pub fn expect_filled(&self, reach: [Int; 2]) -> Result<()> {
+        let sizes = [(self.width, "columns"), (self.height, "rows")];
+        for ((size, unit), reach) in sizes.into_iter().zip(reach).rev() {
+            let reach = reach.to_big();
+            if let Some(size) = size.filter(|&size| reach < size.into()) {
+                return Err(Error::invalid(format!(
+                    "the RLE is cut short: it ends without a `!` after {reach} of its {size} {unit}"
+                )));
+            }
+        }
+        Ok(())
     }
 
     /// Reads what follows `#CXRLE`.

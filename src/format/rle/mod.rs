@@ -7,6 +7,6 @@ mod wrapping;
 mod write;
 
 pub(super) use body::{Count, state};
-pub(super) use header::{is_header, rule_of};
+pub(super) use header::{find_header, is_header, rule_of};
 pub(super) use read::read;
 pub(super) use write::write;

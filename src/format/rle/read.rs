@@ -34,7 +34,9 @@ pub(in crate::format) fn read(
             }
             if is_header(text) {
                 if body.is_some() {
-                    return Err(Error::invalid("an RLE header in the middle of the cells"));
+                    return Err(Error::invalid(
+                        "an RLE header in the middle of the cells: the pattern above is cut short",
+                    ));
                 }
                 text = header.read(text, line.number, facts)?;
             }
@@ -56,20 +58,24 @@ pub(in crate::format) fn read(
             body.finish()?;
             wrapping.check(&header, pen.column(), true)?;
             if !rest.is_empty() {
-                facts.comment(trim(rest));
+                facts.prose(trim(rest), line.number);
             }
             return read_trailer(lines, facts);
         }
     }
     match body {
         Some(body) => {
-            facts.warn("the RLE has no closing `!`, so it may be truncated");
-            body.finish().map_err(|error| error.at_line(last_line))?;
-            wrapping.check(&header, pen.column(), false)
+            facts.warn("the RLE has no closing `!`");
+            // Rows that lack their `$` fall short of the header too, but are not cut.
+            match wrapping.check(&header, pen.column(), false) {
+                Ok(()) => body.finish_open(&header, pen),
+                doubt => body.finish().and(doubt),
+            }
+            .map_err(|error| error.at_line(last_line))
         }
         None if !header.promises_cells() => Ok(()),
         None => Err(Error::invalid(
-            "the RLE has a header but no cells: it is truncated",
+            "the RLE has a header but no cells: it is cut short",
         )),
     }
 }
@@ -114,14 +120,11 @@ fn read_trailer(lines: &mut Lines<'_>, facts: &mut Facts<'_>) -> Result<()> {
     while let Some(line) = lines.next_piece()? {
         let text = line.text();
         facts.has_section |= section::starts(text);
-        if is_header(text) {
-            facts.warn("the file holds more than one pattern; only the first is read");
-        }
         match text {
             _ if facts.has_section => {}
             [] => {}
             [b'#', ..] => facts.hash_comment(text),
-            _ => facts.comment(text),
+            _ => facts.prose(text, line.number),
         }
     }
     Ok(())

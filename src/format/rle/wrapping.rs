@@ -42,7 +42,9 @@ impl Wrapping {
         self.has_dot |= cells.contains(&b'.');
         // `b` does not go with `.`, and only RLE splits a count.
         self.is_like_rle |= (cells.contains(&b'b') && !self.has_dot)
-            || cells.iter().any(|byte| matches!(byte, b'A'..=b'E'))
+            || cells
+                .iter()
+                .any(|byte| matches!(byte, b'A'..=b'N' | b'P'..=b'W'))
             || cells.last().is_some_and(u8::is_ascii_digit);
         if !self.has_row_end {
             self.bare_lines += u64::from(is_new_line);
@@ -55,6 +57,7 @@ impl Wrapping {
         let is_sure = match (header.width, header.height) {
             (_, Some(1)) => true,
             (Some(width @ 1..), Some(2..)) => self.has_row_end || last_row.to_big() <= width.into(),
+            _ if header.names_size && is_closed && self.has_row_end => true,
             _ if self.bare_lines >= 2 => (is_closed || self.has_row_end) && self.starts_like_rle,
             // Golly's pictures have `$` for ten dead cells.
             _ => is_closed || self.is_like_rle || !self.has_dot,

@@ -28,6 +28,7 @@ use crate::tree::Held;
 use cycle::Watch;
 use leap::Leap;
 use surface::Surface;
+pub(crate) use tiling::Tiling;
 
 /// The cells of a grid on their way to a later generation.
 pub(super) struct Crossing {

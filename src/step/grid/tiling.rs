@@ -7,16 +7,19 @@
 
 use num_bigint::BigInt;
 
+use super::tiler::Tiler;
 use super::torus::Torus;
 use crate::error::Result;
 use crate::rule::{Grid, Rule, Sides, Symmetry, Topology};
+use crate::step::Machine;
 use crate::store::Store;
-use crate::tree::{Rect, SetOperation, Tree};
+use crate::tree::{Held, Rect, SetOperation, Tree};
 
 /// A copy of the grid, turned, and placed so many grids to the right and so many down.
 type Image = (Symmetry, [u64; 2]);
 
-pub(super) struct Tiling {
+#[derive(Clone, Debug)]
+pub(crate) struct Tiling {
     pub grid: Grid,
     /// That of the rule.
     pub range: u32,
@@ -24,7 +27,7 @@ pub(super) struct Tiling {
     images: &'static [Image],
     /// The axis along which the image is moved back by a cell, on a shifted Klein bottle.
     nudged: Option<usize>,
-    pub torus: Torus,
+    pub(super) torus: Torus,
     /// Whether the rule has the symmetries of all the images.
     pub is_lasting: bool,
     /// Whether a pattern in empty space does the same wherever it is.
@@ -73,6 +76,11 @@ impl Tiling {
         })
     }
 
+    /// That of the rule's grid, if it has joined edges.
+    pub fn of(rule: &Rule) -> Option<Self> {
+        Self::new(rule.grid()?, rule, rule.transition().reach())
+    }
+
     /// Whether the grid is the whole torus.
     pub fn is_torus(&self) -> bool {
         self.images.is_empty()
@@ -98,6 +106,31 @@ impl Tiling {
         whole.crop_to_grid(store, &self.grid)
     }
 
+    /// Brings each cell of the plane to the cell of the grid that is seen in its place.
+    pub fn fold(&self, store: &mut Store, tree: Tree) -> Result<Tree> {
+        let tree = self.torus.fold(store, tree)?;
+        let mut whole = tree.crop_to_grid(store, &self.grid)?;
+        for &(turn, place) in self.images {
+            let tree = self.nudge(store, tree, 1)?;
+            let [dx, dy] = self.offset((turn, place));
+            whole = (tree.translate(store, &-dx, &-dy)?)
+                .transform(store, turn.inverse())?
+                .crop_to_grid(store, &self.grid)?
+                .union(store, whole)?;
+        }
+        Ok(whole)
+    }
+
+    /// The cells with all that is seen beyond the edges, up to a margin on each axis.
+    pub fn surround(&self, machine: &Machine, held: &Held, margins: [BigInt; 2]) -> Result<Held> {
+        let mut tiler = Tiler::new(machine, self, held, margins)?;
+        loop {
+            if let Some(tiled) = tiler.slice(machine)? {
+                return Ok(tiled);
+            }
+        }
+    }
+
     /// Adds the images of all cells within `margin` of an edge. No others can be seen.
     pub fn unfold(&self, store: &mut Store, tree: Tree, margin: &BigInt) -> Result<Tree> {
         let (false, [Some(width), Some(height)]) = (self.is_torus(), self.grid.sides()) else {
@@ -119,8 +152,15 @@ impl Tiling {
 
     /// Puts cells of the grid into one of its images.
     fn image(&self, store: &mut Store, tree: Tree, (turn, place): Image) -> Result<Tree> {
+        let [dx, dy] = self.offset((turn, place));
+        let image = tree.transform(store, turn)?.translate(store, &dx, &dy)?;
+        self.nudge(store, image, -1)
+    }
+
+    /// How far the grid is moved, once it is turned, to become an image.
+    fn offset(&self, (turn, place): Image) -> [BigInt; 2] {
         // Only a square grid has images that swap the axes.
-        let [dx, dy] = [0, 1].map(|axis| {
+        [0, 1].map(|axis| {
             let (start, side) = (
                 self.grid.start()[axis],
                 self.grid.sides()[axis].unwrap_or(0),
@@ -132,10 +172,12 @@ impl Tiling {
                 } else {
                     0
                 }
-        });
-        let image = tree.transform(store, turn)?.translate(store, &dx, &dy)?;
+        })
+    }
+
+    fn nudge(&self, store: &mut Store, image: Tree, by: i8) -> Result<Tree> {
         match self.nudged {
-            Some(axis) => self.torus.roll(store, image, axis, &BigInt::from(-1)),
+            Some(axis) => self.torus.roll(store, image, axis, &by.into()),
             None => Ok(image),
         }
     }

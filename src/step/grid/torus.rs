@@ -40,6 +40,38 @@ impl Torus {
         place
     }
 
+    /// Brings cells from anywhere on the plane to the torus.
+    pub fn fold(&self, store: &mut Store, tree: Tree) -> Result<Tree> {
+        (self.axes().into_iter()).try_fold(tree, |tree, axis| self.fold_along(store, tree, axis))
+    }
+
+    /// Lays the far half of the copies that have cells on the near half, until one is left.
+    fn fold_along(&self, store: &mut Store, mut tree: Tree, axis: usize) -> Result<Tree> {
+        let Some(side) = self.sides[axis].map(BigInt::from) else {
+            return Ok(tree);
+        };
+        let back = |store: &mut Store, tree: Tree, copies: BigInt| {
+            let shift = &copies * self.shifts[axis] % self.sides[1 - axis].unwrap_or(1);
+            let tree = slide(store, tree, axis, &(-copies * &side))?;
+            slide(store, tree, 1 - axis, &shift)
+        };
+        while let Some(rect) = tree.bounding_box(store) {
+            let (low, length) = [(rect.x(), rect.width()), (rect.y(), rect.height())][axis];
+            let high = low + length;
+            let [first, last] =
+                [low.clone(), &high - 1].map(|at| (at - self.start[axis]).div_floor(&side));
+            if first == last {
+                return back(store, tree, first);
+            }
+            let half: BigInt = (last - &first) / 2 + 1;
+            let cut = (first + &half) * &side + self.start[axis];
+            let far = band(store, tree, axis, cut.clone()..high)?;
+            let near = band(store, tree, axis, low.clone()..cut)?;
+            tree = back(store, far, half)?.union(store, near)?;
+        }
+        Ok(tree)
+    }
+
     /// Moves the cells by any offset. What leaves at one side comes back at the other.
     pub fn translate(&self, store: &mut Store, tree: Tree, offset: &[BigInt; 2]) -> Result<Tree> {
         (0..2).try_fold(tree, |tree, axis| {

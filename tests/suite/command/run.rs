@@ -224,9 +224,64 @@ fn errors_name_their_source_and_warnings_stay_out_of_the_result() {
         .run("hashlife run - < bad.rle")
         .fails(1, "standard input: line 2");
     shell.run("hashlife run .").fails(1, "directory");
-    let ended = shell.run("hashlife run '9o!' --rule B3/S23:P5,5 --json");
-    assert!(ended.stderr.starts_with("warning: 4 cells"), "{ended:?}");
-    assert_eq!(ended.json()["population"], "5");
+    shell.write("sheet.csv", "x,y,colour\n5,7,red\n");
+    let ended = shell.run("hashlife run sheet.csv --json");
+    assert!(ended.stderr.starts_with("warning: the column"), "{ended:?}");
+    assert_eq!(ended.json()["population"], "1");
+}
+
+#[test]
+fn a_grid_loses_no_cell_and_moves_no_part() {
+    let shell = Shell::new();
+    let cells = |line: &str| {
+        let pattern = crate::common::parse(&shell.run(&format!("hashlife run {line} -o -")).ok());
+        let corner = pattern.bounding_box().unwrap();
+        let plain = pattern.with_rule(hashlife::Rule::LIFE).unwrap();
+        plain.translate(-corner.x(), -corner.y()).unwrap()
+    };
+    let tiled = "'obo!' --metafy 'o!' '5o$5o$5o$5o$5o!' --pitch 5";
+    for grid in ["T100,100", "P15,5"] {
+        assert_eq!(cells(&format!("{tiled} -r B3/S23:{grid}")), cells(tiled));
+    }
+    let copied = shell.run("hashlife run 'o!' --convolve '3o!' -r B3/S23:T4,4 -f csv");
+    assert_eq!(copied.ok(), "x,y\n-2,0\n0,0\n1,0\n");
+    for (line, grid) in [
+        (tiled, "T14,14"),
+        ("'9o!'", "P5,5"),
+        ("'o!' --convolve '4o!'", "P5,5"),
+    ] {
+        (shell.run(&format!("hashlife run {line} -r B3/S23:{grid}"))).fails(1, grid);
+    }
+}
+
+#[test]
+fn the_summary_tells_of_a_live_background() {
+    let shell = Shell::new();
+    for (generations, is_alive) in [(1, true), (2, false)] {
+        let line = format!("hashlife run glider -r B03/S23 -n {generations}");
+        assert_eq!(
+            shell.run(&line).ok().contains("background    alive"),
+            is_alive
+        );
+        let summary = shell.run(&format!("{line} --json")).json();
+        assert_eq!(
+            summary.get("background").is_some_and(|it| it == "alive"),
+            is_alive
+        );
+    }
+}
+
+#[test]
+fn a_question_about_one_pattern_refuses_a_file_of_several() {
+    let shell = Shell::new();
+    shell.write("two.rle", "x = 3, y = 1\n3o!x = 2, y = 2, rule = B2/S\n2o!");
+    shell.write("list.txt", "xq4_153\nxp2_7\n");
+    for line in ["identify two.rle", "census two.rle", "identify list.txt"] {
+        shell.run(&format!("hashlife {line}")).fails(1, "--each");
+    }
+    let first = shell.run("hashlife run two.rle --json");
+    assert!(first.stderr.contains("more than one pattern"), "{first:?}");
+    assert_eq!(first.json()["population"], "3");
 }
 
 #[test]

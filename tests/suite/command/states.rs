@@ -28,11 +28,7 @@ fn run_counts_the_states() {
     );
 
     shell.write("marked.rle", "x = 3, y = 1, rule = LifeHistory\n3A!");
-    for (flags, population) in [
-        ("", "3"),
-        ("--all-states", "5"),
-        ("--rule LifeHistory", "5"),
-    ] {
+    for (flags, population) in [("", "5"), ("--rule Life", "3"), ("--rule LifeHistory", "5")] {
         let found = shell.run(&format!("hashlife run marked.rle -n 1 --json {flags}"));
         assert_eq!(found.json()["population"], population);
     }

@@ -3,6 +3,7 @@
 mod fixtures;
 mod read;
 mod refusals;
+mod whole;
 mod write;
 
 use std::io::Write;

@@ -174,7 +174,7 @@ fn macrocell_roots_of_every_size_are_placed_as_in_golly() {
 }
 
 #[test]
-fn bounded_grids_centre_the_cells_and_drop_those_outside() {
+fn bounded_grids_centre_the_cells_that_have_no_place_on_them() {
     assert_eq!(
         cells("x = 3, y = 3, rule = B3/S23:T10,8\nbo$2bo$3o!"),
         glider_at(-1, -1)
@@ -187,11 +187,9 @@ fn bounded_grids_centre_the_cells_and_drop_those_outside() {
         cells("#MCell\n#RULE 23/3\n#BOARD 21x12\n#WRAP 1\n#L .A$..B$3A"),
         glider_at(-1, -1)
     );
-    let cropped = load("#CXRLE Pos=1,0\nx = 4, y = 1, rule = B3/S23:P5,5\n4o!");
-    assert_eq!(cells_of(&cropped.pattern), Cells::from([(1, 0), (2, 0)]));
     assert_eq!(
-        cropped.warnings,
-        ["2 cells outside the grid P5,5 are dropped"]
+        cells("#CXRLE Pos=1,0\nx = 3, y = 3, rule = B3/S23:P5,5\nbo$2bo$3o!"),
+        glider_at(-1, -1)
     );
 }
 
@@ -206,30 +204,6 @@ fn a_forced_rule_replaces_any_other() {
         let pattern = loader.read(text.as_bytes()).unwrap().pattern;
         assert_eq!(pattern.rule().to_string(), "B36/S23:P3,3");
         assert_eq!(cells_of(&pattern), glider_at(-1, -1));
-    }
-}
-
-#[test]
-fn life_history_is_life_where_that_is_exact() {
-    let loaded = load("x = 3, y = 3, rule = LifeHistory\nBAD$2BC$AEA!");
-    assert_eq!(cells_of(&loaded.pattern), glider_at(0, 0));
-    assert_eq!(loaded.pattern.rule().to_string(), "B3/S23");
-    assert!(loaded.warnings[0].contains("LifeHistory"));
-    assert_eq!(
-        cells("[M2]\n#R LifeHistory\n1 3 2 4 5"),
-        Cells::from([(-1, 0), (0, 1)])
-    );
-}
-
-#[test]
-fn super_and_investigator_files_with_low_states_are_read_likewise() {
-    for (rule, body) in [
-        ("LifeSuper", "BAD$2BC$AEA!"),
-        ("B3/S23Investigator", ".A$2.A$3A!"),
-    ] {
-        let loaded = load(format!("x = 3, y = 3, rule = {rule}\n{body}"));
-        assert_eq!(loaded.pattern, CLEAN[0].parse().unwrap());
-        assert!(loaded.warnings[0].contains(rule));
     }
 }
 

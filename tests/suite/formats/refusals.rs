@@ -58,8 +58,7 @@ fn a_note_past_the_limit_is_dropped_and_nothing_else() {
 #[test]
 fn what_may_be_incomplete_is_warned_of() {
     for (text, warning) in [
-        ("x = 3, y = 3\nbo$2b", "truncated"),
-        ("[M2]\n*$\n**$\n4 2 0 0 0", "truncated"),
+        ("x = 3, y = 3\nbo$2bo$3o", "no closing `!`"),
         (
             "x = 1, y = 1\no!\nx = 2, y = 1\n2o!",
             "more than one pattern",
@@ -79,7 +78,7 @@ fn broken_and_ambiguous_input_names_the_cause_and_the_line() {
         ("#C only a comment\n", None, "empty"),
         ("\nDear reader,\nno cells here", Some(2), "not a pattern"),
         ("<!DOCTYPE html>\n<p>", Some(1), "web page"),
-        ("x = 3, y = 3\n", None, "truncated"),
+        ("x = 3, y = 3\n", None, "cut short"),
         ("x = three, y = 3\no!", Some(1), "`three`"),
         (
             "x = 3, y = 3, rule = NoSuchRule\n3C!",
@@ -91,8 +90,8 @@ fn broken_and_ambiguous_input_names_the_cause_and_the_line() {
         ("x = 3, y = 3\nApA!", Some(2), "state 25"),
         ("x = 3, y = 3\nbo$\n2bk!", Some(3), "'k'"),
         ("x = 3, y = 3\nb0o!", Some(2), "count is 0"),
-        ("x = 3, y = 3\no3", Some(2), "no cell after"),
-        ("x = 3, y =", None, "truncated"),
+        ("x = 1, y = 1\no3", Some(2), "cut short"),
+        ("x = 3, y =", None, "cut short"),
         ("[M3]\n*$", Some(1), "version `[M3]`"),
         ("! c\n2.O\n3O2", Some(3), "no cell after"),
         ("! c\n.O\n.0.", Some(3), "'0'"),

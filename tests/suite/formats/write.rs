@@ -53,13 +53,7 @@ fn random_patterns_come_back_from_every_format() {
             let copy: Pattern = written
                 .parse()
                 .unwrap_or_else(|error| panic!("{error}\n{written}"));
-            let mut expected = cells.clone();
-            if format == Format::Cells {
-                let left = cells.iter().map(|cell| cell.0).min().unwrap_or(0);
-                let top = cells.iter().map(|cell| cell.1).min().unwrap_or(0);
-                expected = cells.iter().map(|(x, y)| (x - left, y - top)).collect();
-            }
-            assert_eq!(cells_of(&copy), expected, "{written}");
+            assert_eq!(cells_of(&copy), cells, "{written}");
             if format != Format::Csv {
                 assert_eq!(
                     (copy.rule(), copy.generation()),
@@ -86,7 +80,7 @@ fn the_text_of_each_format() {
         "[M2] (hashlife)\n#R B3/S23\n#G 4\n#N Glider\n\
          $$.......*$\n4 0 1 0 0\n5 0 2 0 0\n*$.*$**$\n4 4 0 0 0\n5 5 0 0 0\n6 0 0 3 6\n",
         "#Life 1.06\n#D Name: Glider\n#D Generation: 4\n0 1\n1 2\n-1 3\n0 3\n1 3\n",
-        "!Name: Glider\n!Generation: 4\n.O.\n..O\nOOO\n",
+        "!Name: Glider\n!Generation: 4\n!Position: -1,1\n.O.\n..O\nOOO\n",
         "x,y\n0,1\n1,2\n-1,3\n0,3\n1,3\n",
     ];
     assert_eq!(FORMATS.map(|format| text(&pattern, format)), expected);

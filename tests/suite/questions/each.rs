@@ -114,6 +114,50 @@ fn patterns_end_where_people_expect() {
 }
 
 #[test]
+fn files_that_lack_their_last_line_break_are_told_apart() {
+    let seeds = "x = 1, y = 1, rule = B2/S\no!";
+    for (text, expected) in [
+        ("3o!x = 2, y = 2, rule = B3/S\n2o$2o!", "1:xp2_7 1:xs0_0"),
+        (
+            "3o!#N Dying\nx = 2, y = 2, rule = B3/S\n2o$2o!",
+            "1:xp2_7 2:xs0_0",
+        ),
+        (
+            "3o! a remarkx = 2, y = 2, rule = B3/S\n2o$2o!",
+            "1:xp2_7 1:xs0_0",
+        ),
+        (
+            "3o!\n#C a remarkx = 2, y = 2, rule = B3/S\n2o$2o!",
+            "1:xp2_7 2:xs0_0",
+        ),
+        (
+            "3o!2o$2o! bo$2bo$3o! xp2_7",
+            "1:xp2_7 1:xs4_33 1:xq4_153 1:xp2_7",
+        ),
+        (
+            "3o!block\n3o!!Name: block\nOO\nOO",
+            "1:xp2_7 1:xs4_33 2:xp2_7 3:xs4_33",
+        ),
+        (
+            "3o!!\n3o! Well done! 12 of 30\n3o! # a note",
+            "1:xp2_7 2:xp2_7 3:xp2_7",
+        ),
+        (
+            &format!("{seeds}\nFound 2o$2o! at depth 9\n{seeds}"),
+            "1:xs0_0 3:error@3 4:xs0_0",
+        ),
+        (
+            &format!("{seeds} or else xs4_33\n{seeds}"),
+            "1:xs0_0 2:error@2 3:xs0_0",
+        ),
+    ] {
+        assert_eq!(outline(text), expected, "{text}");
+    }
+    let named = answers(&Loader::new(), "3o! blinker");
+    assert!(named.len() == 1 && named[0].warnings[0].contains("remark"));
+}
+
+#[test]
 fn a_bad_pattern_takes_no_other_with_it() {
     for (text, expected) in [
         ("3o!\nbo$2bo$3%!\n3o!", "1:xp2_7 2:error@2 3:xp2_7"),
@@ -124,7 +168,7 @@ fn a_bad_pattern_takes_no_other_with_it() {
         ("bo$2bo$3o\n3o!", "1:error@1 2:xp2_7"),
         (
             "x = 3, y = 3\nbo$2bo$\n#N next\nx = 3, y = 1\n3o!",
-            "1:error@1 4:xp2_7",
+            "1:error@2 4:xp2_7",
         ),
         (
             "#C one\nx = 3, y = 1\n\n3%!\nx = 3, y = 1, rule = B9\n3o!\n3o!",

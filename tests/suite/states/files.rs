@@ -23,8 +23,15 @@ fn each_format_keeps_the_states_and_the_table() {
         let pattern = pattern.with_generation(rng.u8(..2) * 6).unwrap();
         let expected = naive.advance(&cells, 2);
         for format in [Format::Rle, Format::Macrocell, Format::MCell] {
+            if format == Format::MCell && pattern.write(std::io::sink(), format).is_err() {
+                assert!(
+                    pattern.rule().grid().is_some() || naive.text().ends_with('L'),
+                    "{naive:?}"
+                );
+                continue;
+            }
             let written = text(&pattern, format);
-            let back = Loader::new().all_states(true).parse(&written);
+            let back = Loader::new().parse(&written);
             let back = back.unwrap_or_else(|error| panic!("{error}: {written}"));
             assert_eq!(back.warnings, [""; 0], "{written}");
             assert_eq!(back.pattern.rule(), pattern.rule(), "{written}");
@@ -76,35 +83,6 @@ fn states_are_read_as_other_programs_write_them() {
         text(&parse("x = 2, y = 1, rule = WireWorld\nBC!"), Format::Csv),
         "x,y,state\n0,0,2\n1,0,3\n"
     );
-}
-
-#[test]
-fn marks_are_kept_when_asked_for_or_needed() {
-    let marked = "x = 3, y = 1, rule = LifeHistory\nABC!";
-    let plain = parse(marked);
-    assert_eq!(
-        (plain.rule().states(), states_of(&plain)),
-        (2, row(&[1, 0, 1]))
-    );
-    for loader in [
-        Loader::new().all_states(true),
-        Loader::new().rule_named("LifeHistory"),
-    ] {
-        assert_eq!(
-            states_of(&loader.parse(marked).unwrap().pattern),
-            row(&[1, 2, 3])
-        );
-    }
-    for (rule, cell, state) in [
-        ("LifeHistory", 'F', 6),
-        ("LifeSuper", 'F', 6),
-        ("LifeSuper", 'I', 9),
-        ("LifeInvestigator", 'B', 2),
-    ] {
-        let needy = parse(&format!("x = 2, y = 1, rule = {rule}\nA{cell}!"));
-        assert_eq!(needy.rule().to_string(), rule);
-        assert_eq!(states_of(&needy), row(&[1, state]));
-    }
 }
 
 #[test]

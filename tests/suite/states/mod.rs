@@ -2,6 +2,7 @@
 
 mod files;
 mod golly;
+mod marks;
 mod operations;
 mod spellings;
 mod stepping;

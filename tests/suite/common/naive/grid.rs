@@ -58,6 +58,26 @@ impl NaiveGrid {
         self.outside((x - self.left(), y - self.top())) == (false, false)
     }
 
+    /// The cell of the grid that is seen at a place, unless that is beyond a dead border.
+    pub fn seen(&self, (x, y): (i64, i64)) -> Option<(i64, i64)> {
+        let (mut u, mut v) = (x - self.left(), y - self.top());
+        // Two crossings the same way undo any twist, and leave only a torus's shift.
+        if self.joining != Joining::Plane {
+            let laps = |at: i64, side: i64| at.checked_div(2 * side).unwrap_or(0) * 2;
+            let (shift_x, shift_y) = match self.joining {
+                Joining::Torus { shift_x, shift_y } => (shift_x, shift_y),
+                _ => (0, 0),
+            };
+            for _ in 0..2 {
+                let (across, down) = (laps(u, self.width), laps(v, self.height));
+                u += down * shift_x - across * self.width;
+                v += across * shift_y - down * self.height;
+            }
+        }
+        let (u, v) = self.seen_at((u, v))?;
+        Some((u + self.left(), v + self.top()))
+    }
+
     fn outside(&self, (u, v): (i64, i64)) -> (bool, bool) {
         let outside = |at, size| size != 0 && !(0..size).contains(&at);
         (outside(u, self.width), outside(v, self.height))
@@ -86,10 +106,7 @@ impl NaiveGrid {
         (0..if inland { 0 } else { 9 })
             .map(move |at| (x + at % 3 - 1, y + at / 3 - 1))
             .filter(|&place| !self.contains(place))
-            .filter_map(|(x, y)| {
-                let (u, v) = self.seen_at((x - self.left(), y - self.top()))?;
-                Some(((x, y), (u + self.left(), v + self.top())))
-            })
+            .filter_map(|place| Some((place, self.seen(place)?)))
     }
 
     /// Crosses one edge at a time until the place, counted from the top left, is inside.
@@ -102,22 +119,21 @@ impl NaiveGrid {
         }
         self.seen_at(match self.joining {
             Plane => return None,
-            Sphere if sideways && upright => (u.clamp(0, w - 1), v.clamp(0, h - 1)),
-            Sphere if v == -1 => (0, u),
-            Sphere if v == h => (w - 1, u),
-            Sphere if u == -1 => (v, 0),
-            Sphere => (v, h - 1),
+            Sphere if v < 0 => (-1 - v, u),
+            Sphere if v >= h => (2 * w - 1 - v, u),
+            Sphere if u < 0 => (v, -1 - u),
+            Sphere => (v, 2 * h - 1 - u),
             Torus { shift_x, .. } if upright && v < 0 => (u - shift_x, v + h),
             Torus { shift_x, .. } if upright => (u + shift_x, v - h),
             Torus { shift_y, .. } if u < 0 => (u + w, v - shift_y),
             Torus { shift_y, .. } => (u - w, v + shift_y),
             KleinTopBottom { shifted: true } if upright && w % 2 == 0 => {
-                (w - 2 - u, v.rem_euclid(h))
+                (w - 2 - u, v - v.signum() * h)
             }
-            KleinTopBottom { .. } | CrossSurface if upright => (w - 1 - u, v.rem_euclid(h)),
+            KleinTopBottom { .. } | CrossSurface if upright => (w - 1 - u, v - v.signum() * h),
             KleinLeftRight { .. } if upright => (u, v.rem_euclid(h)),
-            KleinLeftRight { shifted: true } if h % 2 == 0 => (u.rem_euclid(w), h - 2 - v),
-            KleinLeftRight { .. } | CrossSurface => (u.rem_euclid(w), h - 1 - v),
+            KleinLeftRight { shifted: true } if h % 2 == 0 => (u - u.signum() * w, h - 2 - v),
+            KleinLeftRight { .. } | CrossSurface => (u - u.signum() * w, h - 1 - v),
             KleinTopBottom { .. } => (u.rem_euclid(w), v),
         })
     }
