@@ -26,7 +26,7 @@ use crate::{Engine, Error, Pattern, Result};
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct SoupSymmetry(u8);
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum Plan {
     /// Rows of this many bits, each from east to west, with the north-west corner at (n, n).
     Rows { width: i64, corner: i64 },
@@ -38,7 +38,7 @@ enum Plan {
 }
 
 /// What a quarter makes of the bits, taken as 16 rows.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum Fill {
     Empty,
     Plain,
@@ -104,13 +104,34 @@ impl SoupSymmetry {
         (0..PLANS.len() as u8).map(Self)
     }
 
+    /// What is hashed of a seed, and how it is laid out. As in lifelib, a first `@` is left out,
+    /// and C2_2 is not turned for a seed that begins with `l_`.
+    fn plan_for(self, seed: &str) -> (&str, Plan) {
+        let seed = seed.strip_prefix('@').unwrap_or(seed);
+        match PLANS[usize::from(self.0)] {
+            ("C2_2", Plan::Quarters { apart, .. }) if seed.starts_with("l_") => {
+                let fills = [Fill::Plain, Fill::Empty, Fill::Empty, Fill::Plain];
+                (seed, Plan::Quarters { fills, apart })
+            }
+            (_, plan) => (seed, plan),
+        }
+    }
+
+    /// Whether the seeds that begin with `prefix` are an exception to the usual plan.
+    #[cfg(feature = "serde")]
+    pub(crate) fn is_exception(self, prefix: &str) -> bool {
+        let (seed, plan) = self.plan_for(prefix);
+        seed != prefix || plan != PLANS[usize::from(self.0)].1
+    }
+
     /// Visits the live cells of a soup, some of them more than once.
     pub(crate) fn draw(self, seed: &str, mut dot: impl FnMut(i64, i64)) {
+        let (seed, plan) = self.plan_for(seed);
         let digest: [[u8; 8]; 4] = bytemuck::cast::<[u8; 32], _>(Sha256::digest(seed).into());
         let bits = (0..).zip(digest).flat_map(|(word, bytes)| {
             ones(u64::from_be_bytes(bytes)).map(move |bit| 64 * word + 63 - bit as i64)
         });
-        match PLANS[usize::from(self.0)].1 {
+        match plan {
             Plan::Rows { width, corner } => bits.for_each(|bit| {
                 dot(
                     corner + (!bit & (width - 1)),

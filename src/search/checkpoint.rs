@@ -18,7 +18,10 @@ use crate::format::{Lock, cannot_write, check_writable, write_atomically};
 use crate::sys::Instant;
 
 const FORMAT: &str = "hashlife soups checkpoint";
-const VERSION: u64 = 1;
+
+/// Both have the same fields. The second is for seeds that are an exception to the plan of their
+/// symmetry, which in the first stand for soups of the usual plan.
+const VERSIONS: [u64; 2] = [1, 2];
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Saving {
@@ -104,6 +107,7 @@ struct Found {
 #[derive(Debug)]
 pub(super) struct File {
     path: PathBuf,
+    version: u64,
     terms: Terms,
     interval: Duration,
     last_save: Instant,
@@ -125,6 +129,7 @@ impl File {
         let file = Self {
             _lock: Lock::take(path).map_err(|error| cannot_write(error, path))?,
             path: path.clone(),
+            version: VERSIONS[usize::from(search.symmetry.is_exception(&search.prefix))],
             terms: Terms::of(search, numbers.start)?,
             interval: search.saving.interval.unwrap_or(DEFAULT_INTERVAL),
             last_save: Instant::now(),
@@ -157,14 +162,14 @@ impl File {
         })?;
         if let Some(version) = value["version"]
             .as_u64()
-            .filter(|&version| version > VERSION)
+            .filter(|&version| version > VERSIONS[1])
         {
             return Err(refusal(&format!(
                 "is a checkpoint of version {version}, which needs a newer hashlife"
             )));
         }
         let contents = Contents::deserialize(value).map_err(|_| damaged())?;
-        if contents.version != VERSION
+        if !VERSIONS.contains(&contents.version)
             || contents.sha256 != checksum(&contents.search, &contents.found)?
         {
             return Err(damaged());
@@ -174,6 +179,11 @@ impl File {
             Some(((name, theirs), (_, ours))) => Err(refusal(&format!(
                 "is a checkpoint of another {name}, {theirs:.200} and not {ours:.200}"
             ))),
+            None if contents.version < self.version => Err(refusal(
+                "is a checkpoint of an earlier hashlife, which made other soups of these seeds than \
+                 lifelib does, so its census cannot go on",
+            )),
+            None if contents.version > self.version => Err(damaged()),
             None => contents.found.into_census().ok_or_else(damaged),
         }
     }
@@ -186,7 +196,7 @@ impl File {
         let (search, found) = (self.terms.clone(), Found::of(found.clone()));
         let contents = Contents {
             format: FORMAT.into(),
-            version: VERSION,
+            version: self.version,
             sha256: checksum(&search, &found)?,
             search,
             found,

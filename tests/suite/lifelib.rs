@@ -75,7 +75,17 @@ fn soups_have_the_same_cells() {
     let engine = Engine::new();
     let symmetries = Vec::from_iter(SoupSymmetry::all());
     let soups = seeds().into_iter().zip(symmetries.iter().cycle());
-    let soups = Vec::from_iter(soups.map(|(seed, symmetry)| format!("{symmetry}/{seed}")));
+    let mut soups = Vec::from_iter(soups.map(|(seed, symmetry)| format!("{symmetry}/{seed}")));
+    // Some beginnings of a seed are treated specially.
+    for seed in [
+        "l_1", "l1", "L_1", "m_1", "@k_1", "@l_1", "@@l_1", "k@1", "a-1",
+    ] {
+        soups.extend(
+            symmetries
+                .iter()
+                .map(|symmetry| format!("{symmetry}/{seed}")),
+        );
+    }
     for (soup, answer) in soups.iter().zip(ask("b3s23", CELLS, &soups)) {
         let ours = engine.parse(&format!("soup:{soup}")).unwrap();
         assert_eq!(cells_of(&ours), to_cells(&answer), "{soup}");

@@ -47,6 +47,20 @@ fn version_1_opens_whole_and_goes_on() {
 }
 
 #[test]
+fn a_census_of_other_soups_of_the_same_seeds_does_not_go_on() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("search.json");
+    let search = SoupSearch::new("l_").symmetry("C2_2".parse().unwrap());
+    let copy = |name| fs::copy(in_repository("tests/fixtures/soups").join(name), &path).unwrap();
+    copy("checkpoint-1-turned.json");
+    assert_refused(search.clone(), &path, 0..9, "made other soups");
+    copy("checkpoint-2.json");
+    assert_refused(search.clone(), &path, 0..4, "has 5 soups");
+    let resumed = search.clone().checkpoint(&path).run(0..9).unwrap();
+    assert_eq!(resumed, search.run(0..9).unwrap());
+}
+
+#[test]
 fn a_search_that_is_stopped_again_and_again_ends_as_an_unbroken_one() {
     let folder = tempfile::tempdir().unwrap();
     let (path, plain) = (folder.path().join("search.json"), SoupSearch::new("k_"));
@@ -123,8 +137,8 @@ fn a_file_that_is_no_whole_checkpoint_is_refused() {
             "cut short or changed",
         ),
         (
-            whole.replace(r#""version": 1"#, r#""version": 2"#),
-            "version 2, which needs a newer",
+            whole.replace(r#""version": 1"#, r#""version": 3"#),
+            "version 3, which needs a newer",
         ),
         (
             r#"{"soups": 3}"#.into(),

@@ -2,7 +2,7 @@
 
 use hashlife::{ErrorKind, Loader, Pattern, Rect, SoupSymmetry};
 
-use crate::common::{Cells, cells_of, parse};
+use crate::common::{Cells, NaiveRule, cells_of, parse};
 
 #[test]
 fn a_soup_is_the_hash_of_its_seed() {
@@ -62,6 +62,19 @@ fn each_symmetry_has_its_box_and_as_many_images_as_its_name_says() {
             (soups[0].population(), vec![])
         );
     }
+}
+
+#[test]
+fn some_seeds_are_exceptions_as_in_lifelib() {
+    let soup = |name: &str| cells_of(&parse(&format!("soup:{name}")));
+    let later = NaiveRule::life().advance(&soup("C2_2/l_1"), 0, 1000);
+    assert_eq!(later.len(), 202);
+    // Its western half is not turned, as that of C2_4 never is.
+    let west = |name| Cells::from_iter(soup(name).into_iter().filter(|cell| cell.0 < 16));
+    assert_eq!(west("C2_2/l_1"), west("C2_4/l_1"));
+    assert_ne!(west("C2_2/k_1"), west("C2_4/k_1"));
+    assert_eq!(soup("C2_2/@l_1"), soup("C2_2/l_1"));
+    assert_eq!(soup("C1/@k_1"), soup("C1/k_1"));
 }
 
 #[test]
