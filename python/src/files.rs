@@ -16,8 +16,9 @@ use crate::work::{self, Hook, Job};
 
 /// The first item of a pickle's state. Every later release must still read each earlier one.
 ///
-/// Both versions have the same items. The text of version 2 may have more states and a table.
-const PICKLE_VERSION: u32 = 2;
+/// All versions have the same items. From version 2 the text may have more states and a table, and
+/// from version 3 it means what any other macrocell file does.
+const PICKLE_VERSION: u32 = 3;
 
 /// Text up to this long is brief work, unless it is gzipped or has a table to compile.
 const SHORT_TEXT_BYTES: usize = 1 << 14;
@@ -116,11 +117,27 @@ pub fn unpickle(version: u32, state: &Bound<'_, PyTuple>) -> PyResult<Pattern> {
              upgrade hashlife-engine"
         )));
     }
-    let (text, mut notes);
+    let (text, mut notes): (Vec<u8>, _);
     notes = Notes::default();
     (text, notes.name, notes.author, notes.comments) = state.extract()?;
     let reading = Reading::new(None, None).all_states(true);
-    Ok(parse(state.py(), text, reading, Engine::new())?.with_notes(notes))
+    let (py, rule) = (state.py(), rule_of(&text));
+    let mut pattern = parse(py, text, reading, Engine::new())?;
+    if version == 2 {
+        let is_brief = pattern.is_small();
+        let migrate = move |_: &_| pattern.migrated(rule.as_deref());
+        let warning;
+        (pattern, warning) = work::sized(py, || is_brief, migrate)?.raise()?;
+        warning.map_or(Ok(()), |text| warn_of(py, text))?;
+    }
+    Ok(pattern.with_notes(notes))
+}
+
+/// The rule as the text of a pickle writes it.
+fn rule_of(text: &[u8]) -> Option<String> {
+    let mut lines = text.split(|&byte| byte == b'\n');
+    let rule = lines.find_map(|line| line.strip_prefix(b"#R "))?;
+    Some(String::from_utf8_lossy(rule).into())
 }
 
 pub fn advance_with_checkpoint(

@@ -1,6 +1,7 @@
 //! Long runs that save their state as they go, and resume from it.
 
 mod file;
+mod migrate;
 mod pace;
 
 use std::fmt;
@@ -14,6 +15,7 @@ use crate::integer::ratio;
 use crate::pattern::generation_count;
 use crate::sys::Instant;
 use crate::{Cancel, Control, Error, ErrorKind, Integer, Pattern, Result, check_writable};
+pub(crate) use file::is_earlier;
 #[cfg(feature = "serde")]
 pub(crate) use file::{head, refuse};
 use pace::Pace;
@@ -44,8 +46,7 @@ pub(crate) const DEFAULT_INTERVAL: Duration = Duration::from_secs(600);
 /// ```
 pub struct Checkpoint {
     path: PathBuf,
-    /// The identity of the pattern that the run started from.
-    origin: String,
+    origin: file::Origin,
     interval: Duration,
     pattern: Pattern,
     /// The generation in the file, once there is one.
@@ -79,7 +80,7 @@ impl Checkpoint {
         check_writable(path)?;
         let mut run = Self {
             path: path.to_owned(),
-            origin: file::identity(start),
+            origin: file::Origin::of(start)?,
             interval: DEFAULT_INTERVAL,
             pattern: start.clone(),
             saved: None,

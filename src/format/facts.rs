@@ -106,7 +106,7 @@ impl<'a> Facts<'a> {
     /// always taken for a rule, and several only if they make one, as `Day & Night` does.
     pub fn take_rule(&mut self, text: &[u8], line: u64) -> bool {
         let is_known = |text: &str| {
-            Rule::is_built_in(text) || matches!(Rule::beneath_marks(text), Some((_, Some(_))))
+            Rule::is_known(text) || matches!(Rule::beneath_marks(text), Some((_, Some(_))))
         };
         let text = trim(text);
         let is_rule =
@@ -153,6 +153,12 @@ impl<'a> Facts<'a> {
     pub fn has_dropped_marks(&self) -> bool {
         self.reading.forced_rule.is_none()
             && matches!(self.parsed_rule, Some((_, States::Marked(_))))
+    }
+
+    /// The rule as the file writes it, unless another takes its place.
+    pub fn written_rule(&self) -> Option<String> {
+        let (text, _) = self.rule.as_ref()?;
+        self.reading.forced_rule.is_none().then(|| text.clone())
     }
 
     /// Whether the file's own table is for the rule that the file names.

@@ -306,6 +306,11 @@ impl Loader {
         let cells = cells.with_generation(found.generation)?;
         let mut loaded = cells.with_notes(found.notes).clip_to(found.rule)?;
         loaded.warnings.splice(..0, found.warnings);
+        if crate::checkpoint::is_earlier(&found.run_lines) {
+            let (pattern, warning) = loaded.pattern.migrated(found.written_rule.as_deref())?;
+            loaded.pattern = pattern;
+            loaded.warnings.extend(warning);
+        }
         Ok((loaded, found.run_lines))
     }
 }

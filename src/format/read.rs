@@ -16,6 +16,7 @@ use crate::{Error, ErrorKind, Grid, Notes, Result, Rule};
 /// What a file turned out to say besides its cells.
 pub(super) struct Found {
     pub rule: Rule,
+    pub written_rule: Option<String>,
     pub generation: BigUint,
     pub notes: Notes,
     pub warnings: Vec<String>,
@@ -83,6 +84,7 @@ pub(super) fn read(
             let tree = place(store, tree, &facts.placement, rule.grid())?;
             let found = Found {
                 rule,
+                written_rule: facts.written_rule(),
                 generation: facts.generation,
                 notes: facts.notes,
                 warnings: facts.warnings,

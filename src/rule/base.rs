@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::background::Background;
 use super::neighbourhood::Neighbourhood;
 use super::{TruthTable, counts, map};
 
@@ -34,19 +35,20 @@ impl Base {
         }
     }
 
+    pub fn background(&self) -> Background {
+        Background::new(self.table.get(0), self.table.get(TruthTable::FULL))
+    }
+
     /// The tables that step the stored cells from an even generation and from an odd one.
     ///
     /// The stored cells are those that differ from the background, so both tables leave empty
     /// space empty.
     pub fn stored_tables(&self) -> [TruthTable; 2] {
         let table = self.table;
-        match (table.get(0), table.get(TruthTable::FULL)) {
-            // The background is always dead.
-            (false, _) => [table; 2],
-            // It is always alive.
-            (true, true) => [table.with_inverted_input().with_inverted_output(); 2],
-            // It is alive at odd generations.
-            (true, false) => [table.with_inverted_output(), table.with_inverted_input()],
+        match self.background() {
+            Background::Dead => [table; 2],
+            Background::Alive => [table.with_inverted_input().with_inverted_output(); 2],
+            Background::Blinking => [table.with_inverted_output(), table.with_inverted_input()],
         }
     }
 }

@@ -37,7 +37,7 @@ pub(super) fn spell(table: &TruthTable, neighbourhood: Neighbourhood) -> String 
 }
 
 /// Converts either way between the two orders that Golly has for the cells of a hexagonal table:
-/// S SE W C E NW N on its own, and NW N W C E S SE before a number of states.
+/// S SE W C E NW N on its own, and NW N W C E S SE before a number of states or a suffix.
 pub(super) fn other_order(base: Base) -> Base {
     let swap = |cells: usize| cells >> 7 | cells & 0b001_111_100 | (cells & 0b11) << 7;
     match base.notation {

@@ -1,10 +1,12 @@
 //! What a cell becomes.
 
 mod amendment;
+mod background;
 mod base;
 mod circuit;
 mod colours;
 mod counts;
+mod earlier;
 mod generations;
 mod grid;
 mod hensel;
@@ -60,7 +62,7 @@ pub(crate) type Map<K, V> = hashbrown::HashMap<K, V, BuildHasherDefault<ahash::A
 /// | Family | Examples |
 /// |---|---|
 /// | Life-like, B0 included | `B36/S23`, `b36s23`, `23/36` |
-/// | Named | `Life`, `HighLife`, `Day & Night`, `tlife` |
+/// | Named | `Life`, `HighLife`, `Day & Night`, `Star Wars`, `Bosco's Rule` |
 /// | Hensel | `B2-a/S12` |
 /// | Hexagonal, von Neumann | `B2/S34H`, `B2o/S2m34H`, `B13/S012V` |
 /// | Any truth table | `MAP` and 86, 22 or 6 base64 characters |
@@ -68,12 +70,13 @@ pub(crate) type Map<K, V> = hashbrown::HashMap<K, V, BuildHasherDefault<ahash::A
 /// | Generations | `345/2/4`, `B2/S345/C4`, `g4b2s345` |
 /// | With marks | `LifeHistory`, `B36/S23Super`, `LifeInvestigator` |
 /// | Larger than Life, HROT | `R5,C0,M1,S34..58,B34..45,NM`, `R2,C0,S2-3,5,B3,N+` |
-/// | Built in | `WireWorld`, `BriansBrain`, `JvN29`, `Nobili32` |
+/// | Built in | `WireWorld`, `BriansBrain`, `JvN29`, `Nobili32`, `Hutton32` |
 /// | A table | The whole text of a `.rule` file, or the name of one |
 /// | On a bounded [`Grid`] | `B3/S23:T100,80` |
 ///
-/// A name is sought in the folders that `HASHLIFE_RULES` lists, among the built-in names, and in
-/// an installed Golly's folder. A [`Loader`](crate::Loader) can look in others.
+/// A name is sought in the folders that `HASHLIFE_RULES` lists, among the best-known names, in an
+/// installed Golly's folder, and among the other names. A [`Loader`](crate::Loader) can look in
+/// more folders.
 ///
 /// ```
 /// use hashlife::Rule;
@@ -299,6 +302,16 @@ impl Rule {
         }
     }
 
+    /// Whether the background is alive at an odd generation, or at an even one. Where it is, the
+    /// stored cells are the dead ones; beneath marks, the odd states are.
+    pub(crate) fn is_background_alive(&self, is_odd: bool) -> bool {
+        match &self.family {
+            Family::TwoStates(base) | Family::Marked(base, _) => base.background().is_alive(is_odd),
+            Family::Range(rule) => rule.background.is_alive(is_odd),
+            Family::Generations(..) | Family::Table(_) => false,
+        }
+    }
+
     /// What becomes of the stored cells from an even generation on.
     pub(crate) fn transition(&self) -> Transition {
         match &self.family {
@@ -316,6 +329,7 @@ impl Rule {
                 Transition::Range {
                     rule: rule.clone(),
                     flipped_parity: ((left ^ top ^ 1) & 1) as usize,
+                    is_odd: false,
                 }
             }
         }
@@ -375,7 +389,7 @@ impl fmt::Display for Rule {
             Family::TwoStates(base) => base.to_string(),
             Family::Generations(base, states) => generations::spell(base, *states),
             Family::Marked(Base::LIFE, marking) => format!("Life{marking}"),
-            Family::Marked(base, marking) => format!("{base}{marking}"),
+            Family::Marked(base, marking) => format!("{}{marking}", map::other_order(*base)),
             Family::Table(table) => table.name.clone(),
             Family::Range(rule) => rule.spelling.clone(),
         };

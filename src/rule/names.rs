@@ -1,8 +1,7 @@
-//! The usual names of two-state rules.
+//! The names of rules that also have a notation.
 
-/// Each rule with its names, in the form that [`find`] compares.
-///
-/// Names that are in use for several rules, such as Bugs, Majority and InverseLife, are left out.
+/// The best-known rules with their names, in the form that [`find`] compares. These come before
+/// Golly's folder, which has tables for some of them.
 const NAMES: &[(&str, &[&str])] = &[
     (
         "b3/s23",
@@ -61,12 +60,42 @@ const NAMES: &[(&str, &[&str])] = &[
     ("b3/s2-i34q", &["tlife"]),
 ];
 
-/// A name without its punctuation, which does not matter.
+/// The other names, a line for each: the name, ` = ` and its rule. One that is in use for several
+/// rules has them all, with ` or ` between.
+const OTHERS: &str = include_str!("names.txt");
+
+/// A name in lower case, without blanks or the punctuation that joins its words. Any other is part
+/// of the name, as in `Conway--` and `Conway+-1`.
 pub(super) fn plain(name: &str) -> String {
-    name.replace(['\'', '\u{2019}', '-', '_', '&'], "")
+    let (mut plain, mut marks) = (String::new(), String::new());
+    for c in name.chars().filter(|c| !c.is_whitespace()) {
+        if "'\u{2019}-_&".contains(c) {
+            marks.push(c);
+            continue;
+        }
+        if !(c.is_alphanumeric() && plain.ends_with(char::is_alphanumeric)) {
+            plain += &marks;
+        }
+        marks.clear();
+        plain.push(c.to_ascii_lowercase());
+    }
+    plain + &marks
 }
 
-/// The rule with this [plain] name, which is in lower case and has no blanks.
+fn others() -> impl Iterator<Item = (&'static str, &'static str)> {
+    OTHERS.lines().filter_map(|line| line.split_once(" = "))
+}
+
+/// As [`find`], among the other names. It fails for one that has several rules.
+pub(super) fn find_other(name: &str) -> Option<Result<&'static str, String>> {
+    let (_, rule) = others().find(|(known, _)| plain(known) == name)?;
+    Some(match rule.contains(" or ") {
+        true => Err(format!("it is the name of several rules; write {rule}")),
+        false => Ok(rule),
+    })
+}
+
+/// The rule with this [plain] name.
 pub(super) fn find(name: &str) -> Option<&'static str> {
     let found = NAMES.iter().find(|(_, names)| names.contains(&name));
     found.map(|&(rule, _)| rule)
@@ -84,6 +113,24 @@ mod tests {
                 let named = name.to_uppercase().parse::<Rule>().unwrap();
                 assert_eq!(named.to_string().to_lowercase(), *rule);
             }
+        }
+    }
+
+    #[test]
+    fn every_other_name_gives_its_own_rule() {
+        assert_eq!(others().count(), OTHERS.lines().count());
+        for (name, rules) in others() {
+            assert_eq!(find(&plain(name)), None, "{name}");
+            assert!(!Rule::is_built_in(name), "{name}");
+            for rule in rules.split(" or ") {
+                assert_eq!(rule.parse::<Rule>().unwrap().to_string(), rule, "{name}");
+            }
+            // An installed Golly has files for a few, so this asks no folder.
+            match find_other(&plain(name)).unwrap() {
+                Ok(rule) => assert_eq!(rule, rules, "{name}"),
+                Err(reason) => assert!(reason.ends_with(rules), "{reason}"),
+            }
+            assert!(Rule::is_known(name), "{name}");
         }
     }
 }

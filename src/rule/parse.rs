@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use super::base::Base;
 use super::search::Search;
-use super::{Family, Marking, Rule, counts, generations, names, range, suffix, table, wolfram};
+use super::{
+    Family, Marking, Rule, counts, generations, map, names, range, suffix, table, wolfram,
+};
 use crate::error::{Error, Result};
 
 /// How much of a rule an error repeats: enough for any MAP rule with an ordinary grid.
@@ -47,9 +49,12 @@ impl Search {
         if let Some(family) = built_in(name) {
             return assemble(text, family);
         }
-        match self.last_resort(name)? {
-            Some(found) => assemble(text, Family::Table(found)),
-            None => Err(refuse(text, &fault.unwrap_or_else(|| self.failure(name)))),
+        if let Some(found) = self.last_resort(name)? {
+            return assemble(text, Family::Table(found));
+        }
+        match built_in_last(name).or(fault.map(Err)) {
+            Some(family) => assemble(text, family.map_err(|reason| refuse(text, &reason))?),
+            None => Err(refuse(text, &self.failure())),
         }
     }
 }
@@ -64,8 +69,13 @@ impl Rule {
         Some((marking, rule))
     }
 
-    /// Whether `text` is a rule that needs no file. For the bindings; not part of the stable
-    /// interface.
+    /// Whether `text` is a rule even where there are no files.
+    pub(crate) fn is_known(text: &str) -> bool {
+        Self::is_built_in(text) || built_in_last(split(text).0).is_some()
+    }
+
+    /// Whether `text` is a rule in some notation, or one of the best-known names. For the bindings;
+    /// not part of the stable interface.
     #[doc(hidden)]
     pub fn is_built_in(text: &str) -> bool {
         let name = split(text).0;
@@ -85,7 +95,7 @@ pub(super) fn split(text: &str) -> (&str, &str) {
 /// Puts `family` on the grid that `text` ends with.
 fn assemble(text: &str, family: Family) -> Result<Rule> {
     let grid = match &family {
-        Family::Range(rule) => suffix::parse_for_range(split(text).1, rule.radius),
+        Family::Range(rule) => suffix::parse_for_range(split(text).1, rule.reach),
         _ => suffix::parse(split(text).1),
     };
     let grid = grid.map_err(|fault| match fault {
@@ -113,8 +123,7 @@ fn compact(name: &str) -> String {
 /// Reads a name that is in some notation, however faulty.
 fn notation(name: &str) -> Option<Result<Family, String>> {
     if let Some((beneath, marking)) = Marking::split(name) {
-        let marked = |base| marking.check(&base).map(|()| Family::Marked(base, marking));
-        return Some(base(beneath)?.and_then(marked));
+        return Some(base(beneath)?.and_then(|base| marked(base, marking)));
     }
     let compact = compact(name);
     let lower = compact.to_ascii_lowercase();
@@ -142,11 +151,35 @@ fn notation(name: &str) -> Option<Result<Family, String>> {
 }
 
 fn built_in(name: &str) -> Option<Family> {
-    let name = names::plain(&compact(name).to_ascii_lowercase());
+    let name = names::plain(name);
     match names::find(&name) {
         Some(rule) => counts::parse(rule).ok().map(Family::TwoStates),
         None => table::built_in(&name).map(|table| Family::Table(Arc::new(table))),
     }
+}
+
+/// Reads one of the names that count only if no file has them, perhaps before a suffix.
+fn built_in_last(name: &str) -> Option<Result<Family, String>> {
+    let named = |name: &str| {
+        let name = names::plain(name);
+        match names::find_other(&name) {
+            Some(Ok(rule)) => notation(rule),
+            Some(Err(reason)) => Some(Err(reason)),
+            None => table::built_in_last(&name).map(|table| Ok(Family::Table(Arc::new(table)))),
+        }
+    };
+    match Marking::split(name) {
+        Some(("", marking)) => Some(marked(Base::LIFE, marking)),
+        Some((beneath, marking)) => {
+            let base = named(beneath)?.and_then(two_states);
+            Some(base.and_then(|base| marked(base, marking)))
+        }
+        None => named(name),
+    }
+}
+
+fn marked(base: Base, marking: Marking) -> Result<Family, String> {
+    marking.check(&base).map(|()| Family::Marked(base, marking))
 }
 
 /// Reads the two-state rule before a suffix.
@@ -156,10 +189,14 @@ fn base(name: &str) -> Option<Result<Base, String>> {
         return None;
     }
     let family = built_in(name).map(Ok).or_else(|| notation(name))?;
-    Some(family.and_then(|family| match family {
+    Some(family.and_then(two_states).map(map::other_order))
+}
+
+fn two_states(family: Family) -> Result<Base, String> {
+    match family {
         Family::TwoStates(base) => Ok(base),
         _ => Err("its suffix goes only with a two-state rule of range 1".into()),
-    }))
+    }
 }
 
 /// Tells a B/S rule, however faulty, from a name such as `Banks`.

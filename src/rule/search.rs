@@ -74,7 +74,7 @@ impl Search {
     }
 
     /// Why a name was not found.
-    pub(super) fn failure(&self, name: &str) -> String {
+    pub(super) fn failure(&self) -> String {
         let folders = self.all_folders();
         let folders = Vec::from_iter(folders.iter().map(|folder| folder.display().to_string()));
         let places = match &folders[..] {
@@ -91,19 +91,11 @@ impl Search {
                 quote(file.title())
             )
         });
-        let is_hutton = ["Hutton32", "modJvN-32"].map(|known| known.eq_ignore_ascii_case(name));
-        let source = match is_hutton.contains(&true) {
-            true => {
-                "; Hutton32.table is published in Golly's Rule Table Repository, \
-                 https://github.com/GollyGang/ruletablerepository"
-            }
-            false => "",
-        };
         let advice = match HAS_FILES {
             true => format!("name its folder with --rules or {VARIABLE}"),
             false => "add its .rule, .table or .tree file".into(),
         };
-        format!("it is not built in, and {places}{section}{source}; {advice}")
+        format!("it is not built in, and {places}{section}; {advice}")
     }
 
     fn users_folders(&self) -> Vec<PathBuf> {

@@ -60,8 +60,8 @@ pub(super) fn parse(text: &str) -> Result<Option<Grid>, Fault> {
 }
 
 /// As [`parse`], with Golly's sizes for a rule of long range: no side is unbounded or less than
-/// twice the `radius`, and a grid without a size is 400 cells wide.
-pub(super) fn parse_for_range(text: &str, radius: u32) -> Result<Option<Grid>, Fault> {
+/// twice the `reach`. A letter without a size bounds nothing.
+pub(super) fn parse_for_range(text: &str, reach: u32) -> Result<Option<Grid>, Fault> {
     let (text, grid) = (text.trim(), parse(text)?);
     let topology = match (text.chars().next(), grid.as_ref().map(Grid::topology)) {
         (None, _) => return Ok(None),
@@ -73,10 +73,9 @@ pub(super) fn parse_for_range(text: &str, radius: u32) -> Result<Option<Grid>, F
             ));
         }
     };
-    let unstated = if text.len() == 1 { 400 } else { 0 };
-    let sides = grid.map_or([Some(unstated); 2], |grid| grid.sides());
-    let [width, height] = sides.map(|side| side.unwrap_or(0).max(2 * u64::from(radius)));
-    Ok(Some(Grid::new(topology, width, height)))
+    let sides = grid.map_or([None; 2], |grid| grid.sides());
+    let [width, height] = sides.map(|side| side.unwrap_or(0).max(2 * u64::from(reach)));
+    Ok((text.len() > 1).then(|| Grid::new(topology, width, height)))
 }
 
 fn torus(x: Side, y: Side) -> Result<Topology, Fault> {

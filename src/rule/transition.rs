@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::background::Background;
 use super::{Lookup, Marked, Range, TruthTable};
 
 /// What becomes of cells from some generation on. Equal transitions share their results.
@@ -18,6 +19,8 @@ pub(crate) enum Transition {
         rule: Arc<Range>,
         /// On a triangular grid, the cells whose x + y has this parity are upside down.
         flipped_parity: usize,
+        /// Whether the background blinks and is alive now.
+        is_odd: bool,
     },
 }
 
@@ -27,15 +30,28 @@ impl Transition {
     /// Where that is another, the kernel's most generations must be even, since the recursion uses
     /// one kernel throughout a step.
     pub fn after(&self, odd: bool) -> Self {
-        match self {
-            &Self::TwoStates([first, second]) if odd => Self::TwoStates([second, first]),
+        match *self {
+            Self::TwoStates([first, second]) if odd => Self::TwoStates([second, first]),
+            Self::Range {
+                ref rule,
+                flipped_parity,
+                is_odd,
+            } if odd && self.alternates() => Self::Range {
+                rule: rule.clone(),
+                flipped_parity,
+                is_odd: !is_odd,
+            },
             _ => self.clone(),
         }
     }
 
     /// Whether odd and even generations have different rules.
     pub fn alternates(&self) -> bool {
-        matches!(self, Self::TwoStates([first, second]) if first != second)
+        match self {
+            Self::TwoStates([first, second]) => first != second,
+            Self::Range { rule, .. } => rule.background == Background::Blinking,
+            _ => false,
+        }
     }
 
     /// Whether empty space comes alive. Such a rule runs only on a bounded grid.

@@ -107,7 +107,7 @@ fn anything_but_a_checkpoint_of_this_run_is_refused_and_kept() {
         "version 2",
     );
     refused(
-        &good.replace("checkpoint 1", "checkpoint 3"),
+        &good.replace("checkpoint 1", "checkpoint 4"),
         gun(),
         "needs a newer hashlife",
     );

@@ -1,10 +1,9 @@
 //! Golly's pattern collection, and the files that we write, against `bgolly`.
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use hashlife::{BigUint, Loader, Notes, Pattern, Rect};
+use hashlife::{BigUint, Loader, Notes, Pattern};
 
 use crate::common::golly::{Golly, collection};
 
@@ -43,77 +42,21 @@ fn generations(pattern: &Pattern) -> u32 {
     }
 }
 
-/// A table for Hutton32 that is right for `pattern` over so many generations, learnt from `bgolly`.
-/// Golly ships none, and it has 32^5 neighbourhoods.
-fn hutton_table(golly: &Golly, path: &Path, pattern: &Pattern, generations: u32) -> String {
-    let bounds = pattern.bounding_box().unwrap();
-    let margin = generations + 1;
-    let (width, height) = (bounds.width() + 2 * margin, bounds.height() + 2 * margin);
-    let window = Rect::new(bounds.x() - margin, bounds.y() - margin, &width, height);
-    let width = usize::try_from(width).unwrap();
-    let (mut old, mut lines) = (pattern.to_dense(&window).unwrap(), BTreeMap::new());
-    for generation in 1..=generations {
-        let later = golly.run(
-            path,
-            "JvN",
-            pattern.rule(),
-            &(pattern.generation() + generation),
-        );
-        let new = later.unwrap().to_dense(&window).unwrap();
-        for at in (width..old.len() - width).filter(|&at| old[at] != new[at]) {
-            lines.insert(
-                [at, at - width, at + 1, at + width, at - 1].map(|at| old[at]),
-                new[at],
-            );
-        }
-        old = new;
-    }
-    let line = |([c, n, e, s, w], next): ([u8; 5], u8)| format!("{c},{n},{e},{s},{w},{next}\n");
-    "n_states:32\nneighborhood:vonNeumann\nsymmetries:none\n".to_owned()
-        + &String::from_iter(lines.into_iter().map(line))
-}
-
 #[test]
 #[ignore = "needs bgolly and Golly's patterns"]
 fn the_collection_runs_as_in_golly() {
     let (golly, files) = (Golly::new(), pattern_files(&collection()));
-    let (mut needing_tables, mut failures) = (0, Vec::new());
+    let mut failures = Vec::new();
     for path in &files {
         let loader = Loader::new().all_states(true);
-        let ours = match loader.load(path) {
-            Ok(loaded) => loaded.pattern.advance(generations(&loaded.pattern)),
-            Err(error) => {
-                assert!(
-                    error.to_string().contains("Hutton32.table is published"),
-                    "{error}"
-                );
-                needing_tables += 1;
-                let cells = loader
-                    .clone()
-                    .rule_named("Nobili32")
-                    .load(path)
-                    .unwrap()
-                    .pattern;
-                fs::write(
-                    golly.path("Hutton32.table"),
-                    hutton_table(&golly, path, &cells, 13),
-                )
-                .unwrap();
-                loader
-                    .rules(golly.path(""))
-                    .load(path)
-                    .unwrap()
-                    .pattern
-                    .advance(13)
-            }
-        };
-        if !golly.agrees(path, &ours.unwrap()) {
+        let first = loader.load(path).unwrap().pattern;
+        if !golly.agrees(path, &first.advance(generations(&first)).unwrap()) {
             failures.push(path);
         }
     }
     println!("{} patterns run", files.len());
     assert!(failures.is_empty(), "{failures:#?}");
-    assert!(files.len() > 300 && needing_tables <= 3);
+    assert!(files.len() > 300);
 }
 
 #[test]

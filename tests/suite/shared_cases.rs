@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use hashlife::{ErrorKind, Pattern};
 
-use crate::common::in_repository;
 use crate::common::sets::BigCells;
+use crate::common::{States, in_repository, parse, states_of};
 
 /// What the error for each bad file must mention.
 const CAUSES: [(&str, &[&str]); 9] = [
@@ -39,6 +39,13 @@ fn at_origin(cells: &BigCells) -> BigCells {
     cells.iter().map(|(x, y)| (x - &left, y - &top)).collect()
 }
 
+fn states_at_origin(pattern: &Pattern) -> States {
+    let corner = pattern.bounding_box().unwrap();
+    let [left, top] = [corner.x(), corner.y()].map(|start| i64::try_from(start).unwrap());
+    let cells = states_of(pattern).into_iter();
+    (cells.map(|((x, y), state)| ((x - left, y - top), state))).collect()
+}
+
 #[test]
 #[ignore = "needs ../shared"]
 fn files_as_people_save_them() {
@@ -49,6 +56,30 @@ fn files_as_people_save_them() {
 #[ignore = "needs ../shared"]
 fn files_like_those_of_public_collections() {
     check_table("cases-from-collections");
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn files_like_those_of_rule_collections() {
+    let folder = shared("cases-from-rule-collections");
+    let table = std::fs::read_to_string(folder.join("expected.tsv")).unwrap();
+    assert!(table.lines().count() > 1);
+    let mut wrong = Vec::new();
+    for row in table.lines().skip(1) {
+        let [file, generations, population, cells, ..] = Vec::from_iter(row.split('\t'))[..] else {
+            panic!("short row: {row}");
+        };
+        let start = Pattern::load(folder.join(file));
+        let end = start.and_then(|start| start.advance(generations.parse::<u64>().unwrap()));
+        let found = end.map_err(|error| error.to_string());
+        let found = found.map(|end| (end.population().to_string(), states_at_origin(&end)));
+        // The cells have no rule of their own, and this one has every state.
+        let expected = parse(&format!("x = 1, y = 1, rule = //256\n{cells}"));
+        if found != Ok((population.into(), states_at_origin(&expected))) {
+            wrong.push((file, found));
+        }
+    }
+    assert!(wrong.is_empty(), "{wrong:?}");
 }
 
 #[test]

@@ -24,7 +24,7 @@ pub(super) struct Scratch {
 /// It sums so many `LANES` at a time.
 pub(super) struct Boxed<T, const LANES: usize> {
     reach: usize,
-    verdict: Verdict<T>,
+    verdicts: [Verdict<T>; 2],
 }
 
 pub(super) fn suits(rule: &Range, side: usize) -> bool {
@@ -34,13 +34,13 @@ pub(super) fn suits(rule: &Range, side: usize) -> bool {
 
 impl<T: Sum, const LANES: usize> Boxed<T, LANES> {
     /// For a rule that it [`suits`].
-    pub fn new(rule: &Range) -> Self
+    pub fn new(rule: &Range, is_odd: bool) -> Self
     where
         i64: AsPrimitive<T>,
     {
         Self {
             reach: rule.reach as usize,
-            verdict: Verdict::new(rule),
+            verdicts: Verdict::by_turns(rule, is_odd),
         }
     }
 
@@ -63,6 +63,7 @@ impl<T: Sum, const LANES: usize> Boxed<T, LANES> {
         } else {
             0..SIDE
         };
+        let verdict = &self.verdicts[cone.generation % 2];
         for x in columns.step_by(LANES) {
             for y in cone.rows.clone() {
                 let first = (y + 1) * SIDE + x - self.reach;
@@ -77,7 +78,7 @@ impl<T: Sum, const LANES: usize> Boxed<T, LANES> {
                     sums[at] = sum;
                 }
                 let start = cone.corner + y * SIDE + x;
-                self.verdict.apply(&sums, &old[start..], &mut new[start..]);
+                verdict.apply(&sums, &old[start..], &mut new[start..]);
             }
         }
     }

@@ -33,7 +33,8 @@ pub(super) struct Cone {
     pub margin: usize,
     /// Outside these, no cell that matters is alive next.
     pub rows: Range<usize>,
-    pub is_first: bool,
+    /// How many the job has done.
+    pub generation: usize,
 }
 
 impl Cone {
@@ -139,7 +140,7 @@ impl<P: Painter> Easel<P> {
                     corner,
                     margin,
                     rows: live.start.max(margin)..live.end.min(side - margin),
-                    is_first: generation == 0,
+                    generation,
                 };
                 self.painter.generation::<I>(&mut scratch, &cone, old, new);
                 if job.walls.is_some() {

@@ -26,7 +26,9 @@ impl Geometry {
             Transition::Table(lookup) if lookup.states > 2 => (lookup.states, staged::LEVEL),
             Transition::Table(_) => (2, 6),
             Transition::Range { rule, .. } => {
-                let least = 2 + rule.reach.next_power_of_two().ilog2();
+                // Rules that take turns need a square that is good for two generations.
+                let turns = u32::from(transition.alternates());
+                let least = 2 + rule.reach.next_power_of_two().ilog2() + turns;
                 (rule.states, least.max(6))
             }
         };
@@ -68,17 +70,25 @@ pub(super) fn by_bytes<I: ByteSet>(transition: &Transition) -> Kernel {
         Transition::Range {
             ref rule,
             flipped_parity,
+            is_odd,
         } => {
             let side = 1 << canvas.0.base_level;
             let is_boxed = boxed::suits(rule, side);
             match sum_count(rule) {
-                ..=0x100 if is_boxed => on_canvas::<I>(canvas, Boxed::<u8, 64>::new(rule)),
-                _ if is_boxed => on_canvas::<I>(canvas, Boxed::<u16, 32>::new(rule)),
-                ..=0x100 => on_canvas::<I>(canvas, Ranged::<u8>::new(rule, flipped_parity, side)),
-                0x101..=0x1_0000 => {
-                    on_canvas::<I>(canvas, Ranged::<u16>::new(rule, flipped_parity, side))
-                }
-                _ => on_canvas::<I>(canvas, Ranged::<u32>::new(rule, flipped_parity, side)),
+                ..=0x100 if is_boxed => on_canvas::<I>(canvas, Boxed::<u8, 64>::new(rule, is_odd)),
+                _ if is_boxed => on_canvas::<I>(canvas, Boxed::<u16, 32>::new(rule, is_odd)),
+                ..=0x100 => on_canvas::<I>(
+                    canvas,
+                    Ranged::<u8>::new(rule, is_odd, flipped_parity, side),
+                ),
+                0x101..=0x1_0000 => on_canvas::<I>(
+                    canvas,
+                    Ranged::<u16>::new(rule, is_odd, flipped_parity, side),
+                ),
+                _ => on_canvas::<I>(
+                    canvas,
+                    Ranged::<u32>::new(rule, is_odd, flipped_parity, side),
+                ),
             }
         }
     }

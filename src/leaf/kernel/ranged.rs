@@ -27,7 +27,7 @@ pub(super) struct Ranged<T> {
     /// On a triangular grid, the taps for the cells whose column and row on the canvas add up to an
     /// odd number.
     odd_taps: Option<Taps<T>>,
-    verdict: Verdict<T>,
+    verdicts: [Verdict<T>; 2],
 }
 
 impl<T: Sum> Ranged<T>
@@ -35,7 +35,7 @@ where
     i64: AsPrimitive<T>,
 {
     /// For a canvas of this `side`. The type must have as many values as the rule has sums.
-    pub fn new(rule: &Arc<Range>, flipped_parity: usize, side: usize) -> Self {
+    pub fn new(rule: &Arc<Range>, is_odd: bool, flipped_parity: usize, side: usize) -> Self {
         let (reach, is_box) = (i64::from(rule.reach), is_box(rule));
         let taps = |is_flipped: bool| {
             let weight = |x, y: i64| weight(rule, x, if is_flipped { -y } else { y });
@@ -57,7 +57,7 @@ where
             window: if is_box { 2 * reach as usize + 1 } else { 1 },
             taps: taps(rule.is_triangular && flipped_parity == 1),
             odd_taps: rule.is_triangular.then(|| taps(flipped_parity == 0)),
-            verdict: Verdict::new(rule),
+            verdicts: Verdict::by_turns(rule, is_odd),
         }
     }
 }
@@ -169,6 +169,7 @@ impl<T: Sum> Painter for Ranged<T> {
         for start in (span.start - border..end).step_by(block) {
             self.add_up(totals, start..end.min(start + block), cone.side, old);
         }
+        let verdict = &self.verdicts[cone.generation % 2];
         for start in span.clone().step_by(CHUNK) {
             let mut own = sums(&self.taps, totals, start);
             if let Some(taps) = &self.odd_taps {
@@ -177,7 +178,7 @@ impl<T: Sum> Painter for Ranged<T> {
                     own[at] = select((at + row) % 2 == 1, odd[at], own[at]);
                 }
             }
-            self.verdict.apply(&own, &old[start..], &mut new[start..]);
+            verdict.apply(&own, &old[start..], &mut new[start..]);
         }
     }
 }

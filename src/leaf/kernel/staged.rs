@@ -211,7 +211,7 @@ impl Painter for Staged {
         let square = cone.corner..cone.corner + SIDE * SIDE;
         new[square.clone()].copy_from_slice(&old[square]);
         let due = std::mem::take(&mut scratch.due);
-        let due = if cone.is_first { 0..SIDE } else { due };
+        let due = if cone.generation == 0 { 0..SIDE } else { due };
         let (top, bottom) = (cone.rows.start.max(due.start), cone.rows.end.min(due.end));
         let Some(rows @ 1..) = bottom.checked_sub(top) else {
             return;

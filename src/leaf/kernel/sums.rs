@@ -56,8 +56,16 @@ pub(super) struct Verdict<T> {
 }
 
 impl<T: Sum> Verdict<T> {
-    /// The type must have as many values as the rule has sums.
-    pub fn new(rule: &Range) -> Self
+    /// For a generation that `is_odd` or not, and for the one after it. The type must have as many
+    /// values as the rule has sums.
+    pub fn by_turns(rule: &Range, is_odd: bool) -> [Self; 2]
+    where
+        i64: AsPrimitive<T>,
+    {
+        [is_odd, !is_odd].map(|is_odd| Self::new(rule, &rule.stored_sums(is_odd)))
+    }
+
+    fn new(rule: &Range, [birth, survival]: &[Sums; 2]) -> Self
     where
         i64: AsPrimitive<T>,
     {
@@ -72,7 +80,7 @@ impl<T: Sum> Verdict<T> {
             Vec::from_iter(ends.map(|[first, last]| (state, [first.as_(), (last - first).as_()])))
         };
         Self {
-            runs: [runs(0, &rule.birth), runs(1, &rule.survival)].concat(),
+            runs: [runs(0, birth), runs(1, survival)].concat(),
             states: rule.states as u8,
         }
     }

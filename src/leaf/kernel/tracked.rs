@@ -60,7 +60,7 @@ impl<F: Fn([u8; 9]) -> u8 + Send + Sync + 'static> Painter for Tracked<F> {
             &mut new[cone.corner..][..side * side],
         );
         new.copy_from_slice(square);
-        if cone.is_first {
+        if cone.generation == 0 {
             // It is as if the square had been empty before.
             for (marks, cells) in changed.iter_mut().zip(square.as_chunks::<64>().0) {
                 let live = std::array::from_fn(|at| gather(eight(&cells[8 * at..])));

@@ -2,23 +2,19 @@
 
 mod parse;
 mod shape;
-
-use std::ops::RangeInclusive;
+mod sums;
 
 pub(super) use parse::{is_five_numbers, parse, parse_packed};
 use shape::Shape;
+pub(crate) use sums::Sums;
 
+use super::background::Background;
 use super::{Motion, Symmetry};
-
-/// Sums at which something happens, in order and apart from each other.
-pub(crate) type Sums = Vec<RangeInclusive<i64>>;
 
 #[derive(PartialEq, Eq, Hash)]
 pub(crate) struct Range {
     /// The canonical spelling.
     pub(super) spelling: String,
-    /// The number after `R`.
-    pub(super) radius: u32,
     /// How far away a neighbour can be, along either axis.
     pub reach: u32,
     pub states: u16,
@@ -28,15 +24,16 @@ pub(crate) struct Range {
     pub values: Option<Box<[u8; 256]>>,
     /// Whether every other cell has its neighbourhood upside down.
     pub is_triangular: bool,
-    pub birth: Sums,
-    pub survival: Sums,
+    birth: Sums,
+    survival: Sums,
+    /// Dead if there are more than two states.
+    pub(super) background: Background,
 }
 
 impl Range {
     fn new(spelling: String, states: u16, shape: Shape, [birth, survival]: [Sums; 2]) -> Self {
-        Self {
+        let mut rule = Self {
             spelling,
-            radius: shape.radius,
             reach: shape.reach,
             states,
             weights: shape.weights,
@@ -44,7 +41,15 @@ impl Range {
             is_triangular: shape.is_triangular,
             birth,
             survival,
+            background: Background::Dead,
+        };
+        if states == 2 {
+            rule.background = Background::new(
+                sums::has(&rule.birth, rule.sum_of_all(0)),
+                sums::has(&rule.survival, rule.sum_of_all(1)),
+            );
         }
+        rule
     }
 
     /// The weight of the cell `x` to the right and `y` down, which is 0 beyond the reach.
@@ -63,29 +68,44 @@ impl Range {
         })
     }
 
-    fn sum_of_nothing(&self) -> i64 {
-        match self.value(0) {
+    /// The sum where every cell is in this state.
+    fn sum_of_all(&self, state: u8) -> i64 {
+        match self.value(state) {
             0 => 0,
             value => value * self.weights.iter().copied().map(i64::from).sum::<i64>(),
         }
     }
 
+    /// Whether stored space comes alive, as it does under B0 with more than two states.
     pub fn is_spontaneous(&self) -> bool {
-        let sum = self.sum_of_nothing();
-        self.birth.iter().any(|sums| sums.contains(&sum))
+        self.states > 2 && sums::has(&self.birth, self.sum_of_all(0))
+    }
+
+    /// The sums of stored cells at which one is born and survives, from an odd generation or from
+    /// an even one. The stored cells are those that differ from the background.
+    pub fn stored_sums(&self, is_odd: bool) -> [Sums; 2] {
+        let mut stored = [self.birth.clone(), self.survival.clone()];
+        if self.background.is_alive(is_odd) {
+            let total = self.sum_of_all(0) + self.sum_of_all(1);
+            stored = [&self.survival, &self.birth].map(|own| sums::taken_from(total, own));
+        }
+        match self.background.is_alive(!is_odd) {
+            true => stored.each_ref().map(sums::others),
+            false => stored,
+        }
     }
 
     /// Whether the middle of three rows of states 0 and 1 becomes 1, when all else is 0.
     pub(super) fn lives(&self, rows: [[bool; 3]; 3]) -> bool {
         let live = (0..9).filter(|at| rows[at / 3][at % 3]);
         let weight = live.map(|at| self.weight(at as i64 % 3 - 1, at as i64 / 3 - 1));
-        let sum = self.sum_of_nothing() + weight.sum::<i64>() * (self.value(1) - self.value(0));
+        let sum = self.sum_of_all(0) + weight.sum::<i64>() * (self.value(1) - self.value(0));
         let sums = if rows[1][1] {
             &self.survival
         } else {
             &self.birth
         };
-        sums.iter().any(|sums| sums.contains(&sum))
+        sums::has(sums, sum)
     }
 
     pub(super) fn is_invariant(&self, symmetry: Symmetry) -> bool {

@@ -3,6 +3,7 @@
 //! All text here is in lower case and has no blanks.
 
 use super::shape::{Shape, hex_digits};
+use super::sums::{merged, within};
 use super::{Range, Sums};
 use crate::rule::state_count;
 
@@ -150,20 +151,32 @@ fn span(low: &str, high: &str) -> Result<std::ops::RangeInclusive<i64>, String> 
     }
 }
 
-/// The same sums in order, with spans that touch joined.
-fn merged(mut sums: Sums) -> Sums {
-    sums.sort_unstable_by_key(|span| *span.start());
-    sums.dedup_by(|later, earlier| {
-        let touches = *later.start() <= earlier.end() + 1;
-        if touches {
-            *earlier = *earlier.start()..=*later.end().max(earlier.end());
-        }
-        touches
-    });
-    sums
-}
-
 impl Fields<'_> {
+    /// The same rule with only the sums that can occur, if Golly refuses it as it is written. None
+    /// is above `most`.
+    fn cut(&self, [birth, survival]: &[Sums; 2], most: i64) -> Option<Self> {
+        let (counts_centre, is_weighted) = (self.counts_centre?, self.shape.starts_with('w'));
+        let is_refused = match counts_centre {
+            true => *survival[0].start() == 0,
+            false => *birth[0].end().max(survival[0].end()) > most,
+        };
+        if !is_refused {
+            return None;
+        }
+        // Weights mean the same under M0, which allows S0.
+        let counts_centre = counts_centre && !is_weighted;
+        let own = i64::from(counts_centre);
+        let (birth, survival) = (within(birth, 0, most), within(survival, own, most));
+        // Only HROT has a way to write no sums, and there a cell does not count itself.
+        let is_hrot = birth.is_empty() || survival.is_empty();
+        Some(Self {
+            counts_centre: (!is_hrot).then_some(counts_centre),
+            birth: within(&birth, 0, if is_hrot { most - own } else { most }),
+            survival,
+            ..*self
+        })
+    }
+
     fn finish(self) -> Result<Range, String> {
         let states = match number(self.states)? {
             ..=2 => 2,
@@ -171,15 +184,23 @@ impl Fields<'_> {
         };
         let radius = number(self.radius)? as u32;
         let shape = Shape::parse(self.shape, radius, states, self.counts_centre == Some(true))?;
-        let sums = [self.birth, self.survival].map(merged);
+        let sums = [&self.birth, &self.survival].map(|sums| merged(sums.clone()));
         let most = shape.most();
-        // With M0, Golly still allows for the cell itself.
-        let allowed = most + i64::from(self.counts_centre == Some(false));
+        // Either M is often written with room for the cell itself, whether or not that adds to the
+        // sum. Weights have the cell's own among them.
+        let is_weighted = self.shape.starts_with('w');
+        let has_room = self
+            .counts_centre
+            .is_some_and(|counts| !counts || is_weighted);
+        let allowed = most + i64::from(has_room);
         if let Some(span) = sums.iter().flatten().find(|span| *span.end() > allowed) {
             return Err(format!(
                 "it counts to {}, but the most is {most}",
                 span.end()
             ));
+        }
+        if let Some(cut) = self.cut(&sums, most) {
+            return cut.finish();
         }
         let [birth, survival] = sums.each_ref().map(|sums| {
             let spans = sums.iter().map(|span| match (span.start(), span.end()) {

@@ -3,7 +3,6 @@
 pub(super) struct Shape {
     /// The canonical spelling, without the `N`.
     pub spelling: String,
-    pub radius: u32,
     pub reach: u32,
     /// Row by row.
     pub weights: Vec<i16>,
@@ -37,7 +36,6 @@ impl Shape {
                 letter.to_ascii_uppercase(),
                 tiling.to_uppercase()
             ),
-            radius,
             reach: reach as u32,
             weights: Vec::new(),
             values: None,

@@ -1,7 +1,7 @@
 //! The named rules that need no file.
 
 use super::symmetries::NEIGHBOURHOODS;
-use super::{Diagram, Lookup, Method, Table, von_neumann};
+use super::{Diagram, Lookup, Method, Table, hutton, von_neumann};
 use crate::rule::colours::from_hex;
 use crate::rule::{Symmetry, Transition, TruthTable};
 
@@ -14,7 +14,7 @@ const VON_NEUMANN_COLOURS: [u32; 32] = [
 
 /// The rule with this name, which is in lower case and has no blanks or punctuation.
 pub(in crate::rule) fn built_in(name: &str) -> Option<Table> {
-    let (mut table, colours, names): (_, &[u32], &[&str]) = match name {
+    let (table, colours, names): (_, &[u32], &[&str]) = match name {
         "wireworld" => (
             wireworld(),
             &[0x303030, 0x0080ff, 0xffffff, 0xff8000],
@@ -29,6 +29,16 @@ pub(in crate::rule) fn built_in(name: &str) -> Option<Table> {
         "nobili32" | "jvn32" => (constructor("Nobili32", 32), &VON_NEUMANN_COLOURS, &[]),
         _ => return None,
     };
+    Some(with_looks(table, colours, names))
+}
+
+/// Likewise, for a name that any file takes from its built-in rule.
+pub(in crate::rule) fn built_in_last(name: &str) -> Option<Table> {
+    let hutton = || table("Hutton32", 32, 1, hutton::diagram());
+    matches!(name, "hutton32" | "modjvn32").then(|| with_looks(hutton(), &VON_NEUMANN_COLOURS, &[]))
+}
+
+fn with_looks(mut table: Table, colours: &[u32], names: &[&str]) -> Table {
     for (own, &colour) in table.looks.colours.iter_mut().zip(colours) {
         *own = from_hex(colour);
     }
@@ -36,7 +46,7 @@ pub(in crate::rule) fn built_in(name: &str) -> Option<Table> {
         *own = Some(name.into());
     }
     table.looks.is_coloured = true;
-    Some(table)
+    table
 }
 
 fn table(name: &str, states: u16, neighbourhood: usize, diagram: Diagram) -> Table {

@@ -16,6 +16,7 @@ pub(super) fn read(name: &str, section: &Section, room: Room) -> Result<Table> {
         states: None,
         neighbourhood: None,
         orders: None,
+        last_symmetries: symmetries_of(section.lines().map(|line| line.1)).last(),
         variables: Map::default(),
         set_ids: Map::default(),
         clauses: None,
@@ -45,10 +46,50 @@ pub(super) fn read(name: &str, section: &Section, room: Room) -> Result<Table> {
     Ok(table)
 }
 
+/// The key and the value of a line that is a setting.
+fn setting_of(line: &str) -> Option<(&str, &str)> {
+    let (key, value) = line.split_once(':')?;
+    let is_word = (key.trim().chars()).all(|c| !c.is_ascii_digit() && !is_separator(c));
+    is_word.then(|| (key.trim(), value.trim()))
+}
+
+/// The value of each `symmetries` line.
+fn symmetries_of<'a>(lines: impl Iterator<Item = &'a str>) -> impl Iterator<Item = &'a str> {
+    let settings = lines.filter_map(setting_of);
+    settings.filter_map(|(key, value)| key.eq_ignore_ascii_case("symmetries").then_some(value))
+}
+
+/// Whether the last `symmetries` of a table differ from those that stand above some transition.
+pub(in crate::rule) fn overrules_symmetries(text: &str) -> bool {
+    let lines = text.lines().skip_while(|line| *line != "@TABLE").skip(1);
+    let lines = Vec::from_iter(lines.take_while(|line| !line.starts_with('@')));
+    let is_transition = |line: &&str| setting_of(line).is_none() && !is_variable(line);
+    let last = symmetries_of(lines.iter().copied()).last();
+    // Each run of lines ends with a transition.
+    let runs = lines.split_inclusive(is_transition);
+    let mut above = runs.filter_map(|run| symmetries_of(run.iter().copied()).last());
+    above.any(|own| !last.is_some_and(|last| last.eq_ignore_ascii_case(own)))
+}
+
+fn is_separator(c: char) -> bool {
+    c.is_whitespace() || ",;".contains(c)
+}
+
+fn is_variable(line: &str) -> bool {
+    let keyword = line.split(is_separator).next();
+    keyword.is_some_and(|word| word.eq_ignore_ascii_case("var"))
+}
+
+fn leading_digits(word: &str) -> &str {
+    &word[..word.bytes().take_while(u8::is_ascii_digit).count()]
+}
+
 struct Reader<'a> {
     states: Option<u16>,
     neighbourhood: Option<&'static Neighbourhood>,
     orders: Option<Orders>,
+    /// As in Golly, these hold for every transition, also for those above them.
+    last_symmetries: Option<&'a str>,
     /// Each with its values in the order listed, and as a set.
     variables: Map<&'a str, (Vec<u8>, SetId)>,
     set_ids: Map<States, SetId>,
@@ -63,24 +104,20 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn line(&mut self, number: u64, line: &'a str) -> Result<()> {
-        let words = line.split(|c: char| c.is_whitespace() || ",={};".contains(c));
-        let words = Vec::from_iter(words.filter(|word| !word.is_empty()));
-        if let Some((key, value)) = line.split_once(':') {
-            return self.setting(&key.trim().to_ascii_lowercase(), value.trim());
+        if let Some((key, value)) = setting_of(line) {
+            return self.setting(&key.to_ascii_lowercase(), value);
         }
-        match words[..] {
-            [keyword, name, ref values @ ..]
-                if keyword.eq_ignore_ascii_case("var") && line.contains(['=', '{']) =>
-            {
-                if line.matches('{').count() != line.matches('}').count() {
-                    return Err(Error::invalid("the variable's braces do not match"));
-                }
-                self.variable(name, values)
-            }
-            _ if line.contains(['{', '}']) => Err(Error::invalid(
+        if is_variable(line) {
+            return self.variable(line);
+        }
+        let words = Vec::from_iter(line.split(is_separator).filter(|word| !word.is_empty()));
+        let count = (self.neighbourhood).map_or(words.len(), |known| known.places.len() + 1);
+        let has = |mark| words.iter().take(count).any(|word| word.contains(mark));
+        match (has('{'), has('=')) {
+            (true, _) => Err(Error::invalid(
                 "a set of states needs a line of its own, as in var a={0,1}",
             )),
-            _ if line.contains('=') => Err(Error::invalid(
+            (_, true) => Err(Error::invalid(
                 "a setting is written with a colon, as in n_states:3, and a variable after var",
             )),
             _ => self.transition(number, words),
@@ -89,7 +126,11 @@ impl<'a> Reader<'a> {
 
     fn setting(&mut self, key: &str, value: &str) -> Result<()> {
         let refuse = |why: &str| Error::invalid(format!("{key} cannot be {}: {why}", quote(value)));
+        let is_named = |known: &&Neighbourhood| known.name.eq_ignore_ascii_case(value);
         match key {
+            // Tables that are pasted together repeat their settings.
+            "n_states" if self.states.is_some() && self.states == state_count(value).ok() => {}
+            "neighborhood" | "neighbourhood" if self.neighbourhood.iter().any(is_named) => {}
             "n_states" | "neighborhood" | "neighbourhood" if self.clauses.is_some() => {
                 return Err(Error::invalid(format!(
                     "{key} must come before the variables and transitions"
@@ -97,7 +138,6 @@ impl<'a> Reader<'a> {
             }
             "n_states" => self.states = Some(state_count(value).map_err(|why| refuse(&why))?),
             "neighborhood" | "neighbourhood" => {
-                let is_named = |known: &&Neighbourhood| known.name.eq_ignore_ascii_case(value);
                 let found = NEIGHBOURHOODS.iter().find(is_named);
                 let known = "use Moore, vonNeumann, hexagonal or oneDimensional";
                 (self.neighbourhood, self.orders) = (Some(found.ok_or(refuse(known))?), None);
@@ -106,7 +146,10 @@ impl<'a> Reader<'a> {
                 let Some(neighbourhood) = self.neighbourhood else {
                     return Err(Error::invalid("neighborhood must come before symmetries"));
                 };
-                self.orders = Some(neighbourhood.orders(value).map_err(|why| refuse(&why))?);
+                let own = neighbourhood.orders(value).map_err(|why| refuse(&why))?;
+                // A fault in the last is reported at its own line.
+                let last = neighbourhood.orders(self.last_symmetries.unwrap_or(value));
+                self.orders = Some(last.unwrap_or(own));
             }
             _ => {
                 return Err(Error::invalid(format!(
@@ -140,12 +183,14 @@ impl<'a> Reader<'a> {
         }))
     }
 
+    /// As in Golly, the rest of a word that starts with a number is passed over.
     fn state(&self, word: &str) -> Result<u8> {
         let states = self.states.unwrap_or(0);
-        match word.parse::<u8>() {
+        let digits = leading_digits(word.strip_prefix('+').unwrap_or(word));
+        match digits.parse::<u8>() {
             Ok(state) if u16::from(state) < states => Ok(state),
-            _ if word.bytes().all(|byte| byte.is_ascii_digit()) => Err(Error::invalid(format!(
-                "state {word:.20} is beyond the table's {states} states"
+            _ if !digits.is_empty() => Err(Error::invalid(format!(
+                "state {digits:.20} is beyond the table's {states} states"
             ))),
             _ => Err(Error::invalid(format!(
                 "{} is neither a state nor a variable defined above",
@@ -154,7 +199,27 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn variable(&mut self, name: &'a str, words: &[&str]) -> Result<()> {
+    /// The name and the values on a `var` line. Its braces need not match, and a remark may follow.
+    fn definition(&self, line: &'a str) -> Result<(&'a str, Vec<&'a str>)> {
+        let words = |text: &'a str| {
+            let words = text.split(|c| is_separator(c) || "={}".contains(c));
+            words.filter(|word| !word.is_empty())
+        };
+        let is_value = |word| self.variables.contains_key(word) || !leading_digits(word).is_empty();
+        let line = match line.rsplit_once('}') {
+            Some((set, rest)) if !words(rest).next().is_some_and(is_value) => set,
+            _ => line,
+        };
+        let mut words = words(line).skip(1);
+        let name = words.next().ok_or_else(|| {
+            Error::invalid("a variable needs a name and its states, as in var a={0,1}")
+        })?;
+        let is_meant = |word: &&'a str| is_value(word) || word.contains(char::is_alphanumeric);
+        Ok((name, words.filter(is_meant).collect()))
+    }
+
+    fn variable(&mut self, line: &'a str) -> Result<()> {
+        let (name, words) = self.definition(line)?;
         let next_id = self.clauses()?.sets.len();
         let mut values = Vec::new();
         for word in words {
@@ -188,9 +253,8 @@ impl<'a> Reader<'a> {
 
     fn transition(&mut self, number: u64, mut words: Vec<&str>) -> Result<()> {
         let Clauses { states, places, .. } = *self.clauses()?;
-        let is_digits = |word: &str| word.bytes().all(|byte| byte.is_ascii_digit());
-        if let [first, ..] = words[..]
-            && (states <= 10 && is_digits(first))
+        if let Some(first) = words.first().map(|word| leading_digits(word))
+            && (states <= 10 && !first.is_empty())
             && (first.len() > places || words.len() == 1)
         {
             words = (0..first.len()).map(|at| &first[at..=at]).collect();

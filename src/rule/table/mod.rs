@@ -9,6 +9,7 @@ mod clause;
 mod compile;
 mod diagram;
 mod file;
+mod hutton;
 mod lines;
 mod looks;
 mod scan;
@@ -19,10 +20,11 @@ mod von_neumann;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-pub(super) use built_in::built_in;
+pub(super) use built_in::{built_in, built_in_last};
 pub(crate) use diagram::Diagram;
 pub(crate) use file::File;
 pub(super) use file::{EXTENSIONS, is_name};
+pub(super) use lines::overrules_symmetries;
 use looks::Looks;
 use scan::Scan;
 

@@ -4,20 +4,20 @@ use super::Diagram;
 
 /// The first of 16 arrows. They point east, north, west and south in each of four groups: ordinary,
 /// ordinary and excited, special, special and excited.
-const ARROW: u8 = 9;
+pub(super) const ARROW: u8 = 9;
 
 /// The first confluent state. The next has a signal to come, and the two after are those excited.
-const CONFLUENT: u8 = 25;
+pub(super) const CONFLUENT: u8 = 25;
 
 /// The first of Nobili's, which excite horizontally, vertically and both ways.
-const CROSSING: u8 = 29;
+pub(super) const CROSSING: u8 = 29;
 
 /// What a cell is built into, after the last of its sensitised states.
 const BUILT: [u8; 9] = [11, 12, 17, 18, 19, 20, 25, 9, 10];
 
 /// All that matters about a cell of the neighbourhood.
 #[derive(Clone, Copy, PartialEq)]
-enum Seen {
+pub(super) enum Seen {
     Itself(u8),
     /// An arrow that points at the cell.
     Input {
@@ -32,14 +32,14 @@ enum Seen {
 }
 
 #[derive(Clone, Copy)]
-struct Arrow {
+pub(super) struct Arrow {
     /// The side that it points at: north, east, south or west.
-    side: usize,
-    is_special: bool,
-    is_excited: bool,
+    pub side: usize,
+    pub is_special: bool,
+    pub is_excited: bool,
 }
 
-fn arrow(state: u8) -> Option<Arrow> {
+pub(super) fn arrow(state: u8) -> Option<Arrow> {
     let number = state.checked_sub(ARROW).filter(|&number| number < 16)?;
     Some(Arrow {
         side: [1, 0, 3, 2][usize::from(number % 4)],
@@ -58,7 +58,7 @@ pub(super) fn diagram(states: u16) -> Diagram {
     })
 }
 
-fn see(place: usize, state: u8) -> Seen {
+pub(super) fn see(place: usize, state: u8) -> Seen {
     let Some(side) = place.checked_sub(1) else {
         return Seen::Itself(state);
     };
@@ -75,7 +75,11 @@ fn see(place: usize, state: u8) -> Seen {
     }
 }
 
-fn input(is_special: bool, is_excited: bool) -> Seen {
+pub(super) const QUIET: Seen = input(false, false);
+pub(super) const SIGNAL: Seen = input(false, true);
+pub(super) const SPECIAL_SIGNAL: Seen = input(true, true);
+
+const fn input(is_special: bool, is_excited: bool) -> Seen {
     Seen::Input {
         is_special,
         is_excited,
@@ -83,7 +87,7 @@ fn input(is_special: bool, is_excited: bool) -> Seen {
 }
 
 fn next(state: u8, sides: [Seen; 4], has_crossings: bool) -> u8 {
-    let is_signal = |seen: &Seen| [input(false, true), input(true, true)].contains(seen);
+    let is_signal = |seen: &Seen| [SIGNAL, SPECIAL_SIGNAL].contains(seen);
     if state < ARROW {
         let longer = 2 * state + u8::from(sides.iter().any(is_signal));
         return longer
@@ -105,21 +109,38 @@ fn next(state: u8, sides: [Seen; 4], has_crossings: bool) -> u8 {
 }
 
 fn next_confluent(state: u8, sides: [Seen; 4], has_crossings: bool) -> u8 {
-    let [quiet, excited] = [false, true].map(|is_excited| input(false, is_excited));
-    let axes = [[sides[1], sides[3]], [sides[0], sides[2]]];
     let is_through = |axis: &[Seen; 2]| {
-        axis.contains(&Seen::Outlet) && (axis.contains(&quiet) || axis.contains(&excited))
+        axis.contains(&Seen::Outlet) && (axis.contains(&QUIET) || axis.contains(&SIGNAL))
     };
-    if has_crossings && axes.iter().all(is_through) {
-        return match axes.map(|axis| u8::from(axis.contains(&excited))) {
-            [0, 0] => CONFLUENT,
-            [across, down] => CROSSING - 1 + across + 2 * down,
-        };
+    if has_crossings && axes(sides).iter().all(is_through) {
+        return crossing(sides);
     }
     let state = if state >= CROSSING { CONFLUENT } else { state };
-    let is_fed = sides.contains(&excited) && !sides.contains(&quiet);
-    if has_crossings && !is_fed && !sides.contains(&Seen::Outlet) {
+    if has_crossings && !is_fed(sides) && !sides.contains(&Seen::Outlet) {
         return state;
     }
-    CONFLUENT + 2 * ((state - CONFLUENT) % 2) + u8::from(is_fed)
+    confluent(state, sides)
+}
+
+/// The sides across, and those up and down.
+fn axes(sides: [Seen; 4]) -> [[Seen; 2]; 2] {
+    [[sides[1], sides[3]], [sides[0], sides[2]]]
+}
+
+/// Whether a cell has ordinary inputs, and all are excited.
+fn is_fed(sides: [Seen; 4]) -> bool {
+    sides.contains(&SIGNAL) && !sides.contains(&QUIET)
+}
+
+/// The next state of a cell at which wires cross.
+pub(super) fn crossing(sides: [Seen; 4]) -> u8 {
+    match axes(sides).map(|axis| u8::from(axis.contains(&SIGNAL))) {
+        [0, 0] => CONFLUENT,
+        [across, down] => CROSSING - 1 + across + 2 * down,
+    }
+}
+
+/// The next state of a confluent cell, which passes a signal on a generation late.
+pub(super) fn confluent(state: u8, sides: [Seen; 4]) -> u8 {
+    CONFLUENT + 2 * ((state - CONFLUENT) % 2) + u8::from(is_fed(sides))
 }

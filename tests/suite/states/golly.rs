@@ -34,7 +34,7 @@ fn the_rules_of_its_folder_run_as_in_golly() {
     });
     let mut names = BTreeSet::from_iter(names.filter(|name| !name.ends_with("-shared")));
     assert!(names.len() > 40);
-    names.extend(["JvN29".into(), "Nobili32".into()]);
+    names.extend(["JvN29", "Nobili32", "Hutton32"].map(String::from));
     // First as the files define them, and then as they are built in, where they are.
     for loader in [Loader::new().rules(rules_folder()), Loader::new()] {
         for name in &names {
@@ -45,6 +45,35 @@ fn the_rules_of_its_folder_run_as_in_golly() {
             assert!(golly.agrees(&path, &first.advance(5).unwrap()), "{name}");
         }
     }
+}
+
+/// Each state meets every choice of four neighbours by kind: the four arrows that point at it,
+/// another arrow, a confluent state, and twice one that is empty or sensitised.
+#[test]
+#[ignore = "needs bgolly"]
+fn hutton32_runs_as_in_golly() {
+    let (mut rng, golly) = (Rng::with_seed(3), Golly::new());
+    const WIDTH: usize = 3 * 512;
+    let mut states = Vec::new();
+    for case in 0..32 * 8 * 8 * 8 * 8 {
+        let centre = (case / 512 * 3 + 1) * WIDTH + case % 512 * 3 + 1;
+        states.resize((case / 512 + 1) * 3 * WIDTH, 0);
+        states[centre] = (case >> 12) as u8;
+        // Arrows point east, north, west and south.
+        let places = [centre - 1, centre + WIDTH, centre + 1, centre - WIDTH];
+        for (heading, place) in (0..).zip(places) {
+            states[place] = match (case >> (3 * heading) & 7) as u8 {
+                kind @ ..4 => 9 + 4 * kind + heading,
+                4 => 9 + 4 * rng.u8(..4) + (heading + rng.u8(1..4)) % 4,
+                5 => rng.u8(25..32),
+                _ => rng.u8(..9),
+            };
+        }
+    }
+    let window = Rect::new(0, 0, WIDTH, states.len() / WIDTH);
+    let first = Pattern::from_states(&window, &states, "Hutton32".parse().unwrap()).unwrap();
+    first.save(golly.path("all.rle")).unwrap();
+    assert!(golly.agrees(&golly.path("all.rle"), &first.advance(1).unwrap()));
 }
 
 #[test]

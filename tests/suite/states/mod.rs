@@ -2,6 +2,7 @@
 
 mod files;
 mod golly;
+mod migration;
 mod operations;
 mod spellings;
 mod stepping;

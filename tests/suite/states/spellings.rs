@@ -4,7 +4,7 @@ use fastrand::Rng;
 use hashlife::{ErrorKind, Rule};
 
 use super::rule_of;
-use crate::common::NaiveAutomaton;
+use crate::common::{NaiveAutomaton, parse};
 
 #[test]
 fn each_spelling_has_its_canonical_form() {
@@ -33,10 +33,47 @@ fn each_spelling_has_its_canonical_form() {
         ("r5b34t45s34t58", bosco),
         ("R2,C2,S2-3,4,6,B3,NM", "R2,C0,S2-4,6,B3"),
         ("R2,C3,S,B3,N+:P3,0", "R2,C3,S,B3,N+:P4,4"),
+        ("R2,C0,S1,B1,NL:P9,0", "R2,C0,S1,B1,NL:P9,8"),
+        ("R2,C0,S1,B1:T", "R2,C0,S1,B1"),
+        ("modJvN-32", "Hutton32"),
+        ("History", "LifeHistory"),
+        ("super:T9", "LifeSuper:T9,9"),
+        ("Star Wars", "345/2/4"),
+        ("star_wars:T9", "345/2/4:T9,9"),
+        ("Bosco\u{2019}s Rule", bosco),
+        ("Conway--", "B3/S2-ei3"),
+        ("Conway++History", "B3/S234cHistory"),
+        ("Conway+-1", "B3/S23-inqy4aikqtwz"),
+        // Golly takes these limits, and refuses the rest.
+        ("R2,C0,M1,S1..25,B3..25,NM", "R2,C0,M1,S1..25,B3..25,NM"),
+        (
+            "R1,C0,M1,S2..10,B3..10,NW111111111",
+            "R1,C0,M1,S2..10,B3..10,NW111111111",
+        ),
+        ("R2,C0,M1,S0..5,B3..4,NM", "R2,C0,M1,S1..5,B3..4,NM"),
+        ("R2,C0,M0,S2..25,B3..25,NM", "R2,C0,M0,S2..24,B3..24,NM"),
+        ("r2b3t4s0t5", "R2,C0,M1,S1..5,B3..4,NM"),
+        ("R2,C0,M1,S0..0,B3..25,NM", "R2,C0,S,B3-24"),
+        ("R2,C0,M0,S2..3,B25..25,NM", "R2,C0,S2-3,B"),
+        (
+            "R1,C0,M1,S0..9,B3..4,NW111101111",
+            "R1,C0,M0,S0..8,B3..4,NW111101111",
+        ),
     ] {
         let rule: Rule = text.parse().unwrap();
         assert_eq!(rule.to_string(), canonical, "{text}");
         assert_eq!(canonical.parse::<Rule>().unwrap(), rule, "{text}");
+    }
+}
+
+#[test]
+fn a_name_of_several_words_is_a_file_s_rule() {
+    for text in [
+        "x = 1, y = 1, rule = Star Wars\nA!",
+        "#Life 1.05\n#R Star Wars\n*",
+        "!Rule: Star Wars\nO",
+    ] {
+        assert_eq!(parse(text).rule().to_string(), "345/2/4", "{text}");
     }
 }
 
@@ -68,7 +105,13 @@ fn a_faulty_rule_is_refused_with_its_cause() {
         ("R2,C0,S2,B3,N@ff", "digits"),
         ("R2,C0,S2,B3:K9*,9", ":P or :T"),
         ("R2,C3,S2,B0", "bounded grid"),
-        ("Hutton32", "github.com/GollyGang/ruletablerepository"),
+        ("Bugs", "B3567/S15678 or R5,C0,M1,S34..58,B34..45,NM"),
+        ("Star WarsHistory", "two-state rule"),
+        ("Conway-", "not built in"),
+        ("Conway+", "not built in"),
+        ("-Life", "not built in"),
+        ("Life'", "not built in"),
+        ("HighLife--History", "not built in"),
     ] {
         let error = text.parse::<Rule>().unwrap_err();
         assert_eq!(error.kind(), ErrorKind::InvalidInput, "{text}");

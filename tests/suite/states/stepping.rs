@@ -1,5 +1,7 @@
 //! Each family against the naive simulator, on random fills.
 
+use std::collections::BTreeSet;
+
 use fastrand::Rng;
 use hashlife::{BigUint, Engine, Layers};
 
@@ -14,8 +16,10 @@ fn check(rng: &mut Rng, naive: &NaiveAutomaton, side: i64, most: u64) {
     let mut cells = naive.random_fill(rng, side);
     let mut pattern = start(&Engine::new(), &cells, naive);
     assert_eq!(pattern.rule().states(), naive.states, "{naive:?}");
-    for n in [rng.u64(1..4), rng.u64(1..=most)] {
-        (cells, pattern) = (naive.advance(&cells, n), pattern.advance(n).unwrap());
+    let first = rng.u64(1..4);
+    for (now, n) in [(0, first), (first, rng.u64(1..=most))] {
+        cells = naive.advance_from(&cells, now, n);
+        pattern = pattern.advance(n).unwrap();
         assert!(states_of(&pattern) == cells, "{n} generations of {naive:?}");
         assert_eq!(pattern.population(), cells.len().into());
     }
@@ -38,6 +42,20 @@ fn generations() {
 #[test]
 fn history_super_and_investigator() {
     check_many(3, 70, NaiveAutomaton::random_marked);
+}
+
+#[test]
+fn a_hexagonal_map_before_a_suffix_has_the_cell_order_of_generations() {
+    let cell = |rule| {
+        let rule = format!("MAPQAAAAAAAAAAAAAAAAAAAAA{rule}").parse().unwrap();
+        let start = pattern_with(&Engine::new(), &[((0, 0), 1)].into(), rule);
+        let mut cells = states_of(&start.advance(1).unwrap()).into_iter();
+        cells.find(|&(_, state)| state == 1).unwrap().0
+    };
+    assert_eq!(cell(""), (0, 1));
+    for suffix in ["/3", "History", "Super", "Investigator"] {
+        assert_eq!(cell(suffix), (-1, -1), "{suffix}");
+    }
 }
 
 #[test]
@@ -88,6 +106,96 @@ fn ranges_whose_squares_are_many_leaves_wide() {
         let naive = NaiveAutomaton::random_hrot(&mut rng, shape, range);
         let grid = NaiveGrid::torus(2 * range + 3, 2 * range + 1);
         check(&mut rng, &naive.on_grid(grid), 0, 3);
+    }
+}
+
+#[test]
+fn b0_at_a_longer_range_has_a_background() {
+    let (mut rng, mut backgrounds) = (Rng::with_seed(31), BTreeSet::new());
+    for shape in RANGE_SHAPES.chars().chain("MMM".chars()) {
+        for grid in [None, Some(0), Some(1)] {
+            let range = rng.i64(1..=4);
+            let mut naive = NaiveAutomaton::random_range_with_b0(&mut rng, shape, range, 2);
+            let sides = [(); 2].map(|()| rng.i64(2 * naive.reach..30));
+            naive.grid =
+                grid.map(|at| [NaiveGrid::plane, NaiveGrid::torus][at](sides[0], sides[1]));
+            backgrounds.insert([0, 1].map(|generation| naive.background(generation)));
+            let most = if grid.is_some() { 40 } else { 16 / naive.reach };
+            check(&mut rng, &naive, 10 + 2 * range, most as u64);
+        }
+    }
+    assert_eq!(backgrounds, [[0, 1], [1, 1]].into());
+}
+
+/// Beyond range 8, the usual square is good for one generation only.
+#[test]
+fn a_background_blinks_at_any_range() {
+    let mut rng = Rng::with_seed(32);
+    for (shape, range, full) in [('M', 8, 288), ('M', 9, 360), ('+', 16, 64), ('X', 33, 132)] {
+        let naive = NaiveAutomaton::hrot(shape, range, 2, vec![0..=full / 3], vec![2..=full / 2]);
+        assert_eq!([0, 1].map(|at| naive.background(at)), [0, 1]);
+        check(&mut rng, &naive, 2 * range, 4);
+        let grid = NaiveGrid::torus(2 * range + 3, 2 * range + 1);
+        check(&mut rng, &naive.on_grid(grid), 0, 9);
+    }
+}
+
+#[test]
+fn time_is_skipped_on_a_blinking_background() {
+    let mut rng = Rng::with_seed(33);
+    for case in 0..12 {
+        let grid = [NaiveGrid::plane, NaiveGrid::torus][case % 2](rng.i64(4..6), 4);
+        let naive = NaiveAutomaton::random_range_with_b0(&mut rng, 'N', 2, 2).on_grid(grid);
+        let (cells, from, n) = (
+            naive.random_fill(&mut rng, 0),
+            rng.u64(..2),
+            rng.u64(1 << 40..1 << 50),
+        );
+        let first = start(&Engine::new(), &cells, &naive).with_generation(from);
+        let end = first.unwrap().advance(n).unwrap();
+        assert_eq!(
+            states_of(&end),
+            naive.advance_from(&cells, from, n),
+            "{naive:?}"
+        );
+    }
+}
+
+#[test]
+fn b0_with_more_states_is_run_as_written_on_a_bounded_grid() {
+    check_many(34, 12, |rng| {
+        let grid = [NaiveGrid::plane, NaiveGrid::torus][rng.usize(..2)];
+        let grid = grid(rng.i64(4..30), rng.i64(4..30));
+        NaiveAutomaton::random_range_with_b0(rng, 'C', 2, 4).on_grid(grid)
+    });
+}
+
+#[test]
+fn a_small_triangular_grid_grows_to_twice_the_reach() {
+    let cell = parse("x = 1, y = 1, rule = R2,C0,S1,B1,NL:T6,6\no!");
+    let naive = NaiveAutomaton::hrot('L', 2, 2, vec![1..=1], vec![1..=1]);
+    let expected = (naive.on_grid(NaiveGrid::torus(8, 8))).advance(&states_of(&cell), 1);
+    assert_eq!(states_of(&cell.advance(1).unwrap()), expected);
+    assert_eq!(expected.len(), 32);
+}
+
+/// The later cells are those that Golly gives.
+#[test]
+fn a_wire_of_hutton32_builds_ahead_and_draws_back() {
+    let wire = |cells: &str| parse(&format!("x = 0, y = 0, rule = Hutton32\n{cells}"));
+    for (before, after) in [
+        ("M3I!", "5I!"),
+        ("M2IM3I!", "7IK!"),
+        ("IM2I2M2I!", "7I.R!"),
+        ("2MIM2I!", "6IQ!"),
+        ("M2I2M3I!", "7I.R!"),
+        ("4M2I!", "5I.pA!"),
+        ("2M2IM2I!", "6I.K!"),
+        ("3M4I!", "7IT!"),
+        ("MIM4I!", "7IL!"),
+    ] {
+        let end = wire(before).advance(12).unwrap();
+        assert_eq!(states_of(&end), states_of(&wire(after)), "{before}");
     }
 }
 

@@ -51,6 +51,46 @@ fn the_nearest_definition_of_a_name_wins() {
 }
 
 #[test]
+fn any_file_of_a_less_known_name_wins() {
+    for (file, name) in [
+        ("Frogs", "Frogs"),
+        ("frogs", "Frogs"),
+        ("Hutton32", "modJvN-32"),
+        ("History", "History"),
+        ("GoatsHistory", "GoatsHistory"),
+        ("Bugs", "Bugs"),
+    ] {
+        let (folder, table) = (tempfile::tempdir().unwrap(), with_states(file, 9));
+        fs::write(folder.path().join(format!("{file}.rule")), &table).unwrap();
+        let found = Loader::new().rules(&folder).find_rule(name);
+        assert_eq!(found.unwrap().states(), 9, "{name}");
+        let own = Loader::new()
+            .rule_named(file)
+            .parse(format!("x = 1, y = 1\nA!\n{table}"));
+        assert_eq!(own.unwrap().pattern.rule().states(), 9, "{name}");
+    }
+}
+
+#[test]
+fn the_last_symmetries_hold_for_every_transition() {
+    let mut rng = Rng::with_seed(2);
+    for (first, last) in [
+        ("rotate4", "none"),
+        ("none", "permute"),
+        ("permute", "rotate4"),
+    ] {
+        let text = format!(
+            "{}0,1,2,0,0,1\nsymmetries:{last}\n1,0,1,0,0,2\n",
+            HEAD.replace("none", first)
+        );
+        let naive = NaiveAutomaton::table("Twice", &text);
+        let cells = naive.random_fill(&mut rng, 40);
+        let end = pattern_with(&Engine::new(), &cells, rule_of(&naive)).advance(3);
+        assert_eq!(states_of(&end.unwrap()), naive.advance(&cells, 3), "{text}");
+    }
+}
+
+#[test]
 fn a_name_opens_no_file_outside_the_folders() {
     let root = tempfile::tempdir().unwrap();
     let folder = root.path().join("rules");
@@ -96,6 +136,12 @@ fn a_table_means_the_same_however_it_is_typed() {
         whole.replace(',', " , ").replace(':', " : ").into(),
         whole.replace(',', "\t").into(),
         whole.replace(',', ";").into(),
+        whole.replace("2}", "2]").into(),
+        whole.replace('}', "").into(),
+        whole.replace('}', "} // a remark").into(),
+        whole.replace("2}", "2 ) .").into(),
+        whole.replace(",2\n", ",2. note: a={1}\n").into(),
+        format!("{whole}n_states:3\nneighborhood:oneDimensional").into(),
         whole.to_uppercase().into(),
         whole.to_lowercase().into(),
         whole.replace("neighborhood", "neighbourhood").into(),
@@ -123,7 +169,9 @@ fn a_malformed_table_is_refused_with_its_file_line_and_cause() {
         (table("var a={0,1}\n0,1,0,0,0,a"), 5, "not among"),
         (table("var a={0,300}"), 4, "state 300 is beyond"),
         (table("var a={}"), 4, "no states"),
-        (table("var a={0,1"), 4, "braces"),
+        (table("var a={0,b]"), 4, "\"b]\" is neither"),
+        (table("var"), 4, "needs a name"),
+        (table("symmetries:none\nsymmetries:spiral"), 5, "spiral"),
         (table("0,{1,2},0,0,0,1"), 4, "line of its own"),
         (table("010001\nn_states:4"), 5, "must come before"),
         (table("symmetries:rotate8"), 4, "rotate8"),

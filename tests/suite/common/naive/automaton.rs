@@ -56,6 +56,8 @@ pub struct NaiveAutomaton {
     pub grid: Option<NaiveGrid>,
     /// How far a cell sees.
     pub reach: i64,
+    /// Whether its cells are those that differ from the background. Then it has two states.
+    pub(super) has_background: bool,
     next: Rc<dyn Fn(&Around<'_>) -> u8>,
 }
 
@@ -73,6 +75,7 @@ impl NaiveAutomaton {
             palette: (1..states).map(|state| state as u8).collect(),
             grid: None,
             reach,
+            has_background: false,
             next: Rc::new(next),
         }
     }
@@ -134,16 +137,46 @@ impl NaiveAutomaton {
 
     /// The cells `n` generations on. Once they repeat in place, `n` may be of any size.
     pub fn advance(&self, cells: &States, n: u64) -> States {
-        let (mut cells, mut seen, mut left) = (cells.clone(), HashMap::new(), n);
-        while left > 0 {
+        self.advance_from(cells, 0, n)
+    }
+
+    /// Likewise, from this `generation`.
+    pub fn advance_from(&self, cells: &States, generation: u64, n: u64) -> States {
+        let (mut cells, mut seen) = (cells.clone(), HashMap::new());
+        for now in generation..generation + n {
+            let background = self.background(now);
             if n > 100
-                && let Some(earlier) = seen.insert(cells.clone(), left)
+                && let Some(earlier) = seen.insert((cells.clone(), background), now)
             {
-                return self.advance(&cells, left % (earlier - left));
+                return self.advance_from(&cells, now, (generation + n - now) % (now - earlier));
             }
-            (cells, left) = (self.step(&cells), left - 1);
+            cells = self.step(&cells, [background, self.background(now + 1)]);
         }
         cells
+    }
+
+    /// The true state of empty space. If it comes alive and stays so, it always was.
+    pub fn background(&self, generation: u64) -> u8 {
+        let after = |state: u8| {
+            let width = 2 * self.reach + 1;
+            (self.next)(&Around {
+                rows: &vec![state; (width * width) as usize],
+                width,
+                centre: width * width / 2,
+                is_odd: false,
+            })
+        };
+        match (self.has_background, generation % 2) {
+            (false, _) => 0,
+            (true, 0) => after(after(0)),
+            (true, _) => after(0),
+        }
+    }
+
+    /// The same rule on true states, in which all beyond a plane is dead.
+    pub fn without_background(mut self) -> Self {
+        self.has_background = false;
+        self
     }
 
     /// The start and the end of the grid's columns and rows, where it has them.
@@ -154,8 +187,9 @@ impl NaiveAutomaton {
         })
     }
 
-    /// Copies all that can matter into an array, and asks each cell that could change.
-    fn step(&self, cells: &States) -> States {
+    /// Copies the true states of all that can matter into an array, and asks each cell that could
+    /// change. The backgrounds are those of now and of the next generation.
+    fn step(&self, cells: &States, [background, next_background]: [u8; 2]) -> States {
         let widen = |(start, end)| (start - self.reach, end + self.reach);
         let occupied = |along: fn(&(i64, i64)) -> i64| {
             let all = cells.keys().map(along);
@@ -168,9 +202,9 @@ impl NaiveAutomaton {
         let ((left, right), (top, bottom)) = (widen(columns), widen(rows));
         let width = right - left;
         let index = |(x, y): (i64, i64)| (y - top) * width + x - left;
-        let mut array = vec![0; (width * (bottom - top)) as usize];
+        let mut array = vec![background; (width * (bottom - top)) as usize];
         for (&cell, &state) in cells {
-            array[index(cell) as usize] = state;
+            array[index(cell) as usize] = state ^ background;
         }
         let corner = self.grid.map_or((0, 0), |grid| (grid.left(), grid.top()));
         if let Some(grid) = self.grid {
@@ -189,7 +223,7 @@ impl NaiveAutomaton {
                 centre: index((x, y)),
                 is_odd: (x - corner.0 + y - corner.1) % 2 != 0,
             };
-            ((x, y), (self.next)(&around))
+            ((x, y), (self.next)(&around) ^ next_background)
         });
         next.filter(|&(_, state)| state != 0).collect()
     }

@@ -18,6 +18,18 @@ pub(super) fn random_state_count(rng: &mut Rng) -> u16 {
     [3, 3, 3, 4, 4, 5, 8, 9, 17, 26, 129, 255, 256][rng.usize(..13)]
 }
 
+impl NaiveRule {
+    /// What its text means before a number of states or a suffix.
+    pub(super) fn next_with_more_states(&self, mut rows: [[bool; 3]; 3]) -> bool {
+        if self.text.starts_with("MAP") && self.text.len() == 3 + 22 {
+            // Here the bits are NW N W C E S SE, and with two states S SE W C E NW N.
+            let [above, _, below] = &mut rows;
+            above[..2].swap_with_slice(&mut below[1..]);
+        }
+        self.next_state(rows)
+    }
+}
+
 impl NaiveAutomaton {
     /// Generations over `base`, which has no B0, in Golly's spelling.
     pub fn generations(base: NaiveRule, states: u16) -> Self {
@@ -26,15 +38,9 @@ impl NaiveAutomaton {
             Some(counts) if !is_map => format!("{counts}/{states}{}", &base.text[counts.len()..]),
             _ => format!("{}/{states}", base.text),
         };
-        let is_hexagonal_map = is_map && base.text.len() == 3 + 22;
         Self::new(name, states, 1, move |around| {
-            let mut rows = around.alive(|state| state == 1);
-            if is_hexagonal_map {
-                // Here the bits are NW N W C E S SE, and with two states S SE W C E NW N.
-                let [above, _, below] = &mut rows;
-                above[..2].swap_with_slice(&mut below[1..]);
-            }
-            age(around.centre(), base.next_state(rows), states)
+            let lives = base.next_with_more_states(around.alive(|state| state == 1));
+            age(around.centre(), lives, states)
         })
     }
 

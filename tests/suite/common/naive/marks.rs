@@ -116,7 +116,7 @@ impl NaiveAutomaton {
                 neighbours: (places.iter()).fold(0, |set, &place| set | 1 << around.at(place)),
                 lives: &|alive| {
                     let rows = around.alive(|state| (alive >> state & 1 == 1) != is_complemented);
-                    base.next_state(rows) != is_complemented
+                    base.next_with_more_states(rows) != is_complemented
                 },
             })
         })

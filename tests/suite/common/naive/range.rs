@@ -43,6 +43,15 @@ fn hex(bits: &[bool]) -> String {
     bits.chunks(4).map(digit).collect()
 }
 
+/// Runs as HROT writes them.
+fn list(runs: &Runs) -> String {
+    let spell = |run: &RangeInclusive<i64>| match run.clone().into_inner() {
+        (start, end) if start == end => start.to_string(),
+        (start, end) => format!("{start}-{end}"),
+    };
+    Vec::from_iter(runs.iter().map(spell)).join(",")
+}
+
 /// What is summed, and how.
 struct Sum {
     /// What follows `N`.
@@ -126,7 +135,7 @@ impl Sum {
 
     fn rule(self, name: String, birth: Runs, survival: Runs) -> NaiveAutomaton {
         let states = self.multipliers.len() as u16;
-        NaiveAutomaton::new(name, states, self.reach, move |around| {
+        let mut rule = NaiveAutomaton::new(name, states, self.reach, move |around| {
             let down = if self.flips && around.is_odd { -1 } else { 1 };
             let mut sum = 0;
             for &((i, j), weight) in &self.weights {
@@ -139,7 +148,9 @@ impl Sum {
             };
             let lives = runs.iter().any(|run| run.contains(&sum));
             age(around.centre(), lives, states)
-        })
+        });
+        rule.has_background = states == 2;
+        rule
     }
 }
 
@@ -177,17 +188,51 @@ impl NaiveAutomaton {
         let lengths = (rng.usize(1..5), rng.usize(..5));
         let birth = sum.random_runs(rng, 1, lengths.0);
         let survival = sum.random_runs(rng, 0, lengths.1);
-        let list = |runs: &Runs| {
-            let spell = |run: &RangeInclusive<i64>| match run.clone().into_inner() {
-                (start, end) if start == end => start.to_string(),
-                (start, end) => format!("{start}-{end}"),
-            };
-            Vec::from_iter(runs.iter().map(spell)).join(",")
-        };
         let mut name = format!("R{r},C{c},S{},B{}", list(&survival), list(&birth));
         if shape != 'M' || rng.bool() {
             name += &format!(",N{}", sum.text);
         }
+        sum.rule(name, birth, survival)
+    }
+
+    /// HROT with these counts, in a shape that needs no digits.
+    pub fn hrot(shape: char, r: i64, states: u16, birth: Runs, survival: Runs) -> Self {
+        let sum = Sum::random(&mut Rng::with_seed(0), shape, r, states, false);
+        let name = format!(
+            "R{r},C{states},S{},B{},N{shape}",
+            list(&survival),
+            list(&birth)
+        );
+        sum.rule(name, birth, survival)
+    }
+
+    /// B0 in either spelling. Half the time a cell survives where all are alive.
+    pub fn random_range_with_b0(rng: &mut Rng, shape: char, r: i64, states: u16) -> Self {
+        let (is_hrot, counts_centre) = (rng.bool(), rng.bool());
+        let sum = Sum::random(rng, shape, r, states, !is_hrot && counts_centre);
+        let full = sum.multipliers[1] * sum.weights.iter().map(|it| it.1).sum::<i64>();
+        let (full, most) = (full.max(2), if is_hrot { 3 } else { 1 });
+        let (mut birth, mut survival) =
+            (sum.random_runs(rng, 1, most), sum.random_runs(rng, 1, most));
+        birth[0] = 0..=*birth[0].end();
+        if rng.bool() {
+            survival.truncate(most - 1);
+            survival.push(rng.i64(full / 2..=full)..=full);
+        }
+        let counts = match is_hrot {
+            true => format!("S{},B{}", list(&survival), list(&birth)),
+            false => format!(
+                "M{},S{:?},B{:?}",
+                u8::from(counts_centre),
+                survival[0],
+                birth[0]
+            ),
+        };
+        let name = format!(
+            "R{r},C{states},{},N{}",
+            counts.replace("..=", ".."),
+            sum.text
+        );
         sum.rule(name, birth, survival)
     }
 
