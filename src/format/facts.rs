@@ -110,8 +110,8 @@ impl<'a> Facts<'a> {
     /// always taken for a rule, and several only if they make one, as `Day & Night` does.
     pub fn take_rule(&mut self, text: &[u8], line: u64) -> bool {
         let text = trim(text);
-        let is_rule = !text.contains(&b' ')
-            || (text.len() < MAX_RULE_BYTES && Rule::is_built_in(&decode(text)));
+        let is_rule =
+            !text.contains(&b' ') || (text.len() < MAX_RULE_BYTES && Rule::is_known(&decode(text)));
         if is_rule {
             self.set_rule(text, line);
         }
@@ -141,6 +141,12 @@ impl<'a> Facts<'a> {
             (states, _) => states,
         };
         Ok(self.parsed_rule.insert((rule, states)).clone())
+    }
+
+    /// The rule as the file writes it, unless another takes its place.
+    pub fn written_rule(&self) -> Option<String> {
+        let (text, _) = self.rule.as_ref()?;
+        self.reading.forced_rule.is_none().then(|| text.clone())
     }
 
     /// Whether the file's own table is for the rule that the file names.

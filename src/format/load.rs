@@ -314,11 +314,16 @@ impl Loader {
         };
         let (cells, found) = engine.build(|store| read(source, store, &mut reading))?;
         let cells = cells.with_generation(found.generation)?;
-        let loaded = Loaded {
+        let mut loaded = Loaded {
             pattern: cells.with_notes(found.notes).with_rule(found.rule)?,
             warnings: found.warnings,
             another_pattern: found.another_pattern,
         };
+        if crate::checkpoint::is_earlier(&found.run_lines) {
+            let (pattern, warning) = loaded.pattern.migrated(found.written_rule.as_deref())?;
+            loaded.pattern = pattern;
+            loaded.warnings.extend(warning);
+        }
         Ok((loaded, found.run_lines))
     }
 }

@@ -3,6 +3,7 @@
 mod files;
 mod golly;
 mod marks;
+mod migration;
 mod operations;
 mod spellings;
 mod stepping;
