@@ -1,7 +1,8 @@
-// Population against generation, as SVG.
+// Population against generation, as SVG and in words.
 
-import { exact, short } from "./numbers.js";
-import type { Sample } from "./worker/questions.js";
+import { facts, make } from "./dom.js";
+import { exact, share, short } from "./numbers.js";
+import { type Growth, type Sample, extremes } from "./worker/growth.js";
 
 const [WIDTH, HEIGHT, TOP, BOTTOM] = [300, 180, 20, 160];
 
@@ -12,19 +13,28 @@ function shape(tag: string, attributes: Record<string, string | number>, text = 
   return made;
 }
 
-/** `part / whole`, of numbers that may be too large for a float. */
-export function share(part: bigint, whole: bigint): number {
-  return whole > 0n ? Number((part * 10_000n) / whole) / 10_000 : 0;
+/** The growth so far, on an axis that ends at generation `last`. */
+export function chart({ stride, samples }: Growth, last: bigint): Element[] {
+  const [least, most] = extremes(samples);
+  if (!least || !most) return [];
+  const reached = samples.at(-1)?.generation ?? last;
+  const extent = reached < last ? ` up to generation ${short(reached)}` : "";
+  const where = ({ population, generation }: Sample): string =>
+    `${short(population)} at generation ${short(generation)}`;
+  const [method, figures] =
+    stride === 1n
+      ? [`Every generation is counted${extent}.`, { Least: where(least), Most: where(most) }]
+      : [
+          `Samples are ${short(stride)} generations apart${extent}. ` +
+            "Between them the population may be higher or lower.",
+          { "Lowest sample": where(least), "Highest sample": where(most) },
+        ];
+  return [plot(samples, last, most.population), make("p", method), make("dl", ...facts(figures))];
 }
 
-/** The samples so far, on an axis that ends at generation `last`. */
-export function chart(samples: Sample[], last: bigint): SVGElement {
+function plot(samples: Sample[], last: bigint, most: bigint): SVGElement {
   const first = samples[0]?.generation ?? 0n;
-  const most = samples.reduce(
-    (most, { population }) => (population > most ? population : most),
-    0n,
-  );
-  const label = `Population from generation ${exact(first)} to ${exact(last)}, at most ${exact(most)}`;
+  const label = `Population from generation ${exact(first)} to ${exact(last)}`;
   const svg = shape("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": label });
   const points = samples.map(({ generation, population }) => ({
     x: WIDTH * share(generation - first, last - first),

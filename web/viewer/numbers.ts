@@ -1,4 +1,4 @@
-// Large numbers as text.
+// Large numbers as text and as fractions.
 
 import type { Rect } from "../src/index.js";
 
@@ -14,6 +14,11 @@ export function short(number: bigint, digits = 12): string {
   if (/^10*$/.test(text)) return power;
   const mark = /^\d{3}0*$/.test(text) ? "" : "≈";
   return `${mark}${text.charAt(0)}.${text.slice(1, 3)}×${power}`;
+}
+
+/** `part / whole`, of numbers that may be too large for a float. */
+export function share(part: bigint, whole: bigint): number {
+  return whole > 0n ? Number((part * 10_000n) / whole) / 10_000 : 0;
 }
 
 function raised(exponent: number): string {

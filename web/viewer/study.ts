@@ -3,12 +3,12 @@
 import { proxy } from "comlink";
 
 import type { Census, Displacement, Identity } from "../src/index.js";
-import { chart, share } from "./chart.js";
+import { chart } from "./chart.js";
 import { element, facts, find, input, make } from "./dom.js";
 import { causeOf, onClick, onSubmit } from "./messages.js";
 import { exact } from "./numbers.js";
 import type { Player } from "./player.js";
-import type { Sample } from "./worker/questions.js";
+import type { Growth } from "./worker/growth.js";
 import { type Remotes, startWorker } from "./workers.js";
 
 /** How many generations a chart has if the pattern has not been run. */
@@ -68,19 +68,16 @@ export function listenToStudy(player: Player, remote: Remotes): void {
     const last = typed ? await remote.parseCount(typed) : usual;
     if (last <= first) throw new Error(`The chart must end after generation ${exact(first)}.`);
     await ask("Population", "start", async (questions, text, show) => {
-      const samples: Sample[] = [];
-      let isDue = false;
-      const onSample = (sample: Sample): void => {
-        samples.push(sample);
-        bar.value = share(sample.generation - first, last - first);
-        if (isDue) return;
-        isDue = true;
-        requestAnimationFrame(() => {
-          isDue = false;
-          show(chart(samples, last));
-        });
+      let [frame, isWhole] = [0, false];
+      const onGrowth = (growth: Growth): void => {
+        cancelAnimationFrame(frame);
+        if (!isWhole) frame = requestAnimationFrame(() => show(...chart(growth, last)));
       };
-      show(chart(await questions.growth(text, last, proxy(onSample)), last));
+      const growth = await questions.growth(text, last, proxy(onGrowth), onProgress);
+      // Samples come by another channel, and may be later than the answer.
+      isWhole = true;
+      cancelAnimationFrame(frame);
+      show(...chart(growth, last));
     });
   });
   onClick("stop-study", stop);
