@@ -68,8 +68,8 @@ test("drawing far away is exact, can be undone, and survives a reload", async ({
   await viewer.press("Redo", "Redo");
   await viewer.hasCells(row(1, 2, 3, 4));
 
-  await expect(page.locator("body")).toHaveAttribute("data-kept", "true");
-  await page.reload();
+  await viewer.kept();
+  await viewer.reload();
   await viewer.hasCells(row(1, 2, 3, 4));
 });
 

@@ -6,6 +6,9 @@ import { test as base, expect } from "@playwright/test";
 
 export const PAGE = new URL("../page/index.html", import.meta.url).href;
 
+export const fixture = (name) =>
+  readFileSync(new URL(`fixtures/${name}`, import.meta.url), "utf8").trim();
+
 export class Viewer {
   constructor(page) {
     this.page = page;
@@ -65,6 +68,16 @@ export class Viewer {
 
   async open(text) {
     await this.give("paste", text);
+    await this.drawn();
+  }
+
+  /** Waits until the page has stored all that it shows. */
+  async kept() {
+    await expect(this.page.locator("body")).toHaveAttribute("data-kept", "true");
+  }
+
+  async reload() {
+    await this.page.reload();
     await this.drawn();
   }
 

@@ -14,6 +14,12 @@ const FARTHEST = -520;
 /** How much of the view a fitted pattern may take. */
 const FILL = 0.9;
 
+/** All that a camera needs to show the same again, as JSON. The centre is in decimal. */
+export interface Pose {
+  zoom: number;
+  centre: readonly [x: string, y: string];
+}
+
 export class Camera {
   /** A cell is 2 to this power pixels wide. */
   zoom = CLOSEST_FIT;
@@ -31,6 +37,14 @@ export class Camera {
 
   get centreCell(): Cell {
     return each((axis) => this.#centre[axis] >> BigInt(CLOSEST));
+  }
+
+  get pose(): Pose {
+    return { zoom: this.zoom, centre: each((axis) => String(this.#centre[axis])) };
+  }
+
+  set pose({ zoom, centre }: Pose) {
+    [this.zoom, this.#centre] = [zoom, each((axis) => BigInt(centre[axis]))];
   }
 
   get #shift(): bigint {

@@ -1,6 +1,7 @@
 // The viewer: starts the worker, and joins the parts of the page.
 
 import { listenToGestures } from "./gestures.js";
+import { Shelf } from "./keeping/shelf.js";
 import { listenToKeys } from "./keys.js";
 import { attempt, dismiss, onClick } from "./messages.js";
 import { Opener } from "./open.js";
@@ -9,7 +10,6 @@ import { Pencil } from "./pencil.js";
 import { Player } from "./player.js";
 import { showReadouts } from "./readouts.js";
 import { listenToSaving } from "./save.js";
-import { Shelf } from "./shelf.js";
 import { Stage } from "./stage.js";
 import { listenToStudy } from "./study.js";
 import { listenToTransport } from "./transport.js";
@@ -21,7 +21,7 @@ attempt(async () => {
   const served = document.body.dataset.pattern ?? "";
   const player = new Player(remote.session);
   const stage = new Stage(player);
-  const shelf = new Shelf(player, served);
+  const shelf = new Shelf(player, stage, served);
   const pencil = new Pencil(player, stage, shelf);
   listenToPanels();
   listenToTransport(player, stage, remote);

@@ -2,12 +2,13 @@
 
 import type { Content } from "../src/index.js";
 import { element, find, input, make } from "./dom.js";
+import type { Kept } from "./keeping/kept.js";
+import type { Shelf } from "./keeping/shelf.js";
 import { contentOf } from "./link.js";
 import { attempt, causeOf, dismiss, onClick, onSubmit, say } from "./messages.js";
 import { closePanel } from "./panels.js";
 import type { Player, Session } from "./player.js";
-import type { Shelf } from "./shelf.js";
-import type { Stage } from "./stage.js";
+import type { Stage, View } from "./stage.js";
 import type { Status } from "./worker/status.js";
 import type { Remotes } from "./workers.js";
 
@@ -48,24 +49,35 @@ export class Opener {
     });
   }
 
-  /** Opens the first that can be had of a link, what was kept, the `served` file and a glider gun. */
+  /**
+   * Opens the first that can be had of a link, the tab's own pattern, the `served` file or else what
+   * was last changed in any tab, and a glider gun.
+   */
   async start(served: string): Promise<void> {
-    const kept = await this.#shelf.read();
-    const ways = [
-      location.hash ? () => this.#openLink() : undefined,
-      kept
-        ? () => this.#show("The kept pattern", (session) => session.open(kept, true))
-        : undefined,
-      served
-        ? () => this.#show(served, async (session) => session.open(await download(served), true))
-        : undefined,
-    ];
-    for (const way of ways.filter((way) => way !== undefined)) {
-      await way().catch((error: unknown) => say("error", causeOf(error)));
-      if (this.#player.status) return;
+    const shelf = this.#shelf;
+    const report = (error: unknown): void => say("error", causeOf(error));
+    const isOpen = (): boolean => this.#player.status !== undefined;
+    // Also beneath a link, so that Undo leads back to it.
+    await shelf.resumeOwn((kept) => this.#resume(kept)).catch(report);
+    await this.#openLink().catch(report);
+    if (isOpen()) return;
+    if (served) {
+      const read = async (session: Session): Promise<Status> =>
+        session.open(await download(served));
+      await shelf.keepAfter(this.#show(served, read), false).catch(report);
+    } else {
+      await shelf.resumeNewest((kept) => this.#resume(kept)).catch(report);
     }
-    await this.#show(FIRST_PATTERN, (session) => session.openNamed(FIRST_PATTERN));
+    if (isOpen()) return;
+    const showing = this.#show(FIRST_PATTERN, (session) => session.openNamed(FIRST_PATTERN));
+    await shelf.keepAfter(showing, false);
     if (!matchMedia("(prefers-reduced-motion)").matches) this.#player.play();
+  }
+
+  #resume({ start, later, label: { place } }: Kept): Promise<void> {
+    const read = (session: Session): Promise<Status> =>
+      session.resume(start, later, BigInt(place?.generation ?? 0));
+    return this.#show("The kept pattern", read, place?.view);
   }
 
   #take(event: Event, data: DataTransfer | null): void {
@@ -84,9 +96,13 @@ export class Opener {
   async #openLink(): Promise<void> {
     const { hash, pathname, search } = location;
     if (!hash) return;
-    // A reload must give what the user has made of it since.
-    history.replaceState(null, "", pathname + search);
-    await this.#open("The link", (session) => session.open(contentOf(hash), true));
+    try {
+      await this.#open("The link", (session) => session.open(contentOf(hash)));
+      await this.#shelf.writing;
+    } finally {
+      // From now on, a reload must give what the user has made of it.
+      if (location.hash === hash) history.replaceState(null, "", pathname + search);
+    }
   }
 
   /** A rule's file without a pattern's becomes the rule of the pattern that is open. */
@@ -106,9 +122,7 @@ export class Opener {
 
   async #openContent(content: Content, fileName?: string): Promise<void> {
     const open = (): Promise<void> =>
-      this.#open(fileName ?? "The text", (session) =>
-        session.open(content, input("all-states").checked, fileName),
-      );
+      this.#open(fileName ?? "The text", (session) => session.open(content, fileName));
     await open().catch((error: unknown) => {
       this.#retry = causeOf(error).includes(".rule") ? open : undefined;
       throw error;
@@ -127,10 +141,14 @@ export class Opener {
     closePanel();
   }
 
-  async #show(label: string, read: (session: Session) => Promise<Status>): Promise<void> {
+  async #show(
+    label: string,
+    read: (session: Session) => Promise<Status>,
+    view?: View,
+  ): Promise<void> {
     element("opening").hidden = false;
     try {
-      await this.#stage.fitAfter(() => this.#player.change(read));
+      await this.#stage.aimAfter(() => this.#player.change(read), view);
     } catch (error) {
       throw new Error(`${label} was not opened: ${causeOf(error)}`, { cause: error });
     } finally {

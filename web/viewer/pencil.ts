@@ -2,9 +2,9 @@
 
 import type { Point } from "./camera.js";
 import { button, element, find, make } from "./dom.js";
+import type { Shelf } from "./keeping/shelf.js";
 import { attempt, onClick, say } from "./messages.js";
 import type { Player } from "./player.js";
-import type { Shelf } from "./shelf.js";
 import type { Stage } from "./stage.js";
 import type { Cell } from "./worker/session.js";
 

@@ -27,6 +27,8 @@ export class Player extends EventTarget {
   stepLog2 = 0;
   /** The part of a step that is done, while one is being taken. */
   progress: number | undefined;
+  /** The milliseconds that all finished steps have taken. */
+  effort = 0;
   /** Counts the calls to go somewhere or to stop. Only the last is still wanted. */
   #turn = 0;
 
@@ -88,8 +90,12 @@ export class Player extends EventTarget {
   async #reach(goal: Goal, turn: number): Promise<void> {
     this.#work(0);
     try {
+      const began = performance.now();
       const status = await this.session.go(goal);
-      if (status) this.#show(status);
+      if (status) {
+        this.effort += performance.now() - began;
+        this.#show(status);
+      }
       if (turn === this.#turn) this.#work(undefined);
     } catch (error) {
       if (turn === this.#turn) this.stop();

@@ -1,7 +1,7 @@
 // The canvas. The worker draws frames, and the page moves and scales the last one at once.
 
 import type { Rect } from "../src/index.js";
-import { Camera, type Point, each, rectOf } from "./camera.js";
+import { Camera, type Point, type Pose, each, rectOf } from "./camera.js";
 import { find } from "./dom.js";
 import { attempt } from "./messages.js";
 import type { Player } from "./player.js";
@@ -19,6 +19,10 @@ interface Frame {
   level: number;
 }
 
+export interface View extends Pose {
+  follows: boolean;
+}
+
 /** Sends "view" when the camera has moved, or following has started or ended. */
 export class Stage extends EventTarget {
   readonly camera = new Camera();
@@ -31,7 +35,8 @@ export class Stage extends EventTarget {
   #isStale = false;
   #isFetching = false;
   #isPaintDue = false;
-  #fitsNext = false;
+  /** Aims the camera at the pattern that is being opened. */
+  #aimNext: (() => void) | undefined;
 
   constructor(player: Player) {
     super();
@@ -43,6 +48,10 @@ export class Stage extends EventTarget {
       this.#isStale = true;
       this.#fetch();
     });
+  }
+
+  get view(): View {
+    return { ...this.camera.pose, follows: this.isFollowing };
   }
 
   /** Moves the camera. All but zooming ends following. */
@@ -64,16 +73,19 @@ export class Stage extends EventTarget {
     this.move((camera) => camera.fit(this.#player.status?.bounds ?? rectOf([0n, 0n])), follows);
   }
 
-  /** Fits the pattern that `opening` brings, if it does, before a frame is spent on it. */
-  async fitAfter(opening: () => Promise<void>): Promise<void> {
-    this.#fitsNext = true;
-    await opening().finally(() => (this.#fitsNext = false));
+  /** Takes `view` of the pattern that `opening` brings, or fits it, before a frame is spent on it. */
+  async aimAfter(opening: () => Promise<void>, view?: View): Promise<void> {
+    this.#aimNext = () => {
+      if (view) [this.camera.pose, this.isFollowing] = [view, view.follows];
+      else this.camera.fit(this.#player.status?.bounds ?? rectOf([0n, 0n]));
+    };
+    await opening().finally(() => (this.#aimNext = undefined));
   }
 
   /** Painting waits for the new frame, since the old one would jump. */
   #aim(): void {
     const { bounds, about } = this.#player.status ?? {};
-    if (this.#fitsNext && about) this.camera.fit(bounds ?? rectOf([0n, 0n]));
+    if (this.#aimNext && about) this.#aimNext();
     else if (this.isFollowing && bounds) this.camera.fit(bounds, this.camera.zoom);
     else return;
     this.dispatchEvent(new Event("view"));

@@ -5,6 +5,7 @@ import { transfer } from "comlink";
 import { type Content, type Format, HashlifeError, Pattern, type Rect } from "../../src/index.js";
 import { borrow } from "../../src/values.js";
 import { History } from "./history.js";
+import { read } from "./read.js";
 import { type Status, describe } from "./status.js";
 
 export type Cell = readonly [x: bigint, y: bigint];
@@ -27,13 +28,27 @@ export class Session {
   }
 
   /** A pattern with no name takes that of its file. */
-  open(content: Content, allStates: boolean, fileName: string | null = null): Status {
+  open(content: Content, fileName: string | null = null): Status {
     return this.#change((options) =>
-      borrow(Pattern.parse(content, { ...options, allStates }), (read) => {
-        const { notes } = read;
-        return read.withNotes({ ...notes, name: notes.name ?? fileName });
+      borrow(read(content, options), (pattern) => {
+        const { notes } = pattern;
+        return pattern.withNotes({ ...notes, name: notes.name ?? fileName });
       }),
     );
+  }
+
+  /** Opens `start`, and shows `later`, a generation of it, unless that is after `generation`. */
+  resume(start: string, later: string | undefined, generation: bigint): Status {
+    const status = this.open(start);
+    try {
+      if (later === undefined) return status;
+      const pattern = read(later);
+      if (pattern.generation <= generation) this.#history.visit(pattern);
+      else pattern.free();
+    } catch {
+      // Stepping from the start gives the same.
+    }
+    return { ...status, ...this.#status() };
   }
 
   openNamed(name: string): Status {
