@@ -39,6 +39,16 @@ impl Pattern {
         self.0.rule().to_string()
     }
 
+    /// The width and the height, with 0 for a side that has no end.
+    pub fn grid(&self) -> Option<Vec<u64>> {
+        let grid = self.0.rule().grid()?;
+        Some(
+            [grid.width(), grid.height()]
+                .map(Option::unwrap_or_default)
+                .into(),
+        )
+    }
+
     pub fn notes(&self) -> Outcome<String> {
         let notes = self.0.notes();
         json(&json!({"name": notes.name, "author": notes.author, "comments": notes.comments}))

@@ -167,6 +167,13 @@ export class Pattern {
     return this.#raw.rule();
   }
 
+  /** The size of the rule's bounded grid, if it has one. A side that has no end is null. */
+  get grid(): { width: bigint | null; height: bigint | null } | null {
+    const sides = this.#raw.grid();
+    const [width = null, height = null] = Array.from(sides ?? [], (side) => side || null);
+    return sides ? { width, height } : null;
+  }
+
   get notes(): Notes {
     return JSON.parse(this.#raw.notes()) as Notes;
   }

@@ -1,7 +1,6 @@
 // The viewer: opening, saving and keeping.
 
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 
 import { expect } from "@playwright/test";
@@ -11,7 +10,6 @@ import { Pattern } from "../dist/hashlife.js";
 import { DRIFT, GLIDER, advance, cellsOf, counting, csvOf, live, random, soup } from "./naive.js";
 import { PAGE, Viewer, test } from "./viewer.js";
 
-const fixture = (name) => readFileSync(new URL(`fixtures/${name}`, import.meta.url), "utf8").trim();
 const [DRIFTING, DRIFT_COLOURS] = [
   "x = 2, y = 1, rule = Drift\nAB!",
   { 1: "255,0,0", 2: "0,255,0" },
@@ -70,7 +68,16 @@ test("the rule can be changed, and a bad one changes nothing", async ({ page, vi
   await viewer.type("Go to generation", "6");
   await viewer.hasCells(advance(cells, 6, counting([3, 6], [2, 3])));
   await viewer.type("Rule", "B3/S23:T4,4");
-  await expect(page.getByRole("alert")).toHaveText(/outside the grid/);
+  await expect(page.getByRole("alert")).toHaveText(/does not fit on the grid T4,4/);
+});
+
+test("the pencil draws on a bounded grid, and not beside it", async ({ page, viewer }) => {
+  for (const grid of ["P4,4", "T4,0"]) {
+    await viewer.open(`#CXRLE Pos=-2,0\nx = 4, y = 1, rule = B3/S23:${grid}\no2bo!`);
+    if (grid === "P4,4") await viewer.press("Draw");
+    for (const x of [3, 0]) await page.mouse.click(...(await viewer.pointOf(x, 0)));
+    await viewer.hasCells(live("-2,0", "0,0", "1,0"));
+  }
 });
 
 test("a bad file names its line and keeps the pattern, and notes stay text", async ({
@@ -133,23 +140,6 @@ test("a link holds a small pattern and its table, and a large one is refused", a
   await viewer.panel("Save");
   await page.getByRole("button", { name: /^Copy a link/ }).click();
   await expect(page.getByRole("alert")).toHaveText(/too large/);
-});
-
-test("version 1 of a link and of a kept pattern still open", async ({ page, viewer }) => {
-  await page.evaluate(
-    async (kept) => {
-      const request = indexedDB.open("hashlife");
-      await new Promise((resolve) => (request.onsuccess = resolve));
-      const writing = request.result.transaction("patterns", "readwrite");
-      writing.objectStore("patterns").put(kept.value, kept.key);
-      await new Promise((resolve) => (writing.oncomplete = resolve));
-    },
-    JSON.parse(fixture("kept-1.json")),
-  );
-  await page.reload();
-  await viewer.hasCells(GLIDER);
-  await viewer.start(PAGE + fixture("link-1.txt"));
-  await viewer.hasCells(live("0,0", "1,0", "2,0"));
 });
 
 test("two tabs keep their own patterns", async ({ page, viewer }) => {

@@ -211,6 +211,7 @@ test("no cell and no mark is dropped", () => {
   expect(() => Pattern.parse("20o!").withRule("B3/S23:T8,8")).toThrow("does not fit");
   const torus = glider().withRule("B3/S23:T8,8");
   expect(torus.translate(5, 0).translate(3, 8).equals(torus)).toBe(true);
+  expect([torus.grid, glider().grid]).toEqual([{ width: 8n, height: 8n }, null]);
   const marked = Pattern.parse("x = 4, y = 1, rule = LifeHistory\n3AD!");
   expect([marked.state(3, 0), marked.identify().apgcode]).toEqual([4, "xp2_7"]);
 });

@@ -94,7 +94,7 @@ test("a later generation keeps its table, its marks, its grid and its phase", as
     await viewer.reload();
     await viewer.press("Step");
     await viewer.shows({ generation: 2 });
-    const expected = Pattern.parse(text, { allStates: true }).advance(2).toText("mc");
+    const expected = Pattern.parse(text).advance(2).toText("mc");
     expect(String(await viewer.save(/^Macrocell/))).toBe(expected);
   }
 });

@@ -5,8 +5,7 @@ import { transfer } from "comlink";
 import { type Content, type Format, HashlifeError, Pattern, type Rect } from "../../src/index.js";
 import { borrow } from "../../src/values.js";
 import { History } from "./history.js";
-import { read } from "./read.js";
-import { type Status, describe } from "./status.js";
+import { type Status, describe, gridOf } from "./status.js";
 
 export type Cell = readonly [x: bigint, y: bigint];
 
@@ -30,7 +29,7 @@ export class Session {
   /** A pattern with no name takes that of its file. */
   open(content: Content, fileName: string | null = null): Status {
     return this.#change((options) =>
-      borrow(read(content, options), (pattern) => {
+      borrow(Pattern.parse(content, options), (pattern) => {
         const { notes } = pattern;
         return pattern.withNotes({ ...notes, name: notes.name ?? fileName });
       }),
@@ -42,7 +41,7 @@ export class Session {
     const status = this.open(start);
     try {
       if (later === undefined) return status;
-      const pattern = read(later);
+      const pattern = Pattern.parse(later);
       if (pattern.generation <= generation) this.#history.visit(pattern);
       else pattern.free();
     } catch {
@@ -84,8 +83,12 @@ export class Session {
     if (begins && cells[0]) {
       this.#stroke = { state: current.state(...cells[0]) === state ? 0 : state, hasChanged: false };
     }
+    // A stroke ends at the edge of a grid, and does not come back at the other side.
+    const grid = gridOf(current);
+    const isOnGrid = ([x, y]: Cell) =>
+      !grid || (x >= grid.x && x < grid.x + grid.width && y >= grid.y && y < grid.y + grid.height);
     let pattern = current;
-    for (const cell of cells) {
+    for (const cell of cells.filter(isOnGrid)) {
       const next = pattern.withState(...cell, this.#stroke.state);
       if (pattern !== current) pattern.free();
       pattern = next;

@@ -34,12 +34,13 @@ export function describe(pattern: Pattern): About {
     name: pattern.stateName(below + 1),
     colour: pattern.colour(below + 1),
   }));
-  return borrow(pattern.select([]), (blank) => {
-    const dead = borrow(pattern.difference(pattern), (empty) => empty.toPixels({ size: [1, 1] }));
-    const [red = 0, green = 0, blue = 0] = dead.data;
-    const all = { x: -FAR, y: -FAR, width: 2n * FAR, height: 2n * FAR };
-    const grid = borrow(blank.withRect(all, true), (filled) => filled.boundingBox);
-    const isBounded = grid && (grid.width < FAR || grid.height < FAR);
-    return { rule, notes, states, background: [red, green, blue], grid: isBounded ? grid : null };
-  });
+  const dead = borrow(pattern.difference(pattern), (empty) => empty.toPixels({ size: [1, 1] }));
+  const [red = 0, green = 0, blue = 0] = dead.data;
+  return { rule, notes, states, background: [red, green, blue], grid: gridOf(pattern) };
+}
+
+export function gridOf({ grid }: Pattern): Rect | null {
+  if (!grid) return null;
+  const [width, height] = [grid.width ?? 2n * FAR, grid.height ?? 2n * FAR];
+  return { x: -(width / 2n), y: -(height / 2n), width, height };
 }
