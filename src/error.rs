@@ -3,6 +3,8 @@
 use std::fmt;
 use std::io;
 
+use crate::search::SoupCensus;
+
 /// The result of anything in this crate that can fail.
 ///
 /// ```
@@ -32,6 +34,7 @@ struct Details {
     /// What was being read or written, usually a path.
     context: Option<String>,
     io: Option<io::Error>,
+    partial: Option<Box<SoupCensus>>,
 }
 
 /// The sorts of [`Error`] that a caller may want to treat differently.
@@ -88,6 +91,28 @@ impl Error {
         self.0.io.as_ref()
     }
 
+    /// What a [soup search](crate::SoupSearch) had found when it failed or was cancelled: the census
+    /// of its first soups, as far as they are done without a gap. A search that was refused has none.
+    ///
+    /// ```
+    /// use hashlife::{Cancel, Control, SoupSearch};
+    ///
+    /// let (search, cancel) = (SoupSearch::new("k_"), Cancel::new());
+    /// let mut control = Control::new().cancel_on(&cancel).on_progress(|_| cancel.cancel());
+    /// let error = search.run_with(0..1000, &mut control).unwrap_err();
+    /// let found = error.partial().unwrap();
+    /// assert_eq!(*found, search.run(0..found.soups)?);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn partial(&self) -> Option<&SoupCensus> {
+        self.0.partial.as_deref()
+    }
+
+    pub(crate) fn with_partial(mut self, found: SoupCensus) -> Self {
+        self.0.partial = Some(found.into());
+        self
+    }
+
     #[cold]
     fn new(kind: ErrorKind, message: String) -> Self {
         Self(Box::new(Details {
@@ -96,6 +121,7 @@ impl Error {
             line: None,
             context: None,
             io: None,
+            partial: None,
         }))
     }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use hashlife::{ErrorKind, Fate, SoupCensus, SoupSearch};
+use hashlife::{Control, ErrorKind, Fate, SoupCensus, SoupSearch};
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict, PyFrozenSet, PyTuple};
 
@@ -26,8 +26,9 @@ use crate::work::{self, Hook, Job};
 /// `checkpoint` and `checkpoint_every` work as in `Pattern.advance`. With a Dask `client`, the soups
 /// run on its workers, and `threads` (by default 1) and `memory_limit` are those of each task.
 ///
-/// The exception that interrupts a search, such as KeyboardInterrupt, has the attribute `partial`:
-/// the census of the soups from `first` up to `first + partial.soups`, where to go on.
+/// The exception that ends a search, such as KeyboardInterrupt or the OSError of a checkpoint that
+/// cannot be written, has the attribute `partial`: the census of the soups from `first` up to
+/// `first + partial.soups`, where to go on.
 ///
 /// >>> soups("k_", 1).objects
 /// {'xs4_33': 2, 'xp2_7': 1, 'xs5_253': 1, 'xs6_696': 1}
@@ -125,25 +126,39 @@ fn run_here(
     checkpoint: Option<PathBuf>,
     report: &Hook<'_>,
 ) -> PyResult<Ending> {
-    let job = Job::start(move |watch| {
-        let Some(path) = checkpoint else {
-            return search.run_partial(numbers, &mut watch.control()).raise();
+    let job = Job::start(move |watch| -> PyResult<Ending> {
+        let run = |control: &mut Control<'_>| search.run_with(numbers.clone(), control);
+        let outcome = match checkpoint {
+            None => run(&mut watch.control()),
+            Some(_) => termination::saving_on_signals(watch, run),
         };
-        let found = termination::saving_on_signals(watch, |control| {
-            search.run_with(numbers.clone(), control)
-        });
-        let saved = |error: hashlife::Error| match error.kind() {
-            ErrorKind::Cancelled => Ok(search.ledger(numbers)?.into_found()),
-            _ => Err(error),
+        let error = match outcome {
+            Ok(found) => return Ok((found, Ok(()))),
+            Err(error) => error,
         };
-        found.or_else(saved).raise_about(Some(&path))
+        match (error.partial().cloned(), error.kind()) {
+            (Some(found), ErrorKind::Cancelled) => Ok((found, Ok(()))),
+            (Some(found), _) => Ok((found, Err(error).raise_about(checkpoint.as_deref()))),
+            (None, _) => Err(error).raise_about(checkpoint.as_deref()),
+        }
     })?;
     match job.wait(py, report) {
-        Ok(found) => Ok((found?, Ok(()))),
+        Ok(ending) => ending,
         Err(interruption) => match job.wind_up(py) {
-            Some(Ok(found)) => Ok((found, Err(interruption))),
+            Some(Ok((found, saved))) => Ok((found, and_saved(py, Err(interruption), saved))),
             _ => Err(interruption),
         },
+    }
+}
+
+/// A last save that failed must not pass unseen behind the interruption that called for it.
+fn and_saved(py: Python<'_>, outcome: PyResult<()>, saved: PyResult<()>) -> PyResult<()> {
+    match saved {
+        Ok(()) => outcome,
+        Err(failure) => {
+            failure.set_cause(py, outcome.err());
+            Err(failure)
+        }
     }
 }
 
@@ -175,7 +190,7 @@ fn run_on_cluster<'py>(
         let fraction = ledger.found().soups as f64 / count as f64;
         (report.iter()).try_for_each(|report| report.call1((fraction,)).map(drop))
     });
-    ledger.save().raise_about(checkpoint)?;
+    let outcome = and_saved(py, outcome, ledger.save().raise_about(checkpoint));
     let closed = parts.call_method0("close").map(drop);
     Ok((ledger.into_found(), outcome.and(closed)))
 }

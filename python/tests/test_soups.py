@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import shutil
 import signal
 import subprocess
 import sys
@@ -72,6 +73,27 @@ def test_an_interrupted_search_hands_over_what_it_has(tmp_path, saves):
     assert soups("t", more, first=3, checkpoint=path) == soups("t", more, first=3)
 
 
+def assert_keeps_its_tally(folder, count, stop=None, **options):
+    """Runs a search whose checkpoint's folder vanishes on the way."""
+    folder.mkdir()
+
+    def remove(fraction):
+        if fraction > 0:
+            shutil.rmtree(folder, ignore_errors=True)
+            if stop:
+                raise stop
+
+    with pytest.raises(FileNotFoundError) as caught:
+        soups("t", count, checkpoint=folder / "search.json", progress=remove, **options)
+    assert caught.value.partial == soups("t", caught.value.partial.soups)
+    assert not stop or isinstance(caught.value.__cause__, stop)
+
+
+def test_a_search_that_cannot_save_hands_over_what_it_has(tmp_path):
+    assert_keeps_its_tally(tmp_path / "timed", 10**9, checkpoint_every=0.1)
+    assert_keeps_its_tally(tmp_path / "stopped", 10**9, stop=KeyboardInterrupt)
+
+
 def test_a_search_saves_before_a_signal_ends_it(tmp_path):
     script = """
 import hashlife, os, signal
@@ -117,6 +139,10 @@ def test_a_search_on_a_cluster_resumes_from_its_checkpoint(client, tmp_path):
     assert 0 < partial.soups < 200
     assert soups("d", partial.soups, checkpoint=path) == partial
     assert soups("d", 200, client=client, checkpoint=path) == soups("d", 200)
+
+
+def test_a_search_on_a_cluster_that_cannot_save_hands_over_what_it_has(client, tmp_path):
+    assert_keeps_its_tally(tmp_path / "gone", 200, client=client)
 
 
 def test_a_search_survives_a_worker_that_is_killed(client):

@@ -140,6 +140,15 @@ impl Bitmap {
         }
     }
 
+    /// The live cells.
+    pub fn places(&self) -> impl Iterator<Item = Place> {
+        self.used.runs().flat_map(move |(strip, rows)| {
+            let row = move |y| ones(self.strips[strip].0[y]).map(move |bit| (bit as u32, y));
+            rows.flat_map(row)
+                .map(move |(bit, y)| (column(strip, bit), y))
+        })
+    }
+
     pub fn population(&self) -> u64 {
         let count = |row: &u64| u64::from(row.count_ones());
         let runs = self.used.runs();

@@ -112,19 +112,3 @@ impl SoupCensus {
         last.map_or(0, |(_, at)| at.try_into().unwrap_or(u64::MAX))
     }
 }
-
-/// A census that is yet to be told when some of its soups settled, as that costs more than to count
-/// their objects.
-#[derive(Default)]
-pub(super) struct Tally {
-    pub census: SoupCensus,
-    /// A generation by which each had settled, and its number.
-    pub contenders: Vec<(u64, u64)>,
-}
-
-impl Tally {
-    pub fn merge(&mut self, other: Self) {
-        self.census.merge(other.census);
-        self.contenders.extend(other.contenders);
-    }
-}

@@ -1,12 +1,11 @@
 //! The threads of a search, and the one that adds up what they find.
 
-use std::cmp::Reverse;
 use std::ops::Range;
 use std::time::Duration;
 
 use super::ledger::SoupLedger;
 use super::queue::Queue;
-use super::worker::{Worker, unless_out_of_memory};
+use super::worker::Worker;
 use super::{SoupCensus, SoupSearch};
 use crate::engine::Engine;
 use crate::error::{ErrorKind, Result};
@@ -23,14 +22,8 @@ const THREAD_OVERHEAD: usize = 16 << 20;
 /// The time between two reports of progress.
 const POLL: Duration = Duration::from_millis(20);
 
-/// So many soups may wait to be ranked by their lifetimes. Ranking takes a dozen or so slow runs,
-/// however many wait.
-const MAX_CONTENDERS: usize = 1 << 17;
-
-/// With several threads, a ranking at this point leaves little for the end, when they would be idle.
-const NEARLY_DONE: f64 = 0.85;
-
-/// The census of an unbroken range from the first of `numbers`, and an error if it was cancelled.
+/// The census of an unbroken range from the first of `numbers`, and the error that cut it short or
+/// kept it from being saved.
 pub(super) fn search(
     search: &SoupSearch,
     numbers: Range<u64>,
@@ -43,21 +36,15 @@ pub(super) fn search(
         queue,
         engine: search.limits.clone().threads(1).build(),
         ledger,
-        contenders: Vec::new(),
     };
     let outcome = control.part(0.0..1.0, |control| chief.run(control));
-    // Only a save fails with `Io`, and a second would fare no better.
-    if !outcome
-        .as_ref()
-        .is_err_and(|error| error.kind() == ErrorKind::Io)
-    {
-        chief.gather();
-        chief.save()?;
-    }
-    match outcome {
-        Err(error) if error.kind() != ErrorKind::Cancelled => Err(error),
-        _ => Ok((chief.ledger.into_found(), outcome)),
-    }
+    chief.gather();
+    let outcome = match outcome {
+        // Only a save fails with `Io`, and a second would fare no better.
+        Err(error) if error.kind() == ErrorKind::Io => Err(error),
+        outcome => chief.ledger.save().and(outcome),
+    };
+    Ok((chief.ledger.into_found(), outcome))
 }
 
 struct Chief<'a> {
@@ -66,8 +53,6 @@ struct Chief<'a> {
     /// It has all the memory.
     engine: Engine,
     ledger: SoupLedger,
-    /// As those of a [`Tally`](super::census::Tally).
-    contenders: Vec<(u64, u64)>,
 }
 
 impl Chief<'_> {
@@ -93,12 +78,8 @@ impl Chief<'_> {
             Ok(())
         };
         let on_a_thread = || work(&mut Control::new().cancel_on(&queue.stop), &mut || Ok(()));
-        let mut early_ranking = (threads > 1).then_some(NEARLY_DONE);
         let watch = || {
             self.watch()?;
-            if (early_ranking.take_if(|due| queue.fraction() > *due)).is_some() {
-                self.rank()?;
-            }
             control.report(queue.fraction())
         };
         supervise(threads, on_a_thread, POLL, watch, || queue.stop.cancel())
@@ -116,8 +97,7 @@ impl Chief<'_> {
             found.soups -= 1;
             found.unsettled.remove(&number);
             found.out_of_memory.remove(&number);
-            found.merge(again.census);
-            self.contenders.extend(again.contenders);
+            found.merge(again);
         }
         Ok(())
     }
@@ -125,9 +105,7 @@ impl Chief<'_> {
     fn watch(&mut self) -> Result<()> {
         self.gather();
         if self.ledger.is_due() {
-            self.save()?;
-        } else if self.contenders.len() > MAX_CONTENDERS {
-            self.rank()?;
+            self.ledger.save()?;
         }
         self.queue
             .set_lifetime_to_beat(self.ledger.found().lifetime_to_beat());
@@ -137,31 +115,7 @@ impl Chief<'_> {
     /// Takes over the finished soups that follow on from those in the ledger.
     fn gather(&mut self) {
         if let Some(tally) = self.queue.finished_after(self.ledger.found().soups) {
-            self.ledger.found_mut().merge(tally.census);
-            self.contenders.extend(tally.contenders);
+            self.ledger.found_mut().merge(tally);
         }
-    }
-
-    fn save(&mut self) -> Result<()> {
-        self.rank()?;
-        self.ledger.save()
-    }
-
-    /// Finds out when the contenders settled, as far as they may be among the longest-lived.
-    fn rank(&mut self) -> Result<()> {
-        self.contenders
-            .sort_unstable_by_key(|&(settled_by, _)| Reverse(settled_by));
-        let (mut worker, found) = (
-            Worker::new(self.search, &self.engine, self.queue)?,
-            self.ledger.found_mut(),
-        );
-        for (settled_by, number) in self.contenders.drain(..) {
-            if settled_by < found.lifetime_to_beat() {
-                break;
-            }
-            unless_out_of_memory(worker.rank(number, found))?;
-        }
-        Worker::forget(&self.engine, true);
-        Ok(())
     }
 }

@@ -5,13 +5,14 @@
 //! does with a soup never depends on the soups before it.
 
 use super::ash::Heaps;
-use super::patch::Patch;
+use super::patch::{Patch, cell};
 use super::ships::Fleet;
 use super::{SoupCensus, SoupSearch};
 use crate::analysis::{Ash, Body, Catalogue, Cell, CellStepper, Meter};
 use crate::error::Result;
 use crate::leaf::FieldKernel;
 use crate::leaf::field::{Bitmap, COLUMNS, Field, ROWS, STRIDE};
+use crate::pattern::Pattern;
 
 /// The generations between two looks for ships, for cycles, and at the population.
 const LOOK_EVERY: u64 = 64;
@@ -50,12 +51,16 @@ pub(super) struct Dish {
     /// For the proof: the field as it was, and all that has lived in it since.
     start: Bitmap,
     trail: Bitmap,
+    /// A copy of the trail, to be taken apart.
+    spare: Bitmap,
     patch: Patch,
     /// The field's signature at each look.
     signatures: Vec<u64>,
     max_period: u64,
+    /// The generation of the field.
+    time: u64,
     /// From a cell of a soup to its place in the field.
-    pub offset: Cell,
+    offset: Cell,
 }
 
 impl Dish {
@@ -68,6 +73,7 @@ impl Dish {
         };
         Self {
             offset,
+            time: 0,
             kernel: FieldKernel::new(&stepper.tables),
             field: Field::new(),
             fleet: Fleet::default(),
@@ -75,6 +81,7 @@ impl Dish {
             ships: SoupCensus::default(),
             start: Bitmap::new(),
             trail: Bitmap::new(),
+            spare: Bitmap::new(),
             patch: Patch::new(),
             signatures: Vec::new(),
             // No longer than a census would find within the budget.
@@ -90,8 +97,24 @@ impl Dish {
         meter: &mut Meter,
     ) -> Result<Verdict> {
         self.sow(search, number);
-        let (mut time, stride) = (0, STRIDE as u64);
-        let end = search.budget.horizon().min(MAX_AGE) / stride * stride;
+        self.grow(
+            search,
+            search.budget.horizon().min(MAX_AGE),
+            catalogue,
+            meter,
+        )
+    }
+
+    /// Runs on to the last whole stride before `end`. A pause there changes nothing that follows.
+    fn grow(
+        &mut self,
+        search: &SoupSearch,
+        end: u64,
+        catalogue: &mut Catalogue,
+        meter: &mut Meter,
+    ) -> Result<Verdict> {
+        let (mut time, stride) = (self.time, STRIDE as u64);
+        let end = end / stride * stride;
         while time < end {
             let until = (time + 1)
                 .next_multiple_of(LOOK_EVERY)
@@ -137,10 +160,30 @@ impl Dish {
                 self.field.set(&self.start);
             }
         }
+        self.time = time;
         Ok(Verdict::Undecided)
     }
 
-    fn sow(&mut self, search: &SoupSearch, number: u64) {
+    /// Runs a soup on to within a stride of `time`, which is before that of its proof, and gives its
+    /// cells as they lie in the field.
+    pub fn replay(
+        &mut self,
+        search: &SoupSearch,
+        time: u64,
+        catalogue: &mut Catalogue,
+        meter: &mut Meter,
+    ) -> Result<Pattern> {
+        self.grow(search, time, catalogue, meter)?;
+        let cells = self.field.cells().places().map(cell);
+        let cells = cells.chain(self.fleet.cells(self.time));
+        let pattern = catalogue
+            .engine
+            .pattern(cells.map(|Cell { y, x }| (x, y)))?;
+        (pattern.with_rule(search.rule.clone())?).with_generation(self.time)
+    }
+
+    pub fn sow(&mut self, search: &SoupSearch, number: u64) {
+        self.time = 0;
         self.field.clear();
         self.fleet.clear();
         self.signatures.clear();
@@ -206,7 +249,7 @@ impl Dish {
         Ok(true)
     }
 
-    /// Instead of [`Self::count`], the ash as it lies in the field at the time of the proof.
+    /// Before [`Self::count`], the ash as it lies in the field at the time of the proof.
     pub fn ash(
         &mut self,
         proof: Proof,
@@ -214,7 +257,9 @@ impl Dish {
         meter: &mut Meter,
     ) -> Result<Option<Ash>> {
         let mut bodies = self.fleet.bodies(proof.time, catalogue, meter)?;
-        while let Some(fits) = self.patch.take_heap(&self.start, &mut self.trail) {
+        self.spare.clear();
+        self.spare.add(&self.trail);
+        while let Some(fits) = self.patch.take_heap(&self.start, &mut self.spare) {
             let heap = fits.then(|| catalogue.look_up(self.patch.cells(), proof.period, meter));
             let Some(species) = heap.transpose()?.flatten() else {
                 return Ok(None);

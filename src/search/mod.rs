@@ -3,7 +3,8 @@
 //! Each thread has a `worker`, which tries three ways in turn. Nearly every soup is proved to settle
 //! in a `dish`: a plain bitmap, from which `ships` are lifted as they leave and whose `ash` is
 //! looked up by its bits. Of the rest, a `scout` finds those that grow for good. What is still left
-//! gets the census of any other pattern.
+//! gets the census of any other pattern. A soup counts only once its `lifetime` is known or ruled out,
+//! so a search can stop at any moment.
 
 mod ash;
 mod census;
@@ -13,6 +14,7 @@ mod crew;
 mod dish;
 mod forecast;
 mod ledger;
+mod lifetime;
 mod patch;
 mod queue;
 mod scout;
@@ -23,7 +25,7 @@ use std::ops::Range;
 
 use crate::analysis::Budget;
 use crate::engine::{Engine, EngineBuilder};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::format::SoupSymmetry;
 use crate::rule::Rule;
 use crate::step::{Control, Layers};
@@ -216,7 +218,8 @@ impl SoupSearch {
     /// # Errors
     ///
     /// Fails if the rule has a bounded grid or more than two states, or if its checkpoint is refused
-    /// or cannot be written. A soup that does not fit in memory is no error: it is listed in
+    /// or cannot be written. Once it has started, the error has what was found so far, as its
+    /// [`partial`](Error::partial). A soup that does not fit in memory is no error: it is listed in
     /// [`SoupCensus::out_of_memory`].
     pub fn run(&self, numbers: Range<u64>) -> Result<SoupCensus> {
         self.run_with(numbers, &mut Control::new())
@@ -237,11 +240,13 @@ impl SoupSearch {
     ///
     /// # Errors
     ///
-    /// Fails as [`run`](Self::run) does, and when it is cancelled. To keep what was found by then,
-    /// use [`run_partial`](Self::run_partial).
+    /// Fails as [`run`](Self::run) does, and when it is cancelled.
     pub fn run_with(&self, numbers: Range<u64>, control: &mut Control<'_>) -> Result<SoupCensus> {
         let (found, outcome) = crew::search(self, numbers, control)?;
-        outcome.map(|()| found)
+        match outcome {
+            Ok(()) => Ok(found),
+            Err(error) => Err(error.with_partial(found)),
+        }
     }
 
     /// Like [`run_with`](Self::run_with), but a cancelled search gives the census of the first
@@ -270,6 +275,11 @@ impl SoupSearch {
         numbers: Range<u64>,
         control: &mut Control<'_>,
     ) -> Result<SoupCensus> {
-        Ok(crew::search(self, numbers, control)?.0)
+        match crew::search(self, numbers, control)? {
+            (found, Err(error)) if error.kind() != ErrorKind::Cancelled => {
+                Err(error.with_partial(found))
+            }
+            (found, _) => Ok(found),
+        }
     }
 }

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use parking_lot::Mutex;
 
-use super::census::Tally;
+use super::SoupCensus;
 use crate::cancel::Cancel;
 
 /// The most soups that a thread takes at once.
@@ -19,7 +19,7 @@ pub(super) struct Queue {
     done: AtomicU64,
     /// The tally of each unbroken range of finished soups, by its first. Only a batch in hand lies
     /// between two, so they are no more than the threads, however long that one takes.
-    finished: Mutex<BTreeMap<u64, Tally>>,
+    finished: Mutex<BTreeMap<u64, SoupCensus>>,
     lifetime_to_beat: AtomicU64,
     pub stop: Cancel,
 }
@@ -66,13 +66,13 @@ impl Queue {
     }
 
     /// Hands in the tally of the soups from `first` on.
-    pub fn finish(&self, first: u64, mut tally: Tally) {
+    pub fn finish(&self, first: u64, mut tally: SoupCensus) {
         let mut finished = self.finished.lock();
-        if let Some(after) = finished.remove(&(first + tally.census.soups)) {
+        if let Some(after) = finished.remove(&(first + tally.soups)) {
             tally.merge(after);
         }
         match finished.range_mut(..first).next_back() {
-            Some((start, before)) if start + before.census.soups == first => before.merge(tally),
+            Some((start, before)) if start + before.soups == first => before.merge(tally),
             _ => drop(finished.insert(first, tally)),
         }
     }
@@ -84,7 +84,7 @@ impl Queue {
     }
 
     /// Gives up the tally of the soups from the first `known` on to the next that is not finished.
-    pub fn finished_after(&self, known: u64) -> Option<Tally> {
+    pub fn finished_after(&self, known: u64) -> Option<SoupCensus> {
         self.finished.lock().remove(&(self.numbers.start + known))
     }
 
@@ -101,7 +101,6 @@ impl Queue {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::SoupCensus;
 
     #[test]
     fn soups_that_end_in_any_order_count_up_to_the_first_gap() {
@@ -117,11 +116,10 @@ mod tests {
                     out_of_memory: [number].into(),
                     ..SoupCensus::default()
                 };
-                let contenders = Vec::new();
-                queue.finish(number, Tally { census, contenders });
+                queue.finish(number, census);
             }
             let unbroken = (5..).take_while(|number| numbers.contains(number));
-            let found = queue.finished_after(0).unwrap_or_default().census;
+            let found = queue.finished_after(0).unwrap_or_default();
             assert_eq!(found.soups, unbroken.clone().count() as u64);
             assert!(found.out_of_memory.into_iter().eq(unbroken));
         }

@@ -142,13 +142,14 @@ impl Ship {
         Ok(!times.is_empty())
     }
 
+    fn cells(&self, time: u64) -> impl Iterator<Item = Cell> + Clone {
+        let (cells, moved) = self.body.species.cycle.at(time);
+        cells.iter().map(move |&cell| self.origin + moved + cell)
+    }
+
     /// Inverts its cells at `time`, if the field has room for them all.
     fn flip(&self, field: &mut Field, time: u64) -> bool {
-        let (cells, moved) = self.body.species.cycle.at(time);
-        let places = cells.iter().map(|&cell| {
-            let Cell { y, x } = self.origin + moved + cell;
-            (x as usize, y as usize)
-        });
+        let places = (self.cells(time)).map(|Cell { y, x }| (x as usize, y as usize));
         let fits = (places.clone()).all(|(x, y)| COLUMNS.contains(&x) && ROWS.contains(&y));
         places.filter(|_| fits).for_each(|place| field.flip(place));
         fits
@@ -166,6 +167,10 @@ impl Fleet {
 
     pub fn species(&self) -> impl Iterator<Item = &Species> {
         self.ships.iter().map(|ship| &*ship.body.species)
+    }
+
+    pub fn cells(&self, time: u64) -> impl Iterator<Item = Cell> {
+        self.ships.iter().flat_map(move |ship| ship.cells(time))
     }
 
     /// The ships, with `time` as their time 0.

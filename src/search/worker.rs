@@ -3,14 +3,13 @@
 use std::ops::Range;
 
 use num_bigint::BigUint;
-use num_traits::CheckedSub;
 
-use super::census::Tally;
-use super::dish::{Dish, Verdict};
+use super::dish::{Dish, Proof, Verdict};
+use super::lifetime::Contender;
 use super::queue::Queue;
 use super::scout::{Outlook, Scout};
 use super::{SoupCensus, SoupSearch};
-use crate::analysis::{Ash, Catalogue, Ending, Fate, Meter, Survey, check_rule, onset, settle};
+use crate::analysis::{Catalogue, Ending, Fate, Meter, Survey, check_rule, settle};
 use crate::engine::Engine;
 use crate::error::{ErrorKind, Result};
 use crate::pattern::Pattern;
@@ -25,9 +24,13 @@ pub(super) struct Worker<'a> {
     queue: &'a Queue,
     catalogue: Catalogue,
     dish: Dish,
+    /// To run a soup again while the first has yet to count it.
+    second_dish: Option<Dish>,
     scout: Scout,
     /// It lacks the objects that the dish has counted.
-    tally: Tally,
+    tally: SoupCensus,
+    /// The longest-lived of all its soups so far. They come before any that it has yet to run.
+    records: SoupCensus,
 }
 
 impl SoupSearch {
@@ -43,9 +46,11 @@ impl<'a> Worker<'a> {
             search,
             queue,
             dish: Dish::new(search, &catalogue.stepper),
+            second_dish: None,
             scout: Scout::default(),
             catalogue,
-            tally: Tally::default(),
+            tally: SoupCensus::default(),
+            records: SoupCensus::default(),
         })
     }
 
@@ -59,7 +64,7 @@ impl<'a> Worker<'a> {
                 Ok(true) => (true, Ok(())),
                 outcome => (false, outcome.and_then(|_| self.in_tree(number, control))),
             };
-            let census = &mut self.tally.census;
+            let census = &mut self.tally;
             match outcome {
                 Ok(()) => {}
                 Err(error) if error.kind() == ErrorKind::OutOfMemory => {
@@ -84,13 +89,13 @@ impl<'a> Worker<'a> {
         Ok(())
     }
 
-    pub fn take_tally(&mut self) -> Tally {
-        self.dish.hand_over(&mut self.tally.census);
+    pub fn take_tally(&mut self) -> SoupCensus {
+        self.dish.hand_over(&mut self.tally);
         std::mem::take(&mut self.tally)
     }
 
     /// Drops what the engine has of old soups, `at_once` or else if that is much.
-    pub fn forget(engine: &Engine, at_once: bool) {
+    fn forget(engine: &Engine, at_once: bool) {
         if at_once || engine.memory_used() > FORGET_AT {
             // If there is no memory for this, the next soup finds that out.
             let _ = engine.collect_garbage();
@@ -101,39 +106,58 @@ impl<'a> Worker<'a> {
     fn in_dish(&mut self, number: u64, control: &mut Control<'_>) -> Result<bool> {
         let meter = &mut Meter::without_limits(control);
         match (self.dish).run(self.search, number, &mut self.catalogue, meter)? {
-            Verdict::Settled(proof)
-                if self.dish.count(number, proof, &mut self.catalogue, meter)? =>
-            {
-                let may_rank = proof.time >= self.queue.lifetime_to_beat();
-                (self.tally.contenders).extend(may_rank.then_some((proof.time, number)));
+            Verdict::Settled(proof) => {
+                let lifetime = self.lifetime_in_dish(number, proof, meter)?;
+                if !self.dish.count(number, proof, &mut self.catalogue, meter)? {
+                    return Ok(false);
+                }
+                self.note_lifetime(number, lifetime);
             }
             Verdict::Exploded => self.give_up(number, Ending::Exploded),
-            _ => return Ok(false),
+            Verdict::Undecided => return Ok(false),
         }
         Ok(true)
     }
 
-    /// Adds a soup that has settled in the dish to the longest-lived of `census`, if it is one.
-    pub fn rank(&mut self, number: u64, census: &mut SoupCensus) -> Result<()> {
-        let control = &mut Control::new();
-        let (meter, catalogue) = (&mut Meter::without_limits(control), &mut self.catalogue);
-        if let Verdict::Settled(proof) = self.dish.run(self.search, number, catalogue, meter)?
-            && let Some(ash) = self.dish.ash(proof, catalogue, meter)?
-        {
-            let soup = self.search.soup(number, &catalogue.engine)?;
-            let soup = soup.translate(self.dish.offset.x, self.dish.offset.y)?;
-            let times = census.lifetime_to_beat().into()..proof.time.into();
-            note_lifetime(census, (number, &soup), &ash, times, meter)?;
+    /// That of the soup which has just settled, if it may be among the longest-lived.
+    fn lifetime_in_dish(
+        &mut self,
+        number: u64,
+        proof: Proof,
+        meter: &mut Meter,
+    ) -> Result<Option<BigUint>> {
+        let (search, to_beat) = (self.search, self.lifetime_to_beat());
+        if proof.time < to_beat {
+            return Ok(None);
         }
-        Self::forget(&self.catalogue.engine, false);
-        Ok(())
+        let catalogue = &mut self.catalogue;
+        let Some(ash) = &self.dish.ash(proof, catalogue, meter)? else {
+            return Ok(None);
+        };
+        let dish = (self.second_dish).get_or_insert_with(|| Dish::new(search, &catalogue.stepper));
+        dish.sow(search, number);
+        let end = proof.time.into();
+        let contender = Contender { ash, end, to_beat };
+        contender.if_long(contender.lifetime_in(dish, search, catalogue, meter))
+    }
+
+    /// Any result that has the soup in hand has ten that lived so long.
+    fn lifetime_to_beat(&self) -> u64 {
+        (self.queue.lifetime_to_beat()).max(self.records.lifetime_to_beat())
+    }
+
+    fn note_lifetime(&mut self, number: u64, lifetime: Option<BigUint>) {
+        if let Some(lifetime) = lifetime {
+            self.records.add_lifetime(number, lifetime.clone());
+            self.tally.add_lifetime(number, lifetime);
+        }
     }
 
     fn in_tree(&mut self, number: u64, control: &mut Control<'_>) -> Result<()> {
         let soup = self.search.soup(number, &self.catalogue.engine)?;
         let ending = match self.scout.outlook(self.search, &soup, control)? {
             Outlook::Grows(names) => {
-                let growing = &mut self.tally.census.growing;
+                let growing = &mut self.tally.growing;
                 for name in names {
                     growing.entry(name).or_default().insert(number);
                 }
@@ -154,18 +178,20 @@ impl<'a> Worker<'a> {
             self.give_up(number, finish.ending);
             return Ok(());
         };
-        let census = &mut self.tally.census;
-        let to_beat = self.queue.lifetime_to_beat().max(census.lifetime_to_beat());
-        let times = to_beat.into()..finish.pattern.generation();
-        unless_out_of_memory(note_lifetime(census, (number, soup), &ash, times, meter))?;
+        let (ash, end, to_beat) = (&ash, finish.pattern.generation(), self.lifetime_to_beat());
+        if end >= to_beat.into() {
+            let contender = Contender { ash, end, to_beat };
+            let lifetime = contender.if_long(contender.lifetime_from(soup, meter))?;
+            self.note_lifetime(number, lifetime);
+        }
         for (apgcode, count) in ash.objects() {
-            census.add_objects(&apgcode, count, number);
+            self.tally.add_objects(&apgcode, count, number);
         }
         Ok(())
     }
 
     fn give_up(&mut self, number: u64, ending: Ending) {
-        let census = &mut self.tally.census;
+        let census = &mut self.tally;
         let fate = match ending {
             Ending::Growing | Ending::Exploded => Fate::Growing,
             _ => Fate::Unsettled,
@@ -174,31 +200,5 @@ impl<'a> Worker<'a> {
         census
             .exploded
             .extend(matches!(ending, Ending::Exploded).then_some(number));
-    }
-}
-
-/// Adds a soup to the longest-lived if it settled within `times`, at whose end it was `ash`.
-fn note_lifetime(
-    census: &mut SoupCensus,
-    (number, soup): (u64, &Pattern),
-    ash: &Ash,
-    Range { start, end }: Range<BigUint>,
-    meter: &mut Meter,
-) -> Result<()> {
-    if start <= end {
-        let just_before = start.checked_sub(&1_u32.into()).unwrap_or_default();
-        let settled_at = onset(soup, ash, just_before..end, meter)?;
-        if settled_at >= start {
-            census.add_lifetime(number, settled_at);
-        }
-    }
-    Ok(())
-}
-
-/// A soup whose lifetime cannot be found in the memory still counts.
-pub(super) fn unless_out_of_memory(outcome: Result<()>) -> Result<()> {
-    match outcome {
-        Err(error) if error.kind() == ErrorKind::OutOfMemory => Ok(()),
-        _ => outcome,
     }
 }

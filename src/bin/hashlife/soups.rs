@@ -101,14 +101,18 @@ pub fn main(args: Args) -> Outcome {
         let (next, name) = (args.first + saved, path.display());
         console::note(format_args!("resuming from soup {next} in {name}"));
     }
-    let found = watch_soups(saved, args.count, |control| {
+    let outcome = watch_soups(saved, args.count, |control| {
         search.run_partial(numbers, control)
-    })?;
+    });
+    let found = match &outcome {
+        Ok(found) => found,
+        Err(error) => error.partial().ok_or_else(|| Failure::new(error))?,
+    };
     let next = args.first + found.soups;
     let printed = if args.style.json {
-        console::print_json(search.summary(args.first, &found))
+        console::print_json(search.summary(args.first, found))
     } else {
-        print(&search, &found, args.max_population)
+        print(&search, found, args.max_population)
     };
     let drawn = (args.gallery.iter()).try_for_each(|path| found.save_gallery(path));
     if !found.out_of_memory.is_empty() {
@@ -118,11 +122,15 @@ pub fn main(args: Args) -> Outcome {
         ));
     }
     let shown = printed.and(drawn.map_err(Failure::from));
-    if next == end {
-        return shown.and_then(|()| signals::check());
-    }
-    let stop = Failure::interrupted(signals::reason());
-    Err(match (&args.long.checkpoint, shown) {
+    let (stop, checkpoint) = match &outcome {
+        Ok(_) if next == end => return shown.and_then(|()| signals::check()),
+        Ok(_) => (
+            Failure::interrupted(signals::reason()),
+            args.long.checkpoint.as_ref(),
+        ),
+        Err(error) => (Failure::new(error), None),
+    };
+    Err(match (checkpoint, shown) {
         (Some(path), shown) => {
             let stop = stop.and(format_args!(
                 "{} soups are saved in {}",
@@ -131,6 +139,7 @@ pub fn main(args: Args) -> Outcome {
             ));
             shown.err().into_iter().fold(stop, Failure::and)
         }
+        (None, Ok(())) if next == end => stop,
         (None, Ok(())) => stop.and(format_args!(
             "go on with --first {next} --count {}",
             end - next

@@ -147,3 +147,30 @@ fn a_checkpoint_serves_one_search_at_a_time() {
     drop(control);
     assert!(refusals[0].to_string().contains("in use"));
 }
+
+#[test]
+#[cfg(unix)]
+fn a_search_whose_folder_vanishes_fails_with_its_tally() {
+    let plain = SoupSearch::new("k_");
+    // The save that fails is the last one, or one on the way.
+    for (count, interval) in [(200, Duration::MAX), (u64::MAX, Duration::from_millis(50))] {
+        let folder = tempfile::tempdir().unwrap();
+        let search = plain.clone().checkpoint(folder.path().join("search.json"));
+        let mut control = Control::new().on_progress(|progress| {
+            if progress.fraction() > 0.0 {
+                let _ = fs::remove_dir_all(&folder);
+            }
+        });
+        let outcome = (search.checkpoint_every(interval)).run_partial(0..count, &mut control);
+        let error = outcome.unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Io);
+        let found = error.partial().unwrap();
+        assert!(found.soups == count || count == u64::MAX);
+        assert_eq!(*found, plain.run(0..found.soups).unwrap());
+    }
+    let refusal = plain
+        .checkpoint("no/such/folder.json")
+        .run(0..1)
+        .unwrap_err();
+    assert!(refusal.partial().is_none());
+}

@@ -52,6 +52,8 @@ fn a_search_is_the_sum_of_its_soups() {
         // The background blinks.
         ("B0134/S01234V", "C1", 20),
         ("B/S", "C1", 12),
+        // Many soups settle long before that is proved.
+        ("B2-ak3ai/S12a", "C1", 150),
     ] {
         let found = search(rule, symmetry).run(0..count).unwrap();
         let expected = one_by_one(rule, symmetry, Budget::default(), 0..count);
@@ -130,6 +132,26 @@ fn a_search_can_be_cancelled() {
     });
     let outcome = SoupSearch::new("a").run_with(0..u64::MAX, &mut control);
     assert_eq!(outcome.unwrap_err().kind(), ErrorKind::Cancelled);
+}
+
+#[test]
+fn a_search_has_its_longest_lived_at_any_moment() {
+    let rule = "B2-ak3ai/S12a";
+    for (threads, soups) in [(1, 1.0), (2, 200.0)] {
+        let cancel = Cancel::new();
+        let mut control = Control::new().cancel_on(&cancel).on_progress(|progress| {
+            if progress.fraction() * 1e9 >= soups {
+                cancel.cancel();
+            }
+        });
+        let search = search(rule, "C1").threads(threads);
+        let error = search.run_with(0..1_000_000_000, &mut control).unwrap_err();
+        let found = error.partial().unwrap();
+        assert_eq!(
+            *found,
+            one_by_one(rule, "C1", Budget::default(), 0..found.soups)
+        );
+    }
 }
 
 #[test]
