@@ -1,18 +1,13 @@
 //! One question for each pattern of a batch, on all cores.
 
-use super::{Census, Identity, Inquiry};
+use super::shares::Shares;
+use super::{Census, Identity, Inquiry, Part};
 use crate::engine::Engine;
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::{Batch, Entry};
 use crate::pattern::Pattern;
 use crate::step::Control;
 use crate::sys::in_order;
-
-/// Fewer threads run if each would have less memory than this.
-const LEAST_SHARE: usize = 32 << 20;
-
-/// Between two patterns, an engine that has more than this starts afresh.
-const KEPT_BYTES: usize = 32 << 20;
 
 /// What came of one pattern of a [`Batch`].
 ///
@@ -41,8 +36,9 @@ impl Inquiry {
     /// [Identifies](Self::identify) each pattern, and gives the answers to `report` in order, each as
     /// soon as it can. A bad pattern gets an answer with its error, and the rest go on.
     ///
-    /// The threads and the memory limit are those of the loader's engine, and the threads share that
-    /// memory equally. [`Loader::cancel_on`](crate::Loader::cancel_on) stops the work.
+    /// The threads and the memory limit are those of the loader's engine. The threads share that
+    /// memory equally, and a pattern that needs more than its share runs again alone, so the answers
+    /// do not depend on their number. [`Loader::cancel_on`](crate::Loader::cancel_on) stops the work.
     ///
     /// ```
     /// let batch = hashlife::Loader::new().read_each("3o!\nbo$2bo$3%!\nxq4_153".as_bytes());
@@ -67,7 +63,18 @@ impl Inquiry {
         self.check()?;
         each(
             batch,
-            &|pattern, control| self.identify_with(pattern, control),
+            &|pattern, is_alone, control| {
+                let mut inquiry = self.clone();
+                inquiry.can_get_more_memory = !is_alone;
+                inquiry.identify_with(pattern, control)
+            },
+            |identity| {
+                let emits = identity
+                    .growth
+                    .iter()
+                    .flat_map(|growth| growth.emits.keys());
+                text_bytes(emits.chain(&identity.apgcode))
+            },
             report,
         )
     }
@@ -93,62 +100,75 @@ impl Inquiry {
     ) -> Result<()> {
         each(
             batch,
-            &|pattern, control| self.census_with(pattern, control),
+            &|pattern, _, control| self.census_with(pattern, control),
+            |census| {
+                let parts = census.parts.iter().flatten().map(Part::bytes);
+                text_bytes(census.objects.keys()) + parts.sum::<usize>()
+            },
             report,
         )
     }
 }
 
-type Question<'a, T> = &'a (dyn Fn(&Pattern, &mut Control<'_>) -> Result<T> + Sync);
+/// What some apgcodes take as the keys of a map.
+fn text_bytes<'a>(codes: impl Iterator<Item = &'a String>) -> usize {
+    codes.map(|code| 3 * size_of::<String>() + code.len()).sum()
+}
 
+/// It is told whether the pattern has all the memory that it can get.
+type Question<'a, T> = &'a (dyn Fn(&Pattern, bool, &mut Control<'_>) -> Result<T> + Sync);
+
+/// `bytes` is about what a result takes.
 fn each<T: Send>(
     batch: Batch<'_>,
     ask: Question<'_, T>,
+    bytes: fn(&T) -> usize,
     mut report: impl FnMut(Answer<T>) -> Result<()> + Send,
 ) -> Result<()> {
-    let (loader, mut entries) = batch.open()?;
-    let whole = loader.engine.clone().unwrap_or_default();
-    let threads = whole
-        .machine
-        .useful_threads()
-        .min(whole.memory_limit() / LEAST_SHARE)
-        .max(1);
-    let limits = Engine::builder()
-        .threads(1)
-        .layers(whole.layers())
-        .memory_limit(whole.memory_limit() / threads);
-    let worker = || {
-        let mut engine = limits.clone().build();
-        let (loader, limits) = (&loader, &limits);
-        move |entry: Entry| {
-            if engine.memory_used() > KEPT_BYTES {
-                engine = limits.clone().build();
-            }
-            let (line, mut name, mut warnings) = (entry.line, None, Vec::new());
-            let result = entry
-                .load(&loader.clone().engine(&engine))
-                .and_then(|loaded| {
-                    (name, warnings) = (loaded.pattern.notes().name.clone(), loaded.warnings);
-                    ask(
-                        &loaded.pattern,
-                        &mut Control::new().cancel_on(&loader.cancel),
-                    )
-                });
-            let result = result.map_err(|error| error.at_line(line));
-            Answer {
-                line,
-                name,
-                warnings,
-                result,
-            }
+    let (loader, entries) = batch.open()?;
+    let shares = &Shares::of(&loader.engine.clone().unwrap_or_default());
+    let attempt = |entry: &Entry, engine: &Engine, is_alone: bool| {
+        let (line, mut name, mut warnings) = (entry.line, None, Vec::new());
+        let result = entry
+            .load(&loader.clone().engine(engine))
+            .and_then(|loaded| {
+                (name, warnings) = (loaded.pattern.notes().name.clone(), loaded.warnings);
+                let control = &mut Control::new().cancel_on(&loader.cancel);
+                ask(&loaded.pattern, is_alone, control)
+            });
+        let size = name.as_ref().map_or(0, String::len) + result.as_ref().map_or(0, bytes);
+        let answer = Answer {
+            line,
+            name,
+            warnings,
+            result: result.map_err(|error| error.at_line(line)),
+        };
+        (answer, size)
+    };
+    let is_cramped = |answer: &Answer<T>| {
+        // The limits on a rule's table follow that on memory.
+        let kind = answer.result.as_ref().err().map(Error::kind);
+        matches!(kind, Some(ErrorKind::OutOfMemory | ErrorKind::Limit))
+    };
+    let work = |(number, entry): (u64, Entry)| {
+        let attempt = |engine: &Engine, is_alone| attempt(&entry, engine, is_alone);
+        shares.run(number, attempt, is_cramped)
+    };
+    let mut pass_on = |(answer, size): (Answer<T>, usize)| {
+        match &answer.result {
+            Err(error) if error.kind() == ErrorKind::Cancelled => Err(Error::cancelled()),
+            _ => report(answer),
         }
+        .map(|()| shares.reported(size))
     };
-    let mut report = |answer: Answer<T>| match &answer.result {
-        Err(error) if error.kind() == ErrorKind::Cancelled => Err(Error::cancelled()),
-        _ => report(answer),
+    let mut jobs = (0..)
+        .zip(entries)
+        .map(|(number, entry)| Ok((number, entry?)));
+    let (closer, in_turn) = (shares.closer(), &mut pass_on);
+    let until_the_end = move |answer| {
+        let _closed_with_this = &closer;
+        in_turn(answer)
     };
-    in_order(threads, &mut entries, worker, &mut report).unwrap_or_else(|| {
-        let mut work = worker();
-        entries.try_for_each(|entry| report(work(entry?)))
-    })
+    in_order(shares.threads, &mut jobs, || work, until_the_end)
+        .unwrap_or_else(|| jobs.try_for_each(|job| pass_on(work(job?))))
 }

@@ -100,11 +100,13 @@ impl Hash for Grower {
     }
 }
 
-/// How `start` grows, which became `last` without repeating.
+/// How `start` grows, which became `last` without repeating. It fails for lack of memory only if
+/// `can_get_more`.
 pub(super) fn grower(
     start: &Pattern,
     last: &Pattern,
     trend: &Trend,
+    can_get_more: bool,
     meter: &mut Meter,
 ) -> Result<Option<Grower>> {
     let Some(exponent) = trend.exponent() else {
@@ -117,7 +119,7 @@ pub(super) fn grower(
     };
     // Lack of memory for this further question must not take the answer to the first away.
     let source = source.or_else(|error| match error.kind() {
-        ErrorKind::OutOfMemory => Ok(None),
+        ErrorKind::OutOfMemory if !can_get_more => Ok(None),
         _ => Err(error),
     })?;
     let Some(Source {

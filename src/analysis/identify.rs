@@ -91,12 +91,12 @@ impl<'a, 'b> Search<'a, 'b> {
     }
 
     /// How the pattern grows, after a [`run`](Self::run) that found no repeat.
-    pub fn growth(&mut self) -> Result<Option<Grower>> {
+    pub fn growth(&mut self, can_get_more_memory: bool) -> Result<Option<Grower>> {
         let Some(trend) = self.trend.take() else {
             return Ok(None);
         };
         let last = self.timeline.at(self.reached, &mut self.meter)?;
-        grower(self.start, &last, &trend, &mut self.meter)
+        grower(self.start, &last, &trend, can_get_more_memory, &mut self.meter)
     }
 
     fn unknown(&self) -> Identity {

@@ -29,6 +29,8 @@ pub struct Inquiry {
     period: Option<u64>,
     stats: bool,
     parts: bool,
+    /// Whether a pattern that lacks memory will be tried again with more.
+    pub(super) can_get_more_memory: bool,
 }
 
 impl Inquiry {
@@ -158,7 +160,7 @@ impl Inquiry {
             Some(period) => search.test(period)?,
             None => search.run()?,
         };
-        identity.growth = search.growth()?;
+        identity.growth = search.growth(self.can_get_more_memory)?;
         let onset = identity.onset.as_ref().filter(|_| self.stats);
         let phase = onset.map(|onset| {
             search

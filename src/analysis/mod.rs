@@ -21,6 +21,7 @@ mod rewind;
 mod separate;
 mod settle;
 mod shape;
+mod shares;
 mod source;
 mod species;
 mod stats;

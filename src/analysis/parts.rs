@@ -18,7 +18,7 @@ use crate::tree::Rect;
 /// `bo$2bo$3o!`, from its middle. It moves right and down.
 const GLIDER: [(i64, i64); 5] = [(0, -1), (1, 0), (-1, 1), (0, 1), (1, 1)];
 
-/// What a part's numbers and apgcode take beside it.
+/// What a part's numbers and a short apgcode take beside it.
 const HEAP_BYTES: usize = 192;
 
 /// An object of a [`Census`](crate::Census), at the census's generation.
@@ -51,6 +51,18 @@ pub struct Part {
     pub timing: Option<BigInt>,
 }
 
+impl Part {
+    /// About what it takes in a list.
+    pub(super) fn bytes(&self) -> usize {
+        size_of::<Self>() + self.heap_bytes()
+    }
+
+    fn heap_bytes(&self) -> usize {
+        let corner_bits = self.bounding_box.x().bits() + self.bounding_box.y().bits();
+        HEAP_BYTES + self.apgcode.len() / 32 * 32 + corner_bits as usize / 128 * 32
+    }
+}
+
 /// The objects of `ash`, whose time 0 is `generation`, from the top down.
 pub(super) fn parts(
     ash: &Ash,
@@ -67,8 +79,9 @@ pub(super) fn parts(
         }
         for ((species, offset), apgcode) in known[&key].iter().zip(&body.species.apgcodes) {
             let object = Body::new(species.clone(), body.locate(*offset));
-            memory.take(HEAP_BYTES)?;
-            memory.push(&mut parts, part(&object, apgcode, generation))?;
+            let part = part(&object, apgcode, generation);
+            memory.take(part.heap_bytes())?;
+            memory.push(&mut parts, part)?;
         }
         meter.tick(body.species.apgcodes.len())?;
     }

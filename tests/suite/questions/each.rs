@@ -232,3 +232,29 @@ fn a_census_of_each_is_that_of_the_pattern() {
     inquiry.census_each(batch, check).unwrap();
     assert_eq!(names.next(), None);
 }
+
+#[test]
+fn a_pattern_that_needs_more_than_a_share_of_the_memory_gets_it_all() {
+    let row = "2o2b".repeat(280);
+    let blocks = format!("{row}${row}3$").repeat(280) + "!\n";
+    let file = format!("3o!\n{blocks}acorn\n{blocks}{blocks}glider\n");
+    let half = engine(32 << 20, 1).parse(&blocks).unwrap().census();
+    assert_eq!(half.unwrap_err().kind(), ErrorKind::OutOfMemory);
+    let censuses = |threads, wanted: usize| {
+        let (loader, mut found) = (Loader::new().engine(&engine(64 << 20, threads)), Vec::new());
+        let batch = loader.read_each(file.as_bytes());
+        let outcome = Inquiry::new().parts(true).census_each(batch, |answer| {
+            found.push(answer.result?);
+            match found.len() == wanted {
+                true => Err(io::Error::other("enough").into()),
+                false => Ok(()),
+            }
+        });
+        (found, outcome.is_ok())
+    };
+    let (alone, is_whole) = censuses(1, 0);
+    assert!(is_whole && alone[4].objects["xs4_33"] == 280 * 280);
+    assert!(censuses(2, 0) == (alone.clone(), true));
+    // Those that wait for their turn end too.
+    assert!(censuses(2, 2) == (alone[..2].into(), false));
+}
