@@ -44,6 +44,15 @@ impl<K: Serialize, V: Serialize, I: Iterator<Item = (K, V)> + Clone> Serialize f
     }
 }
 
+/// A list of these items.
+struct Items<I>(I);
+
+impl<I: Iterator<Item: Serialize> + Clone> Serialize for Items<I> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.clone())
+    }
+}
+
 struct Bounds<'a>(&'a Rect);
 
 impl Serialize for Bounds<'_> {
@@ -259,12 +268,12 @@ impl Serialize for SearchSummary<'_> {
             "objects": found.objects,
             "samples": Entries(samples),
             "unsettled": Entries(fates),
-            "out_of_memory": Vec::from_iter(found.out_of_memory.iter().map(seed)),
+            "out_of_memory": Items(found.out_of_memory.iter().map(seed)),
             "next": Text(u128::from(self.first) + u128::from(found.soups)),
             "symmetry": Text(self.search.symmetry),
-            "longest_lived": Vec::from_iter(lifetimes),
+            "longest_lived": Items(lifetimes),
             "growing": Entries(growing),
-            "exploded": Vec::from_iter(found.exploded.iter().map(seed)),
+            "exploded": Items(found.exploded.iter().map(seed)),
             "explosive": self.search.is_explosive(found),
         })
     }

@@ -1,7 +1,6 @@
 //! `hashlife census`.
 
 use hashlife::{Inquiry, Part};
-use serde_json::json;
 
 use crate::args::Style;
 use crate::failure::Outcome;
@@ -48,7 +47,7 @@ pub fn main(args: Args) -> Outcome {
         return each::print(
             &args.input,
             |batch, report| inquiry.census_each(batch, report),
-            |census| json!(census),
+            |census| census,
         );
     }
     let pattern = args.input.load()?;
@@ -63,7 +62,7 @@ pub fn main(args: Args) -> Outcome {
             ("objects", grouped(census.objects.values().sum::<u64>())),
         ],
         None => [
-            ("stopped at", grouped(&census.generation)),
+            ("gave up at", grouped(&census.generation)),
             ("population", grouped(&census.population)),
         ],
     });

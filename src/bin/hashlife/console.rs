@@ -1,36 +1,39 @@
 //! Standard output and standard error. `println!` panics on a closed pipe, so use these instead.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, BufWriter, StdoutLock, Write};
 
 use serde::Serialize;
 use serde_json::Value;
+use serde_json::ser::{Formatter, Serializer};
 
 use crate::failure::{Failure, Outcome};
 
 /// Writes a result and a newline to standard output.
 pub fn print(text: impl Display) -> Outcome {
-    print_bytes(format!("{text}\n").as_bytes())
+    print_with(|out| writeln!(out, "{text}"))
 }
 
 pub fn print_bytes(bytes: &[u8]) -> Outcome {
-    let mut stdout = io::stdout().lock();
-    let written = stdout.write_all(bytes).and_then(|()| stdout.flush());
+    print_with(|out| out.write_all(bytes))
+}
+
+/// Prints what `write` writes as it comes, so that a long result takes no memory.
+pub fn print_with(write: impl FnOnce(&mut BufWriter<StdoutLock>) -> io::Result<()>) -> Outcome {
+    let mut out = BufWriter::new(io::stdout().lock());
+    let written = write(&mut out).and_then(|()| out.flush());
     written.map_err(cannot_print)
 }
 
 /// Prints one line of JSON.
 pub fn print_json(result: impl Serialize) -> Outcome {
-    let value = serde_json::to_value(result).map_err(cannot_print)?;
-    // JSON may have the controls from U+007F on as they are, but a terminal would obey them.
-    let mut line = String::new();
-    for character in spaced(&value).chars() {
-        match character.is_control() {
-            true => line += &format!("\\u{:04x}", u32::from(character)),
-            false => line.push(character),
-        }
-    }
-    print(line)
+    print_with(|out| write_json(out, result))
+}
+
+/// Writes one line of JSON.
+pub fn write_json(mut out: impl Write, result: impl Serialize) -> io::Result<()> {
+    result.serialize(&mut Serializer::with_formatter(&mut out, Spaced))?;
+    writeln!(out)
 }
 
 /// An object with the fields of two.
@@ -53,33 +56,41 @@ pub fn print_fields(fields: &[(impl AsRef<str>, String)]) -> Outcome {
 
 /// Prints an empty line, any title, and rows in columns, unless there are no rows. The first column
 /// is set to the right. One that is very wide in a few rows does not push the others along.
-pub fn print_table(title: Option<&str>, rows: impl Iterator<Item = Vec<String>>) -> Outcome {
+pub fn print_table(
+    title: Option<&str>,
+    rows: impl Iterator<Item = Vec<String>> + Clone,
+) -> Outcome {
     const WIDEST: usize = 30;
-    let rows = Vec::from_iter(rows);
-    let Some(columns) = rows.first().map(Vec::len) else {
-        return Ok(());
-    };
-    let widths = Vec::from_iter((0..columns).map(|column| {
-        let lengths = rows.iter().map(|row| row[column].len());
-        lengths
-            .filter(|&length| length <= WIDEST)
-            .max()
-            .unwrap_or(WIDEST)
-    }));
-    let mut text = title.map_or(String::new(), |title| format!("\n{title}"));
-    for row in &rows {
-        let mut line = format!("\n{:>1$}", row[0], widths[0]);
-        for (cell, &width) in row
-            .iter()
-            .zip(&widths)
-            .skip(1)
-            .filter(|(_, width)| **width > 0)
-        {
-            line += &format!("  {cell:width$}");
+    let mut widths = Vec::new();
+    for row in rows.clone() {
+        widths.resize(row.len(), None);
+        for (width, cell) in widths.iter_mut().zip(row) {
+            *width = Some(cell.len())
+                .filter(|&length| length <= WIDEST)
+                .max(*width);
         }
-        text += line.trim_end();
     }
-    print(text)
+    let widths = Vec::from_iter(widths.iter().map(|width| width.unwrap_or(WIDEST)));
+    if widths.is_empty() {
+        return Ok(());
+    }
+    print_with(|out| {
+        writeln!(out)?;
+        title.map_or(Ok(()), |title| writeln!(out, "{title}"))?;
+        for row in rows {
+            let mut line = format!("{:>1$}", row[0], widths[0]);
+            for (cell, &width) in row
+                .iter()
+                .zip(&widths)
+                .skip(1)
+                .filter(|(_, width)| **width > 0)
+            {
+                line += &format!("  {cell:width$}");
+            }
+            writeln!(out, "{}", line.trim_end())?;
+        }
+        Ok(())
+    })
 }
 
 pub fn cannot_print(cause: impl Display) -> Failure {
@@ -97,18 +108,31 @@ pub fn note(text: impl Display) {
 }
 
 /// JSON on one line, with a space after each colon and comma.
-fn spaced(value: &Value) -> String {
-    match value {
-        Value::Array(items) => {
-            let items: Vec<_> = items.iter().map(spaced).collect();
-            format!("[{}]", items.join(", "))
+struct Spaced;
+
+impl Formatter for Spaced {
+    fn begin_array_value<W: Write + ?Sized>(&mut self, out: &mut W, first: bool) -> io::Result<()> {
+        out.write_all(if first { b"" } else { b", " })
+    }
+
+    fn begin_object_key<W: Write + ?Sized>(&mut self, out: &mut W, first: bool) -> io::Result<()> {
+        self.begin_array_value(out, first)
+    }
+
+    fn begin_object_value<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        out.write_all(b": ")
+    }
+
+    /// JSON may have the controls from U+007F on as they are, but a terminal would obey them.
+    fn write_string_fragment<W: Write + ?Sized>(
+        &mut self,
+        out: &mut W,
+        mut text: &str,
+    ) -> io::Result<()> {
+        while let Some((at, control)) = text.char_indices().find(|(_, c)| c.is_control()) {
+            write!(out, "{}\\u{:04x}", &text[..at], u32::from(control))?;
+            text = &text[at + control.len_utf8()..];
         }
-        Value::Object(fields) => {
-            let fields: Vec<_> = (fields.iter())
-                .map(|(key, value)| format!("{}: {}", Value::from(key.as_str()), spaced(value)))
-                .collect();
-            format!("{{{}}}", fields.join(", "))
-        }
-        _ => value.to_string(),
+        out.write_all(text.as_bytes())
     }
 }

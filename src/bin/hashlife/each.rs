@@ -1,7 +1,7 @@
 //! `--each`: a line of JSON for each pattern of a file.
 
 use hashlife::{Answer, Batch};
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use crate::console;
 use crate::failure::{Failure, Outcome};
@@ -10,11 +10,21 @@ use crate::numbers::grouped;
 
 type Report<'a, T> = &'a mut (dyn FnMut(Answer<T>) -> hashlife::Result<()> + Send);
 
+#[derive(Serialize)]
+struct Line<J> {
+    line: u64,
+    name: Option<String>,
+    #[serde(flatten)]
+    found: Option<J>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<String>,
+}
+
 /// Prints the answers that `ask` reports. Nothing waits to be saved, so a signal ends it at once.
-pub fn print<T>(
+pub fn print<T, J: Serialize>(
     input: &Input,
     ask: impl FnOnce(Batch<'_>, Report<'_, T>) -> hashlife::Result<()>,
-    to_json: impl Fn(T) -> Value + Sync,
+    to_json: impl Fn(T) -> J + Sync,
 ) -> Outcome {
     let (mut count, mut bad, mut printed) = (0_u64, 0_u64, Ok(()));
     let loader = input.loader();
@@ -24,13 +34,12 @@ pub fn print<T>(
         }
         count += 1;
         bad += u64::from(answer.result.is_err());
-        let found = answer
-            .result
-            .map_or_else(|error| json!({"error": error.to_string()}), &to_json);
-        printed = console::print_json(console::joined(
-            json!({"line": answer.line, "name": answer.name}),
-            found,
-        ));
+        printed = console::print_json(Line {
+            line: answer.line,
+            name: answer.name,
+            error: answer.result.as_ref().err().map(ToString::to_string),
+            found: answer.result.ok().map(&to_json),
+        });
         printed
             .as_ref()
             .map_err(|_| std::io::Error::other("unprinted").into())

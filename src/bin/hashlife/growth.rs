@@ -1,10 +1,13 @@
 //! `hashlife growth`.
 
+use std::cell::RefCell;
+use std::io::{self, BufWriter, Seek};
 use std::path::{Path, PathBuf};
 
 use clap::ValueHint;
 use hashlife::{BigUint, Chart, Pattern, Sample, Series};
-use serde_json::json;
+use serde::{Serialize, Serializer};
+use tempfile::SpooledTempFile;
 
 use crate::args::{Style, When, check_output, has_extension, is_dash};
 use crate::failure::{Failure, Outcome};
@@ -20,8 +23,12 @@ Examples:
 /// The most steps of a series whose step is not given.
 const DEFAULT_STEPS: u32 = 100;
 
-/// Files and JSON are written at the end, so their samples wait in memory, outside the engine's limit.
+/// Files and JSON are written at the end. The samples of files wait in memory, outside the engine's
+/// limit.
 const MAX_SAVED: u32 = 1_000_000;
+
+/// Longer JSON waits in a temporary file.
+const JSON_IN_MEMORY: usize = 1 << 20;
 
 /// List or chart the population and bounding box over a series of generations
 #[derive(clap::Args)]
@@ -73,20 +80,32 @@ pub fn main(args: Args) -> Outcome {
     if is_printed {
         console::print(Sample::CSV_HEADER)?;
     }
-    let (mut growth, mut samples) = (pattern.growth(series), Vec::new());
-    // A bar for each sample, so that none is on the screen when a row is printed.
-    for number in 1_u64.. {
+    let (mut growth, mut samples, mut outcome) = (pattern.growth(series), Vec::new(), Ok(()));
+    let mut take = |number: u64| -> Outcome<Option<Sample>> {
+        // A bar for each sample, so that none is on the screen when a row is printed.
         let label = format!("sample {number}");
-        let Some(sample) = watch(&label, |control| growth.next_with(control)).transpose()? else {
-            break;
-        };
-        if is_printed {
+        let sample = watch(&label, |control| growth.next_with(control)).transpose()?;
+        if let Some(sample) = sample.as_ref().filter(|_| is_printed) {
             console::print(sample.csv_row())?;
         }
-        if is_kept {
-            samples.push(sample);
-        }
-    }
+        samples.extend(sample.iter().filter(|_| !files.is_empty()).cloned());
+        Ok(sample)
+    };
+    let taken = (1..).map_while(|number| {
+        take(number).unwrap_or_else(|failure| {
+            outcome = Err(failure);
+            None
+        })
+    });
+    let json = if args.style.json {
+        Some(spool(&pattern, taken).map_err(|cause| {
+            Failure::new(format_args!("cannot write a temporary file: {cause}"))
+        })?)
+    } else {
+        taken.for_each(drop);
+        None
+    };
+    outcome?;
 
     let chart = Chart::new(&samples)
         .logarithmic(args.factor.is_some())
@@ -98,10 +117,30 @@ pub fn main(args: Args) -> Outcome {
             chart.save(path)?;
         }
     }
-    if args.style.json {
-        console::print_json(json!({"rule": pattern.rule().to_string(), "samples": samples}))?;
+    json.map_or(Ok(()), |mut json| {
+        console::print_with(|out| io::copy(&mut json, out).map(drop))
+    })
+}
+
+/// The JSON of a series, to be printed once the whole is known to be good.
+fn spool<I: Iterator<Item = Sample>>(pattern: &Pattern, samples: I) -> io::Result<SpooledTempFile> {
+    #[derive(Serialize)]
+    struct Report<I: Iterator<Item = Sample>> {
+        rule: String,
+        #[serde(serialize_with = "drain")]
+        samples: RefCell<I>,
     }
-    Ok(())
+    fn drain<S: Serializer>(
+        samples: &RefCell<impl Iterator<Item = Sample>>,
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(&mut *samples.borrow_mut())
+    }
+    let (rule, samples) = (pattern.rule().to_string(), samples.into());
+    let mut text = BufWriter::new(SpooledTempFile::new(JSON_IN_MEMORY));
+    console::write_json(&mut text, Report { rule, samples })?;
+    let mut text = text.into_inner()?;
+    text.rewind().map(|()| text)
 }
 
 impl Args {

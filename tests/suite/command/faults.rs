@@ -142,23 +142,77 @@ fn peak_so_far_kib(running: &Running) -> u64 {
     figures.map_or(0, |(peak, code)| peak - code.saturating_sub(CODE_KIB))
 }
 
+/// The peak of a command and what it prints. That has to be more than a pipe holds, so that the
+/// process lives until all is read.
+fn peak_kib_and_output(shell: &Shell, line: &str) -> (u64, Vec<u8>) {
+    let mut running = shell.start(line);
+    let mut stdout = running.0.stdout.take().unwrap();
+    let (mut peak, mut text) = (0, Vec::new());
+    while std::io::copy(&mut std::io::Read::take(&mut stdout, 16 << 10), &mut text).unwrap() > 0 {
+        peak = peak_so_far_kib(&running).max(peak);
+    }
+    running.wait().ok();
+    (peak, text)
+}
+
+#[test]
+fn long_results_stay_near_the_limit() {
+    let (shell, row) = (Shell::new(), "2o2b".repeat(300));
+    let blocks = format!("{row}${row}3$").repeat(300) + "!\n";
+    shell.write("blocks.rle", &blocks);
+    shell.write("many.txt", blocks.repeat(3));
+    for (limit_mib, arguments, word, count) in [
+        (64, "census blocks.rle --parts --json", "bbox", 90_000),
+        (64, "census blocks.rle --parts", "2 x 2", 90_000),
+        (
+            64,
+            "census many.txt --parts --each --threads 2",
+            "bbox",
+            270_000,
+        ),
+        (4, "growth block -n 5e4 --step 1 --json", "bbox", 50_001),
+    ] {
+        let line = format!("hashlife {arguments} --memory {limit_mib}M");
+        let (peak, text) = peak_kib_and_output(&shell, &line);
+        let allowed = (limit_mib << 10) * 11 / 10 + (16 << 10);
+        assert!((1..=allowed).contains(&peak), "{peak} KiB for {arguments}");
+        assert_eq!(
+            String::from_utf8(text).unwrap().matches(word).count(),
+            count
+        );
+    }
+}
+
+#[test]
+fn a_search_that_cannot_save_still_prints_its_tally() {
+    let (shell, search) = (Shell::new(), "hashlife soups --seed k_ --json");
+    for options in ["-n 300", "-n 1e9 --checkpoint-every 100ms"] {
+        let ended = shell.run(&format!(
+            "ulimit -f 0; {search} {options} --checkpoint a.json"
+        ));
+        let printed: serde_json::Value = serde_json::from_str(&ended.stdout).unwrap();
+        let count = printed["soups"].as_u64().unwrap();
+        assert_eq!(printed, shell.run(&format!("{search} -n {count}")).json());
+        assert_eq!(ended.status, Some(1));
+        assert!(
+            ended
+                .stderr
+                .starts_with("error: cannot write a.json: File too large")
+        );
+        assert_eq!(
+            ended.stderr.contains(&format!("--first {count} ")),
+            options != "-n 300"
+        );
+    }
+}
+
 #[test]
 fn peak_memory_stays_near_the_limit() {
     const LIMIT_KIB: u64 = 16 << 10;
     let shell = Shell::new();
     shell.add_soup(1200);
     let run = "hashlife run soup.rle -n 2000 --format mc";
-    let peak_kib = |options: &str| {
-        // The pattern is more than a pipe holds, so the process lives until all is read.
-        let mut running = shell.start(&format!("{run} {options}"));
-        let mut stdout = running.0.stdout.take().unwrap();
-        let (mut peak, mut text) = (0, Vec::new());
-        while std::io::copy(&mut std::io::Read::take(&mut stdout, 4096), &mut text).unwrap() > 0 {
-            peak = peak_so_far_kib(&running).max(peak);
-        }
-        running.wait().ok();
-        (peak, text)
-    };
+    let peak_kib = |options: &str| peak_kib_and_output(&shell, &format!("{run} {options}"));
     let allowed = LIMIT_KIB + LIMIT_KIB / 10 + (16 << 10);
     let (free, expected): (u64, _) = peak_kib("--memory 1G");
     assert!(free > allowed, "the work is too small to show anything");
