@@ -4,15 +4,19 @@
 //! there are none, or the same cells were there before a wait that came to nothing, the pattern
 //! leaps. Otherwise the wait is halved. So this is HashLife's memo once more, for one column of
 //! spacetime, and a gun that works beside the box costs each of its phases once for each k.
+//!
+//! Once the pattern's future is known, a [`Lookout`] lets it leap to the times that are in doubt.
 
 use num_bigint::{BigInt, BigUint};
-use num_traits::{One, ToPrimitive};
+use num_traits::{One, ToPrimitive, Zero};
 
 use super::budget::Meter;
+use super::cover::Cover;
+use super::foresight::Lookout;
 use crate::error::{Error, ErrorKind, Result};
 use crate::integer::Integer;
 use crate::pattern::{Pattern, generation_count};
-use crate::rule::{Grid, Transition};
+use crate::rule::Transition;
 use crate::step::Control;
 use crate::store::{Allowance, Map};
 use crate::tree::Rect;
@@ -23,6 +27,9 @@ const NEAR: u64 = 8;
 
 /// The memo starts afresh when it has so many entries.
 const MAX_MISSES: usize = 1 << 16;
+
+/// The way to the limit is taken from the start again if that saves more steps than this.
+const MAX_EXTRA_STEPS: u64 = 64;
 
 /// How a wait for a live cell ended. See [`Pattern::until_alive`].
 ///
@@ -86,9 +93,18 @@ impl Pattern {
         if rect.is_empty() {
             return Err(Error::invalid("the box to watch has a side of 0 cells"));
         }
+        let cover = self.rule().grid().map(Cover);
+        let rect = &cover.map_or(rect.clone(), |cover| cover.clip(rect));
+        if rect.is_empty() {
+            return Ok(Arrival {
+                reached: false,
+                pattern: self.advance_with(limit, control)?,
+            });
+        }
         control.part(0.0..1.0, |control| {
             let mut watch = Watch {
                 rect,
+                lookout: Lookout::new(rect),
                 transition: self.rule().transition(),
                 misses: Map::default(),
                 memory: self.read(|store, _| store.allowance()),
@@ -104,6 +120,7 @@ type Wait = (Pattern, u64, bool);
 
 struct Watch<'a, 'b> {
     rect: &'a Rect,
+    lookout: Lookout<'a>,
     transition: Transition,
     /// The waits that came to nothing.
     misses: Map<Wait, ()>,
@@ -114,14 +131,23 @@ struct Watch<'a, 'b> {
 impl Watch<'_, '_> {
     /// Looks at the times from 0 to `limit`, in waits of at least 2^`floor` generations.
     fn wait(&mut self, mut pattern: Pattern, limit: &BigUint, floor: u64) -> Result<Arrival> {
-        let mut time = BigUint::ZERO;
+        let (start, mut time) = (pattern.clone(), BigUint::ZERO);
         // The waits that have been halved, each with its end.
         let mut open: Vec<(Wait, BigUint)> = Vec::new();
         loop {
             let left = limit - &time;
             let longest = (&left + 1_u32).bits() - 1;
             let mut level = time.trailing_zeros().unwrap_or(0).min(longest).max(floor);
-            while let Some(wait) = self.in_doubt(&pattern, level)? {
+            let calm = match floor {
+                0 => BigUint::ZERO,
+                _ => {
+                    let beyond = &left + (BigUint::one() << floor);
+                    self.lookout.calm(&pattern, &beyond, &mut self.meter)? >> floor << floor
+                }
+            };
+            while calm.is_zero()
+                && let Some(wait) = self.in_doubt(&pattern, level)?
+            {
                 if level == 0 {
                     return Ok(Arrival {
                         reached: true,
@@ -142,9 +168,12 @@ impl Watch<'_, '_> {
                 }
                 level -= 1;
             }
-            let stride = BigUint::one() << level;
+            let stride = match calm.is_zero() {
+                true => BigUint::one() << level,
+                false => calm,
+            };
             time += &stride;
-            while let Some((wait, _)) = open.pop_if(|(_, end)| *end == time) {
+            while let Some((wait, _)) = open.pop_if(|(_, end)| *end <= time) {
                 if self.misses.len() == MAX_MISSES
                     || self.memory.insert(&mut self.misses, wait, ()).is_err()
                 {
@@ -152,11 +181,14 @@ impl Watch<'_, '_> {
                 }
             }
             if stride > left {
-                // Only the whole pattern is wanted at the limit.
-                let pattern = if floor > 0 {
-                    self.advance(&pattern, left)?
-                } else {
-                    pattern
+                // Only the whole pattern is wanted at the limit. A step is taken for each bit that
+                // is set, and a round limit less a short time has very many.
+                let pattern = match floor {
+                    0 => pattern,
+                    _ if left.count_ones() > limit.count_ones() + MAX_EXTRA_STEPS => {
+                        self.advance(&start, limit.clone())?
+                    }
+                    _ => self.advance(&pattern, left)?,
                 };
                 return Ok(Arrival {
                     reached: false,
@@ -175,14 +207,16 @@ impl Watch<'_, '_> {
         let causes = self
             .rect
             .widened(((BigInt::one() << level) - 1) * self.transition.reach());
-        let is_whole = level > 0
-            && pattern
-                .rule()
-                .grid()
-                .is_some_and(|grid| crosses_an_edge(&causes, grid));
-        let near = match is_whole {
-            true => pattern.clone(),
-            false => self.with_room(|_| pattern.crop(&causes))?,
+        let boxes = match pattern.rule().grid() {
+            Some(grid) => Cover(grid).boxes(&causes),
+            None => Some(vec![causes]),
+        };
+        let near = match boxes.as_deref() {
+            Some([first, others @ ..]) => self.with_room(|_| {
+                let add = |near: Pattern, rect| near | pattern.crop(rect)?;
+                others.iter().try_fold(pattern.crop(first)?, add)
+            })?,
+            _ => pattern.clone(),
         };
         if near.is_empty() && (level == 0 || !self.transition.is_spontaneous()) {
             return Ok(None);
@@ -212,13 +246,4 @@ impl Watch<'_, '_> {
             outcome => outcome,
         }
     }
-}
-
-/// Whether cells on the far side of the grid may act on those in `rect`.
-fn crosses_an_edge(rect: &Rect, grid: &Grid) -> bool {
-    let crosses = |side: Option<u64>, edge: i64, start: &BigInt, length: &BigInt| {
-        side.is_some_and(|side| *start < edge.into() || start + length > BigInt::from(edge) + side)
-    };
-    crosses(grid.width(), grid.left(), rect.x(), rect.width())
-        || crosses(grid.height(), grid.top(), rect.y(), rect.height())
 }

@@ -217,7 +217,7 @@ impl Ash {
     }
 
     /// The times from `from` on at which two bodies, each left to itself, would touch. Of those
-    /// that come round again and again, it has only the first lap's.
+    /// that come round again and again, it has only those within a lap of time 0.
     pub fn contacts(&self, from: &BigInt, meter: &mut Meter) -> Result<BTreeSet<BigInt>> {
         let gaits: Vec<_> = self.bodies.chunk_by(|a, b| a.gait() == b.gait()).collect();
         let mut times = BTreeSet::new();
@@ -241,7 +241,12 @@ impl Ash {
 
     /// Whether the bodies, each left to itself until `time`, are the cells of `pattern`.
     pub fn foretells(&self, pattern: &Pattern, time: &BigInt, meter: &mut Meter) -> Result<bool> {
-        Ok(self.at(time, pattern, meter)? == *pattern)
+        let cells: usize = self
+            .bodies
+            .iter()
+            .map(|body| body.phase(time).0.len())
+            .sum();
+        Ok(pattern.population() <= cells.into() && self.at(time, pattern, meter)? == *pattern)
     }
 
     /// The bodies, each left to itself until `time`, with the rule and the engine of `pattern`.

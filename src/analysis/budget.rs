@@ -77,6 +77,8 @@ pub(crate) struct Meter<'a, 'b> {
     pub fraction: f64,
     /// The part that the next step is.
     leap: f64,
+    /// The cells that have been handled, in all and since the last report.
+    pub cells: u64,
     unreported_cells: usize,
 }
 
@@ -104,8 +106,19 @@ impl<'a, 'b> Meter<'a, 'b> {
             work_limit: u64::MAX,
             fraction: 0.0,
             leap: 0.0,
+            cells: 0,
             unreported_cells: 0,
         }
+    }
+
+    /// A meter for a side question, with so much `work` of its own, that shows no progress.
+    pub fn aside<T>(&mut self, work: u64, ask: impl FnOnce(Meter) -> Result<T>) -> Result<T> {
+        self.control.part(self.fraction..self.fraction, |control| {
+            ask(Meter {
+                work_limit: work,
+                ..Meter::without_limits(control)
+            })
+        })
     }
 
     pub fn advance(&mut self, pattern: &Pattern, generations: BigUint) -> Result<Pattern> {
@@ -163,10 +176,16 @@ impl<'a, 'b> Meter<'a, 'b> {
 
     /// Notes, free of charge, that `cells` were handled. Fails if the work is cancelled.
     pub fn tick(&mut self, cells: usize) -> Result<()> {
+        self.cells += cells as u64;
         self.unreported_cells += cells;
         if self.unreported_cells < CELLS_PER_REPORT {
             return Ok(());
         }
+        self.report()
+    }
+
+    /// Fails if the work is cancelled.
+    pub fn report(&mut self) -> Result<()> {
         self.unreported_cells = 0;
         self.control.report(self.fraction)
     }

@@ -181,8 +181,9 @@ pub(super) fn census(
         Ending::Unsettled => {}
         Ending::TooLarge => {
             return Err(Error::limit(format!(
-                "the pattern has {} cells, and a census separates at most {MAX_CELLS}",
-                census.population
+                "gave up at generation {}: the pattern has {} cells, and a census separates at \
+                 most {MAX_CELLS}",
+                census.generation, census.population
             )));
         }
     }

@@ -66,6 +66,13 @@ impl Body {
         )
     }
 
+    /// The box around all its cells in the period that starts at time 0.
+    pub fn sweep(&self) -> Rect {
+        let [low, high] = self.species.corners;
+        let [left, top] = self.locate(low);
+        Rect::new(left, top, high.x - low.x + 1, high.y - low.y + 1)
+    }
+
     /// The cells at any time, past or future.
     pub fn cells(&self, time: &BigInt) -> impl Iterator<Item = (BigInt, BigInt)> + use<'_> {
         let (cells, [left, top]) = self.phase(time);
@@ -75,7 +82,7 @@ impl Body {
     }
 
     /// The species' cells at `time`, and how far to move them.
-    fn phase(&self, time: &BigInt) -> (&[Cell], [BigInt; 2]) {
+    pub fn phase(&self, time: &BigInt) -> (&[Cell], [BigInt; 2]) {
         let (period, shift) = self.gait();
         let (laps, phase) = time.div_mod_floor(&period.into());
         let left = &self.position[0] + &laps * shift.x;
@@ -108,7 +115,7 @@ impl Encounter {
     }
 
     /// Adds the times from `from` on at which the two are within reach of each other. If they
-    /// keep pace, it adds those of the lap that starts at 0.
+    /// keep pace, it adds those of the laps that end and start at 0.
     pub fn add_contacts(
         &self,
         [a, b]: [&Body; 2],
@@ -186,7 +193,7 @@ impl Encounter {
                 None => (first, last),
             });
         }
-        Some(laps.unwrap_or_default())
+        Some(laps.unwrap_or(((-1).into(), BigInt::ZERO)))
     }
 }
 

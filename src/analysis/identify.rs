@@ -29,14 +29,18 @@ const FIRST_STRIDE: u64 = 16;
 /// How far round one cell a patch reaches, which is run to rule a period out.
 const PATCH: u32 = 64;
 
+/// A pattern has swollen when its size is this many times as great, and this much more.
+const SWELLING: u32 = 32;
+const SLACK: u32 = 4096;
+
 /// A pattern's fingerprint, and whether its background is alive or its corner is upside down.
 type Look = (u64, bool);
 
 /// After `period` generations the cells are the same, moved by `shift`.
 #[derive(Clone, Copy)]
-struct Repeat {
-    period: u64,
-    shift: (i64, i64),
+pub(super) struct Repeat {
+    pub period: u64,
+    pub shift: (i64, i64),
 }
 
 pub(super) struct Search<'a, 'b> {
@@ -46,9 +50,12 @@ pub(super) struct Search<'a, 'b> {
     pub meter: Meter<'a, 'b>,
     /// When each look was seen.
     looks: Map<Look, u64>,
-    reached: u64,
+    /// The furthest time that has been looked at.
+    pub reached: u64,
     /// That of a search that has found no repeat.
     trend: Option<Trend>,
+    /// It gives up on a pattern with a greater [`size`].
+    max_size: Option<[BigUint; 3]>,
 }
 
 impl<'a, 'b> Search<'a, 'b> {
@@ -61,22 +68,39 @@ impl<'a, 'b> Search<'a, 'b> {
             looks: Map::default(),
             reached: 0,
             trend: None,
+            max_size: None,
+        }
+    }
+
+    /// One that gives up on a pattern that swells or flies apart, as it can hardly come back.
+    pub fn unless_it_swells(self) -> Self {
+        let most = size(self.start).map(|size| size * SWELLING + SLACK);
+        let grid = self.start.rule().grid();
+        let can_swell = grid.is_none_or(|grid| grid.sides().contains(&None));
+        Self {
+            max_size: can_swell.then_some(most),
+            ..self
         }
     }
 
     /// Seeks a cycle within the meter's budget.
     pub fn run(&mut self) -> Result<Identity> {
+        match self.cycle()? {
+            Some((onset, repeat)) => self.describe(onset, repeat),
+            None => Ok(self.unknown()),
+        }
+    }
+
+    /// The time at which the cycle starts and its shortest period, unless the search gives up.
+    pub fn cycle(&mut self) -> Result<Option<(BigUint, Repeat)>> {
         let Some((time, repeat)) = self.find_repeat()? else {
-            return Ok(self.unknown());
+            return Ok(None);
         };
         let repeat = self.shortest(time, repeat)?;
         let onset = bisect(BigUint::ZERO, time.into(), |time| {
             Ok(self.repeat(time, repeat.period)?.is_some())
         })?;
-        match &onset + repeat.period > self.meter.horizon.into() {
-            true => Ok(self.unknown()),
-            false => self.describe(onset, repeat),
-        }
+        Ok((&onset + repeat.period <= self.meter.horizon.into()).then_some((onset, repeat)))
     }
 
     /// Whether the pattern, as it is now, comes back after `period`.
@@ -96,7 +120,13 @@ impl<'a, 'b> Search<'a, 'b> {
             return Ok(None);
         };
         let last = self.timeline.at(self.reached, &mut self.meter)?;
-        grower(self.start, &last, &trend, can_get_more_memory, &mut self.meter)
+        grower(
+            self.start,
+            &last,
+            &trend,
+            can_get_more_memory,
+            &mut self.meter,
+        )
     }
 
     fn unknown(&self) -> Identity {
@@ -159,7 +189,10 @@ impl<'a, 'b> Search<'a, 'b> {
             }
             let remember = |_: &mut Meter| allowance.insert(&mut self.looks, look, time);
             self.meter.with_room(pattern.engine(), remember)?;
-            if self.meter.is_spent() {
+            let has_swollen = |most: &[BigUint; 3]| {
+                (size(&pattern).iter().zip(most)).any(|(size, most)| size > most)
+            };
+            if self.meter.is_spent() || self.max_size.as_ref().is_some_and(has_swollen) {
                 break;
             }
         }
@@ -295,6 +328,19 @@ fn schedule(horizon: u64) -> impl Iterator<Item = u64> {
             time + 1
         })
     })
+}
+
+/// The population, and the width and height of the bounding box, but 0 along a bounded side.
+fn size(pattern: &Pattern) -> [BigUint; 3] {
+    let (bounds, grid) = (pattern.bounding_box(), pattern.rule().grid());
+    let [width, height] = [0, 1].map(|axis| {
+        let is_open = grid.is_none_or(|grid| grid.sides()[axis].is_none());
+        let bounds = bounds.as_ref().filter(|_| is_open);
+        bounds.map_or(BigUint::ZERO, |bounds| {
+            bounds.span(axis).1.magnitude().clone()
+        })
+    });
+    [pattern.population(), width, height]
 }
 
 /// The corner of the bounding box, but 0 along a bounded side, where position matters.

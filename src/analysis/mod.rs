@@ -7,8 +7,10 @@ mod atlas;
 mod budget;
 mod census;
 mod contact;
+mod cover;
 mod cycle;
 mod each;
+mod foresight;
 mod grower;
 mod growth;
 mod identify;
@@ -28,6 +30,7 @@ mod stats;
 mod survey;
 mod timeline;
 mod trend;
+mod untangle;
 
 pub use arrival::Arrival;
 pub use budget::Budget;

@@ -4,16 +4,17 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer as _;
 use num_traits::ToPrimitive;
 
-use super::ash::{Ash, SHORT_WINDOW};
-use super::atlas::Atlas;
+use super::ash::Ash;
 use super::budget::{Budget, Meter};
 use super::contact::Body;
+use super::cover::Cover;
 use super::cycle::MAX_CELLS;
-use super::identify::Search;
+use super::identify::{Repeat, Search};
 use super::settle::check_rule;
-use super::shape::{Cell, clusters, from_first};
+use super::shape::Cell;
 use super::species::Catalogue;
 use super::survey::Survey;
+use super::untangle::untangle;
 use crate::error::{Error, Result};
 use crate::format::common_name;
 use crate::integer::Integer;
@@ -26,6 +27,9 @@ const SPARK_LIFE: u32 = 64;
 
 /// A message names no more objects than this.
 const MAX_NAMED: usize = 3;
+
+/// The cells of an earlier time, or why none were found.
+type Earlier = Result<Pattern, String>;
 
 impl Pattern {
     /// The pattern `generations` earlier, with each spaceship and oscillator moved back on its own.
@@ -41,10 +45,10 @@ impl Pattern {
     ///
     /// # Errors
     ///
-    /// Fails with [`InvalidInput`](crate::ErrorKind::InvalidInput), naming the cause, if some cells
-    /// are no periodic object or two objects would have collided. Where a [census](Self::census) is
-    /// refused, the whole pattern has to be one such object. Fails as [`advance`](Self::advance)
-    /// does, too.
+    /// Fails with [`InvalidInput`](crate::ErrorKind::InvalidInput), naming the cause, if two objects
+    /// would have collided, or the search gives up on cells that it cannot take for periodic objects.
+    /// With more than two states or a longer range, the whole pattern has to be one such object.
+    /// Fails as [`advance`](Self::advance) does, too.
     pub fn rewind(&self, generations: impl Integer) -> Result<Self> {
         self.rewind_with(generations, &mut Control::new())
     }
@@ -70,21 +74,17 @@ impl Pattern {
             return Ok(self.clone());
         }
         control.part(0.0..1.0, |control| {
-            let meter = &mut Meter::without_limits(control);
-            let by_objects =
-                meter.with_room(self.engine(), |meter| by_objects(self, &count, meter))?;
-            let earlier = match by_objects {
-                Ok(earlier) => earlier,
-                Err(cause) => {
-                    as_a_whole(self, &count, control)?.ok_or_else(|| refusal(&count, &cause))?
-                }
+            let earlier = match self.rule().grid() {
+                Some(grid) => on_a_grid(self, Cover(grid), &count, control)?,
+                None => on_the_plane(self, &count, control)?,
             };
+            let earlier = earlier.map_err(|cause| refusal(&count, &cause))?;
             let earlier = dated(earlier, self, &-BigInt::from(count.clone()))?;
             match earlier.advance_with(&count, control)? == *self {
                 true => Ok(earlier.with_notes_of(self)),
                 false => Err(refusal(
                     &count,
-                    "its objects would have disturbed each other",
+                    "its objects, each moved back on its own, do not lead here",
                 )),
             }
         })
@@ -103,41 +103,70 @@ fn dated(cells: Pattern, now: &Pattern, time: &BigInt) -> Result<Pattern> {
     cells.with_generation(generation.max(parity.into()))
 }
 
-/// The cells `count` generations ago, if the whole pattern is in a cycle.
-fn as_a_whole(
+fn on_the_plane(now: &Pattern, count: &BigUint, control: &mut Control<'_>) -> Result<Earlier> {
+    if check_rule(now.rule()).is_err() || now.population() > MAX_CELLS.into() {
+        return Ok(as_a_whole(now, count, control)?.map_err(|cause| {
+            format!("{cause}, and its rule or its size allows no census of its objects")
+        }));
+    }
+    let meter = &mut Meter::without_limits(control);
+    match meter.with_room(now.engine(), |meter| by_objects(now, count, meter))? {
+        // Objects that meet again and again may be one machine.
+        Err(cause) => Ok(as_a_whole(now, count, control)?.map_err(|_| cause)),
+        earlier => Ok(earlier),
+    }
+}
+
+/// Unless the grid is in a cycle, its cells go back on the plane and are wrapped round it again.
+fn on_a_grid(
     now: &Pattern,
+    cover: Cover,
     count: &BigUint,
     control: &mut Control<'_>,
-) -> Result<Option<Pattern>> {
-    control.part(0.0..0.5, |control| {
-        let mut search = Search::new(
-            now,
-            Meter::new(Budget::default(), &Survey::of(now)?, control),
-        );
-        let identity = search.run()?;
-        let cycle = identity.period.zip(identity.displacement);
-        let Some((period, (dx, dy))) = cycle.filter(|_| identity.onset == Some(now.generation()))
-        else {
-            return Ok(None);
-        };
-        let (laps, phase) = (-BigInt::from(count.clone())).div_mod_floor(&period.into());
-        let phase = search.meter.advance(now, phase.into_parts().1)?;
-        phase.translate(&laps * dx, laps * dy).map(Some)
+) -> Result<Earlier> {
+    let whole = as_a_whole(now, count, control)?;
+    if whole.is_ok() {
+        return Ok(whole);
+    }
+    let Some(unfolded) = cover.unfold(now, &mut Meter::without_limits(control))? else {
+        return Ok(whole);
+    };
+    let earlier = match on_the_plane(&unfolded, count, control)? {
+        Ok(earlier) => cover.fold(&earlier, &mut Meter::without_limits(control))?,
+        cause => return Ok(cause),
+    };
+    Ok(match earlier {
+        Some(earlier) => Ok(earlier.with_rule(now.rule().clone())?),
+        None => Err(format!(
+            "it would have had cells beyond the edge of {}",
+            cover.0
+        )),
     })
 }
 
-/// The cells `count` generations ago, or why the pattern cannot be taken apart into objects.
-fn by_objects(
-    now: &Pattern,
-    count: &BigUint,
-    meter: &mut Meter,
-) -> Result<Result<Pattern, String>> {
-    let stepper = check_rule(now.rule())
-        .ok()
-        .filter(|_| now.population() <= MAX_CELLS.into());
-    let Some(stepper) = stepper else {
-        return Ok(Err("the pattern is not in a cycle as a whole, and its rule or its size allows no census of its objects".into()));
-    };
+/// If the whole pattern is in a cycle.
+fn as_a_whole(now: &Pattern, count: &BigUint, control: &mut Control<'_>) -> Result<Earlier> {
+    control.part(0.0..0.5, |control| {
+        let meter = Meter::new(Budget::default(), &Survey::of(now)?, control);
+        let mut search = Search::new(now, meter).unless_it_swells();
+        let Some((onset, Repeat { period, shift })) = search.cycle()? else {
+            return Ok(Err(format!(
+                "gave up looking for a cycle of the whole pattern after {} generations",
+                search.reached
+            )));
+        };
+        if onset != BigUint::ZERO {
+            return Ok(Err("the pattern is not in a cycle as a whole".into()));
+        }
+        let (laps, phase) = (-BigInt::from(count.clone())).div_mod_floor(&period.into());
+        let phase = search.meter.advance(now, phase.into_parts().1)?;
+        phase.translate(&laps * shift.0, laps * shift.1).map(Ok)
+    })
+}
+
+/// For a pattern that allows a census.
+fn by_objects(now: &Pattern, count: &BigUint, meter: &mut Meter) -> Result<Earlier> {
+    let stepper = check_rule(now.rule())?;
     // Objects are known by their cells at an even generation.
     let lead = u32::from(stepper.blinks() && now.generation().bit(0));
     let even = meter.advance(now, lead.into())?;
@@ -145,7 +174,8 @@ fn by_objects(
         Ok(ash) => ash,
         Err(misfit) => {
             return Ok(Err(format!(
-                "the cells in the box {misfit} are no still life, oscillator or spaceship"
+                "gave up on the cells in the box {misfit}, in which it found no still life, \
+                 oscillator or spaceship to move back"
             )));
         }
     };
@@ -165,48 +195,39 @@ fn by_objects(
             let surprises = past.surprises(&time, 1, meter)?;
             if let Some((x, y)) = surprises.cells().next() {
                 let (names, most) = (past.names_near(&x, &y, &time), &end - &time - 1);
-                return Err(refusal(
-                    count,
-                    &format!("{names} would have collided, so it goes back by {most} at most"),
-                ));
+                return Ok(Err(format!(
+                    "{names} would have collided, so it goes back by {most} at most"
+                )));
             }
         }
     }
     past.at(&start, meter).map(Ok)
 }
 
-/// The bodies of a pattern, which may be about to collide, or the box around cells that are none.
+/// The bodies of a pattern, which may be about to collide, or the box around cells in which none
+/// was found.
 fn objects(
     pattern: &Pattern,
     catalogue: &mut Catalogue,
     meter: &mut Meter,
 ) -> Result<Result<Ash, Rect>> {
-    if let Ok(ash) = Ash::take_apart(pattern, catalogue, meter)? {
-        return Ok(Ok(ash));
-    }
-    // That groups cells by their future. So spaceships are taken out first, by their looks.
-    let mut memory = catalogue.allowance();
-    let (atlas, cells) = Atlas::of(pattern, &mut memory, meter)?;
-    let mut ships = Vec::new();
-    let mut take_ship = |mut cells: Vec<Cell>, meter: &mut Meter| {
-        let place = atlas.locate(from_first(&mut cells));
-        let species = catalogue.look_up(cells, SHORT_WINDOW, meter)?;
-        let ship = species
-            .clone()
-            .filter(|species| species.cycle.shift != Cell::ZERO);
-        ships.extend(ship.map(|species| Body::new(species, place)));
-        Ok::<_, Error>(species.is_some())
+    let mut misfit = match Ash::take_apart(pattern, catalogue, meter)? {
+        Ok(ash) => return Ok(Ok(ash)),
+        Err(misfit) => misfit,
     };
-    for cluster in clusters(&cells, true, meter)? {
-        if !take_ship(cluster.clone(), meter)? {
-            for piece in clusters(&cluster, false, meter)? {
-                take_ship(piece, meter)?;
-            }
+    // That groups cells by their future, so it is better at long periods once the ships are out.
+    let (bodies, is_whole) = untangle(pattern, catalogue, meter)?;
+    let (ships, others): (Vec<_>, Vec<_>) =
+        (bodies.into_iter()).partition(|body| body.gait().1 != Cell::ZERO);
+    if !ships.is_empty() {
+        let ship_cells = ships.iter().flat_map(|ship| ship.cells(&BigInt::ZERO));
+        let rest = (pattern - pattern.engine().pattern(ship_cells)?)?;
+        match Ash::take_apart(&rest, catalogue, meter)? {
+            Ok(ash) => return Ok(Ok(ash.and(ships))),
+            Err(smaller) => misfit = smaller,
         }
     }
-    let ship_cells = ships.iter().flat_map(|ship| ship.cells(&BigInt::ZERO));
-    let rest = (pattern - pattern.engine().pattern(ship_cells)?)?;
-    Ok(Ash::take_apart(&rest, catalogue, meter)?.map(|ash| ash.and(ships)))
+    Ok((is_whole.then(|| Ash::of(others).and(ships))).ok_or(misfit))
 }
 
 /// The objects of a pattern, each left to itself.

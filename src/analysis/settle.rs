@@ -85,7 +85,7 @@ pub(crate) fn settle(
             let work = |meter: &mut Meter| attempt(&pattern, patience, catalogue, meter);
             match meter.with_room(pattern.engine(), work)? {
                 Attempt::Settled(ash) => break Ending::Settled(ash),
-                Attempt::Coasts(time) if !is_last => pattern = meter.advance(&pattern, time)?,
+                Attempt::Coasts(_, time) if !is_last => pattern = meter.advance(&pattern, time)?,
                 _ => {}
             }
         }
@@ -105,15 +105,15 @@ pub(crate) fn settle(
     Ok(Finish { ending, pattern })
 }
 
-enum Attempt {
+pub(super) enum Attempt {
     Settled(Ash),
     /// Nothing happens for this many generations, and then two bodies touch.
-    Coasts(BigUint),
+    Coasts(Ash, BigUint),
     Failed,
 }
 
 /// Bodies that touch within `patience` are followed further, as they may be one oscillator.
-fn attempt(
+pub(super) fn attempt(
     pattern: &Pattern,
     patience: u64,
     catalogue: &mut Catalogue,
@@ -124,7 +124,7 @@ fn attempt(
         match ash.contacts(&BigInt::ZERO, meter)?.pop_first() {
             None => return Ok(Attempt::Settled(ash)),
             Some(time) if time < patience.into() => {}
-            Some(time) => return Ok(Attempt::Coasts(time.into_parts().1)),
+            Some(time) => return Ok(Attempt::Coasts(ash, time.into_parts().1)),
         }
     }
     Ok(Attempt::Failed)

@@ -104,6 +104,11 @@ impl Rect {
         )
     }
 
+    /// The first column and the width for axis 0, and otherwise the first row and the height.
+    pub(crate) fn span(&self, axis: usize) -> (&BigInt, &BigInt) {
+        [(&self.x, &self.width), (&self.y, &self.height)][axis]
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.width.is_zero() || self.height.is_zero()
     }

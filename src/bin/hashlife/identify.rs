@@ -110,7 +110,7 @@ fn displacement(shift: Option<(i64, i64)>) -> Option<String> {
 fn cycle_fields(identity: &Identity, is_one_leap: bool) -> Fields {
     let no_repeat = || match (grouped(identity.searched), is_one_leap) {
         (count, true) => format!("one leap of {count} generations, which gives other cells"),
-        (count, false) => format!("{count} generations, without finding a repeat"),
+        (count, false) => format!("{count} generations, and gave up without finding a repeat"),
     };
     vec![
         ("kind", Some(identity.kind.to_string())),
