@@ -53,6 +53,7 @@ impl Pattern {
     /// Advances to the first generation with a live cell in `rect`, but by `limit` at most.
     ///
     /// That may be the present one. No generation is overlooked, however briefly the cell lives.
+    /// A mark of History and its kin is no live cell.
     ///
     /// ```
     /// use hashlife::{Pattern, Rect};
@@ -93,8 +94,17 @@ impl Pattern {
         if rect.is_empty() {
             return Err(Error::invalid("the box to watch has a side of 0 cells"));
         }
-        let cover = self.rule().grid().map(Cover);
-        let rect = &cover.map_or(rect.clone(), |cover| cover.clip(rect));
+        let living = self.without_marks()?;
+        if living.rule() != self.rule() {
+            let Arrival { reached, pattern } = control.part(0.0..0.5, |control| {
+                living.until_alive_with(rect, &limit, control)
+            })?;
+            let wait = pattern.generation() - self.generation();
+            let pattern = control.part(0.5..1.0, |control| self.advance_with(wait, control))?;
+            return Ok(Arrival { reached, pattern });
+        }
+        let cover = Cover::of(self.rule());
+        let rect = &(cover.as_ref()).map_or(rect.clone(), |cover| cover.clip(rect));
         if rect.is_empty() {
             return Ok(Arrival {
                 reached: false,
@@ -104,6 +114,7 @@ impl Pattern {
         control.part(0.0..1.0, |control| {
             let mut watch = Watch {
                 rect,
+                cover: cover.as_ref(),
                 lookout: Lookout::new(rect),
                 transition: self.rule().transition(),
                 misses: Map::default(),
@@ -120,6 +131,7 @@ type Wait = (Pattern, u64, bool);
 
 struct Watch<'a, 'b> {
     rect: &'a Rect,
+    cover: Option<&'a Cover<'a>>,
     lookout: Lookout<'a>,
     transition: Transition,
     /// The waits that came to nothing.
@@ -207,17 +219,11 @@ impl Watch<'_, '_> {
         let causes = self
             .rect
             .widened(((BigInt::one() << level) - 1) * self.transition.reach());
-        let boxes = match pattern.rule().grid() {
-            Some(grid) => Cover(grid).boxes(&causes),
-            None => Some(vec![causes]),
-        };
-        let near = match boxes.as_deref() {
-            Some([first, others @ ..]) => self.with_room(|_| {
-                let add = |near: Pattern, rect| near | pattern.crop(rect)?;
-                others.iter().try_fold(pattern.crop(first)?, add)
-            })?,
-            _ => pattern.clone(),
-        };
+        let cover = self.cover;
+        let near = self.with_room(|_| match cover {
+            Some(cover) => cover.seen_in(pattern, &causes),
+            None => pattern.crop(&causes),
+        })?;
         if near.is_empty() && (level == 0 || !self.transition.is_spontaneous()) {
             return Ok(None);
         }

@@ -164,7 +164,7 @@ fn of_whole(
             Search::new(start, meter).cycle()
         })
     };
-    let (time, cover) = (BigInt::from(now.generation()), now.rule().grid().map(Cover));
+    let time = BigInt::from(now.generation());
     if let Some((onset, Repeat { period, shift })) = cycle(now, meter)? {
         let first = meter.advance(now, onset)?;
         let (start, reach) = (
@@ -176,7 +176,8 @@ fn of_whole(
             let sweep = bounds.widened(BigInt::from(period) * reach);
             // Across a tube it may be anywhere.
             let [(x, width), (y, height)] = [0, 1].map(|axis| {
-                let is_bounded = cover.is_some_and(|cover| cover.0.sides()[axis].is_some());
+                let is_bounded =
+                    (now.rule().grid()).is_some_and(|grid| grid.sides()[axis].is_some());
                 if is_bounded { rect } else { &sweep }.span(axis)
             });
             Rect::new(x, y, width, height)
@@ -187,7 +188,7 @@ fn of_whole(
         return Ok(Some(Foresight { doubts, end: None }));
     }
     // A ship takes too long to come round a large grid for that, but its gait tells when it will.
-    if let Some(cover) = cover
+    if let Some(cover) = Cover::of(now.rule())
         && let Some(unfolded) = cover.unfold(now, meter)?
         && let Some((_, repeat)) = cycle(&unfolded, meter)?
         && let period = cover.moves_round(repeat.shift) * repeat.period

@@ -36,6 +36,7 @@ impl Pattern {
     ///
     /// They may be about to collide, as in a glider synthesis. The result is checked by running it
     /// forward. Its generation is that much lower, but not below 0, or 1 where the parity matters.
+    /// The marks of History and its kin have no past, so the result has the living cells alone.
     ///
     /// ```
     /// let glider = hashlife::Pattern::named("glider")?;
@@ -70,18 +71,19 @@ impl Pattern {
         control: &mut Control<'_>,
     ) -> Result<Self> {
         let count = generation_count(generations.into_big())?;
+        let now = &self.without_marks()?;
         if count == BigUint::ZERO {
-            return Ok(self.clone());
+            return Ok(now.clone());
         }
         control.part(0.0..1.0, |control| {
-            let earlier = match self.rule().grid() {
-                Some(grid) => on_a_grid(self, Cover(grid), &count, control)?,
-                None => on_the_plane(self, &count, control)?,
+            let earlier = match Cover::of(now.rule()) {
+                Some(cover) => on_a_grid(now, &cover, &count, control)?,
+                None => on_the_plane(now, &count, control)?,
             };
             let earlier = earlier.map_err(|cause| refusal(&count, &cause))?;
-            let earlier = dated(earlier, self, &-BigInt::from(count.clone()))?;
-            match earlier.advance_with(&count, control)? == *self {
-                true => Ok(earlier.with_notes_of(self)),
+            let earlier = dated(earlier, now, &-BigInt::from(count.clone()))?;
+            match earlier.advance_with(&count, control)? == *now {
+                true => Ok(earlier.with_notes_of(now)),
                 false => Err(refusal(
                     &count,
                     "its objects, each moved back on its own, do not lead here",
@@ -120,7 +122,7 @@ fn on_the_plane(now: &Pattern, count: &BigUint, control: &mut Control<'_>) -> Re
 /// Unless the grid is in a cycle, its cells go back on the plane and are wrapped round it again.
 fn on_a_grid(
     now: &Pattern,
-    cover: Cover,
+    cover: &Cover,
     count: &BigUint,
     control: &mut Control<'_>,
 ) -> Result<Earlier> {
@@ -132,14 +134,14 @@ fn on_a_grid(
         return Ok(whole);
     };
     let earlier = match on_the_plane(&unfolded, count, control)? {
-        Ok(earlier) => cover.fold(&earlier, &mut Meter::without_limits(control))?,
+        Ok(earlier) => cover.fold(&earlier)?,
         cause => return Ok(cause),
     };
     Ok(match earlier {
         Some(earlier) => Ok(earlier.with_rule(now.rule().clone())?),
         None => Err(format!(
             "it would have had cells beyond the edge of {}",
-            cover.0
+            cover.grid
         )),
     })
 }

@@ -1,5 +1,6 @@
 //! Keeping cells on a bounded grid. None is ever dropped: it is wrapped, placed or refused.
 
+use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 use super::Pattern;
@@ -49,6 +50,15 @@ impl Pattern {
             }
             _ => Ok(wrapped),
         }
+    }
+
+    /// These cells of the plane as a grid's, with all that is seen beyond its edges, up to a margin
+    /// on each axis.
+    pub(crate) fn surrounded(&self, tiling: &Tiling, margins: [BigInt; 2]) -> Result<Self> {
+        Ok(Self {
+            cells: tiling.surround(&self.engine.machine, &self.cells, margins)?,
+            ..self.clone()
+        })
     }
 
     /// The cells where they are if that is on the grid, and otherwise centred on it.

@@ -83,11 +83,8 @@ impl Pattern {
         margin: u32,
         control: &mut Control<'_>,
     ) -> Result<Self> {
-        let surround = |pattern: &Self| {
-            let margins = [bounds.width(), bounds.height()].map(|size| size + margin);
-            let tiled = tiling.surround(&self.engine.machine, &pattern.cells, margins);
-            tiled.map(|cells| self.on_the_plane(cells))
-        };
+        let margins = [bounds.width(), bounds.height()].map(|size| size + margin);
+        let surround = |pattern: &Self| pattern.surrounded(tiling, margins.clone());
         // An occurrence on a seam shows at two edges. It counts where this corner is on the grid.
         let below_top = match tiling.grid.topology() {
             Topology::Sphere => bounds.height() - 1,

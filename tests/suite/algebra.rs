@@ -199,8 +199,8 @@ fn results_keep_the_rule_and_stay_on_its_grid() -> Result<()> {
         .parse::<Pattern>()?
         .with_rule("B36/S23:P8,8".parse()?)?
         .with_generation(5)?;
-    assert_eq!(row.translate(2, 0)?.to_vec::<i32>()?, [(2, 0), (3, 0)]);
-    let long = (&row | "9o!".parse::<Pattern>()?)?;
+    assert!(row.translate(2, 0).is_err() && (&row | "9o!".parse::<Pattern>()?).is_err());
+    let long = (&row | "4o!".parse::<Pattern>()?)?;
     assert_eq!((long.rule(), long.generation()), (row.rule(), 5_u32.into()));
     assert_eq!(long.bounding_box(), Some(Rect::new(0, 0, 4, 1)));
     assert_ne!(row, "3o!".parse()?);

@@ -57,9 +57,12 @@ pub fn pattern_with(
         (start, all.max().unwrap_or(0) + 1 - start)
     };
     let ((left, width), (top, height)) = (span(|cell| cell.0), span(|cell| cell.1));
-    let mut rows = vec![0; (width * height) as usize];
+    // An array holds true states, and `cells` are those that differ from the background.
+    let empty = super::parse("!").with_rule(rule.clone()).unwrap();
+    let background = u8::from(rule.states() == 2 && empty.is_background_alive());
+    let mut rows = vec![background; (width * height) as usize];
     for (&(x, y), &state) in cells {
-        rows[((y - top) * width + x - left) as usize] = state;
+        rows[((y - top) * width + x - left) as usize] = state ^ background;
     }
     let window = hashlife::Rect::new(left, top, width, height);
     engine.state_pattern(&window, &rows, rule).unwrap()
