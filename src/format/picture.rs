@@ -41,7 +41,21 @@ pub(super) struct Style {
     /// The first row with a blank between marks, and the first with two marks side by side.
     spaced_row: Option<u64>,
     tight_row: Option<u64>,
-    indents: Option<(usize, usize)>,
+    last_row: Option<Row>,
+    /// The first row that is indented otherwise than the one above. Pasted text often loses the
+    /// indentation of its first row, so the second counts only if it is the last or goes left.
+    shifted_row: Option<u64>,
+    indented_second_row: Option<u64>,
+    is_ragged: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Row {
+    /// Counted from 0.
+    index: u64,
+    indent: usize,
+    /// Without the indentation.
+    width: usize,
 }
 
 impl Style {
@@ -74,8 +88,20 @@ impl Style {
             .iter()
             .take_while(|byte| b" \t".contains(byte))
             .count();
-        let (least, most) = self.indents.unwrap_or((indent, indent));
-        self.indents = Some((least.min(indent), most.max(indent)));
+        let (mut index, width) = (0, characters(line.text()).count());
+        if let Some(above) = self.last_row {
+            index = above.index + 1;
+            self.is_ragged |= width != above.width;
+            self.indented_second_row = (index == 1 && indent > above.indent).then_some(line.number);
+            if indent != above.indent && self.indented_second_row.is_none() {
+                self.shifted_row.get_or_insert(line.number);
+            }
+        }
+        self.last_row = Some(Row {
+            index,
+            indent,
+            width,
+        });
         let mut after_mark = false;
         for character in characters(line.text()) {
             let mark = mark(character);
@@ -96,7 +122,7 @@ impl Style {
         }
     }
 
-    fn check(&self, facts: &mut Facts<'_>) -> Result<()> {
+    fn check(&self) -> Result<()> {
         match (
             self.has_dead_marks,
             &self.live_marks[..],
@@ -110,10 +136,14 @@ impl Style {
                 "a blank among the cells may or may not be a dead cell: use `.`",
             )
             .at_line(spaced)),
-            (true, ..) if self.indents.is_some_and(|(least, most)| least < most) => {
-                facts.warn("the rows are indented differently; the indentation is ignored");
-                Ok(())
-            }
+            (true, ..) if self.is_ragged => match self.shifted_row.or(self.indented_second_row) {
+                Some(shifted) => Err(Error::invalid(
+                    "this row is indented otherwise than the one above, and the blanks may or may \
+                     not be dead cells: use `.`",
+                )
+                .at_line(shifted)),
+                None => Ok(()),
+            },
             _ => Ok(()),
         }
     }
@@ -126,7 +156,7 @@ pub(super) fn read(
     pen: &mut Pen,
     facts: &mut Facts<'_>,
 ) -> Result<()> {
-    style.check(facts)?;
+    style.check()?;
     facts.placement = Placement::Loose;
     // With no live mark, a digit is more likely a cell than a count.
     let has_counts = may_count && !style.live_marks.is_empty();

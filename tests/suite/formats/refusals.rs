@@ -109,6 +109,9 @@ fn broken_and_ambiguous_input_names_the_cause_and_the_line() {
         (".Q.\n.O.", Some(1), "'Q'"),
         ("xoo\noxx", None, "either could be dead"),
         ("OO.\nO O", Some(2), "blank"),
+        (" O\n..O\nOOO", Some(2), "indented"),
+        (".O\n  O\nOOO", Some(3), "indented"),
+        (".O\n  O", Some(2), "indented"),
         ("#Life 1.06\n1 2\n3", Some(3), "two coordinates"),
         (
             "#MCell\n#GAME Generations\n#RULE 345/2/999\n#L A",

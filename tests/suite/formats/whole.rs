@@ -154,3 +154,10 @@ fn mcell_is_refused_where_golly_would_evolve_it_differently() {
         assert_eq!(parse(&text(&pattern, Format::MCell)), pattern);
     }
 }
+
+#[test]
+fn uneven_indentation_is_ignored_where_it_cannot_stand_for_cells() {
+    for picture in [".O.\n   ..O\n OOO", ".O\n    ..O\n    OOO"] {
+        assert_eq!(parse(picture), glider());
+    }
+}
