@@ -58,7 +58,7 @@ pub fn pattern_with(
     };
     let ((left, width), (top, height)) = (span(|cell| cell.0), span(|cell| cell.1));
     // An array holds true states, and `cells` are those that differ from the background.
-    let empty = super::parse("!").with_rule(rule.clone()).unwrap();
+    let empty = engine.parse("!").unwrap().with_rule(rule.clone()).unwrap();
     let background = u8::from(rule.states() == 2 && empty.is_background_alive());
     let mut rows = vec![background; (width * height) as usize];
     for (&(x, y), &state) in cells {
