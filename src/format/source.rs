@@ -4,9 +4,9 @@ use std::fs::File;
 use std::io::{self, BufReader, Cursor, Read, Seek, Write};
 use std::path::Path;
 
+use encoding_rs_io::DecodeReaderBytes;
 use flate2::bufread::MultiGzDecoder;
 
-use crate::sys::Transcoder;
 use crate::{Cancel, Engine, Error, Result};
 
 const MAX_FILE_BYTES: u64 = 64 << 30;
@@ -224,7 +224,7 @@ fn refuse_binary(head: &[u8]) -> Result<()> {
 /// Turns UTF-16 into UTF-8. The decoder takes the byte order from `mark`, which it removes, so the
 /// text comes out as it would from a UTF-8 file: with its own mark if it has one.
 fn from_utf16<'a>(mark: &'static [u8], bytes: Bytes<'a>) -> Bytes<'a> {
-    Box::new(Transcoder::new(mark.chain(bytes)))
+    Box::new(DecodeReaderBytes::new(mark.chain(bytes)))
 }
 
 #[cfg(test)]

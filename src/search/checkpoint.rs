@@ -155,7 +155,7 @@ impl File {
         }
         let failure = |cause: io::Error| Error::from(cause).context(self.path.display());
         let file = std::fs::File::open(&self.path).map_err(failure)?;
-        let text = BufReader::new(crate::sys::Transcoder::new(file));
+        let text = BufReader::new(encoding_rs_io::DecodeReaderBytes::new(file));
         let value: Value = serde_json::from_reader(text).map_err(|error| match error.is_io() {
             true => failure(error.into()),
             false => damaged(),

@@ -11,8 +11,6 @@ mod hosted;
 #[cfg(not(any(unix, windows)))]
 mod plain;
 mod prefetch;
-#[cfg(any(test, not(any(unix, windows))))]
-mod transcoder;
 pub(crate) mod unnamed;
 
 pub(crate) use buffer::{Buffer, Pager, Refused};
@@ -25,6 +23,5 @@ use plain as system;
 pub(crate) use prefetch::{prefetch, prefetch_line, touch};
 use system::{HAS_CLOCK, Pages};
 pub(crate) use system::{
-    HAS_FILES, Instant, Team, Transcoder, can_spare, cores, in_order, memory_size, on_large_stack,
-    supervise,
+    HAS_FILES, Instant, Team, can_spare, cores, in_order, memory_size, on_large_stack, supervise,
 };

@@ -6,7 +6,6 @@ use std::ops::Range;
 use std::time::Duration;
 
 use super::Refused;
-pub(crate) use super::transcoder::Transcoder;
 
 /// What is assumed of the memory: half of what 32 bits can address.
 const MEMORY_BYTES: u64 = 2 << 30;

@@ -9,8 +9,8 @@ import { gzipSync } from "node:zlib";
 import { expect, test } from "@playwright/test";
 import { buildSync } from "esbuild";
 
-test("the module is under 600 KB gzipped", () => {
-  expect(gzipSync(readFileSync("dist/hashlife.js")).length).toBeLessThan(600_000);
+test("the module is under 800 KB gzipped", () => {
+  expect(gzipSync(readFileSync("dist/hashlife.js")).length).toBeLessThan(800_000);
 });
 
 test("it runs in Node, through a bundler and in a plain page, and has types", async ({ page }) => {

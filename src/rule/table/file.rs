@@ -7,7 +7,6 @@ use std::path::Path;
 use super::{Room, Table, lines, tree};
 use crate::error::{Error, Result};
 use crate::rule::parse::{quote, split};
-use crate::sys::Transcoder;
 
 /// Those of rule files, in the order that they are tried in.
 pub(in crate::rule) const EXTENSIONS: [&str; 3] = ["rule", "table", "tree"];
@@ -84,7 +83,7 @@ impl File {
     pub fn from_stream(path: &Path, stream: impl Read, room: usize) -> Result<Self> {
         let read = || {
             let (most, mut bytes) = (room / ROOM_PER_BYTE, Vec::new());
-            Transcoder::new(stream)
+            encoding_rs_io::DecodeReaderBytes::new(stream)
                 .take(most as u64 + 1)
                 .read_to_end(&mut bytes)?;
             if bytes.len() > most {

@@ -15,6 +15,3 @@ pub(crate) use threads::{cores, in_order, on_large_stack, supervise};
 
 pub(super) const HAS_CLOCK: bool = true;
 pub(crate) const HAS_FILES: bool = true;
-
-/// Turns UTF-16 with a mark into UTF-8.
-pub(crate) type Transcoder<R> = encoding_rs_io::DecodeReaderBytes<R, Vec<u8>>;
