@@ -149,10 +149,10 @@ impl Surface {
         let Some(live) = tree.bounding_box(store) else {
             return BigUint::ZERO;
         };
-        let spans = [(live.x(), live.width()), (live.y(), live.height())];
         let gaps = (0..2).filter_map(|axis| {
-            let before: BigInt = spans[axis].0 - self.grid.start()[axis];
-            let after = self.grid.sides()[axis]? - spans[axis].1 - &before;
+            let (start, length) = live.span(axis);
+            let before: BigInt = start - self.grid.start()[axis];
+            let after = self.grid.sides()[axis]? - length - &before;
             before.min(after).try_into().ok()
         });
         gaps.min().unwrap_or_default()

@@ -56,7 +56,7 @@ impl Torus {
             slide(store, tree, 1 - axis, &shift)
         };
         while let Some(rect) = tree.bounding_box(store) {
-            let (low, length) = [(rect.x(), rect.width()), (rect.y(), rect.height())][axis];
+            let (low, length) = rect.span(axis);
             let high = low + length;
             let [first, last] =
                 [low.clone(), &high - 1].map(|at| (at - self.start[axis]).div_floor(&side));
