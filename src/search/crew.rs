@@ -22,13 +22,13 @@ const THREAD_OVERHEAD: usize = 16 << 20;
 /// The time between two reports of progress.
 const POLL: Duration = Duration::from_millis(20);
 
-/// The census of an unbroken range from the first of `numbers`, and the error that cut it short or
-/// kept it from being saved.
+/// The census of `numbers`. An error that cuts it short or keeps it from being saved has that of an
+/// unbroken range from the first.
 pub(super) fn search(
     search: &SoupSearch,
     numbers: Range<u64>,
     control: &mut Control<'_>,
-) -> Result<(SoupCensus, Result<()>)> {
+) -> Result<SoupCensus> {
     let ledger = search.ledger(numbers.clone())?;
     let queue = &Queue::new(numbers, ledger.found().soups);
     let mut chief = Chief {
@@ -44,7 +44,11 @@ pub(super) fn search(
         Err(error) if error.kind() == ErrorKind::Io => Err(error),
         outcome => chief.ledger.save().and(outcome),
     };
-    Ok((chief.ledger.into_found(), outcome))
+    let found = chief.ledger.into_found();
+    match outcome {
+        Ok(()) => Ok(found),
+        Err(error) => Err(error.with_partial(found)),
+    }
 }
 
 struct Chief<'a> {

@@ -242,11 +242,7 @@ impl SoupSearch {
     ///
     /// Fails as [`run`](Self::run) does, and when it is cancelled.
     pub fn run_with(&self, numbers: Range<u64>, control: &mut Control<'_>) -> Result<SoupCensus> {
-        let (found, outcome) = crew::search(self, numbers, control)?;
-        match outcome {
-            Ok(()) => Ok(found),
-            Err(error) => Err(error.with_partial(found)),
-        }
+        crew::search(self, numbers, control)
     }
 
     /// Like [`run_with`](Self::run_with), but a cancelled search gives the census of the first
@@ -275,11 +271,11 @@ impl SoupSearch {
         numbers: Range<u64>,
         control: &mut Control<'_>,
     ) -> Result<SoupCensus> {
-        match crew::search(self, numbers, control)? {
-            (found, Err(error)) if error.kind() != ErrorKind::Cancelled => {
-                Err(error.with_partial(found))
+        match self.run_with(numbers, control) {
+            Err(error) if error.kind() == ErrorKind::Cancelled => {
+                error.partial().cloned().ok_or(error)
             }
-            (found, _) => Ok(found),
+            outcome => outcome,
         }
     }
 }
