@@ -51,8 +51,7 @@ pub(super) struct Style {
 
 #[derive(Clone, Copy)]
 struct Row {
-    /// Counted from 0.
-    index: u64,
+    is_first: bool,
     indent: usize,
     /// Without the indentation.
     width: usize,
@@ -83,27 +82,9 @@ impl Style {
     }
 
     fn add(&mut self, line: Line<'_>) {
-        let indent = line
-            .raw
-            .iter()
-            .take_while(|byte| b" \t".contains(byte))
-            .count();
-        let (mut index, width) = (0, characters(line.text()).count());
-        if let Some(above) = self.last_row {
-            index = above.index + 1;
-            self.is_ragged |= width != above.width;
-            self.indented_second_row = (index == 1 && indent > above.indent).then_some(line.number);
-            if indent != above.indent && self.indented_second_row.is_none() {
-                self.shifted_row.get_or_insert(line.number);
-            }
-        }
-        self.last_row = Some(Row {
-            index,
-            indent,
-            width,
-        });
-        let mut after_mark = false;
+        let (mut width, mut after_mark) = (0, false);
         for character in characters(line.text()) {
+            width += 1;
             let mark = mark(character);
             match mark {
                 Some(false) => self.has_dead_marks = true,
@@ -120,6 +101,28 @@ impl Style {
                 self.tight_row.get_or_insert(line.number);
             }
         }
+        self.compare_with_row_above(line, width);
+    }
+
+    fn compare_with_row_above(&mut self, line: Line<'_>, width: usize) {
+        let indent = line
+            .raw
+            .iter()
+            .take_while(|byte| b" \t".contains(byte))
+            .count();
+        if let Some(above) = self.last_row {
+            self.is_ragged |= width != above.width;
+            self.indented_second_row =
+                (above.is_first && indent > above.indent).then_some(line.number);
+            if indent != above.indent && self.indented_second_row.is_none() {
+                self.shifted_row.get_or_insert(line.number);
+            }
+        }
+        self.last_row = Some(Row {
+            is_first: self.last_row.is_none(),
+            indent,
+            width,
+        });
     }
 
     fn check(&self) -> Result<()> {
