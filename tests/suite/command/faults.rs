@@ -148,7 +148,7 @@ fn peak_kib_and_output(shell: &Shell, line: &str) -> (u64, Vec<u8>) {
     let mut running = shell.start(line);
     let mut stdout = running.0.stdout.take().unwrap();
     let (mut peak, mut text) = (0, Vec::new());
-    while std::io::copy(&mut std::io::Read::take(&mut stdout, 16 << 10), &mut text).unwrap() > 0 {
+    while std::io::copy(&mut std::io::Read::take(&mut stdout, 4096), &mut text).unwrap() > 0 {
         peak = peak_so_far_kib(&running).max(peak);
     }
     running.wait().ok();
