@@ -217,7 +217,7 @@ fn objects(
         Ok(ash) => return Ok(Ok(ash)),
         Err(misfit) => misfit,
     };
-    // That groups cells by their future, so it is better at long periods once the ships are out.
+    // `take_apart` is better at long periods, so it gets another try once the ships are out.
     let (bodies, is_whole) = untangle(pattern, catalogue, meter)?;
     let (ships, others): (Vec<_>, Vec<_>) =
         (bodies.into_iter()).partition(|body| body.gait().1 != Cell::ZERO);
