@@ -117,8 +117,9 @@ test("a reload on the way back to a generation goes on to it, until Stop", async
     await viewer.reload();
     expect(await page.evaluate(() => window.goals)).toEqual([{ to: 999_999n }]);
   }
+  // Stop counts at once, even if the worker is too busy to hear of it.
+  await page.evaluate(() => (Worker.prototype.postMessage = () => {}));
   await viewer.press("Stop");
-  await viewer.kept();
   await viewer.reload();
   expect(await page.evaluate(() => window.goals)).toEqual([]);
 });

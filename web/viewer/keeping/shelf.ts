@@ -37,7 +37,7 @@ export class Shelf {
   #isDue = false;
   /** The generation that the store has, and the player's effort when it was last written. */
   #stored: { generation?: bigint; effort: number } = { effort: 0 };
-  /** The generation that was shown before the reload, until the player has come back to it. */
+  /** The generation that was shown before the reload, until the player reaches it or stops. */
   #goal: string | undefined;
   #restsUntil = 0;
   #timer: ReturnType<typeof setTimeout> | undefined;
@@ -49,7 +49,12 @@ export class Shelf {
     [this.#player, this.#stage] = [player, stage];
     this.#label = { version: 2, key: newId(), source, edition: "", changed: 0, hasSpare: false };
     void claim(this.#label.key);
-    for (const type of ["pattern", "work"] as const) player.on(type, () => this.#keepPlace());
+    player.on("pattern", () => this.#keepPlace());
+    player.on("work", () => {
+      // The page has stopped, though the worker may take a while to follow.
+      if (player.progress === undefined) this.#goal = undefined;
+      this.#keepPlace();
+    });
     stage.addEventListener("view", () => this.#keepPlace());
     document.addEventListener("visibilitychange", () => this.#schedule(true));
     addEventListener("beforeunload", (event) => {
@@ -111,23 +116,17 @@ export class Shelf {
     if (!kept) return;
     await show(kept);
     const [player, { source }, { place }] = [this.#player, kept.label, kept.label];
-    this.#goal = place?.generation;
     if (place) player.setStep(place.stepLog2);
+    const to = BigInt(place?.generation ?? -1);
+    const isBehind = player.status !== undefined && to > player.status.generation;
+    if (isBehind) this.#goal = String(to);
     const hasSpare = writeSpare(source, kept.start);
     this.#label = { ...kept.label, key, hasSpare, place: this.#place };
     this.#isAtRisk = !(writeLabel(this.#label) && (hasSpare || key === kept.label.key));
     if (kept.later !== undefined) this.#stored.generation = player.status?.generation;
     this.#isDue = true;
     this.#schedule();
-    attempt(async () => {
-      try {
-        const to = BigInt(place?.generation ?? -1);
-        if (player.status && to > player.status.generation) await player.go({ to });
-      } finally {
-        this.#goal = undefined;
-        this.#keepPlace();
-      }
-    });
+    if (isBehind) attempt(() => player.go({ to }));
   }
 
   #keepPlace(): void {
