@@ -118,8 +118,8 @@ mod sys;
 mod tree;
 
 pub use analysis::{
-    Answer, Arrival, Budget, Census, Fate, Grower, GrowerKind, Growth, Identity, Inquiry, Kind,
-    Part, Sample, Series, Stats,
+    Answer, Arrival, Budget, Census, Fate, Grower, GrowerKind, Identity, Inquiry, Kind, Part,
+    Sample, Samples, Series, Stats,
 };
 pub use board::{Board, CellState};
 pub use cancel::Cancel;
@@ -142,7 +142,7 @@ pub use pattern::{Cells, Components, Digest, Notes, Pattern};
 pub use render::{Animation, Chart, Picture, Raster, Zoom};
 pub use rule::{Grid, Rule, Symmetry};
 #[doc(hidden)]
-pub use search::SoupLedger;
+pub use search::SoupTally;
 pub use search::{SoupCensus, SoupSearch};
 pub use step::{Control, Layers, Progress};
 pub use tree::Rect;

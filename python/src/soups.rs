@@ -170,29 +170,29 @@ fn run_on_cluster<'py>(
     parts: impl FnOnce(u64, u64) -> PyResult<Bound<'py, PyAny>>,
     report: &Hook<'_>,
 ) -> PyResult<Ending> {
-    let mut ledger = search.ledger(numbers.clone()).raise_about(checkpoint)?;
-    let parts = parts(numbers.start + ledger.found().soups, numbers.end)?;
+    let mut tally = search.tally(numbers.clone()).raise_about(checkpoint)?;
+    let parts = parts(numbers.start + tally.found().soups, numbers.end)?;
     let (py, count) = (parts.py(), (numbers.end - numbers.start).max(1));
     let mut delay = checkpoint.map(|_| py.detach(Delay::start));
     let outcome = parts.try_iter()?.try_for_each(|part| {
         if let Some(part) = part?.extract::<Option<Bound<'_, PyAny>>>()? {
-            ledger.found_mut().merge(from_python(&part)?);
+            tally.found_mut().merge(from_python(&part)?);
         }
         let is_ending = delay.is_some() && termination::is_pending();
-        if is_ending || ledger.is_due() {
-            ledger.save().raise_about(checkpoint)?;
+        if is_ending || tally.is_due() {
+            tally.save().raise_about(checkpoint)?;
         }
         if is_ending {
             // The signal acts between the two.
             drop(delay.take());
             delay = Some(py.detach(Delay::start));
         }
-        let fraction = ledger.found().soups as f64 / count as f64;
+        let fraction = tally.found().soups as f64 / count as f64;
         (report.iter()).try_for_each(|report| report.call1((fraction,)).map(drop))
     });
-    let outcome = and_saved(py, outcome, ledger.save().raise_about(checkpoint));
+    let outcome = and_saved(py, outcome, tally.save().raise_about(checkpoint));
     let closed = parts.call_method0("close").map(drop);
-    Ok((ledger.into_found(), outcome.and(closed)))
+    Ok((tally.into_found(), outcome.and(closed)))
 }
 
 /// For `SoupCensus.merge`.

@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 
-use super::survey::Survey;
+use super::fingerprint::Fingerprint;
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::pattern::Pattern;
@@ -65,11 +65,11 @@ impl Budget {
 }
 
 /// Counts work against a [`Budget`], and keeps a [`Control`] informed.
-pub(crate) struct Meter<'a, 'b> {
+pub(crate) struct WorkAccount<'a, 'b> {
     control: &'a mut Control<'b>,
     /// The most generations to run.
     pub horizon: u64,
-    /// [`settle`](super::settle) gives up on a pattern with more cells.
+    /// [`settle`](super::census::settle) gives up on a pattern with more cells.
     pub max_population: Option<u64>,
     work: u64,
     work_limit: u64,
@@ -82,9 +82,9 @@ pub(crate) struct Meter<'a, 'b> {
     unreported_cells: usize,
 }
 
-impl<'a, 'b> Meter<'a, 'b> {
-    /// `start` is the survey of the pattern that is to be examined.
-    pub fn new(budget: Budget, start: &Survey, control: &'a mut Control<'b>) -> Self {
+impl<'a, 'b> WorkAccount<'a, 'b> {
+    /// `start` is the fingerprint of the pattern that is to be examined.
+    pub fn new(budget: Budget, start: &Fingerprint, control: &'a mut Control<'b>) -> Self {
         let work_limit = match budget.generations {
             Some(_) => u64::MAX,
             None => (start.leaves * WORK_PER_LEAF).clamp(LEAST_WORK, MOST_WORK),
@@ -111,12 +111,12 @@ impl<'a, 'b> Meter<'a, 'b> {
         }
     }
 
-    /// A meter for a side question, with so much `work` of its own, that shows no progress.
-    pub fn aside<T>(&mut self, work: u64, ask: impl FnOnce(Meter) -> Result<T>) -> Result<T> {
+    /// An account for a side question, with so much `work` of its own, that shows no progress.
+    pub fn aside<T>(&mut self, work: u64, ask: impl FnOnce(WorkAccount) -> Result<T>) -> Result<T> {
         self.control.part(self.fraction..self.fraction, |control| {
-            ask(Meter {
+            ask(WorkAccount {
                 work_limit: work,
-                ..Meter::without_limits(control)
+                ..WorkAccount::without_limits(control)
             })
         })
     }
@@ -143,10 +143,10 @@ impl<'a, 'b> Meter<'a, 'b> {
         self.work_limit.saturating_sub(self.work)
     }
 
-    /// Charges for a step of `stride` generations that ended at `reached` with this survey.
-    pub fn charge_step(&mut self, survey: &Survey, stride: u64, reached: u64) {
-        let units = (stride / GENERATIONS_PER_UNIT).saturating_mul(survey.leaves);
-        self.charge(units.saturating_add(survey.squares));
+    /// Charges for a step of `stride` generations that ended at `reached` with this fingerprint.
+    pub fn charge_step(&mut self, fingerprint: &Fingerprint, stride: u64, reached: u64) {
+        let units = (stride / GENERATIONS_PER_UNIT).saturating_mul(fingerprint.leaves);
+        self.charge(units.saturating_add(fingerprint.squares));
         self.fraction = (reached as f64 / self.horizon.max(1) as f64)
             .max(self.work as f64 / self.work_limit as f64)
             .min(1.0);

@@ -1,12 +1,12 @@
 //! The options of `identify` and `census`.
 
-use super::budget::{Budget, MOST_GENERATIONS, Meter};
+use super::budget::{Budget, MOST_GENERATIONS, WorkAccount};
+use super::census::settle::check_rule;
 use super::census::{Census, census};
-use super::identify::Search;
-use super::identity::{Identity, Kind};
-use super::settle::check_rule;
-use super::stats::stats;
-use super::survey::Survey;
+use super::fingerprint::Fingerprint;
+use super::identify::search::Search;
+use super::identify::stats::stats;
+use super::identify::{Identity, Kind};
 use crate::error::{Error, Result};
 use crate::pattern::Pattern;
 use crate::step::Control;
@@ -139,7 +139,12 @@ impl Inquiry {
             if let (Some(phase), Some(period)) = (phase, identity.period) {
                 identity.stats = Some(control.part(share..1.0, |control| {
                     let moves = identity.kind == Kind::Spaceship;
-                    stats(phase, period, moves, &mut Meter::without_limits(control))
+                    stats(
+                        phase,
+                        period,
+                        moves,
+                        &mut WorkAccount::without_limits(control),
+                    )
                 })?);
             }
             Ok(identity)
@@ -152,11 +157,11 @@ impl Inquiry {
         pattern: &Pattern,
         control: &mut Control<'_>,
     ) -> Result<(Identity, Option<Pattern>)> {
-        let meter = match self.period {
-            Some(_) => Meter::without_limits(control),
-            None => Meter::new(self.budget, &Survey::of(pattern)?, control),
+        let account = match self.period {
+            Some(_) => WorkAccount::without_limits(control),
+            None => WorkAccount::new(self.budget, &Fingerprint::of(pattern)?, control),
         };
-        let mut search = Search::new(pattern, meter);
+        let mut search = Search::new(pattern, account);
         let mut identity = match self.period {
             Some(period) => search.test(period)?,
             None => search.run()?,
@@ -166,7 +171,7 @@ impl Inquiry {
         let phase = onset.map(|onset| {
             search
                 .timeline
-                .at(onset - pattern.generation(), &mut search.meter)
+                .at(onset - pattern.generation(), &mut search.account)
         });
         Ok((identity, phase.transpose()?))
     }
@@ -212,8 +217,8 @@ impl Inquiry {
         let pattern = &pattern.without_marks()?;
         let stepper = check_rule(pattern.rule())?;
         control.part(0.0..1.0, |control| {
-            let meter = &mut Meter::new(self.budget, &Survey::of(pattern)?, control);
-            census(pattern, stepper, self.parts, meter)
+            let account = &mut WorkAccount::new(self.budget, &Fingerprint::of(pattern)?, control);
+            census(pattern, stepper, self.parts, account)
         })
     }
 }

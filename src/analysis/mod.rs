@@ -1,55 +1,34 @@
 //! What a pattern does over time.
 
-mod apgcode;
 mod arrival;
-mod ash;
-mod atlas;
 mod budget;
 mod census;
-mod contact;
-mod cover;
-mod cycle;
 mod each;
-mod foresight;
-mod grower;
+mod fingerprint;
 mod growth;
 mod identify;
-mod identity;
 mod inquiry;
-mod linear;
-mod partition;
-mod parts;
+mod objects;
 mod rewind;
-mod separate;
-mod settle;
-mod shape;
-mod shares;
-mod source;
-mod species;
-mod stats;
-mod survey;
+mod tiled_plane;
 mod timeline;
-mod trend;
-mod untangle;
 
 pub use arrival::Arrival;
 pub use budget::Budget;
-pub use census::{Census, Fate};
+pub use census::{Census, Fate, parts::Part};
 pub use each::Answer;
-pub use grower::{Grower, GrowerKind};
-pub use growth::{Growth, Sample, Series};
-pub use identity::{Identity, Kind};
+pub use growth::series::{Sample, Samples, Series};
+pub use growth::{Grower, GrowerKind};
+pub use identify::{Identity, Kind, stats::Stats};
 pub use inquiry::Inquiry;
-pub use parts::Part;
-pub use stats::Stats;
 pub(crate) use {
-    ash::Ash,
-    budget::Meter,
+    budget::WorkAccount,
+    census::settle::{Ending, check_rule, settle},
     census::{commonest_first, onset},
-    contact::{Body, Encounter},
-    linear::{LinearGrowth, linear_growth},
-    settle::{Ending, check_rule, settle},
-    shape::{Cell, CellStepper},
-    species::{Catalogue, Species},
-    survey::Survey,
+    fingerprint::Fingerprint,
+    growth::linear::{LinearGrowth, linear_growth},
+    objects::ash::Ash,
+    objects::contact::{Body, Encounter},
+    objects::shape::{Cell, CellStepper},
+    objects::species::{Catalogue, Species},
 };

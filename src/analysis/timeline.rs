@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use num_bigint::BigUint;
 
-use super::budget::Meter;
+use super::budget::WorkAccount;
 use crate::error::Result;
 use crate::pattern::Pattern;
 
@@ -26,7 +26,7 @@ impl Timeline {
         }
     }
 
-    pub fn at(&mut self, time: impl Into<BigUint>, meter: &mut Meter) -> Result<Pattern> {
+    pub fn at(&mut self, time: impl Into<BigUint>, account: &mut WorkAccount) -> Result<Pattern> {
         let time = time.into();
         let nearest = (0..self.recent.len())
             .filter(|&index| self.recent[index].0 <= time)
@@ -41,7 +41,7 @@ impl Timeline {
         while self.recent.len() >= REMEMBERED {
             self.recent.pop_front();
         }
-        let pattern = meter.advance(&earlier, &time - from)?;
+        let pattern = account.advance(&earlier, &time - from)?;
         self.recent.push_back((time, pattern.clone()));
         Ok(pattern)
     }

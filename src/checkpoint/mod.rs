@@ -10,10 +10,10 @@ use std::time::Duration;
 
 use num_bigint::BigUint;
 
-use crate::format::{Lock, cannot_write};
 use crate::integer::ratio;
 use crate::pattern::generation_count;
 use crate::sys::Instant;
+use crate::sys::{Lock, cannot_write};
 use crate::{Cancel, Control, Error, ErrorKind, Integer, Pattern, Result, check_writable};
 pub(crate) use file::is_earlier;
 #[cfg(feature = "serde")]

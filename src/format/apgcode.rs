@@ -1,10 +1,10 @@
 //! Reading apgcodes, Catagolue's names for objects, such as `xq4_153` for the glider.
 
-use super::facts::{Facts, Placement};
-use super::lines::Lines;
-use super::pen::Pen;
-use super::recognise::{holds_a_pattern, second_pattern};
-use super::text::{integer, quote, split_while, unexpected};
+use super::read::facts::{Facts, Placement};
+use super::read::lines::Lines;
+use super::read::pen::Pen;
+use super::read::recognise::{holds_a_pattern, second_pattern};
+use super::read::text::{integer, quote, split_while, unexpected};
 use crate::tree::Int;
 use crate::{Error, Result};
 

@@ -1,11 +1,11 @@
 //! Life 1.05 (blocks of `.` and `*`) and Life 1.06 (a pair of coordinates to a line).
 
-use super::facts::Facts;
-use super::lines::Lines;
-use super::output::Output;
-use super::pen::Pen;
-use super::recognise::{is_life_signature, second_pattern};
-use super::text::{directive, pair};
+use super::read::facts::Facts;
+use super::read::lines::Lines;
+use super::read::pen::Pen;
+use super::read::recognise::{is_life_signature, second_pattern};
+use super::read::text::{directive, pair};
+use super::write::output::Output;
 use super::{picture, sheet};
 use crate::store::Store;
 use crate::tree::{Int, Tree};

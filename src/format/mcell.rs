@@ -3,16 +3,16 @@
 use num_bigint::BigInt;
 use num_integer::Integer;
 
-use super::facts::{Facts, Placement, rule_text};
-use super::lines::Lines;
-use super::output::Output;
-use super::pen::Pen;
-use super::recognise::second_pattern;
+use super::read::facts::{Facts, Placement, rule_text};
+use super::read::lines::Lines;
+use super::read::pen::Pen;
+use super::read::recognise::second_pattern;
+use super::read::states::States;
+use super::read::text::{directive, integer, pair, quote, trim, unexpected};
 use super::rle::{Count, state};
-use super::runs::{MCELL, Runs};
 use super::section;
-use super::states::States;
-use super::text::{directive, integer, pair, quote, trim, unexpected};
+use super::write::output::Output;
+use super::write::runs::{MCELL, Runs};
 use crate::rule::Topology;
 use crate::store::Store;
 use crate::tree::{Int, Tree};

@@ -7,52 +7,32 @@
 //! `count` and `typed` are for text that people give as an argument.
 
 mod apgcode;
-mod atomic;
-mod batch;
 mod count;
-mod dblife;
-mod draft;
-mod facts;
 mod life;
-mod lines;
-mod load;
-mod lock;
 mod macrocell;
 mod mcell;
-mod named;
-mod names;
-mod output;
-mod pen;
 mod picture;
 mod read;
-mod recognise;
 mod rle;
-mod runs;
-mod save;
 mod section;
 mod sheet;
 mod soup;
-mod source;
-mod split;
-mod states;
-mod text;
-mod typed;
+mod well_known;
+mod write;
 
 use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
-pub(crate) use atomic::{cannot_write, write_atomically};
-pub use atomic::{check_writable, destination};
-pub use batch::Batch;
+pub use crate::sys::{check_writable, destination};
 pub use count::{parse_count, parse_decimal, parse_integer};
-pub(crate) use facts::RUN_LABELS;
-pub use load::{Loaded, Loader};
-pub(crate) use lock::Lock;
-pub use names::{NamedPattern, common_name, names};
+pub use read::batch::Batch;
+pub(crate) use read::facts::RUN_LABELS;
+pub use read::loader::{Loaded, Loader};
+pub(crate) use read::split::Entry;
+pub use read::typed::is_typed_pattern;
 pub use soup::SoupSymmetry;
-pub(crate) use split::Entry;
-pub use typed::is_typed_pattern;
+pub use well_known::list::{NamedPattern, common_name, names};
 
 use crate::{Error, Result, Rule};
 

@@ -1,9 +1,9 @@
 //! A rule's table within a pattern's file: from a `@RULE` line below RLE cells to the end, or the
 //! same text after `#TABLE` on each line of a macrocell or MCell file.
 
-use super::lines::Lines;
-use super::output::Output;
-use super::text::{after, decode, directive};
+use super::read::lines::Lines;
+use super::read::text::{after, decode, directive};
+use super::write::output::Output;
 use crate::rule::RuleFile;
 use crate::{Result, Rule};
 

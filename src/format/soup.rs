@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use sha2::{Digest, Sha256};
 
-use super::text::{after, quote};
+use super::read::text::{after, quote};
 use super::{Loaded, Loader};
 use crate::leaf::field::ones;
 use crate::{Engine, Error, Pattern, Result};

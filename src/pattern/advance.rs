@@ -5,7 +5,7 @@ use std::fmt;
 use super::{Pattern, generation_count};
 use crate::error::Result;
 use crate::integer::Integer;
-use crate::step::{Control, Course};
+use crate::step::{Control, TreeAdvance};
 
 /// A pattern on its way to a later generation. For the bindings; not part of the stable interface.
 ///
@@ -27,7 +27,7 @@ use crate::step::{Control, Course};
 pub struct Advance {
     /// The result, but for its cells.
     later: Pattern,
-    course: Course,
+    tree: TreeAdvance,
 }
 
 impl Advance {
@@ -39,18 +39,18 @@ impl Advance {
             cells,
             ..self.later.clone()
         };
-        Ok(self.course.slice()?.map(later))
+        Ok(self.tree.slice()?.map(later))
     }
 
     /// An estimate of the part that is done, from 0 to 1. It may fall.
     pub fn fraction(&self) -> f64 {
-        self.course.fraction()
+        self.tree.fraction()
     }
 
     /// Does all that is left.
     pub fn finish(self, control: &mut Control<'_>) -> Result<Pattern> {
         Ok(Pattern {
-            cells: self.course.finish(control)?,
+            cells: self.tree.finish(control)?,
             ..self.later
         })
     }
@@ -116,7 +116,7 @@ impl Pattern {
                 generation: generation.into(),
                 ..self.clone()
             },
-            course: Course::new(machine, &self.cells, &self.rule, from_odd, generations),
+            tree: TreeAdvance::new(machine, &self.cells, &self.rule, from_odd, generations),
         })
     }
 }

@@ -13,10 +13,10 @@ use super::picture::Picture;
 use super::raster::Raster;
 use super::track::{Track, Velocity};
 use crate::error::{Error, Result};
-use crate::format::write_atomically;
 use crate::integer::Integer;
 use crate::pattern::Pattern;
 use crate::step::Control;
+use crate::sys::write_atomically;
 
 const MAX_FRAMES: u32 = 100_000;
 

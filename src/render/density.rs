@@ -66,7 +66,7 @@ impl Samples {
         let (left, top) = tree.corner();
         let axes = [(&first[0] - left, size[0]), (&first[1] - top, size[1])]
             .map(|(start, count)| Axis::new(start, count, level, tree.level));
-        let mut meter = Meter {
+        let mut sampler = Sampler {
             store,
             layout: tree.layout,
             axes: &axes,
@@ -74,7 +74,7 @@ impl Samples {
             allowance,
         };
         with_stack(store.allowance(), level.min(tree.level), || {
-            meter.fill(&mut samples, tree, level)
+            sampler.fill(&mut samples, tree, level)
         })?;
         Ok(samples)
     }
@@ -165,7 +165,7 @@ impl Axis {
     }
 }
 
-struct Meter<'a> {
+struct Sampler<'a> {
     store: &'a Store,
     layout: Layout,
     axes: &'a [Axis; 2],
@@ -173,7 +173,7 @@ struct Meter<'a> {
     allowance: Allowance,
 }
 
-impl Meter<'_> {
+impl Sampler<'_> {
     /// Goes down to the squares in view that are the size of a sample, or to the leaves.
     fn fill(&mut self, samples: &mut Samples, tree: Tree, sample_level: u32) -> Result<()> {
         let [across, down] = self.axes;

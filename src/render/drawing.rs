@@ -8,7 +8,7 @@ use std::path::Path;
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_width};
 
 use crate::error::{Error, Result};
-use crate::format::write_atomically;
+use crate::sys::write_atomically;
 
 pub(super) const LETTER_WIDTH: usize = get_raster_width(FontWeight::Regular, RasterHeight::Size16);
 

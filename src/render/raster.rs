@@ -11,9 +11,9 @@ use super::density::Samples;
 use super::paint::{Palette, Style};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
-use crate::format::write_atomically;
 use crate::pattern::Pattern;
 use crate::step::Control;
+use crate::sys::write_atomically;
 use crate::tree::Rect;
 
 /// The shade of the faintest pixel that has a live cell.

@@ -1,7 +1,9 @@
 //! What rules meant in the checkpoints and pickles of version 2 and before.
 
+use super::grid::suffix;
+use super::notation::map;
 use super::parse::split;
-use super::{Family, Grid, Rule, Topology, map, names, suffix, table};
+use super::{Family, Grid, Rule, Topology, names, table};
 
 impl Rule {
     /// The rule that its spelling stood for: a hexagonal `MAP` had the cell order of two states

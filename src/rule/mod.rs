@@ -1,53 +1,42 @@
 //! What a cell becomes.
 
-mod amendment;
-mod background;
-mod base;
-mod circuit;
-mod colours;
-mod counts;
 mod earlier;
-mod generations;
 mod grid;
-mod hensel;
-mod hexagonal;
-mod map;
-mod marking;
+mod more_states;
 mod names;
-mod neighbourhood;
+mod notation;
 mod parse;
 mod range;
 mod search;
-mod span;
-mod suffix;
 mod symmetry;
 mod table;
 mod transition;
-mod truth_table;
-mod wolfram;
+mod two_state;
 
 use std::fmt;
 use std::hash::BuildHasherDefault;
 use std::sync::Arc;
 
-pub(crate) use amendment::Amendment;
-use base::{Base, Notation};
-pub(crate) use circuit::{Circuit, Counts, Gate};
-use colours::{BACKGROUND, RED, YELLOW, gradient};
-pub(crate) use generations::decay;
 pub use grid::Grid;
 pub(crate) use grid::{Sides, Topology};
-pub(crate) use marking::{BOUNDARY, Marked, Marking, history};
-use neighbourhood::Neighbourhood;
+use more_states::colours::{self, BACKGROUND, RED, YELLOW, gradient};
+use more_states::generations;
+pub(crate) use more_states::generations::decay;
+pub(crate) use more_states::marking::{BOUNDARY, Marked, Marking, history};
+use notation::{hexagonal, map};
 pub(crate) use range::{Range, Sums};
 pub(crate) use search::Search;
-pub(crate) use span::Blocks;
 pub(crate) use symmetry::Motion;
 pub use symmetry::Symmetry;
 use table::Table;
 pub(crate) use table::{DEFAULT_ROOM, Diagram, File as RuleFile, Lookup, Method, Place};
 pub(crate) use transition::Transition;
-pub(crate) use truth_table::TruthTable;
+pub(crate) use two_state::amendment::Amendment;
+pub(crate) use two_state::circuit::{Circuit, Counts, Gate};
+use two_state::neighbourhood::{self, Neighbourhood};
+pub(crate) use two_state::span::Blocks;
+pub(crate) use two_state::truth_table::TruthTable;
+use two_state::{Base, Notation};
 
 use crate::error::{Error, Result};
 

@@ -3,11 +3,12 @@
 use std::str::FromStr;
 use std::sync::Arc;
 
-use super::base::Base;
+use super::grid::suffix;
+use super::more_states::generations;
+use super::notation::{counts, map, wolfram};
 use super::search::Search;
-use super::{
-    Family, Marking, Rule, counts, generations, map, names, range, suffix, table, wolfram,
-};
+use super::two_state::Base;
+use super::{Family, Marking, Rule, names, range, table};
 use crate::error::{Error, Result};
 
 /// How much of a rule an error repeats: enough for any MAP rule with an ordinary grid.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::background::Background;
+use super::two_state::background::Background;
 use super::{Lookup, Marked, Range, TruthTable};
 
 /// What becomes of cells from some generation on. Equal transitions share their results.

@@ -2,7 +2,7 @@
 
 use super::SoupCensus;
 use super::patch::Patch;
-use crate::analysis::{Catalogue, Meter};
+use crate::analysis::{Catalogue, WorkAccount};
 use crate::error::Result;
 use crate::leaf::field::Bitmap;
 use crate::store::Map;
@@ -39,7 +39,7 @@ impl Heaps {
         period: u64,
         patch: &mut Patch,
         catalogue: &mut Catalogue,
-        meter: &mut Meter,
+        account: &mut WorkAccount,
     ) -> Result<bool> {
         self.pending.clear();
         while let Some(fits) = patch.take_heap(cells, trail) {
@@ -50,7 +50,7 @@ impl Heaps {
                 self.pending.push(heap);
                 continue;
             }
-            let Some(species) = catalogue.look_up(patch.cells(), period, meter)? else {
+            let Some(species) = catalogue.look_up(patch.cells(), period, account)? else {
                 return Ok(false);
             };
             let apgcodes = species.apgcodes.clone();

@@ -14,8 +14,9 @@ use super::{SoupCensus, SoupSearch};
 use crate::analysis::{Budget, Fate};
 use crate::checkpoint::{DEFAULT_INTERVAL, head, refuse};
 use crate::error::{Error, Result};
-use crate::format::{Lock, cannot_write, check_writable, write_atomically};
+use crate::format::check_writable;
 use crate::sys::Instant;
+use crate::sys::{Lock, cannot_write, write_atomically};
 
 const FORMAT: &str = "hashlife soups checkpoint";
 

@@ -7,7 +7,7 @@
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use crate::analysis::{LinearGrowth, Meter, Survey, linear_growth};
+use crate::analysis::{Fingerprint, LinearGrowth, WorkAccount, linear_growth};
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::pattern::Pattern;
@@ -117,14 +117,18 @@ impl Forecast {
         effort: u64,
         control: &mut Control<'_>,
     ) -> Result<Option<LinearGrowth>> {
-        let meter = &mut Meter::without_limits(control);
+        let account = &mut WorkAccount::without_limits(control);
         for stage in self.stages.iter().filter(|_| self.slope().is_some()) {
             let age = stage.generation().to_u64().unwrap_or(u64::MAX);
-            let most = (effort / Survey::of(stage)?.squares.max(1))
+            let most = (effort / Fingerprint::of(stage)?.squares.max(1))
                 .min(age / 8)
                 .min(MAX_PERIOD);
-            let growth =
-                linear_growth(&stage.with_engine(home)?, most as usize, &self.looks, meter)?;
+            let growth = linear_growth(
+                &stage.with_engine(home)?,
+                most as usize,
+                &self.looks,
+                account,
+            )?;
             if growth.is_some() {
                 return Ok(growth);
             }

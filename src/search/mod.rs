@@ -1,24 +1,24 @@
 //! A census of many soups, on many threads.
 //!
 //! Each thread has a `worker`, which tries three ways in turn. Nearly every soup is proved to settle
-//! in a `dish`: a plain bitmap, from which `ships` are lifted as they leave and whose `ash` is
-//! looked up by its bits. Of the rest, a `scout` finds those that grow for good. What is still left
+//! in a `bitmap`: a plain bitmap, from which `ships` are lifted as they leave and whose `ash` is
+//! looked up by its bits. Of the rest, `growth` finds those that grow for good. What is still left
 //! gets the census of any other pattern. A soup counts only once its `lifetime` is known or ruled out,
 //! so a search can stop at any moment.
 
 mod ash;
+mod bitmap;
 mod census;
 #[cfg(feature = "serde")]
 mod checkpoint;
-mod crew;
-mod dish;
 mod forecast;
-mod ledger;
+mod growth;
 mod lifetime;
 mod patch;
 mod queue;
-mod scout;
 mod ships;
+mod tally;
+mod threads;
 mod worker;
 
 use std::ops::Range;
@@ -30,7 +30,7 @@ use crate::format::SoupSymmetry;
 use crate::rule::Rule;
 use crate::step::{Control, Layers};
 pub use census::SoupCensus;
-pub use ledger::SoupLedger;
+pub use tally::SoupTally;
 
 /// A family of [soups](crate::Pattern::soup), whose seeds are a prefix followed by a number.
 ///
@@ -242,7 +242,7 @@ impl SoupSearch {
     ///
     /// Fails as [`run`](Self::run) does, and when it is cancelled.
     pub fn run_with(&self, numbers: Range<u64>, control: &mut Control<'_>) -> Result<SoupCensus> {
-        crew::search(self, numbers, control)
+        threads::search(self, numbers, control)
     }
 
     /// Like [`run_with`](Self::run_with), but a cancelled search gives the census of the first

@@ -10,7 +10,7 @@ use std::rc::Rc;
 use num_integer::Integer;
 
 use super::patch::{Patch, cell};
-use crate::analysis::{Body, Catalogue, Cell, Encounter, Meter, Species};
+use crate::analysis::{Body, Catalogue, Cell, Encounter, Species, WorkAccount};
 use crate::error::Result;
 use crate::leaf::field::{COLUMNS, Field, Place, ROWS, STRIDE, signature};
 use crate::store::Map;
@@ -83,7 +83,7 @@ impl Front {
 }
 
 #[derive(Default)]
-pub(super) struct Fleet {
+pub(super) struct LiftedShips {
     ships: Vec<Ship>,
     shapes: [Shapes; 2],
     fronts: [Front; 4],
@@ -103,7 +103,7 @@ impl Ship {
         origin: Cell,
         generations: i64,
         catalogue: &mut Catalogue,
-        meter: &mut Meter,
+        account: &mut WorkAccount,
     ) -> Result<Self> {
         let (cycle, period) = (&species.cycle, species.cycle.period());
         let (laps, phase) = generations.div_mod_floor(&(period as i64));
@@ -113,7 +113,7 @@ impl Ship {
             0 => species.clone(),
             _ => {
                 let cells = cells.iter().map(|&cell| cell - cells[0]).collect();
-                (catalogue.look_up(cells, period, meter)?).expect("a ship repeats in every phase")
+                (catalogue.look_up(cells, period, account)?).expect("a ship repeats in every phase")
             }
         };
         let body = Body::at(species, origin);
@@ -131,14 +131,14 @@ impl Ship {
         leads.flatten().max().unwrap_or(0)
     }
 
-    fn will_touch(&self, other: &Self, time: u64, meter: &mut Meter) -> Result<bool> {
+    fn will_touch(&self, other: &Self, time: u64, account: &mut WorkAccount) -> Result<bool> {
         let (encounter, mut times) = (Encounter::new(&self.body, &other.body), BTreeSet::new());
         let from = if encounter.drift == Cell::ZERO {
             0
         } else {
             time
         };
-        encounter.add_contacts([&self.body, &other.body], &from.into(), &mut times, meter)?;
+        encounter.add_contacts([&self.body, &other.body], &from.into(), &mut times, account)?;
         Ok(!times.is_empty())
     }
 
@@ -156,7 +156,7 @@ impl Ship {
     }
 }
 
-impl Fleet {
+impl LiftedShips {
     pub fn clear(&mut self) {
         self.ships.clear();
         self.fronts
@@ -178,7 +178,7 @@ impl Fleet {
         &self,
         time: u64,
         catalogue: &mut Catalogue,
-        meter: &mut Meter,
+        account: &mut WorkAccount,
     ) -> Result<Vec<Body>> {
         let body = |ship: &Ship| {
             Ok(Ship::after(
@@ -186,7 +186,7 @@ impl Fleet {
                 ship.origin,
                 time as i64,
                 catalogue,
-                meter,
+                account,
             )?
             .body)
         };
@@ -201,7 +201,7 @@ impl Fleet {
         time: u64,
         patch: &mut Patch,
         catalogue: &mut Catalogue,
-        meter: &mut Meter,
+        account: &mut WorkAccount,
     ) -> Result<()> {
         let Some(mut extremes) = field.extremes() else {
             return Ok(());
@@ -210,11 +210,11 @@ impl Fleet {
             self.fronts[index].move_to(along(side, cell(extremes[index])));
             while field.is_restless_at(extremes[index])
                 && let Some(species) =
-                    self.find(field, extremes[index], index, patch, catalogue, meter)?
+                    self.find(field, extremes[index], index, patch, catalogue, account)?
                 && along(side, species.cycle.shift) > 0
                 && let place = patch.place()
-                && let ship = Ship::after(&species, place, -(time as i64), catalogue, meter)?
-                && self.has_way_for(&ship, time, meter)?
+                && let ship = Ship::after(&species, place, -(time as i64), catalogue, account)?
+                && self.has_way_for(&ship, time, account)?
                 && ship.flip(field, time)
             {
                 self.ships.push(ship);
@@ -236,10 +236,10 @@ impl Fleet {
         side: usize,
         patch: &mut Patch,
         catalogue: &mut Catalogue,
-        meter: &mut Meter,
+        account: &mut WorkAccount,
     ) -> Result<Option<Rc<Species>>> {
         if patch.flood::<3>(field.cells(), seed, CLASSES[0].reach)
-            && let Some(ship) = self.recognise(patch, 0, catalogue, meter)?
+            && let Some(ship) = self.recognise(patch, 0, catalogue, account)?
         {
             return Ok(Some(ship));
         }
@@ -248,7 +248,7 @@ impl Fleet {
         {
             let signature = signature(patch.rows());
             if front.leaders.contains(&signature) {
-                return self.recognise(patch, 1, catalogue, meter);
+                return self.recognise(patch, 1, catalogue, account);
             }
             front.leaders.push(signature);
         }
@@ -260,13 +260,13 @@ impl Fleet {
         patch: &Patch,
         class: usize,
         catalogue: &mut Catalogue,
-        meter: &mut Meter,
+        account: &mut WorkAccount,
     ) -> Result<Option<Rc<Species>>> {
         let shapes = &mut self.shapes[class];
         if let Some(known) = shapes.get(patch.rows()) {
             return Ok(known.clone());
         }
-        let species = catalogue.look_up(patch.cells(), CLASSES[class].max_period, meter)?;
+        let species = catalogue.look_up(patch.cells(), CLASSES[class].max_period, account)?;
         let ship = species.filter(|species| species.cycle.shift != Cell::ZERO);
         if shapes.len() == MAX_SHAPES {
             shapes.clear();
@@ -275,9 +275,9 @@ impl Fleet {
         Ok(ship)
     }
 
-    fn has_way_for(&self, ship: &Ship, time: u64, meter: &mut Meter) -> Result<bool> {
+    fn has_way_for(&self, ship: &Ship, time: u64, account: &mut WorkAccount) -> Result<bool> {
         for other in &self.ships {
-            if ship.will_touch(other, time, meter)? {
+            if ship.will_touch(other, time, account)? {
                 return Ok(false);
             }
         }

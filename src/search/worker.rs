@@ -4,12 +4,13 @@ use std::ops::Range;
 
 use num_bigint::BigUint;
 
-use super::dish::{Dish, Proof, Verdict};
-use super::lifetime::Contender;
+use super::bitmap::{Proof, SoupBitmap, Verdict};
+use super::growth::{GrowthFinder, Outlook};
+use super::lifetime::SettledSoup;
 use super::queue::Queue;
-use super::scout::{Outlook, Scout};
 use super::{SoupCensus, SoupSearch};
-use crate::analysis::{Catalogue, Ending, Fate, Meter, Survey, check_rule, settle};
+use crate::analysis::settle;
+use crate::analysis::{Catalogue, Ending, Fate, Fingerprint, WorkAccount, check_rule};
 use crate::engine::Engine;
 use crate::error::{ErrorKind, Result};
 use crate::pattern::Pattern;
@@ -23,11 +24,11 @@ pub(super) struct Worker<'a> {
     search: &'a SoupSearch,
     queue: &'a Queue,
     catalogue: Catalogue,
-    dish: Dish,
+    bitmap: SoupBitmap,
     /// To run a soup again while the first has yet to count it.
-    second_dish: Option<Dish>,
-    scout: Scout,
-    /// It lacks the objects that the dish has counted.
+    second_dish: Option<SoupBitmap>,
+    growth_finder: GrowthFinder,
+    /// It lacks the objects that the bitmap has counted.
     tally: SoupCensus,
     /// The longest-lived of all its soups so far. They come before any that it has yet to run.
     records: SoupCensus,
@@ -45,9 +46,9 @@ impl<'a> Worker<'a> {
         Ok(Self {
             search,
             queue,
-            dish: Dish::new(search, &catalogue.stepper),
+            bitmap: SoupBitmap::new(search, &catalogue.stepper),
             second_dish: None,
-            scout: Scout::default(),
+            growth_finder: GrowthFinder::default(),
             catalogue,
             tally: SoupCensus::default(),
             records: SoupCensus::default(),
@@ -90,7 +91,7 @@ impl<'a> Worker<'a> {
     }
 
     pub fn take_tally(&mut self) -> SoupCensus {
-        self.dish.hand_over(&mut self.tally);
+        self.bitmap.hand_over(&mut self.tally);
         std::mem::take(&mut self.tally)
     }
 
@@ -102,13 +103,16 @@ impl<'a> Worker<'a> {
         }
     }
 
-    /// Tells whether the dish was enough.
+    /// Tells whether the bitmap was enough.
     fn in_dish(&mut self, number: u64, control: &mut Control<'_>) -> Result<bool> {
-        let meter = &mut Meter::without_limits(control);
-        match (self.dish).run(self.search, number, &mut self.catalogue, meter)? {
+        let account = &mut WorkAccount::without_limits(control);
+        match (self.bitmap).run(self.search, number, &mut self.catalogue, account)? {
             Verdict::Settled(proof) => {
-                let lifetime = self.lifetime_in_dish(number, proof, meter)?;
-                if !self.dish.count(number, proof, &mut self.catalogue, meter)? {
+                let lifetime = self.lifetime_in_dish(number, proof, account)?;
+                if !self
+                    .bitmap
+                    .count(number, proof, &mut self.catalogue, account)?
+                {
                     return Ok(false);
                 }
                 self.note_lifetime(number, lifetime);
@@ -124,21 +128,22 @@ impl<'a> Worker<'a> {
         &mut self,
         number: u64,
         proof: Proof,
-        meter: &mut Meter,
+        account: &mut WorkAccount,
     ) -> Result<Option<BigUint>> {
         let (search, to_beat) = (self.search, self.lifetime_to_beat());
         if proof.time < to_beat {
             return Ok(None);
         }
         let catalogue = &mut self.catalogue;
-        let Some(ash) = &self.dish.ash(proof, catalogue, meter)? else {
+        let Some(ash) = &self.bitmap.ash(proof, catalogue, account)? else {
             return Ok(None);
         };
-        let dish = (self.second_dish).get_or_insert_with(|| Dish::new(search, &catalogue.stepper));
-        dish.sow(search, number);
+        let bitmap =
+            (self.second_dish).get_or_insert_with(|| SoupBitmap::new(search, &catalogue.stepper));
+        bitmap.sow(search, number);
         let end = proof.time.into();
-        let contender = Contender { ash, end, to_beat };
-        contender.if_long(contender.lifetime_in(dish, search, catalogue, meter))
+        let settled = SettledSoup { ash, end, to_beat };
+        settled.if_long(settled.lifetime_in(bitmap, search, catalogue, account))
     }
 
     /// Any result that has the soup in hand has ten that lived so long.
@@ -155,7 +160,7 @@ impl<'a> Worker<'a> {
 
     fn in_tree(&mut self, number: u64, control: &mut Control<'_>) -> Result<()> {
         let soup = self.search.soup(number, &self.catalogue.engine)?;
-        let ending = match self.scout.outlook(self.search, &soup, control)? {
+        let ending = match self.growth_finder.outlook(self.search, &soup, control)? {
             Outlook::Grows(names) => {
                 let growing = &mut self.tally.growing;
                 for name in names {
@@ -171,17 +176,17 @@ impl<'a> Worker<'a> {
     }
 
     fn by_census(&mut self, number: u64, soup: &Pattern, control: &mut Control<'_>) -> Result<()> {
-        let meter = &mut Meter::new(self.search.budget, &Survey::of(soup)?, control);
-        meter.max_population = Some(self.search.max_population);
-        let finish = settle(soup, &mut self.catalogue, meter)?;
+        let account = &mut WorkAccount::new(self.search.budget, &Fingerprint::of(soup)?, control);
+        account.max_population = Some(self.search.max_population);
+        let finish = settle(soup, &mut self.catalogue, account)?;
         let Ending::Settled(ash) = finish.ending else {
             self.give_up(number, finish.ending);
             return Ok(());
         };
         let (ash, end, to_beat) = (&ash, finish.pattern.generation(), self.lifetime_to_beat());
         if end >= to_beat.into() {
-            let contender = Contender { ash, end, to_beat };
-            let lifetime = contender.if_long(contender.lifetime_from(soup, meter))?;
+            let settled = SettledSoup { ash, end, to_beat };
+            let lifetime = settled.if_long(settled.lifetime_from(soup, account))?;
             self.note_lifetime(number, lifetime);
         }
         for (apgcode, count) in ash.objects() {

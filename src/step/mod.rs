@@ -1,6 +1,6 @@
 //! Advancing a tree by any number of generations.
 //!
-//! From the outside in: a [`Course`] is a [walk] on the plane or the crossing of a [grid], which
+//! From the outside in: a [`TreeAdvance`] is a [walk] on the plane or the crossing of a [grid], which
 //! is many walks. A walk is a [plan] of steps. A step is one [RESULT](result), perhaps in [layers],
 //! which the [stepper] computes a [slice](mod@slice) at a time. Each is a value that holds all its
 //! own state, so between slices nothing is locked and no call is in progress.
@@ -42,7 +42,7 @@ use crate::rule::{Rule, Transition};
 use crate::tree::Held;
 
 /// A tree on its way to a later generation.
-pub(crate) struct Course {
+pub(crate) struct TreeAdvance {
     stepper: Stepper,
     route: Route,
 }
@@ -56,7 +56,7 @@ enum Route {
     Grid(Box<Crossing>),
 }
 
-impl Course {
+impl TreeAdvance {
     /// Starts from an odd generation or an even one. This does no work and takes no lock.
     pub fn new(
         machine: &Arc<Machine>,

@@ -5,6 +5,7 @@
 
 mod buffer;
 mod deadline;
+mod file;
 mod golly;
 #[cfg(any(unix, windows))]
 mod hosted;
@@ -15,6 +16,8 @@ pub(crate) mod unnamed;
 
 pub(crate) use buffer::{Buffer, Pager, Refused};
 pub(crate) use deadline::Deadline;
+pub(crate) use file::{Lock, cannot_write, folder, write_atomically};
+pub use file::{check_writable, destination};
 pub(crate) use golly::golly_folders;
 #[cfg(any(unix, windows))]
 use hosted as system;

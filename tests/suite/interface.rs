@@ -12,7 +12,7 @@ const _: () = {
     shareable::<(Engine, EngineBuilder, Pattern, Board, Checkpoint, Error)>();
     shareable::<(Cells, Components, Digest, Notes, Rect, Rule, Grid, Symmetry)>();
     shareable::<(Format, Loader, Loaded, Cancel, Progress, Budget)>();
-    shareable::<(Identity, Census, SoupSearch, SoupCensus, Growth, Sample)>();
+    shareable::<(Identity, Census, SoupSearch, SoupCensus, Samples, Sample)>();
     #[cfg(feature = "render")]
     shareable::<(Picture, Raster, Animation, Chart<'_>, Zoom)>();
 };

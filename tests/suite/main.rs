@@ -1,7 +1,7 @@
 //! The integration tests, with a module for each topic: `cargo test --test suite grids::` runs one.
 //!
 //! They share a process, so a test that needs limits, signals or an environment of its own runs the
-//! command. Those marked `#[ignore]` need other programs or files, which `.ci/run` provides.
+//! command, in `cli/tests`. Those marked `#[ignore]` need other programs or files, which `.ci/run` provides.
 
 mod common;
 
@@ -12,8 +12,6 @@ mod census;
 #[cfg(feature = "render")]
 mod charts;
 mod checkpoint;
-#[cfg(feature = "cli")]
-mod command;
 mod digest;
 mod edits_on_grids;
 mod formats;

@@ -3,7 +3,7 @@
 //! Children come before their parent, so a file that is cut short nearly always leaves several
 //! nodes without one. The exception is a file that ends with a square which holds all before it.
 
-use crate::format::text::{after, words};
+use crate::format::read::text::{after, words};
 use crate::leaf::Layout;
 use crate::store::Store;
 use crate::tree::Tree;

@@ -2,12 +2,12 @@
 
 use super::BLOCK_LEVEL;
 use super::promise::Promise;
-use crate::format::facts::Facts;
-use crate::format::lines::{Line, Lines};
-use crate::format::recognise::second_pattern;
+use crate::format::read::facts::Facts;
+use crate::format::read::lines::{Line, Lines};
+use crate::format::read::recognise::second_pattern;
+use crate::format::read::states::States;
+use crate::format::read::text::{after, directive, leading_blank, quote, unexpected};
 use crate::format::section;
-use crate::format::states::States;
-use crate::format::text::{after, directive, leading_blank, quote, unexpected};
 use crate::leaf::{Block, Layout, Leaf, MAX_BLOCKS};
 use crate::store::{Allowance, Id, Store};
 use crate::tree::{MAX_LEVEL, Tree};

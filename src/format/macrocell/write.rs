@@ -4,8 +4,8 @@
 
 use super::BLOCK_LEVEL;
 use super::promise::first_line;
-use crate::format::output::Output;
 use crate::format::section;
+use crate::format::write::output::Output;
 use crate::leaf::{Block, Layout, MAX_SIDE, quarter_start};
 use crate::store::{Allowance, Id, Map, Quad, Store};
 use crate::tree::Tree;

@@ -1,9 +1,9 @@
 //! The runs of an RLE file.
 
 use super::header::Header;
-use crate::format::pen::Pen;
-use crate::format::states::States;
-use crate::format::text::{MAX_DIGITS, integer, leading_blank, unexpected};
+use crate::format::read::pen::Pen;
+use crate::format::read::states::States;
+use crate::format::read::text::{MAX_DIGITS, integer, leading_blank, unexpected};
 use crate::tree::Int;
 use crate::{Error, Result};
 

@@ -1,7 +1,7 @@
 //! The `x = 3, y = 3, rule = B3/S23` line and the `#CXRLE` line.
 
-use crate::format::facts::Facts;
-use crate::format::text::{integer, pair, quote, split_while, trim};
+use crate::format::read::facts::Facts;
+use crate::format::read::text::{integer, pair, quote, split_while, trim};
 use crate::tree::Int;
 use crate::{Error, Result};
 

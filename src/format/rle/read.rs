@@ -3,11 +3,11 @@
 use super::body::Body;
 use super::header::{Header, is_header};
 use super::wrapping::Wrapping;
-use crate::format::facts::{Facts, Placement};
-use crate::format::lines::{Line, Lines};
-use crate::format::pen::Pen;
+use crate::format::read::facts::{Facts, Placement};
+use crate::format::read::lines::{Line, Lines};
+use crate::format::read::pen::Pen;
+use crate::format::read::text::{directive, pair, trim};
 use crate::format::section;
-use crate::format::text::{directive, pair, trim};
 use crate::tree::Int;
 use crate::{Error, Result};
 

@@ -4,7 +4,7 @@
 //! Joining those rows would give wrong cells and no complaint.
 
 use super::header::Header;
-use crate::format::lines::Line;
+use crate::format::read::lines::Line;
 use crate::tree::Int;
 use crate::{Error, Result};
 

@@ -2,9 +2,9 @@
 
 use num_traits::Zero;
 
-use crate::format::output::Output;
-use crate::format::runs::{LETTERS, Runs, TWO_STATES};
 use crate::format::section;
+use crate::format::write::output::Output;
+use crate::format::write::runs::{LETTERS, Runs, TWO_STATES};
 use crate::store::Store;
 use crate::tree::{Int, Tree};
 use crate::{Pattern, Result};

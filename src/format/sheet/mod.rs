@@ -7,7 +7,7 @@ pub(super) use read::{is_heading, is_row, read, starts_with_error};
 
 use num_bigint::BigInt;
 
-use super::output::Output;
+use super::write::output::Output;
 use crate::Result;
 use crate::leaf::Layout;
 use crate::store::Store;

@@ -1,11 +1,11 @@
 //! Reading a sheet, whose first record tells whether it lists coordinates or is a grid.
 
 use super::fields::{cell, fields, number, records};
-use crate::format::facts::{Facts, Placement};
-use crate::format::lines::Lines;
-use crate::format::pen::Pen;
-use crate::format::states::States;
-use crate::format::text::{after, quote, trim, unexpected};
+use crate::format::read::facts::{Facts, Placement};
+use crate::format::read::lines::Lines;
+use crate::format::read::pen::Pen;
+use crate::format::read::states::States;
+use crate::format::read::text::{after, quote, trim, unexpected};
 use crate::tree::Int;
 use crate::{Error, Result};
 

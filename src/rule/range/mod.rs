@@ -8,7 +8,7 @@ pub(super) use parse::{is_five_numbers, parse, parse_packed};
 use shape::Shape;
 pub(crate) use sums::Sums;
 
-use super::background::Background;
+use super::two_state::background::Background;
 use super::{Motion, Symmetry};
 
 #[derive(PartialEq, Eq, Hash)]

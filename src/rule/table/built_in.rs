@@ -2,7 +2,7 @@
 
 use super::symmetries::NEIGHBOURHOODS;
 use super::{Diagram, Lookup, Method, Table, hutton, von_neumann};
-use crate::rule::colours::from_hex;
+use crate::rule::more_states::colours::from_hex;
 use crate::rule::{Symmetry, Transition, TruthTable};
 
 const VON_NEUMANN_COLOURS: [u32; 32] = [

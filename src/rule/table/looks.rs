@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::file::Section;
-use crate::rule::colours::{Colour, RED, YELLOW, gradient};
+use crate::rule::more_states::colours::{Colour, RED, YELLOW, gradient};
 
 /// Each list has an item for every state.
 pub(in crate::rule) struct Looks {

@@ -31,7 +31,9 @@ pub fn engine(memory_limit: usize, threads: usize) -> Engine {
 
 /// A path from the root of the repository.
 pub fn in_repository(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+    let mut folders = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors();
+    let root = folders.find(|folder| folder.join("patterns").is_dir());
+    root.unwrap().join(path)
 }
 
 /// A file that release 0.1 wrote.

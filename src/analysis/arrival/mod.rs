@@ -1,0 +1,258 @@
+//! The first generation with a live cell in a box.
+//!
+//! What happens in the box during 2^k generations depends only on the cells within 2^k of it. If
+//! there are none, or the same cells were there before a wait that came to nothing, the pattern
+//! leaps. Otherwise the wait is halved. So this is HashLife's memo once more, for one column of
+//! spacetime, and a gun that works beside the box costs each of its phases once for each k.
+//!
+//! Once the pattern's future is known, a [`QuietTime`] lets it leap to the times that are in doubt.
+
+mod quiet_time;
+
+use num_bigint::{BigInt, BigUint};
+use num_traits::{One, ToPrimitive, Zero};
+
+use super::budget::WorkAccount;
+use super::tiled_plane::TiledPlane;
+use crate::error::{Error, ErrorKind, Result};
+use crate::integer::Integer;
+use crate::pattern::{Pattern, generation_count};
+use crate::rule::Transition;
+use crate::step::Control;
+use crate::store::{Allowance, Map};
+use crate::tree::Rect;
+use quiet_time::QuietTime;
+
+/// A wait of 2 to this power runs only the cells that matter. A longer one runs the whole pattern,
+/// as what is cut in two at the edge could explode.
+const NEAR: u64 = 8;
+
+/// The memo starts afresh when it has so many entries.
+const MAX_MISSES: usize = 1 << 16;
+
+/// The way to the limit is taken from the start again if that saves more steps than this.
+const MAX_EXTRA_STEPS: u64 = 64;
+
+/// How a wait for a live cell ended. See [`Pattern::until_alive`].
+///
+/// ```
+/// use hashlife::{Pattern, Rect};
+///
+/// let arrival = Pattern::named("block")?.until_alive(&Rect::new(5, 5, 1, 1), 1000)?;
+/// assert_eq!((arrival.reached, arrival.pattern.generation()), (false, 1000_u32.into()));
+/// # Ok::<(), hashlife::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Arrival {
+    /// Whether a cell came alive within the limit.
+    pub reached: bool,
+    /// The pattern at the first generation with one, or else at the limit.
+    pub pattern: Pattern,
+}
+
+impl Pattern {
+    /// Advances to the first generation with a live cell in `rect`, but by `limit` at most.
+    ///
+    /// That may be the present one. No generation is overlooked, however briefly the cell lives.
+    /// A mark of History and its kin is no live cell.
+    ///
+    /// ```
+    /// use hashlife::{Pattern, Rect};
+    ///
+    /// let far = 10_i64.pow(12);
+    /// let arrival = Pattern::named("glider")?.until_alive(&Rect::new(far, far, 1, 1), 10 * far)?;
+    /// assert_eq!(arrival.pattern.generation(), 3_999_999_999_992_u64.into());
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails if `rect` has no cells, and as [`advance`](Self::advance) does.
+    pub fn until_alive(&self, rect: &Rect, limit: impl Integer) -> Result<Arrival> {
+        self.until_alive_with(rect, limit, &mut Control::new())
+    }
+
+    /// Like [`until_alive`](Self::until_alive), with progress reports and a way to cancel.
+    ///
+    /// ```
+    /// use hashlife::{Control, Pattern, Rect};
+    ///
+    /// let blinker: Pattern = "3o!".parse()?;
+    /// assert!(blinker.until_alive_with(&Rect::new(1, 1, 1, 1), 9, &mut Control::new())?.reached);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails as [`until_alive`](Self::until_alive) does, and when it is cancelled.
+    pub fn until_alive_with(
+        &self,
+        rect: &Rect,
+        limit: impl Integer,
+        control: &mut Control<'_>,
+    ) -> Result<Arrival> {
+        let limit = generation_count(limit.into_big())?;
+        if rect.is_empty() {
+            return Err(Error::invalid("the box to watch has a side of 0 cells"));
+        }
+        let living = self.without_marks()?;
+        if living.rule() != self.rule() {
+            let Arrival { reached, pattern } = control.part(0.0..0.5, |control| {
+                living.until_alive_with(rect, &limit, control)
+            })?;
+            let wait = pattern.generation() - self.generation();
+            let pattern = control.part(0.5..1.0, |control| self.advance_with(wait, control))?;
+            return Ok(Arrival { reached, pattern });
+        }
+        let cover = TiledPlane::of(self.rule());
+        let rect = &(cover.as_ref()).map_or(rect.clone(), |cover| cover.clip(rect));
+        if rect.is_empty() {
+            return Ok(Arrival {
+                reached: false,
+                pattern: self.advance_with(limit, control)?,
+            });
+        }
+        control.part(0.0..1.0, |control| {
+            let mut watch = Watch {
+                rect,
+                cover: cover.as_ref(),
+                quiet_time: QuietTime::new(rect),
+                transition: self.rule().transition(),
+                misses: Map::default(),
+                memory: self.read(|store, _| store.allowance()),
+                account: WorkAccount::without_limits(control),
+            };
+            watch.wait(self.clone(), &limit, NEAR)
+        })
+    }
+}
+
+/// The cells that matter to a wait of 2^k generations, k, and whether it starts at an odd one.
+type Wait = (Pattern, u64, bool);
+
+struct Watch<'a, 'b> {
+    rect: &'a Rect,
+    cover: Option<&'a TiledPlane<'a>>,
+    quiet_time: QuietTime<'a>,
+    transition: Transition,
+    /// The waits that came to nothing.
+    misses: Map<Wait, ()>,
+    memory: Allowance,
+    account: WorkAccount<'a, 'b>,
+}
+
+impl Watch<'_, '_> {
+    /// Looks at the times from 0 to `limit`, in waits of at least 2^`floor` generations.
+    fn wait(&mut self, mut pattern: Pattern, limit: &BigUint, floor: u64) -> Result<Arrival> {
+        let (start, mut time) = (pattern.clone(), BigUint::ZERO);
+        // The waits that have been halved, each with its end.
+        let mut open: Vec<(Wait, BigUint)> = Vec::new();
+        loop {
+            let left = limit - &time;
+            let longest = (&left + 1_u32).bits() - 1;
+            let mut level = time.trailing_zeros().unwrap_or(0).min(longest).max(floor);
+            let calm = match floor {
+                0 => BigUint::ZERO,
+                _ => {
+                    let beyond = &left + (BigUint::one() << floor);
+                    self.quiet_time.calm(&pattern, &beyond, &mut self.account)? >> floor << floor
+                }
+            };
+            while calm.is_zero()
+                && let Some(wait) = self.in_doubt(&pattern, level)?
+            {
+                if level == 0 {
+                    return Ok(Arrival {
+                        reached: true,
+                        pattern,
+                    });
+                }
+                let near = wait.0.clone();
+                open.push((wait, &time + (BigUint::one() << level)));
+                if level == floor {
+                    let limit = left.clone().min((BigUint::one() << level) - 1_u32);
+                    let found = self.wait(near, &limit, 0)?;
+                    if found.reached {
+                        let pattern = self
+                            .advance(&pattern, found.pattern.generation() - pattern.generation())?;
+                        return Ok(Arrival { pattern, ..found });
+                    }
+                    break;
+                }
+                level -= 1;
+            }
+            let stride = match calm.is_zero() {
+                true => BigUint::one() << level,
+                false => calm,
+            };
+            time += &stride;
+            while let Some((wait, _)) = open.pop_if(|(_, end)| *end <= time) {
+                if self.misses.len() == MAX_MISSES
+                    || self.memory.insert(&mut self.misses, wait, ()).is_err()
+                {
+                    self.misses.clear();
+                }
+            }
+            if stride > left {
+                // Only the whole pattern is wanted at the limit. A step is taken for each bit that
+                // is set, and a round limit less a short time has very many.
+                let pattern = match floor {
+                    0 => pattern,
+                    _ if left.count_ones() > limit.count_ones() + MAX_EXTRA_STEPS => {
+                        self.advance(&start, limit.clone())?
+                    }
+                    _ => self.advance(&pattern, left)?,
+                };
+                return Ok(Arrival {
+                    reached: false,
+                    pattern,
+                });
+            }
+            if floor > 0 {
+                self.account.fraction =
+                    ((&time << 16_u32) / limit).to_f64().unwrap_or(0.0) / 65536.0;
+            }
+            pattern = self.advance(&pattern, stride)?;
+        }
+    }
+
+    /// The wait of 2^`level` generations from now, unless it is known to come to nothing.
+    fn in_doubt(&mut self, pattern: &Pattern, level: u64) -> Result<Option<Wait>> {
+        let causes = self
+            .rect
+            .widened(((BigInt::one() << level) - 1) * self.transition.reach());
+        let cover = self.cover;
+        let near = self.with_room(|_| match cover {
+            Some(cover) => cover.seen_in(pattern, &causes),
+            None => pattern.crop(&causes),
+        })?;
+        if near.is_empty() && (level == 0 || !self.transition.is_spontaneous()) {
+            return Ok(None);
+        }
+        let wait = (
+            near,
+            level,
+            self.transition.alternates() && pattern.generation().bit(0),
+        );
+        Ok((!self.misses.contains_key(&wait)).then_some(wait))
+    }
+
+    fn advance(&mut self, pattern: &Pattern, generations: BigUint) -> Result<Pattern> {
+        self.with_room(|account| account.advance(pattern, generations.clone()))
+    }
+
+    /// Runs `work`, and once more without the memo if that had left it no memory.
+    fn with_room(
+        &mut self,
+        mut work: impl FnMut(&mut WorkAccount) -> Result<Pattern>,
+    ) -> Result<Pattern> {
+        match work(&mut self.account) {
+            Err(error) if error.kind() == ErrorKind::OutOfMemory && !self.misses.is_empty() => {
+                self.misses.clear();
+                work(&mut self.account)
+            }
+            outcome => outcome,
+        }
+    }
+}

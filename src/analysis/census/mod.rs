@@ -1,0 +1,223 @@
+//! What a pattern leaves behind, and when.
+
+pub(super) mod parts;
+pub(super) mod settle;
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::fmt;
+use std::ops::Range;
+
+use num_bigint::{BigInt, BigUint};
+
+use super::budget::{Budget, WorkAccount};
+use super::inquiry::Inquiry;
+use super::objects::ash::Ash;
+use super::objects::cycle::MAX_CELLS;
+use super::objects::shape::CellStepper;
+use super::objects::species::Catalogue;
+use super::timeline::{Timeline, bisect};
+use crate::error::{Error, Result};
+use crate::pattern::Pattern;
+use crate::step::Control;
+use parts::{Part, parts};
+use settle::{Ending, Finish, settle};
+
+/// How a census ended. It prints as `settled`, `growing` or `unsettled`.
+///
+/// ```
+/// let census = "3o!".parse::<hashlife::Pattern>()?.census()?;
+/// assert_eq!(census.fate, hashlife::Fate::Settled);
+/// # Ok::<(), hashlife::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Fate {
+    /// Only still lifes, oscillators and spaceships are left, and they will never interact.
+    Settled,
+    /// The [`Budget`] ran out with the population rising steadily, as that of a gun or a puffer
+    /// does. This is an observation: it does not prove that the growth never ends.
+    Growing,
+    /// The [`Budget`] ran out.
+    Unsettled,
+}
+
+impl Fate {
+    /// The fate that prints so. For the bindings; not part of the stable interface.
+    #[doc(hidden)]
+    pub fn named(name: &str) -> Option<Self> {
+        let all = [Self::Settled, Self::Growing, Self::Unsettled];
+        all.into_iter().find(|fate| fate.to_string() == name)
+    }
+}
+
+impl fmt::Display for Fate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Settled => "settled",
+            Self::Growing => "growing",
+            Self::Unsettled => "unsettled",
+        })
+    }
+}
+
+/// The objects that a pattern settles into.
+///
+/// ```
+/// let traffic_light = "3o$bo!".parse::<hashlife::Pattern>()?.census()?;
+/// assert_eq!(traffic_light.objects["xp2_7"], 4);
+/// # Ok::<(), hashlife::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Census {
+    /// Whether the pattern settled.
+    pub fate: Fate,
+    /// If it did, the first generation from which it is nothing but the objects, each running as
+    /// it would alone. This is not before the pattern's own generation.
+    pub settled_at: Option<BigUint>,
+    /// How many there are of each object, by apgcode. Empty unless the pattern settled.
+    pub objects: BTreeMap<String, u64>,
+    /// The generation at which the census stopped.
+    pub generation: BigUint,
+    /// The population at that generation.
+    pub population: BigUint,
+    /// Each object at that generation, from the top down, if [`Inquiry::parts`] asked for them.
+    /// Empty unless the pattern settled.
+    pub parts: Option<Vec<Part>>,
+}
+
+impl Census {
+    /// The apgcodes and counts of [`objects`](Self::objects), the commonest first. Those that are
+    /// as common as each other are in the order of their apgcodes.
+    ///
+    /// ```
+    /// let census = "b2o$2o$bo!".parse::<hashlife::Pattern>()?.census()?;
+    /// assert_eq!(census.commonest_first()[..2], [("xs4_33", 8), ("xq4_153", 6)]);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn commonest_first(&self) -> Vec<(&str, u64)> {
+        commonest_first(&self.objects)
+    }
+}
+
+pub(crate) fn commonest_first(objects: &BTreeMap<String, u64>) -> Vec<(&str, u64)> {
+    let mut counts = Vec::from_iter(objects.iter().map(|(code, &count)| (&**code, count)));
+    counts.sort_by_key(|&(_, count)| Reverse(count));
+    counts
+}
+
+impl Pattern {
+    /// Runs the pattern until it settles, within the default [`Budget`], and counts the objects.
+    ///
+    /// Spaceships may escape, but one that will hit something, however far away, is followed
+    /// there. Objects are as small as they can be: a pulsar is one, and a bi-block two.
+    ///
+    /// ```
+    /// let census = "b2o$2o$bo!".parse::<hashlife::Pattern>()?.census()?;
+    /// assert_eq!(census.settled_at, Some(1103_u32.into()));
+    /// assert_eq!((census.objects["xs4_33"], census.objects["xq4_153"]), (8, 6));
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails with [`InvalidInput`](crate::ErrorKind::InvalidInput) on a bounded grid, with
+    /// [`Limit`](crate::ErrorKind::Limit) if the pattern is not growing but keeps more than
+    /// 2<sup>22</sup> cells, and as [`advance`](Self::advance) does. Running out of budget is not
+    /// an error.
+    pub fn census(&self) -> Result<Census> {
+        self.census_with(Budget::default(), &mut Control::new())
+    }
+
+    /// Like [`census`](Self::census), with a budget, progress reports and a way to cancel.
+    ///
+    /// The wait for a spaceship to reach its target, when nothing else happens, is not counted.
+    ///
+    /// ```
+    /// use hashlife::{Budget, Control, Fate, Pattern};
+    ///
+    /// let acorn: Pattern = "bo$3bo$2o2b3o!".parse()?;
+    /// let census = acorn.census_with(Budget::generations(1000), &mut Control::new())?;
+    /// assert_eq!((census.fate, census.settled_at), (Fate::Unsettled, None));
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails as [`census`](Self::census) does, and when it is cancelled.
+    pub fn census_with(&self, budget: Budget, control: &mut Control<'_>) -> Result<Census> {
+        Inquiry::new().budget(budget).census_with(self, control)
+    }
+}
+
+pub(super) fn census(
+    start: &Pattern,
+    stepper: CellStepper,
+    with_parts: bool,
+    account: &mut WorkAccount,
+) -> Result<Census> {
+    let mut catalogue = Catalogue::new(start.engine(), stepper);
+    let Finish { ending, pattern } = settle(start, &mut catalogue, account)?;
+    let mut census = Census {
+        fate: Fate::Unsettled,
+        settled_at: None,
+        objects: BTreeMap::new(),
+        generation: pattern.generation(),
+        population: pattern.population(),
+        parts: with_parts.then(Vec::new),
+    };
+    match ending {
+        Ending::Settled(ash) => {
+            let end = pattern.generation() - start.generation();
+            census.fate = Fate::Settled;
+            census.settled_at =
+                Some(start.generation() + onset(start, &ash, BigUint::ZERO..end, account)?);
+            census.objects = ash.objects();
+            if with_parts {
+                let list = |account: &mut WorkAccount| {
+                    parts(&ash, &census.generation, &mut catalogue, account)
+                };
+                census.parts = Some(account.with_room(start.engine(), list)?);
+            }
+        }
+        Ending::Growing | Ending::Exploded => census.fate = Fate::Growing,
+        Ending::Unsettled => {}
+        Ending::TooLarge => {
+            return Err(Error::limit(format!(
+                "gave up at generation {}: the pattern has {} cells, and a census separates at \
+                 most {MAX_CELLS}",
+                census.generation, census.population
+            )));
+        }
+    }
+    Ok(census)
+}
+
+/// The first time from which `start` always agrees with `ash`, which was found at the end of
+/// `times`. It gives their start instead of any earlier time.
+pub(crate) fn onset(
+    start: &Pattern,
+    ash: &Ash,
+    times: Range<BigUint>,
+    account: &mut WorkAccount,
+) -> Result<BigUint> {
+    let (mut timeline, end) = (Timeline::new(start), times.end);
+    let ash_time = |time: &BigUint| BigInt::from(time.clone()) - BigInt::from(end.clone());
+    let mut agrees = |time: &BigUint, account: &mut WorkAccount| {
+        let pattern = timeline.at(time.clone(), account)?;
+        account.with_room(start.engine(), |account| {
+            ash.foretells(&pattern, &ash_time(time), account)
+        })
+    };
+    let mut onset = bisect(times.start, end.clone(), |time| agrees(time, account))?;
+    // Agreement lasts until two bodies touch. A passing glider may then throw a spark that does
+    // no harm, which the bisection can have stepped over.
+    for contact in ash.contacts(&ash_time(&onset), account)? {
+        let after = &end + 1_u32 - contact.magnitude();
+        if after > onset && !agrees(&after, account)? {
+            onset = bisect(after, end.clone(), |time| agrees(time, account))?;
+        }
+    }
+    Ok(onset)
+}

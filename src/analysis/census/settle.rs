@@ -1,0 +1,169 @@
+//! Runs a pattern until it is proved to have settled.
+//!
+//! The population only suggests when to try. The proof is an [`Ash`] whose bodies never touch.
+
+use num_bigint::{BigInt, BigUint};
+use num_traits::ToPrimitive;
+
+use crate::analysis::budget::WorkAccount;
+use crate::analysis::fingerprint::Fingerprint;
+use crate::analysis::growth::trend::keeps_growing;
+use crate::analysis::objects::ash::{Ash, MAX_CELL_STEPS, SHORT_WINDOW, Tracker};
+use crate::analysis::objects::cycle::MAX_CELLS;
+use crate::analysis::objects::shape::CellStepper;
+use crate::analysis::objects::species::Catalogue;
+use crate::error::{Error, Result};
+use crate::pattern::Pattern;
+use crate::rule::Rule;
+
+/// The generations between two looks at the population, until they are a small part of the age.
+const STRIDE: u64 = 128;
+const LOOKS_PER_DOUBLING: u64 = 32;
+
+/// The population may take this many looks to come round.
+const MAX_LAG: usize = 16;
+
+/// From this age on, each doubling brings an attempt with a window of a 64th of the age, or as much of
+/// that as is affordable.
+const PATIENT_AGE: u64 = 1 << 14;
+
+/// How the wait for a pattern to settle ended, and at what pattern.
+pub(crate) struct Finish {
+    pub ending: Ending,
+    pub pattern: Pattern,
+}
+
+pub(crate) enum Ending {
+    Settled(Ash),
+    Growing,
+    Unsettled,
+    /// It is not growing, but has more than [`MAX_CELLS`].
+    TooLarge,
+    /// It has more cells than the account allows.
+    Exploded,
+}
+
+pub(crate) fn check_rule(rule: &Rule) -> Result<CellStepper> {
+    let stepper = CellStepper::new(rule)?;
+    match rule.grid() {
+        None => Ok(stepper),
+        Some(_) => Err(Error::invalid(format!(
+            "a census needs the unbounded plane, and {rule} has a bounded grid"
+        ))),
+    }
+}
+
+pub(crate) fn settle(
+    start: &Pattern,
+    catalogue: &mut Catalogue,
+    account: &mut WorkAccount,
+) -> Result<Finish> {
+    let (mut pattern, mut populations) = (start.clone(), Populations::default());
+    // The generations run so far, less those in which the bodies were known only to coast.
+    let mut age: u64 = 0;
+    let ending = loop {
+        let population = pattern.population();
+        if (account.max_population).is_some_and(|most| population > most.into()) {
+            break Ending::Exploded;
+        }
+        let listable = population.to_u64().filter(|&n| n <= MAX_CELLS as u64);
+        populations.note(age, population);
+        let is_last = age >= account.horizon || account.is_spent();
+        let is_patient =
+            (is_last || age >= PATIENT_AGE && age.is_power_of_two()) && !populations.is_growing();
+        if let Some(cells) = listable
+            && (is_patient || populations.came_round())
+        {
+            populations.recent.clear();
+            let patience = match is_patient {
+                true => (age / 64).min(MAX_CELL_STEPS / cells.max(1)),
+                false => 0,
+            };
+            if catalogue.stepper.blinks() && pattern.generation().bit(0) {
+                pattern = account.advance(&pattern, 1_u32.into())?;
+            }
+            let work = |account: &mut WorkAccount| attempt(&pattern, patience, catalogue, account);
+            match account.with_room(pattern.engine(), work)? {
+                Attempt::Settled(ash) => break Ending::Settled(ash),
+                Attempt::Coasts(_, time) if !is_last => {
+                    pattern = account.advance(&pattern, time)?
+                }
+                _ => {}
+            }
+        }
+        if is_last {
+            break match listable {
+                _ if populations.is_growing() => Ending::Growing,
+                Some(_) => Ending::Unsettled,
+                None => Ending::TooLarge,
+            };
+        }
+        let stride = ((1 << age.max(1).ilog2()) / LOOKS_PER_DOUBLING).max(STRIDE);
+        let stride = stride.min(account.horizon - age);
+        pattern = account.advance(&pattern, stride.into())?;
+        age += stride;
+        account.charge_step(&Fingerprint::of(&pattern)?, stride, age);
+    };
+    Ok(Finish { ending, pattern })
+}
+
+pub(crate) enum Attempt {
+    Settled(Ash),
+    /// Nothing happens for this many generations, and then two bodies touch.
+    Coasts(Ash, BigUint),
+    Failed,
+}
+
+/// Bodies that touch within `patience` are followed further, as they may be one oscillator.
+pub(crate) fn attempt(
+    pattern: &Pattern,
+    patience: u64,
+    catalogue: &mut Catalogue,
+    account: &mut WorkAccount,
+) -> Result<Attempt> {
+    let mut tracker = Tracker::new(pattern, catalogue, account)?;
+    while let Some(ash) = tracker.next_ash(patience.max(SHORT_WINDOW), catalogue, account)? {
+        match ash.contacts(&BigInt::ZERO, account)?.pop_first() {
+            None => return Ok(Attempt::Settled(ash)),
+            Some(time) if time < patience.into() => {}
+            Some(time) => return Ok(Attempt::Coasts(ash, time.into_parts().1)),
+        }
+    }
+    Ok(Attempt::Failed)
+}
+
+#[derive(Default)]
+struct Populations {
+    /// Those since the last attempt.
+    recent: Vec<BigUint>,
+    /// The highest in each finished doubling of the age, and in the present one.
+    peaks: Vec<BigUint>,
+    peak: BigUint,
+}
+
+impl Populations {
+    fn note(&mut self, age: u64, population: BigUint) {
+        if population > self.peak {
+            self.peak = population.clone();
+        }
+        if age.is_power_of_two() {
+            self.peaks.push(std::mem::take(&mut self.peak));
+        }
+        self.recent.push(population);
+    }
+
+    /// Whether the last few are the same as some looks before. A longer lag has to show more.
+    fn came_round(&self) -> bool {
+        (1..=MAX_LAG).any(|lag| {
+            let latest = self.recent.iter().rev();
+            let alike = latest.clone().zip(latest.skip(lag));
+            alike.take_while(|(a, b)| a == b).count() >= (lag + 1).min(4)
+        })
+    }
+
+    fn is_growing(&self) -> bool {
+        self.peaks
+            .last_chunk()
+            .is_some_and(|peaks| keeps_growing(peaks.each_ref()))
+    }
+}

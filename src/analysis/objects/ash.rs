@@ -1,0 +1,289 @@
+//! A pattern taken apart into periodic bodies, from which its whole future can be foretold.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use num_bigint::BigInt;
+
+use super::contact::{Body, Encounter};
+use super::coordinate_map::CoordinateMap;
+use super::cycle::MAX_CELLS;
+use super::disjoint_sets::Partition;
+use super::shape::{Cell, CellStepper, corners, from_first, visit_sites};
+use super::species::Catalogue;
+use crate::analysis::budget::WorkAccount;
+use crate::error::Result;
+use crate::pattern::Pattern;
+use crate::rule::TruthTable;
+use crate::store::Allowance;
+use crate::tree::Rect;
+
+/// Long enough for nearly all the ash of Life.
+const FIRST_WINDOW: u64 = 4;
+
+/// What following a cell takes, with its share of a body.
+const BYTES_PER_CELL: usize = 112;
+
+/// Cells are followed for as long as takes this many steps of a cell...
+pub(crate) const MAX_CELL_STEPS: u64 = 1 << 24;
+
+/// ...but for this long at least.
+pub(crate) const SHORT_WINDOW: u64 = 64;
+
+/// The longest period that [`Ash::take_apart`] looks for.
+const LONG_WINDOW: u64 = 1 << 12;
+
+/// A spark may be this far from what shed it.
+const SPARK_REACH: i64 = 32;
+
+/// No more distances are measured to find out what did.
+const MAX_SPARK_PAIRS: usize = 1 << 20;
+
+/// This many cells are stepped for one unit of work.
+const CELLS_PER_WORK: usize = 4;
+
+/// Follows the cells of a pattern, and groups those whose descendants come near each other.
+pub(crate) struct Tracker {
+    coordinates: CoordinateMap,
+    start: Vec<Cell>,
+    /// Of the cells of `start`.
+    groups: Partition,
+    /// The generations followed so far.
+    window: u64,
+    cells: Vec<Cell>,
+    /// For each of `cells`, an ancestor in `start`.
+    ancestors: Vec<u32>,
+    memory: Allowance,
+    paid_cells: usize,
+    /// The corners of the last group that did not repeat.
+    misfit: [Cell; 2],
+}
+
+impl Tracker {
+    /// The pattern has at most [`MAX_CELLS`], and is at an even generation if that matters.
+    pub fn new(
+        pattern: &Pattern,
+        catalogue: &Catalogue,
+        account: &mut WorkAccount,
+    ) -> Result<Self> {
+        let mut memory = catalogue.allowance();
+        let (coordinates, start) = CoordinateMap::of(pattern, &mut memory, account)?;
+        memory.take(start.len() * BYTES_PER_CELL)?;
+        Ok(Self {
+            coordinates,
+            groups: Partition::new(start.len()),
+            window: 0,
+            cells: start.clone(),
+            ancestors: (0..start.len() as u32).collect(),
+            memory,
+            paid_cells: start.len(),
+            misfit: corners(start.iter().copied()),
+            start,
+        })
+    }
+
+    /// Doubles the window until every group repeats within it, or it reaches `max_window`.
+    pub fn next_ash(
+        &mut self,
+        max_window: u64,
+        catalogue: &mut Catalogue,
+        account: &mut WorkAccount,
+    ) -> Result<Option<Ash>> {
+        while self.window < max_window {
+            for _ in self.window..(2 * self.window).max(FIRST_WINDOW) {
+                // Periodic cells do not swell like this, and an explosion would fill the memory.
+                if self.cells.len() > (8 * self.start.len() + 1024).min(MAX_CELLS) {
+                    return Ok(None);
+                }
+                self.step(&catalogue.stepper, account)?;
+            }
+            if let Some(ash) = self.ash(catalogue, account)? {
+                return Ok(Some(ash));
+            }
+        }
+        Ok(None)
+    }
+
+    fn step(&mut self, stepper: &CellStepper, account: &mut WorkAccount) -> Result<()> {
+        let (table, count) = (stepper.table(self.window), self.cells.len());
+        let unpaid = count.saturating_sub(self.paid_cells);
+        self.memory.take(unpaid * BYTES_PER_CELL)?;
+        self.paid_cells += unpaid;
+        let (mut cells, mut ancestors) = (Vec::with_capacity(count), Vec::with_capacity(count));
+        visit_sites(&self.cells, account, |site| {
+            let live = site.live(TruthTable::FULL);
+            let group = live
+                .map(|(_, index)| self.ancestors[index] as usize)
+                .reduce(|a, b| if a == b { a } else { self.groups.join(a, b) });
+            if let Some(group) = group.filter(|_| table.get(site.block)) {
+                cells.push(site.centre);
+                ancestors.push(group as u32);
+            }
+        })?;
+        account.charge(count.div_ceil(CELLS_PER_WORK) as u64);
+        (self.cells, self.ancestors) = (cells, ancestors);
+        self.window += 1;
+        Ok(())
+    }
+
+    /// Joins each group that has died to the nearest that lives. It is no object alone, but may be
+    /// what a spaceship sheds in each period.
+    fn adopt_sparks(&mut self, account: &mut WorkAccount) -> Result<()> {
+        let mut lives = vec![false; self.start.len()];
+        for &ancestor in &self.ancestors {
+            lives[self.groups.find(ancestor as usize)] = true;
+        }
+        let (living, sparks): (Vec<_>, Vec<_>) =
+            (0..self.start.len()).partition(|&index| lives[self.groups.find(index)]);
+        if sparks.len().saturating_mul(living.len()) > MAX_SPARK_PAIRS {
+            return Ok(());
+        }
+        for spark in sparks {
+            let distance = |&index: &usize| {
+                let way = self.start[index] - self.start[spark];
+                way.x.abs().max(way.y.abs())
+            };
+            if let Some(nearest) = living
+                .iter()
+                .copied()
+                .min_by_key(distance)
+                .filter(|index| distance(index) <= SPARK_REACH)
+            {
+                self.groups.join(spark, nearest);
+            }
+            account.tick(living.len())?;
+        }
+        Ok(())
+    }
+
+    fn ash(&mut self, catalogue: &mut Catalogue, account: &mut WorkAccount) -> Result<Option<Ash>> {
+        self.adopt_sparks(account)?;
+        let mut bodies = Vec::with_capacity(self.groups.parts());
+        for mut cells in self.groups.group(&self.start) {
+            account.tick(cells.len())?;
+            let bounds = corners(cells.iter().copied());
+            let first = from_first(&mut cells);
+            let Some(species) = catalogue.look_up(cells, self.window, account)? else {
+                self.misfit = bounds;
+                return Ok(None);
+            };
+            bodies.push(Body::new(species, self.coordinates.locate(first)));
+        }
+        bodies.sort_by_key(Body::gait);
+        let window = self.window;
+        Ok(Some(Ash { bodies, window }))
+    }
+}
+
+/// Bodies that make up a pattern at time 0. For as long as none touch, they are its future too.
+pub(crate) struct Ash {
+    /// Those of one gait are together.
+    bodies: Vec<Body>,
+    /// No two bodies touch from time 0 until this.
+    window: u64,
+}
+
+impl Ash {
+    /// Of bodies that are known never to touch from time 0 on.
+    pub fn of(mut bodies: Vec<Body>) -> Self {
+        bodies.sort_by_key(Body::gait);
+        let window = u64::MAX;
+        Self { bodies, window }
+    }
+
+    /// The bodies of a pattern as [`Tracker::new`] takes it, or the box around some cells that are
+    /// none. The bodies may yet collide.
+    pub fn take_apart(
+        pattern: &Pattern,
+        catalogue: &mut Catalogue,
+        account: &mut WorkAccount,
+    ) -> Result<Result<Self, Rect>> {
+        let mut tracker = Tracker::new(pattern, catalogue, account)?;
+        let window =
+            (MAX_CELL_STEPS / tracker.start.len().max(1) as u64).clamp(SHORT_WINDOW, LONG_WINDOW);
+        Ok(tracker
+            .next_ash(window, catalogue, account)?
+            .ok_or_else(|| {
+                let [[left, top], [right, bottom]] =
+                    tracker.misfit.map(|cell| tracker.coordinates.locate(cell));
+                Rect::new(&left, &top, right - &left + 1, bottom - &top + 1)
+            }))
+    }
+
+    /// With more bodies, which may touch the others at any time.
+    pub fn and(mut self, more: Vec<Body>) -> Self {
+        self.bodies.extend(more);
+        Self {
+            window: 0,
+            ..Self::of(self.bodies)
+        }
+    }
+
+    pub fn bodies(&self) -> &[Body] {
+        &self.bodies
+    }
+
+    /// The times from `from` on at which two bodies, each left to itself, would touch. Of those
+    /// that come round again and again, it has only those within a lap of time 0.
+    pub fn contacts(&self, from: &BigInt, account: &mut WorkAccount) -> Result<BTreeSet<BigInt>> {
+        let gaits: Vec<_> = self.bodies.chunk_by(|a, b| a.gait() == b.gait()).collect();
+        let mut times = BTreeSet::new();
+        for (index, these) in gaits.iter().enumerate() {
+            for those in &gaits[..index] {
+                let encounter = Encounter::new(&these[0], &those[0]);
+                if encounter.drift == Cell::ZERO && encounter.lap <= self.window {
+                    continue;
+                }
+                for a in *these {
+                    for b in *those {
+                        encounter.add_contacts([a, b], from, &mut times, account)?;
+                    }
+                    account.tick(those.len())?;
+                }
+                account.charge((these.len() as u64 * those.len() as u64) / 32);
+            }
+        }
+        Ok(times)
+    }
+
+    /// Whether the bodies, each left to itself until `time`, are the cells of `pattern`.
+    pub fn foretells(
+        &self,
+        pattern: &Pattern,
+        time: &BigInt,
+        account: &mut WorkAccount,
+    ) -> Result<bool> {
+        let cells: usize = self
+            .bodies
+            .iter()
+            .map(|body| body.phase(time).0.len())
+            .sum();
+        Ok(pattern.population() <= cells.into() && self.at(time, pattern, account)? == *pattern)
+    }
+
+    /// The bodies, each left to itself until `time`, with the rule and the engine of `pattern`.
+    pub fn at(
+        &self,
+        time: &BigInt,
+        pattern: &Pattern,
+        account: &mut WorkAccount,
+    ) -> Result<Pattern> {
+        let mut going = Ok(());
+        let cells = self.bodies.iter().flat_map(|body| body.cells(time));
+        let foretold = pattern.engine().pattern(cells.take_while(|_| {
+            going = account.tick(1);
+            going.is_ok()
+        }))?;
+        going?;
+        foretold.with_rule(pattern.rule().clone())
+    }
+
+    /// How many there are of each object.
+    pub fn objects(&self) -> BTreeMap<String, u64> {
+        let mut counts = BTreeMap::new();
+        for apgcode in self.bodies.iter().flat_map(|body| &body.species.apgcodes) {
+            *counts.entry(apgcode).or_insert(0) += 1;
+        }
+        let owned = |(apgcode, count): (&String, u64)| (apgcode.clone(), count);
+        counts.into_iter().map(owned).collect()
+    }
+}

@@ -1,0 +1,213 @@
+//! When two periodic groups of cells, each left to itself, come near enough to interact.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_traits::ToPrimitive;
+
+use super::shape::{Cell, corners};
+use super::species::Species;
+use crate::analysis::budget::WorkAccount;
+use crate::error::Result;
+use crate::tree::Rect;
+
+/// Cells further apart than this have no neighbour in common.
+const REACH: Cell = Cell { y: 2, x: 2 };
+
+/// A species in a place, at time 0.
+pub(crate) struct Body {
+    pub species: Rc<Species>,
+    position: [BigInt; 2],
+    /// The position modulo 2^64, which is enough to tell that most pairs never meet.
+    wrapped: Cell,
+}
+
+impl Body {
+    pub fn new(species: Rc<Species>, position: [BigInt; 2]) -> Self {
+        let [x, y] = position.each_ref().map(|coordinate| {
+            let low = coordinate.iter_u64_digits().next().unwrap_or(0) as i64;
+            if *coordinate < BigInt::ZERO {
+                low.wrapping_neg()
+            } else {
+                low
+            }
+        });
+        Self {
+            species,
+            position,
+            wrapped: Cell { y, x },
+        }
+    }
+
+    pub fn at(species: Rc<Species>, place: Cell) -> Self {
+        Self::new(species, [place.x.into(), place.y.into()])
+    }
+
+    /// The period and the displacement.
+    pub fn gait(&self) -> (u64, Cell) {
+        (self.species.cycle.period(), self.species.cycle.shift)
+    }
+
+    /// The x and y of a cell of the species.
+    pub fn locate(&self, cell: Cell) -> [BigInt; 2] {
+        [&self.position[0] + cell.x, &self.position[1] + cell.y]
+    }
+
+    pub fn bounding_box(&self, time: &BigInt) -> Rect {
+        let (cells, [left, top]) = self.phase(time);
+        let [low, high] = corners(cells.iter().copied());
+        Rect::new(
+            left + low.x,
+            top + low.y,
+            high.x - low.x + 1,
+            high.y - low.y + 1,
+        )
+    }
+
+    /// The box around all its cells in the period that starts at time 0.
+    pub fn sweep(&self) -> Rect {
+        let [low, high] = self.species.corners;
+        let [left, top] = self.locate(low);
+        Rect::new(left, top, high.x - low.x + 1, high.y - low.y + 1)
+    }
+
+    /// The cells at any time, past or future.
+    pub fn cells(&self, time: &BigInt) -> impl Iterator<Item = (BigInt, BigInt)> + use<'_> {
+        let (cells, [left, top]) = self.phase(time);
+        cells
+            .iter()
+            .map(move |cell| (&left + cell.x, &top + cell.y))
+    }
+
+    /// The species' cells at `time`, and how far to move them.
+    pub fn phase(&self, time: &BigInt) -> (&[Cell], [BigInt; 2]) {
+        let (period, shift) = self.gait();
+        let (laps, phase) = time.div_mod_floor(&period.into());
+        let left = &self.position[0] + &laps * shift.x;
+        let top = &self.position[1] + &laps * shift.y;
+        let (cells, _) = self.species.cycle.at(small(&phase) as u64);
+        (cells, [left, top])
+    }
+}
+
+/// How bodies of one gait move relative to those of another.
+pub(crate) struct Encounter {
+    /// The generations after which both are back in phase.
+    pub lap: u64,
+    /// How far the second gains on the first in a lap.
+    pub drift: Cell,
+    /// How far each has moved by the start of its last period in a lap.
+    sweeps: [Cell; 2],
+}
+
+impl Encounter {
+    pub fn new(a: &Body, b: &Body) -> Self {
+        let (a, b) = (a.gait(), b.gait());
+        let lap = a.0.lcm(&b.0);
+        let travel = |(period, shift): (u64, Cell)| shift * (lap / period) as i64;
+        Self {
+            lap,
+            drift: travel(b) - travel(a),
+            sweeps: [travel(a) - a.1, travel(b) - b.1],
+        }
+    }
+
+    /// Adds the times from `from` on at which the two are within reach of each other. If they
+    /// keep pace, it adds those of the laps that end and start at 0.
+    pub fn add_contacts(
+        &self,
+        [a, b]: [&Body; 2],
+        from: &BigInt,
+        times: &mut BTreeSet<BigInt>,
+        account: &mut WorkAccount,
+    ) -> Result<()> {
+        let swept = |body: &Body, sweep: Cell| {
+            let [low, high] = body.species.corners;
+            corners([low, high, low + sweep, high + sweep])
+        };
+        let (box_a, box_b) = (swept(a, self.sweeps[0]), swept(b, self.sweeps[1]));
+        // They can meet only in a lap that starts with the offset from a to b in this box.
+        let near = [box_a[0] - box_b[1] - REACH, box_a[1] - box_b[0] + REACH];
+        if self.surely_misses(b.wrapped.zip(a.wrapped, i64::wrapping_sub), near) {
+            return Ok(());
+        }
+        let offset = [0, 1].map(|axis| &b.position[axis] - &a.position[axis]);
+        let Some((mut lap, last)) = self.laps_within(&offset, near) else {
+            return Ok(());
+        };
+        lap = lap.max(from.div_floor(&self.lap.into()));
+        while lap <= last {
+            let offset = Cell {
+                y: small(&(&offset[1] + &lap * self.drift.y)),
+                x: small(&(&offset[0] + &lap * self.drift.x)),
+            };
+            for time in 0..self.lap {
+                let (cells_a, moved_a) = a.species.cycle.at(time);
+                let (cells_b, moved_b) = b.species.cycle.at(time);
+                if touch(cells_a, cells_b, offset + moved_b - moved_a) {
+                    times.extend(Some(&lap * self.lap + time).filter(|time| time >= from));
+                }
+                account.tick(cells_b.len())?;
+            }
+            lap += 1;
+        }
+        Ok(())
+    }
+
+    /// A quick test on the offset modulo 2^64: a number that is small is small modulo 2^64 too.
+    fn surely_misses(&self, offset: Cell, [low, high]: [Cell; 2]) -> bool {
+        let size = low.zip(high, |low, high| low.abs().max(high.abs()));
+        let misses_across = |x: i64, y: i64| {
+            let distance = (offset.x.wrapping_mul(x)).wrapping_add(offset.y.wrapping_mul(y));
+            let most =
+                (size.x.saturating_mul(x.abs())).saturating_add(size.y.saturating_mul(y.abs()));
+            distance.saturating_abs() > most
+        };
+        match self.drift {
+            Cell::ZERO => misses_across(1, 0) || misses_across(0, 1),
+            Cell { y, x } => misses_across(y, -x),
+        }
+    }
+
+    /// The first and the last lap that start with the offset in a box.
+    fn laps_within(&self, offset: &[BigInt; 2], near: [Cell; 2]) -> Option<(BigInt, BigInt)> {
+        let axes = [
+            (&offset[0], self.drift.x, near[0].x, near[1].x),
+            (&offset[1], self.drift.y, near[0].y, near[1].y),
+        ];
+        let mut laps: Option<(BigInt, BigInt)> = None;
+        for (offset, drift, low, high) in axes {
+            let (low, high) = (low - offset, high - offset);
+            if drift == 0 {
+                if low > BigInt::ZERO || high < BigInt::ZERO {
+                    return None;
+                }
+                continue;
+            }
+            let (entry, exit) = if drift > 0 { (low, high) } else { (high, low) };
+            let (first, last) = (entry.div_ceil(&drift.into()), exit.div_floor(&drift.into()));
+            laps = Some(match laps {
+                Some(known) => (known.0.max(first), known.1.min(last)),
+                None => (first, last),
+            });
+        }
+        Some(laps.unwrap_or(((-1).into(), BigInt::ZERO)))
+    }
+}
+
+/// Whether a cell of `b`, moved by `offset`, is within reach of one of `a`.
+fn touch(a: &[Cell], b: &[Cell], offset: Cell) -> bool {
+    b.iter().any(|&cell| {
+        (0..=2 * REACH.y).any(|y| {
+            let start = cell + offset - REACH + Cell { y, x: 0 };
+            let next = a.get(a.partition_point(|&other| other < start));
+            next.is_some_and(|next| next.y == start.y && next.x <= start.x + 2 * REACH.x)
+        })
+    })
+}
+
+fn small(number: &BigInt) -> i64 {
+    number.to_i64().expect("it lies between 64-bit bounds")
+}

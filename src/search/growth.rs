@@ -1,0 +1,203 @@
+//! Finds that a soup grows for good, at a small part of the cost of waiting in vain for it to settle.
+//!
+//! Catagolue names each gun or puffer as it would grow alone. The name of a whole soup would change
+//! with every beacon in its ash, and with a second puffer. So a soup is cut into parts, and those
+//! that grow are named, provided that together they grow as fast as the soup does.
+
+use std::collections::BTreeSet;
+
+use super::SoupSearch;
+use super::forecast::{Forecast, Obstacle};
+use crate::analysis::LinearGrowth;
+use crate::engine::Engine;
+use crate::error::Result;
+use crate::pattern::Pattern;
+use crate::step::Control;
+use crate::store::Map;
+
+/// A smaller budget is spent sooner than a forecast is made.
+const LEAST_HORIZON: u64 = 1 << 14;
+
+/// The ways to cut, the finest first: how far apart the cells of a part may be, and whether to drop
+/// what stays in place first. A puffer's trail would tie it to the ash, but a gun stays too.
+const CUTS: [(u32, bool); 4] = [(4, false), (10, true), (24, true), (10, false)];
+
+/// What is the same after this many generations stays in place. Most periods of ash divide it.
+const STAYING_TIME: u32 = 720;
+
+/// A larger pattern is not cut.
+const MAX_CELLS: u32 = 1 << 13;
+
+/// A larger part is a trail, or several things that have yet to come apart.
+const MAX_PART_CELLS: usize = 200;
+
+/// By this age a part has done all but grow.
+const PART_HORIZON: u64 = 1 << 15;
+
+/// The most to spend on each stage of a soup that is named as a whole, and of one of its many parts.
+const SOUP_EFFORT: u64 = 1 << 19;
+const PART_EFFORT: u64 = 1 << 18;
+
+/// What is known of parts starts afresh when they have so many cells.
+const MAX_KNOWN_CELLS: usize = 1 << 17;
+
+pub(super) enum Outlook {
+    /// With Catagolue's names, if the growth is linear.
+    Grows(BTreeSet<String>),
+    Explodes,
+    Unknown,
+}
+
+#[derive(Default)]
+pub(super) struct GrowthFinder {
+    /// By their cells, counted from the first.
+    parts: Map<Vec<(i64, i64)>, Option<LinearGrowth>>,
+    known_cells: usize,
+}
+
+impl GrowthFinder {
+    pub fn outlook(
+        &mut self,
+        search: &SoupSearch,
+        soup: &Pattern,
+        control: &mut Control<'_>,
+    ) -> Result<Outlook> {
+        let (horizon, home) = (search.budget.horizon(), soup.engine());
+        if horizon < LEAST_HORIZON {
+            return Ok(Outlook::Unknown);
+        }
+        let forecast = match Forecast::of(soup, horizon, search.max_population, control)? {
+            Ok(forecast) => forecast,
+            Err(Obstacle::Explosion) => return Ok(Outlook::Explodes),
+            Err(Obstacle::Chaos) => return Ok(Outlook::Unknown),
+        };
+        if let Some(slope) = forecast.slope() {
+            let stages = forecast.stages.iter();
+            for stage in stages.filter(|stage| stage.population() <= MAX_CELLS.into()) {
+                let (whole, mut moving) = (stage.with_engine(home)?, None);
+                for (reach, is_of_moving) in CUTS {
+                    let pattern = match (is_of_moving, &mut moving) {
+                        (false, _) => &whole,
+                        (true, Some(moving)) => moving,
+                        (true, none) => none.insert(what_moves(&whole, control)?),
+                    };
+                    let (names, sum) = self.name_parts(pattern, reach, control)?;
+                    if (sum - slope).abs() < slope / 100.0 {
+                        return Ok(Outlook::Grows(names));
+                    }
+                }
+            }
+            if let Some(whole) = forecast.linear_growth(home, SOUP_EFFORT, control)? {
+                return Ok(Outlook::Grows([whole.name].into()));
+            }
+        }
+        Ok(match forecast.swells(control)? {
+            true => Outlook::Grows(BTreeSet::new()),
+            false => Outlook::Unknown,
+        })
+    }
+
+    /// The names of the parts that grow, and the sum of their slopes.
+    fn name_parts(
+        &mut self,
+        pattern: &Pattern,
+        reach: u32,
+        control: &mut Control<'_>,
+    ) -> Result<(BTreeSet<String>, f64)> {
+        let (mut names, mut sum) = (BTreeSet::new(), 0.0);
+        for part in pattern.components(reach) {
+            if let Some(growth) = self.growth_of(&part?, control)? {
+                sum += growth.slope;
+                names.insert(growth.name);
+            }
+        }
+        Ok((names, sum))
+    }
+
+    fn growth_of(
+        &mut self,
+        part: &Pattern,
+        control: &mut Control<'_>,
+    ) -> Result<Option<LinearGrowth>> {
+        control.report(0.0)?;
+        let (mut cells, home): (Vec<(i64, i64)>, &Engine) = (part.to_vec()?, part.engine());
+        if cells.len() > MAX_PART_CELLS {
+            return Ok(None);
+        }
+        cells.sort_unstable();
+        let (left, top) = cells.first().copied().unwrap_or_default();
+        cells
+            .iter_mut()
+            .for_each(|(x, y)| (*x, *y) = (*x - left, *y - top));
+        if let Some(known) = self.parts.get(&cells) {
+            return Ok(known.clone());
+        }
+        let alone = home
+            .pattern(cells.iter().copied())?
+            .with_rule(part.rule().clone())?;
+        let growth = growth_alone(&alone, control)?;
+        if self.known_cells > MAX_KNOWN_CELLS {
+            *self = Self::default();
+        }
+        self.known_cells += cells.len();
+        self.parts.insert(cells, growth.clone());
+        Ok(growth)
+    }
+}
+
+fn growth_alone(part: &Pattern, control: &mut Control<'_>) -> Result<Option<LinearGrowth>> {
+    // Most parts are ash, which shows sooner than a forecast starts.
+    let first = part.advance_with(STAYING_TIME / 6, control)?;
+    let second = first.advance_with(STAYING_TIME / 6, control)?;
+    let [before, between, after] = [part, &first, &second].map(Pattern::population);
+    if before == after && between == after || second.is_empty() {
+        return Ok(None);
+    }
+    match Forecast::of(part, PART_HORIZON, u64::MAX, control)? {
+        Ok(forecast) => forecast.linear_growth(part.engine(), PART_EFFORT, control),
+        Err(_) => Ok(None),
+    }
+}
+
+/// The pattern without the objects that stay in place.
+fn what_moves(pattern: &Pattern, control: &mut Control<'_>) -> Result<Pattern> {
+    let (later, mut moving) = (
+        pattern.advance_with(STAYING_TIME, control)?,
+        pattern.clone(),
+    );
+    for object in pattern.components(2) {
+        let object = object?;
+        if (&object - &later)?.is_empty() {
+            moving = (&moving - &object)?;
+        }
+    }
+    Ok(moving)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_gun_and_a_puffer_of_long_period_are_named() {
+        let gun = Pattern::load("patterns/gosper.rle").unwrap();
+        // Charles Corderman's Noah's ark.
+        let ark = "10bobo$9bo$10bo2bo$12b3o6$bo$obo2$o2bo$2b2o$3bo!"
+            .parse()
+            .unwrap();
+        for (pattern, start) in [(gun, "yl30_1_5_"), (ark, "yl1344_")] {
+            let outlook = GrowthFinder::default().outlook(
+                &SoupSearch::new(""),
+                &pattern,
+                &mut Control::new(),
+            );
+            let Ok(Outlook::Grows(names)) = outlook else {
+                panic!("{start} is not seen to grow");
+            };
+            assert!(
+                names.len() == 1 && names.iter().all(|name| name.starts_with(start)),
+                "{names:?}"
+            );
+        }
+    }
+}
