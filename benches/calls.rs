@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::hint::black_box;
 use std::time::Instant;
 
-use hashlife::{BigUint, Engine, life};
+use hashlife::{BigUint, Engine, Loader, life};
 
 /// The least time, in seconds, that `work` takes in several tries.
 fn best_of<T>(tries: u32, mut work: impl FnMut() -> T) -> f64 {
@@ -27,11 +27,12 @@ fn main() {
 
     let mut population = BigUint::ZERO;
     let soups = best_of(3, || {
-        let engine = Engine::builder().threads(1).build();
+        let loader = Loader::new().engine(&Engine::builder().threads(1).build());
         let ash = |index| {
-            engine
+            loader
                 .soup(&format!("bench{index}"))
                 .unwrap()
+                .pattern
                 .advance(4096)
                 .unwrap()
         };

@@ -18,11 +18,10 @@ fn works(gun: &Pattern, eater: &Pattern, delay: i128) -> Result<bool> {
 
 fn main() -> Result<()> {
     let gun: Pattern = GUN.parse()?;
-    let engine = gun.engine();
 
     // Slide the eater across the stream until it is in the gliders' lane.
     for x in 40..70 {
-        let eater = engine.parse(EATER)?.translate(x, 40)?;
+        let eater = EATER.parse::<Pattern>()?.translate(x, 40)?;
         if !works(&gun, &eater, 300)? {
             continue;
         }
@@ -36,7 +35,7 @@ fn main() -> Result<()> {
         let circuit = (&gun | &eater)?.advance(delay)?;
         let mut gliders = BigUint::ZERO;
         for phase in 0..4 {
-            let glider = engine.parse(GLIDER)?.advance(phase)?;
+            let glider = GLIDER.parse::<Pattern>()?.advance(phase)?;
             gliders += circuit.find(&glider, 1)?.population();
         }
         println!("So does one {distance} cells further on, with {gliders} gliders in flight.");

@@ -3,12 +3,12 @@
 use std::thread;
 use std::time::Duration;
 
-use hashlife::{Cancel, Control, Engine, ErrorKind};
+use hashlife::{Cancel, Control, Engine, ErrorKind, Loader};
 
 fn main() -> hashlife::Result<()> {
     // One engine, with limits, for the whole program.
     let engine = Engine::builder().memory_limit(256 << 20).threads(2).build();
-    let acorn = engine.parse("bo$3bo$2o2b3o!")?;
+    let acorn = Loader::new().engine(&engine).named("acorn")?.pattern;
 
     // Any thread may use its patterns, and they all share what is computed.
     thread::scope(|scope| {
@@ -28,13 +28,16 @@ fn main() -> hashlife::Result<()> {
         thread::sleep(Duration::from_millis(500));
         timer.cancel();
     });
-    let mut control = Control::new().cancel_on(&cancel).on_progress(|progress| {
-        let used = engine.memory_used() >> 20;
-        eprint!("\r{:5.1}% done, {used} MiB", 100.0 * progress.fraction());
-    });
+    let control = Control::new()
+        .cancel_on(&cancel)
+        .on_progress(move |progress| {
+            let used = engine.memory_used() >> 20;
+            eprint!("\r{:5.1}% done, {used} MiB", 100.0 * progress.fraction());
+        });
     match acorn
         .with_rule("B2/S".parse()?)?
-        .advance_with(1 << 17, &mut control)
+        .with_control(&control)
+        .advance(1 << 17)
     {
         Err(error) if error.kind() == ErrorKind::Cancelled => eprintln!("\nCancelled"),
         outcome => eprintln!("\nFinished with {} cells", outcome?.population()),

@@ -1,6 +1,6 @@
 //! Small patterns with long lives: `cargo run --release --example methuselahs`.
 
-use hashlife::Engine;
+use hashlife::{Engine, Loader};
 
 fn main() -> hashlife::Result<()> {
     let methuselahs = [
@@ -17,9 +17,9 @@ fn main() -> hashlife::Result<()> {
     );
 
     // On one engine, each pattern finds the blinkers and gliders of the last already worked out.
-    let engine = Engine::new();
+    let loader = Loader::new().engine(&Engine::new());
     for (name, rle) in methuselahs {
-        let seed = engine.parse(rle)?;
+        let seed = loader.parse(rle)?.pattern;
         print!("{name:28}");
         for n in generations {
             print!("{:>12}", seed.advance(n)?.population());

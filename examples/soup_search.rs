@@ -6,10 +6,10 @@ const SOUPS: u64 = 5000;
 
 fn main() -> hashlife::Result<()> {
     let prefix = std::env::args().nth(1).unwrap_or_else(|| "k_".into());
-    let mut control =
+    let control =
         Control::new().on_progress(|progress| eprint!("\r{:3.0}%", 100.0 * progress.fraction()));
     let search = SoupSearch::new(prefix);
-    let found = search.run_with(0..SOUPS, &mut control)?;
+    let found = search.clone().with_control(&control).run(0..SOUPS)?;
     eprintln!();
 
     for (apgcode, count) in found.objects.iter().filter(|&(_, &count)| count <= 2) {

@@ -8,7 +8,7 @@
 
 use std::time::Instant;
 
-use hashlife::{Engine, Layers, Result};
+use hashlife::{Engine, Layers, Pattern, Result};
 
 /// Richard Guy's glider, flying south-east.
 const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
@@ -29,7 +29,8 @@ fn main() -> Result<()> {
     let mut digests = Vec::new();
     for layers in [Layers::Off, Layers::Auto, Layers::On] {
         let engine = Engine::builder().layers(layers).build();
-        let streams = engine.pattern(stream(1, 0).chain(stream(-1, 20)))?;
+        let streams =
+            Pattern::from_cells(stream(1, 0).chain(stream(-1, 20)))?.with_engine(&engine)?;
         let began = Instant::now();
         let later = streams.advance(GENERATIONS)?;
         let (seconds, mib) = (began.elapsed().as_secs_f64(), engine.memory_used() >> 20);

@@ -5,12 +5,13 @@ use std::str::FromStr;
 
 use num_traits::ToPrimitive;
 
+use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::integer::Integer;
 use crate::pattern::Pattern;
 use crate::rule::{Grid, Rule};
-use crate::step::Control;
-use crate::tree::{Leaves, Rect};
+
+use crate::tree::Leaves;
 
 /// Conway's Life on a rectangle of cells, with everything outside dead.
 ///
@@ -32,13 +33,22 @@ use crate::tree::{Leaves, Rect};
 ///
 /// Parsing fails on any other character, and as [`from_rows`](Self::from_rows) does. Blanks around
 /// a row, and blank lines before the first row and after the last, are ignored.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone)]
 pub struct Board {
     width: usize,
     height: usize,
     /// On a bounded plane of that size, unless there are no cells.
     pattern: Pattern,
+    control: Control,
 }
+
+impl PartialEq for Board {
+    fn eq(&self, other: &Self) -> bool {
+        (self.width, self.height, &self.pattern) == (other.width, other.height, &other.pattern)
+    }
+}
+
+impl Eq for Board {}
 
 impl Board {
     /// A board with these rows, top row first. A cell is a `bool`, or 0 or 1.
@@ -95,6 +105,7 @@ impl Board {
             width,
             height,
             pattern,
+            control: Control::new(),
         })
     }
 
@@ -111,29 +122,23 @@ impl Board {
     ///
     /// Fails as [`Pattern::advance`] does, and then leaves the board as it was.
     pub fn advance(&mut self, generations: impl Integer) -> Result<()> {
-        self.advance_with(generations, &mut Control::new())
+        self.pattern = (self.pattern.with_control(&self.control)).advance(generations)?;
+        Ok(())
     }
 
-    /// Like [`advance`](Self::advance), with progress reports and a way to cancel.
+    /// The same board, whose [`advance`](Self::advance) is watched by `control`.
     ///
     /// ```
-    /// let mut board: hashlife::Board = "---/***/---".parse()?;
-    /// let mut control = hashlife::Control::new().on_progress(|at| eprintln!("{at:?}"));
-    /// board.advance_with(1001, &mut control)?;
-    /// assert_eq!(board, "-*-/-*-/-*-".parse()?);
+    /// let control = hashlife::Control::new().on_progress(|progress| eprintln!("{progress:?}"));
+    /// let mut board = "-*-/-*-/-*-".parse::<hashlife::Board>()?.with_control(&control);
+    /// board.advance(1001)?;
+    /// assert_eq!(board.get(0, 1), Some(true));
     /// # Ok::<(), hashlife::Error>(())
     /// ```
-    ///
-    /// # Errors
-    ///
-    /// Fails as [`Pattern::advance_with`] does, and then leaves the board as it was.
-    pub fn advance_with(
-        &mut self,
-        generations: impl Integer,
-        control: &mut Control<'_>,
-    ) -> Result<()> {
-        self.pattern = self.pattern.advance_with(generations, control)?;
-        Ok(())
+    #[must_use]
+    pub fn with_control(self, control: &Control) -> Self {
+        let control = control.clone();
+        Self { control, ..self }
     }
 
     /// The number of columns.
@@ -205,16 +210,6 @@ impl Board {
     }
 
     /// Where the pattern has the top-left cell.
-    /// This board with the cells that `later` has on it. For the bindings, which advance
-    /// [`as_pattern`](Self::as_pattern) in slices; not part of the stable interface.
-    #[doc(hidden)]
-    pub fn with_pattern(&self, later: &Pattern) -> Result<Self> {
-        let [left, top] = self.start();
-        let cells = later.crop(&Rect::new(left, top, self.width, self.height))?;
-        let pattern = cells.with_rule(self.pattern.rule().clone())?;
-        Ok(Self { pattern, ..*self })
-    }
-
     fn start(&self) -> [i64; 2] {
         self.pattern.rule().grid().map_or([0, 0], Grid::start)
     }

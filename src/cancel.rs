@@ -18,7 +18,7 @@ use crate::error::{Error, Result};
 /// std::thread::spawn(move || remote.cancel()).join().unwrap();
 ///
 /// let acorn: Pattern = "bo$3bo$2o2b3o!".parse()?;
-/// let error = acorn.advance_with(5206, &mut Control::new().cancel_on(&cancel)).unwrap_err();
+/// let error = acorn.with_control(&Control::new().cancel_on(&cancel)).advance(5206).unwrap_err();
 /// assert_eq!(error.kind(), ErrorKind::Cancelled);
 /// # Ok::<(), hashlife::Error>(())
 /// ```

@@ -19,13 +19,13 @@ const MAX_THREADS: usize = 1024;
 ///
 /// Patterns of one engine share work: what one has computed, the others find ready. Short forms
 /// such as [`Pattern::load`] make an engine of their own, so you need this type only to share work
-/// or to set limits. A clone is the same engine, and any number of threads may use it.
+/// or to set limits. A [`Loader`](crate::Loader) makes patterns in it. A clone is the same engine, and any number of threads may use it.
 ///
 /// ```
-/// use hashlife::Engine;
+/// use hashlife::{Engine, Loader};
 ///
 /// let engine = Engine::builder().memory_limit(64 << 20).threads(1).build();
-/// let blinker = engine.pattern([(0, -1), (0, 0), (0, 1)])?;
+/// let blinker = Loader::new().engine(&engine).named("blinker")?.pattern;
 /// assert_eq!(blinker.advance(1_000_000)?, blinker);
 /// # Ok::<(), hashlife::Error>(())
 /// ```
@@ -55,17 +55,10 @@ impl Engine {
     }
 
     /// A Life pattern at generation 0 with these live cells.
-    ///
-    /// ```
-    /// let domino = hashlife::Engine::new().pattern([(0, 0), (1, 0), (1, 0)])?;
-    /// assert_eq!(domino.population(), 2_u32.into());
-    /// # Ok::<(), hashlife::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// Fails if a coordinate is beyond 2<sup>16384</sup>, or the cells do not fit in memory.
-    pub fn pattern<C: Integer>(&self, cells: impl IntoIterator<Item = (C, C)>) -> Result<Pattern> {
+    pub(crate) fn pattern<C: Integer>(
+        &self,
+        cells: impl IntoIterator<Item = (C, C)>,
+    ) -> Result<Pattern> {
         self.pattern_in(Layout::Bits, cells)
     }
 
@@ -132,8 +125,9 @@ impl Engine {
     /// The engine collects by itself when it has to, so this is only for freeing memory early.
     ///
     /// ```
-    /// let engine = hashlife::Engine::new();
-    /// engine.parse("bo$3bo$2o2b3o!")?.advance(5206)?;
+    /// let acorn = hashlife::Pattern::named("acorn")?;
+    /// acorn.advance(5206)?;
+    /// let engine = acorn.engine();
     /// let before = engine.memory_used();
     /// engine.collect_garbage()?;
     /// assert!(engine.memory_used() < before);

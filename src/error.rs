@@ -1,9 +1,8 @@
 //! The one error type.
 
+use std::any::Any;
 use std::fmt;
 use std::io;
-
-use crate::search::SoupCensus;
 
 /// The result of anything in this crate that can fail.
 ///
@@ -34,7 +33,8 @@ struct Details {
     /// What was being read or written, usually a path.
     context: Option<String>,
     io: Option<io::Error>,
-    partial: Option<Box<SoupCensus>>,
+    /// What the work had found before it failed.
+    partial: Option<Box<dyn Any + Send + Sync>>,
 }
 
 /// The sorts of [`Error`] that a caller may want to treat differently.
@@ -91,25 +91,12 @@ impl Error {
         self.0.io.as_ref()
     }
 
-    /// What a [soup search](crate::SoupSearch) had found when it failed or was cancelled: the census
-    /// of its first soups, as far as they are done without a gap. A search that was refused has none.
-    ///
-    /// ```
-    /// use hashlife::{Cancel, Control, SoupSearch};
-    ///
-    /// let (search, cancel) = (SoupSearch::new("k_"), Cancel::new());
-    /// let mut control = Control::new().cancel_on(&cancel).on_progress(|_| cancel.cancel());
-    /// let error = search.run_with(0..1000, &mut control).unwrap_err();
-    /// let found = error.partial().unwrap();
-    /// assert_eq!(*found, search.run(0..found.soups)?);
-    /// # Ok::<(), hashlife::Error>(())
-    /// ```
-    pub fn partial(&self) -> Option<&SoupCensus> {
-        self.0.partial.as_deref()
+    pub(crate) fn partial_as<T: Any>(&self) -> Option<&T> {
+        self.0.partial.as_ref()?.downcast_ref()
     }
 
-    pub(crate) fn with_partial(mut self, found: SoupCensus) -> Self {
-        self.0.partial = Some(found.into());
+    pub(crate) fn with_partial(mut self, found: impl Any + Send + Sync) -> Self {
+        self.0.partial = Some(Box::new(found));
         self
     }
 

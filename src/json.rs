@@ -8,10 +8,10 @@ use std::fmt::Display;
 
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
-use crate::{
-    BigUint, Census, Grower, Identity, NamedPattern, Part, Pattern, Rect, Rule, Sample, SoupCensus,
-    SoupSearch, Stats,
-};
+use crate::analysis::{Census, Grower, Identity, Part, Stats};
+use crate::format::NamedPattern;
+use crate::search::SoupCensus;
+use crate::{BigUint, Counters, Pattern, Rect, Rule, Sample, SoupSearch};
 
 /// Serializes a struct with these fields, in this order, and those after the braces if they are `Some`.
 macro_rules! object {
@@ -80,6 +80,18 @@ impl Serialize for Sample {
             "generation": Text(&self.generation),
             "population": Text(&self.population),
             "bbox": self.bounding_box.as_ref().map(Bounds),
+        })
+    }
+}
+
+/// What `hashlife run --counters --json` adds. It fails only if the serializer does.
+impl Serialize for Counters {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        object!(serializer, "Counters", {
+            "nodes": Text(self.nodes),
+            "leaves": Text(self.leaves),
+            "results": Text(self.results),
+            "collections": Text(self.collections),
         })
     }
 }
@@ -174,7 +186,7 @@ impl Serialize for Part {
 /// What `hashlife names --json` lists. It fails only if the serializer does.
 ///
 /// ```
-/// assert_eq!(serde_json::to_value(hashlife::names())?[0]["name"], "glider");
+/// assert_eq!(serde_json::to_value(hashlife::format::names())?[0]["name"], "glider");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 impl Serialize for NamedPattern {
@@ -333,7 +345,7 @@ impl SoupSearch {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Fate;
+    use crate::analysis::Fate;
 
     #[test]
     fn soups_are_listed_by_number_and_not_by_seed() {

@@ -19,6 +19,7 @@
 //! | ask the rule about one cell | [`alive_in_next_step`] |
 //! | run a fixed board with dead borders | [`Board`] |
 //! | do anything else: files, other rules, huge results | [`Pattern`] |
+//! | walk the tree, or take one RESULT | [`Node`] |
 //! | set limits, or share work between patterns | [`Engine`] |
 //!
 //! # Run a pattern file
@@ -66,85 +67,93 @@
 //! # Ok::<(), hashlife::Error>(())
 //! ```
 //!
-//! # Keep long work in hand
+//! # Look inside
 //!
-//! Calls that can take long have a `_with` form that takes a [`Control`], for progress and
-//! cancellation. A [`Checkpoint`] saves a run as it goes. Whatever fails gives an [`Error`] and
-//! leaves its inputs as they were.
+//! A pattern is a quadtree. A [`Node`] is one square of it, and the engine's [`Counters`] tell how
+//! much of a run it could not answer from memory.
 //!
 //! ```
-//! use hashlife::{Cancel, Control, Engine};
+//! use hashlife::Pattern;
 //!
-//! let engine = Engine::builder().memory_limit(256 << 20).threads(4).build();
-//! let cancel = Cancel::new(); // a clone of it can stop the step from any thread
-//! let mut done = 0.0;
-//! let mut control = Control::new()
-//!     .cancel_on(&cancel)
-//!     .on_progress(|progress| done = progress.fraction());
-//! let acorn = engine.parse("bo$3bo$2o2b3o!")?;
-//! assert_eq!(acorn.advance_with(5206, &mut control)?.population(), 633_u32.into());
-//! drop(control);
-//! assert_eq!(done, 1.0);
+//! let stream = Pattern::named("gosper-gun")?.advance(1_000_000_000)?;
+//! assert_eq!(stream.root().level(), 29); // a square of side 2^29
+//! assert_eq!(stream.fold(u64::from, |quarters| quarters.iter().sum()), 166_666_713);
+//! assert!(stream.engine().counters().results < 100_000);
 //! # Ok::<(), hashlife::Error>(())
 //! ```
 //!
-//! # Features
+//! # Keep long work in hand
 //!
-//! `render` (pictures and charts), `serde` (results in the shapes of the command's `--json`, and the
-//! checkpoints of soup searches) and `cli` (the `hashlife` command) are on by default.
-//! `default-features = false` gives the lean library. In WebAssembly, `web-time` adds the clock of
-//! JavaScript, through wasm-bindgen.
+//! An [`Engine`] has the limits, and a [`Loader`] makes patterns in it. `with_control` puts a
+//! pattern's long calls under a [`Control`], for progress and cancellation. A [`Checkpoint`] saves a
+//! run as it goes. Whatever fails gives an [`Error`] and leaves its inputs as they were.
+//!
+//! ```
+//! use hashlife::{Cancel, Control, Engine, Loader};
+//!
+//! let engine = Engine::builder().memory_limit(256 << 20).threads(4).build();
+//! let acorn = Loader::new().engine(&engine).named("acorn")?.pattern;
+//!
+//! let cancel = Cancel::new(); // a clone of it can stop the step from any thread
+//! let control = Control::new()
+//!     .cancel_on(&cancel)
+//!     .on_progress(|progress| eprintln!("{:.0}%", 100.0 * progress.fraction()));
+//! assert_eq!(acorn.with_control(&control).advance(5206)?.population(), 633_u32.into());
+//! # Ok::<(), hashlife::Error>(())
+//! ```
+//!
+//! # Modules and features
+//!
+//! The root has what most programs name. The modules have the rest, such as the types of answers.
+//!
+//! `render` (pictures and charts) and `serde` (results in the shapes of the command's `--json`, and
+//! the checkpoints of soup searches) are on by default. In WebAssembly, `web-time` adds the clock of
+//! JavaScript, through wasm-bindgen. The `hashlife` command is the package `hashlife-cli`.
 
-mod analysis;
+pub mod analysis;
 mod board;
 mod cancel;
 mod checkpoint;
+mod control;
+mod counters;
 mod engine;
 mod error;
-mod format;
+pub mod format;
 mod integer;
 #[cfg(feature = "serde")]
 mod json;
 mod leaf;
 mod life;
-mod pattern;
+mod node;
+pub mod pattern;
 #[cfg(feature = "render")]
-mod render;
+pub mod render;
 mod rule;
-mod search;
+pub mod search;
 mod step;
 mod store;
 mod sys;
 mod tree;
 
-pub use analysis::{
-    Answer, Arrival, Budget, Census, Fate, Grower, GrowerKind, Identity, Inquiry, Kind, Part,
-    Sample, Samples, Series, Stats,
-};
+pub use analysis::{Budget, Inquiry, Sample, Series};
 pub use board::{Board, CellState};
 pub use cancel::Cancel;
 pub use checkpoint::Checkpoint;
+pub use control::{Control, Progress};
+pub use counters::Counters;
 pub use engine::{Engine, EngineBuilder};
 pub use error::{Error, ErrorKind, Result};
-pub use format::{
-    Batch, Format, Loaded, Loader, NamedPattern, SoupSymmetry, check_writable, common_name,
-    is_typed_pattern, names, parse_count,
-};
-#[doc(hidden)]
-pub use format::{destination, parse_decimal, parse_integer};
+pub use format::{Format, Loader, common_name};
 pub use integer::{Coordinate, Integer};
 pub use life::{alive_in_next_step, life};
+pub use node::Node;
 pub use num_bigint::{BigInt, BigUint};
-#[doc(hidden)]
-pub use pattern::Advance;
-pub use pattern::{Cells, Components, Digest, Notes, Pattern};
+pub use pattern::Pattern;
 #[cfg(feature = "render")]
-pub use render::{Animation, Chart, Picture, Raster, Zoom};
+pub use render::{Animation, Chart, Picture, Zoom};
 pub use rule::{Grid, Rule, Symmetry};
-#[doc(hidden)]
-pub use search::SoupTally;
-pub use search::{SoupCensus, SoupSearch};
-pub use step::{Control, Layers, Progress};
+pub use search::SoupSearch;
+pub use step::Layers;
 pub use tree::Rect;
 
 /// The Rust in the manual, compiled and run as doctests.

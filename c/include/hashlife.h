@@ -143,7 +143,7 @@ extern "C" {
 #endif // __cplusplus
 
 /**
- * The version of the library, such as "0.1.0".
+ * The version of the library, such as "0.2.0".
  */
 hashlife_status hashlife_version(char *buffer,
                                  size_t capacity,

@@ -3,7 +3,7 @@
 use std::mem::MaybeUninit;
 
 use crate::engine::{self, Engine};
-use crate::pattern::{Pattern, derive, inner, make, rule_of};
+use crate::pattern::{Pattern, derive, inner, make};
 use crate::pointers::{Text, array, check_room, give, need, room};
 use crate::status::{Failure, Message, Outcome, Status, call};
 
@@ -51,8 +51,10 @@ pub unsafe extern "C" fn hashlife_from_cells(
     make(out, message, || {
         // SAFETY: the header demands that the array has its count.
         let cells = unsafe { array(cells, count, "cells")? }.iter();
-        let pattern = engine::inner(engine)?.pattern(cells.map(|cell| (cell.x, cell.y)))?;
-        Ok(pattern.with_rule(rule_of(&rule)?)?)
+        let loader = engine::loader(engine, &rule)?;
+        Ok(loader
+            .from_cells(cells.map(|cell| (cell.x, cell.y)))?
+            .pattern)
     })
 }
 
@@ -104,8 +106,10 @@ pub unsafe extern "C" fn hashlife_from_states(
 ) -> Status {
     make(out, message, || {
         // SAFETY: the header demands that the array has its count.
-        let (states, rule) = (unsafe { array(states, count, "states")? }, rule_of(&rule)?);
-        Ok(engine::inner(engine)?.state_pattern(&rect(window)?, states, rule)?)
+        let states = unsafe { array(states, count, "states")? };
+        Ok(engine::loader(engine, &rule)?
+            .from_states(&rect(window)?, states)?
+            .pattern)
     })
 }
 

@@ -2,8 +2,10 @@
 
 use std::ffi::c_void;
 use std::mem::MaybeUninit;
+use std::sync::atomic::{AtomicPtr, Ordering::Relaxed};
 
-use hashlife::{Cancel, parse_count};
+use hashlife::Cancel;
+use hashlife::format::parse_count;
 
 use crate::pattern::{Pattern, derive};
 use crate::pointers::{Text, give, need};
@@ -17,22 +19,21 @@ pub type Progress = Option<extern "C" fn(fraction: f64, context: *mut c_void) ->
 pub struct Control {
     cancel: Cancel,
     progress: Progress,
-    context: *mut c_void,
+    /// Only passed on, to the caller's own function on the caller's own thread.
+    context: AtomicPtr<c_void>,
 }
 
-pub(crate) fn watch(control: Option<&Control>) -> hashlife::Control<'_> {
-    let Some(Control {
-        cancel,
-        progress,
-        context,
-    }) = control
-    else {
+/// A control for one call, so that calls on several threads can each report.
+pub(crate) fn watch(control: Option<&Control>) -> hashlife::Control {
+    let Some(control) = control else {
         return hashlife::Control::new();
     };
+    let (cancel, progress) = (control.cancel.clone(), control.progress);
+    let context = AtomicPtr::new(control.context.load(Relaxed));
     hashlife::Control::new()
-        .cancel_on(cancel)
+        .cancel_on(&cancel)
         .on_progress(move |done| {
-            if progress.is_some_and(|progress| !progress(done.fraction(), *context)) {
+            if progress.is_some_and(|progress| !progress(done.fraction(), context.load(Relaxed))) {
                 cancel.cancel();
             }
         })
@@ -51,7 +52,7 @@ pub extern "C" fn hashlife_control_new(
             Ok(Box::new(Control {
                 cancel: Cancel::new(),
                 progress,
-                context,
+                context: context.into(),
             }))
         })
     })
@@ -87,9 +88,8 @@ pub extern "C" fn hashlife_advance(
     message: Option<&mut MaybeUninit<Message>>,
 ) -> Status {
     derive(pattern, out, message, |own| {
-        Ok(own.advance_with(
-            parse_count(generations.get("generations")?)?,
-            &mut watch(control),
-        )?)
+        Ok(own
+            .with_control(&watch(control))
+            .advance(parse_count(generations.get("generations")?)?)?)
     })
 }

@@ -20,11 +20,11 @@ pub(crate) fn loader(engine: Option<&Engine>, rule: &Text) -> Outcome<Loader> {
         .fold(loader, Loader::rule_named))
 }
 
-pub(crate) fn inner(engine: Option<&Engine>) -> Outcome<&hashlife::Engine> {
+fn inner(engine: Option<&Engine>) -> Outcome<&hashlife::Engine> {
     Ok(&need(engine, "engine")?.0)
 }
 
-/// The version of the library, such as "0.1.0".
+/// The version of the library, such as "0.2.0".
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn hashlife_version(
     buffer: *mut c_char,

@@ -3,7 +3,7 @@
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
-use hashlife::{Loaded, Rule, parse_integer};
+use hashlife::format::{Loaded, parse_integer};
 
 use crate::pointers::{Out, Sink, Text, give, give_text, need};
 use crate::status::{Message, Outcome, Status, call, call_warning};
@@ -15,14 +15,6 @@ pub struct Pattern(hashlife::Pattern);
 
 pub(crate) fn inner(pattern: Option<&Pattern>) -> Outcome<&hashlife::Pattern> {
     Ok(&need(pattern, "pattern")?.0)
-}
-
-pub(crate) fn rule_of(rule: &Text) -> Outcome<Rule> {
-    Ok(rule
-        .optional("rule")?
-        .map(str::parse)
-        .transpose()?
-        .unwrap_or_default())
 }
 
 /// A call that reads a pattern, perhaps with warnings.

@@ -63,11 +63,9 @@ pub extern "C" fn hashlife_identify(
             .then_some(period)
             .into_iter()
             .fold(inquiry(budget), Inquiry::period);
-        Ok(json!(
-            inquiry
-                .stats(stats)
-                .identify_with(inner(pattern)?, &mut watch(control))?
-        ))
+        Ok(json!(inquiry.stats(stats).identify(
+            &inner(pattern)?.with_control(&watch(control))
+        )?))
     })
 }
 
@@ -86,7 +84,7 @@ pub extern "C" fn hashlife_census(
         Ok(json!(
             inquiry(budget)
                 .parts(parts)
-                .census_with(inner(pattern)?, &mut watch(control))?
+                .census(&inner(pattern)?.with_control(&watch(control)))?
         ))
     })
 }

@@ -50,7 +50,7 @@ impl When {
     pub fn advance(&self, start: Pattern) -> Outcome<Pattern> {
         let generations = self.generations(&start)?;
         Ok(watch("running", |control| {
-            start.advance_with(generations, control)
+            start.with_control(control).advance(generations)
         })?)
     }
 }
@@ -130,7 +130,8 @@ impl LongRun {
 
     /// Whether `path` is the checkpoint, by any name.
     pub fn is_checkpoint(&self, path: &Path) -> bool {
-        let find = |path: &Path| hashlife::destination(path).or_else(|| path.canonicalize().ok());
+        let find =
+            |path: &Path| hashlife::format::destination(path).or_else(|| path.canonicalize().ok());
         find(path).is_some_and(|file| Some(file) == self.checkpoint.as_deref().and_then(find))
     }
 
@@ -184,7 +185,7 @@ impl Output {
         }
         if let Some(path) = self.file() {
             self.format_of(path)?;
-            hashlife::check_writable(path)?;
+            hashlife::format::check_writable(path)?;
         }
         Ok(())
     }
@@ -201,9 +202,9 @@ impl Output {
     pub fn write(&self, pattern: &Pattern) -> Outcome {
         if let Some(path) = self.file() {
             let format = self.format_of(path)?;
-            match hashlife::destination(path) {
+            match hashlife::format::destination(path) {
                 Some(_) => watch("saving", |control| {
-                    pattern.save_as_with(path, format, control)
+                    pattern.with_control(control).save_as(path, format)
                 })?,
                 // A pipe may block, and a signal must then end the process.
                 None => pattern.save_as(path, format)?,
@@ -243,5 +244,5 @@ pub fn check_output(path: &Path, extensions: &[&str]) -> Outcome {
             "{name}: the extension must be .{others} or .{last}"
         )));
     }
-    Ok(hashlife::check_writable(path)?)
+    Ok(hashlife::format::check_writable(path)?)
 }

@@ -1,6 +1,7 @@
 //! `hashlife census`.
 
-use hashlife::{Inquiry, Part};
+use hashlife::Inquiry;
+use hashlife::analysis::Part;
 
 use crate::args::Style;
 use crate::failure::Outcome;
@@ -51,7 +52,9 @@ pub fn main(args: Args) -> Outcome {
         );
     }
     let pattern = args.input.load_one()?;
-    let census = watch("settling", |control| inquiry.census_with(&pattern, control))?;
+    let census = watch("settling", |control| {
+        inquiry.census(&pattern.with_control(control))
+    })?;
     if args.style.json {
         return console::print_json(census);
     }

@@ -27,13 +27,12 @@ pub fn print_with(write: impl FnOnce(&mut BufWriter<StdoutLock>) -> io::Result<(
 
 /// Prints one line of JSON.
 pub fn print_json(result: impl Serialize) -> Outcome {
-    print_with(|out| write_json(out, result))
+    print_with(|out| write_json(&mut *out, result).and_then(|()| writeln!(out)))
 }
 
-/// Writes one line of JSON.
+/// Writes JSON with no line break.
 pub fn write_json(mut out: impl Write, result: impl Serialize) -> io::Result<()> {
-    result.serialize(&mut Serializer::with_formatter(&mut out, Spaced))?;
-    writeln!(out)
+    Ok(result.serialize(&mut Serializer::with_formatter(&mut out, Spaced))?)
 }
 
 /// An object with the fields of two.

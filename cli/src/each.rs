@@ -1,6 +1,7 @@
 //! `--each`: a line of JSON for each pattern of a file.
 
-use hashlife::{Answer, Batch};
+use hashlife::analysis::Answer;
+use hashlife::format::Batch;
 use serde::Serialize;
 
 use crate::console;

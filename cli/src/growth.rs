@@ -1,12 +1,10 @@
 //! `hashlife growth`.
 
-use std::cell::RefCell;
-use std::io::{self, BufWriter, Seek};
+use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use clap::ValueHint;
 use hashlife::{BigUint, Chart, Pattern, Sample, Series};
-use serde::{Serialize, Serializer};
 use tempfile::SpooledTempFile;
 
 use crate::args::{Style, When, check_output, has_extension, is_dash};
@@ -80,32 +78,40 @@ pub fn main(args: Args) -> Outcome {
     if is_printed {
         console::print(Sample::CSV_HEADER)?;
     }
-    let (mut growth, mut samples, mut outcome) = (pattern.growth(series), Vec::new(), Ok(()));
-    let mut take = |number: u64| -> Outcome<Option<Sample>> {
+    let json = args
+        .style
+        .json
+        .then(|| SeriesJson::new(&pattern))
+        .transpose();
+    let (mut growth, mut samples, mut json) = (
+        pattern.growth(series),
+        Vec::new(),
+        json.map_err(cannot_spool)?,
+    );
+    for number in 1_u64.. {
         // A bar for each sample, so that none is on the screen when a row is printed.
-        let label = format!("sample {number}");
-        let sample = watch(&label, |control| growth.next_with(control)).transpose()?;
-        if let Some(sample) = sample.as_ref().filter(|_| is_printed) {
+        let next;
+        (next, growth) = watch(&format!("sample {number}"), |control| {
+            let mut rest = growth.with_control(control);
+            (rest.next(), rest)
+        });
+        let Some(sample) = next.transpose()? else {
+            break;
+        };
+        if is_printed {
             console::print(sample.csv_row())?;
         }
-        samples.extend(sample.iter().filter(|_| !files.is_empty()).cloned());
-        Ok(sample)
-    };
-    let taken = (1..).map_while(|number| {
-        take(number).unwrap_or_else(|failure| {
-            outcome = Err(failure);
-            None
-        })
-    });
-    let json = if args.style.json {
-        Some(spool(&pattern, taken).map_err(|cause| {
-            Failure::new(format_args!("cannot write a temporary file: {cause}"))
-        })?)
-    } else {
-        taken.for_each(drop);
-        None
-    };
-    outcome?;
+        if let Some(json) = &mut json {
+            json.push(&sample).map_err(cannot_spool)?;
+        }
+        if !files.is_empty() {
+            samples.push(sample);
+        }
+    }
+    let json = json
+        .map(SeriesJson::finish)
+        .transpose()
+        .map_err(cannot_spool)?;
 
     let chart = Chart::new(&samples)
         .logarithmic(args.factor.is_some())
@@ -122,25 +128,42 @@ pub fn main(args: Args) -> Outcome {
     })
 }
 
-/// The JSON of a series, to be printed once the whole is known to be good.
-fn spool<I: Iterator<Item = Sample>>(pattern: &Pattern, samples: I) -> io::Result<SpooledTempFile> {
-    #[derive(Serialize)]
-    struct Report<I: Iterator<Item = Sample>> {
-        rule: String,
-        #[serde(serialize_with = "drain")]
-        samples: RefCell<I>,
+/// The JSON of a series, which is printed only once the whole is known to be good.
+struct SeriesJson {
+    text: BufWriter<SpooledTempFile>,
+    separator: &'static str,
+}
+
+impl SeriesJson {
+    fn new(pattern: &Pattern) -> io::Result<Self> {
+        let mut text = BufWriter::new(SpooledTempFile::new(JSON_IN_MEMORY));
+        write!(text, r#"{{"rule": "#)?;
+        console::write_json(&mut text, pattern.rule().to_string())?;
+        write!(text, r#", "samples": ["#)?;
+        Ok(Self {
+            text,
+            separator: "",
+        })
     }
-    fn drain<S: Serializer>(
-        samples: &RefCell<impl Iterator<Item = Sample>>,
-        serializer: S,
-    ) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(&mut *samples.borrow_mut())
+
+    fn push(&mut self, sample: &Sample) -> io::Result<()> {
+        write!(
+            self.text,
+            "{}",
+            std::mem::replace(&mut self.separator, ", ")
+        )?;
+        console::write_json(&mut self.text, sample)
     }
-    let (rule, samples) = (pattern.rule().to_string(), samples.into());
-    let mut text = BufWriter::new(SpooledTempFile::new(JSON_IN_MEMORY));
-    console::write_json(&mut text, Report { rule, samples })?;
-    let mut text = text.into_inner()?;
-    text.rewind().map(|()| text)
+
+    fn finish(mut self) -> io::Result<SpooledTempFile> {
+        writeln!(self.text, "]}}")?;
+        let mut text = self.text.into_inner()?;
+        text.rewind().map(|()| text)
+    }
+}
+
+fn cannot_spool(cause: io::Error) -> Failure {
+    Failure::new(format_args!("cannot write a temporary file: {cause}"))
 }
 
 impl Args {

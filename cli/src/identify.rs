@@ -1,6 +1,7 @@
 //! `hashlife identify`.
 
-use hashlife::{Budget, Grower, Identity, Inquiry, Stats};
+use hashlife::analysis::{Grower, Identity, Stats};
+use hashlife::{Budget, Inquiry};
 use serde_json::json;
 
 use crate::args::Style;
@@ -86,7 +87,7 @@ pub fn main(args: Args) -> Outcome {
     }
     let pattern = args.input.load_one()?;
     let identity = watch("identifying", |control| {
-        inquiry.identify_with(&pattern, control)
+        inquiry.identify(&pattern.with_control(control))
     })?;
     if args.style.json {
         return console::print_json(to_json(identity));

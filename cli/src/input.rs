@@ -4,7 +4,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueHint};
-use hashlife::{Batch, Engine, Loaded, Loader, Pattern, Rule, is_typed_pattern};
+use hashlife::format::{Batch, Loaded, NamedPattern, is_typed_pattern};
+use hashlife::{Engine, Loader, Pattern, Rule};
 
 use crate::args::{Limits, is_dash};
 use crate::console;
@@ -147,9 +148,14 @@ impl<'a> Place<'a> {
             Ok(Self::Typed(text))
         } else if let Ok(false) = source.try_exists() {
             let failure = Failure::new(format_args!("{}: no such file exists", source.display()));
-            let name = Loader::check_name(text).map(|()| Self::Named(text));
-            name.map_err(|hint| hint.iter().fold(failure, Failure::and))
-        } else if (source.is_dir() || !source.exists()) && Loader::check_name(text).is_ok() {
+            match (NamedPattern::find(text), NamedPattern::nearest(text)) {
+                (Some(_), _) => Ok(Self::Named(text)),
+                (None, Some(near)) => {
+                    Err(failure.and(format_args!("did you mean `{}`?", near.name)))
+                }
+                (None, None) => Err(failure),
+            }
+        } else if (source.is_dir() || !source.exists()) && NamedPattern::find(text).is_some() {
             Ok(Self::Named(text))
         } else {
             Ok(Self::File)

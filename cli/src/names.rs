@@ -12,7 +12,7 @@ pub struct Args {
 }
 
 pub fn main(args: Args) -> Outcome {
-    let names = hashlife::names();
+    let names = hashlife::format::names();
     if args.style.json {
         return console::print_json(serde_json::json!({ "names": names }));
     }

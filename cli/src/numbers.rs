@@ -6,13 +6,14 @@
 use std::fmt::Display;
 use std::time::Duration;
 
-use hashlife::{BigUint, Rect, parse_decimal};
+use hashlife::format::parse_decimal;
+use hashlife::{BigUint, Rect};
 
 type Parsed<T> = Result<T, String>;
 
-/// A count of any size, as [`hashlife::parse_count`] reads it.
+/// A count of any size, as [`hashlife::format::parse_count`] reads it.
 pub fn count(text: &str) -> Parsed<BigUint> {
-    hashlife::parse_count(unsigned(text)?).map_err(|error| error.to_string())
+    hashlife::format::parse_count(unsigned(text)?).map_err(|error| error.to_string())
 }
 
 /// A [`count`] that fits a machine integer: `value_parser = numbers::small::<u64>`.
@@ -79,7 +80,7 @@ pub fn region(text: &str) -> Parsed<Rect> {
     let [x, y, width, height] = text.split(',').collect::<Vec<_>>()[..] else {
         return Err("expected left, top, width and height, such as -50,-50,100,100".into());
     };
-    let signed = |text| hashlife::parse_integer(text).map_err(|error| error.to_string());
+    let signed = |text| hashlife::format::parse_integer(text).map_err(|error| error.to_string());
     let (width, height) = (count(width)?, count(height)?);
     Ok(Rect::new(signed(x)?, signed(y)?, width, height))
 }

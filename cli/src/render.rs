@@ -88,14 +88,14 @@ struct Film {
 
 pub fn main(args: Args) -> Outcome {
     let animated = args.is_animated()?;
-    hashlife::check_writable(&args.output)?;
+    hashlife::format::check_writable(&args.output)?;
     let picture = args.look.picture();
     if animated {
         let animation = args.film.animation(picture);
         animation.check().map_err(Failure::usage)?;
         let pattern = args.input.load()?;
         watch("drawing", |control| {
-            animation.save_gif_with(&pattern, &args.output, control)
+            animation.save_gif(&pattern.with_control(control), &args.output)
         })?;
     } else {
         picture.check().map_err(Failure::usage)?;

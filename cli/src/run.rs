@@ -46,6 +46,10 @@ pub struct Args {
     #[arg(long, value_name = "STATES", value_delimiter = ',')]
     select: Option<Vec<u8>>,
 
+    /// Also print the engine's counts of nodes, leaves, RESULT misses and collections
+    #[arg(long)]
+    counters: bool,
+
     #[command(flatten)]
     output: Output,
 
@@ -93,7 +97,9 @@ impl Changes {
     fn apply(&self, mut pattern: Pattern, input: &Input) -> Outcome<Pattern> {
         if let Some(other) = &self.convolve {
             let other = input.load_part(&pattern, other)?;
-            pattern = watch("copying", |control| pattern.convolve_with(&other, control))?;
+            pattern = watch("copying", |control| {
+                pattern.with_control(control).convolve(&other)
+            })?;
         }
         if let (Some([off, on]), Some(pitch)) = (self.metafy.as_deref(), self.pitch) {
             let (off, on) = (
@@ -102,7 +108,9 @@ impl Changes {
             );
             let margin = self.margin.unwrap_or(0);
             let tiled = watch("tiling", |control| {
-                pattern.metafy_with(&off, &on, pitch, margin, control)
+                pattern
+                    .with_control(control)
+                    .metafy(&off, &on, pitch, margin)
             })?;
             pattern = match input.has_rule() {
                 true => tiled.with_rule(pattern.rule().clone())?,
@@ -111,7 +119,7 @@ impl Changes {
         }
         if let Some(generations) = &self.rewind {
             pattern = watch("rewinding", |control| {
-                pattern.rewind_with(generations, control)
+                pattern.with_control(control).rewind(generations)
             })?;
         }
         Ok(pattern)
@@ -136,7 +144,7 @@ pub fn main(args: Args) -> Outcome {
         (Some(rect), _) => {
             let limit = args.when.generations(&start)?;
             let arrival = watch("waiting", |control| {
-                start.until_alive_with(rect, limit, control)
+                start.with_control(control).until_alive(rect, limit)
             })?;
             reached = Some(arrival.reached);
             arrival.pattern
@@ -147,6 +155,7 @@ pub fn main(args: Args) -> Outcome {
         }
         (None, None) => args.when.advance(start)?,
     };
+    let counters = args.counters.then(|| end.engine().counters());
     let end = chosen(end)?;
     signals::check()?;
     args.output.write(&end)?;
@@ -154,9 +163,11 @@ pub fn main(args: Args) -> Outcome {
         if reached == Some(false) {
             console::warn("no cell came alive in the box");
         }
+        let fields = counters.iter().flat_map(summary::counter_fields);
+        fields.for_each(|(label, count)| console::note(format_args!("{label}: {count}")));
         return Ok(());
     }
-    summary::print(&end, reached, &args.style)
+    summary::print(&end, reached, counters, &args.style)
 }
 
 fn advance_saving(
@@ -179,7 +190,10 @@ fn advance_saving(
             "resuming from generation {generation} in {name}"
         ));
     }
-    let end = watch("running", |control| run.advance_to_with(&target, control));
+    let (end, run) = watch("running", |control| {
+        let mut run = run.with_control(control);
+        (run.advance_to(&target), run)
+    });
     let end = end
         .map_err(Failure::from)
         .and_then(|end| signals::check().map(|()| end));
@@ -224,6 +238,6 @@ impl Args {
                 checkpoint.display()
             )));
         }
-        Ok(hashlife::check_writable(checkpoint)?)
+        Ok(hashlife::format::check_writable(checkpoint)?)
     }
 }

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use clap::ValueHint;
-use hashlife::{SoupCensus, SoupSearch, SoupSymmetry};
+use hashlife::SoupSearch;
+use hashlife::search::{SoupCensus, SoupSymmetry};
 
 use crate::args::{Limits, LongRun, Style, check_output};
 use crate::census::object_row;
@@ -102,7 +103,7 @@ pub fn main(args: Args) -> Outcome {
         console::note(format_args!("resuming from soup {next} in {name}"));
     }
     let outcome = watch_soups(saved, args.count, |control| {
-        search.run_partial(numbers, control)
+        search.clone().with_control(control).run(numbers)
     });
     let found = match &outcome {
         Ok(found) => found,
@@ -123,12 +124,12 @@ pub fn main(args: Args) -> Outcome {
     }
     let shown = printed.and(drawn.map_err(Failure::from));
     let (stop, checkpoint) = match &outcome {
-        Ok(_) if next == end => return shown.and_then(|()| signals::check()),
-        Ok(_) => (
+        Err(error) if error.kind() != hashlife::ErrorKind::Cancelled => (Failure::new(error), None),
+        _ if next == end => return shown.and_then(|()| signals::check()),
+        _ => (
             Failure::interrupted(signals::reason()),
             args.long.checkpoint.as_ref(),
         ),
-        Err(error) => (Failure::new(error), None),
     };
     Err(match (checkpoint, shown) {
         (Some(path), shown) => {

@@ -1,6 +1,6 @@
 //! A pattern's rule, generation, population and bounding box, for people and for programs.
 
-use hashlife::Pattern;
+use hashlife::{Counters, Pattern};
 use serde_json::json;
 
 use crate::args::Style;
@@ -9,11 +9,17 @@ use crate::failure::Outcome;
 use crate::numbers::grouped;
 
 /// `reached` is the outcome of any `--until-alive`.
-pub fn print(pattern: &Pattern, reached: Option<bool>, style: &Style) -> Outcome {
+pub fn print(
+    pattern: &Pattern,
+    reached: Option<bool>,
+    counters: Option<Counters>,
+    style: &Style,
+) -> Outcome {
     if style.json {
         let more = reached.map(|reached| json!({ "reached": reached }));
         return console::print_json(
             more.into_iter()
+                .chain(counters.map(|counters| json!({ "counters": counters })))
                 .fold(json!(pattern.summary()), console::joined),
         );
     }
@@ -43,5 +49,15 @@ pub fn print(pattern: &Pattern, reached: Option<bool>, style: &Style) -> Outcome
         fields.push(("states", Vec::from_iter(states).join("; ")));
     }
     fields.extend(reached.map(|reached| ("reached", if reached { "yes" } else { "no" }.into())));
+    fields.extend(counters.iter().flat_map(counter_fields));
     console::print_fields(&fields)
+}
+
+pub fn counter_fields(counters: &Counters) -> [(&'static str, String); 4] {
+    [
+        ("nodes", grouped(counters.nodes)),
+        ("leaves", grouped(counters.leaves)),
+        ("results", grouped(counters.results)),
+        ("collections", grouped(counters.collections)),
+    ]
 }

@@ -1,10 +1,11 @@
 //! Long work: a progress bar on a terminal, and a clean stop on a signal.
 
 use std::io::{self, IsTerminal};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use hashlife::Control;
-use indicatif::{FormattedDuration, ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{FormattedDuration, ProgressBar, ProgressStyle};
 
 use crate::numbers::grouped;
 use crate::signals::Guard;
@@ -16,12 +17,12 @@ const BAR_STEPS: u64 = 1000;
 /// Runs `work` with a control that draws a bar named `label` and that Ctrl-C cancels.
 ///
 /// The bar shows no time to go, because HashLife does not pass generations at an even pace.
-pub fn watch<T>(label: &str, work: impl FnOnce(&mut Control<'_>) -> T) -> T {
+pub fn watch<T>(label: &str, work: impl FnOnce(&Control) -> T) -> T {
     watch_with(label, |_, _| String::new(), work)
 }
 
 /// As [`watch`], for `count` soups of which the first `done` were run earlier.
-pub fn watch_soups<T>(done: u64, count: u64, work: impl FnOnce(&mut Control<'_>) -> T) -> T {
+pub fn watch_soups<T>(done: u64, count: u64, work: impl FnOnce(&Control) -> T) -> T {
     let remark = move |fraction: f64, time: Duration| {
         let rate = (fraction * count as f64 - done as f64) / time.as_secs_f64();
         match Duration::try_from_secs_f64((1.0 - fraction) * count as f64 / rate) {
@@ -41,22 +42,24 @@ pub fn watch_soups<T>(done: u64, count: u64, work: impl FnOnce(&mut Control<'_>)
 /// `remark` makes the end of the bar from the part that is done and the time so far.
 fn watch_with<T>(
     label: &str,
-    remark: impl Fn(f64, Duration) -> String,
-    work: impl FnOnce(&mut Control<'_>) -> T,
+    remark: impl Fn(f64, Duration) -> String + Send + 'static,
+    work: impl FnOnce(&Control) -> T,
 ) -> T {
-    let guard = Guard::new();
-    let mut control = Control::new().cancel_on(guard.cancel());
+    let (guard, bar) = (Guard::new(), Arc::new(OnceLock::new()));
+    let mut watching = Control::new().cancel_on(guard.cancel());
     if io::stderr().is_terminal() {
-        let (start, mut bar) = (Instant::now(), None);
-        control = control.on_progress(move |progress| {
+        let (start, label, bar) = (Instant::now(), label.to_owned(), bar.clone());
+        watching = watching.on_progress(move |progress| {
             if start.elapsed() >= BAR_AFTER {
-                let bar = bar.get_or_insert_with(|| new_bar(label, start));
+                let bar = bar.get_or_init(|| new_bar(&label, start));
                 bar.set_position((progress.fraction() * BAR_STEPS as f64) as u64);
                 bar.set_message(remark(progress.fraction(), start.elapsed()));
             }
         });
     }
-    work(&mut control)
+    let outcome = work(&watching);
+    bar.get().inspect(|bar| bar.finish_and_clear());
+    outcome
 }
 
 fn new_bar(label: &str, start: Instant) -> ProgressBar {
@@ -66,5 +69,4 @@ fn new_bar(label: &str, start: Instant) -> ProgressBar {
         .with_style(style.progress_chars("=> "))
         .with_prefix(label.to_owned())
         .with_elapsed(start.elapsed())
-        .with_finish(ProgressFinish::AndClear)
 }

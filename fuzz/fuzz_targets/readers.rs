@@ -24,7 +24,15 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         }
         Err(error) => {
             check_message(&error.to_string());
-            assert_eq!(engine.parse("3o!").unwrap().population(), 3_u32.into());
+            assert_eq!(
+                Loader::new()
+                    .engine(&engine)
+                    .parse("3o!")
+                    .unwrap()
+                    .pattern
+                    .population(),
+                3_u32.into()
+            );
         }
     }
     assert!(engine.memory_used() <= MEMORY_LIMIT);

@@ -52,7 +52,8 @@ fn check_stepping(rule: Rule) {
     ];
     let engine = Engine::builder().memory_limit(16 << 20).threads(1).build();
     let is_on_grid = |(x, y): &_| (left..=right).contains(x) && (top..=bottom).contains(y);
-    let start = engine.pattern(cells.into_iter().filter(is_on_grid));
+    let start = hashlife::Pattern::from_cells(cells.into_iter().filter(is_on_grid));
+    let start = start.and_then(|start| start.with_engine(&engine));
     let start = start.unwrap().with_rule(rule).unwrap();
     let in_parts = start.advance(1).and_then(|next| next.advance(4));
     match [start.advance(5), in_parts] {

@@ -15,6 +15,7 @@ from ._errors import Error, FormatWarning, InvalidInputError, LimitError, OutOfM
 from ._hashlife import (
     SYMMETRIES,
     Engine,
+    Node,
     Pattern,
     alive_in_next_step,
     census_each,
@@ -31,6 +32,7 @@ from ._results import (
     Answer,
     Arrival,
     Census,
+    Counters,
     Grower,
     Identity,
     NamedPattern,
@@ -41,12 +43,14 @@ from ._results import (
     SoupCensus,
     Stats,
 )
+from ._rule import Rule
 
 __all__ = [
     "SYMMETRIES",
     "Answer",
     "Arrival",
     "Census",
+    "Counters",
     "Engine",
     "Error",
     "FormatWarning",
@@ -55,11 +59,13 @@ __all__ = [
     "InvalidInputError",
     "LimitError",
     "NamedPattern",
+    "Node",
     "Notes",
     "OutOfMemoryError",
     "Part",
     "Pattern",
     "Rect",
+    "Rule",
     "Sample",
     "SoupCensus",
     "Stats",
@@ -74,7 +80,7 @@ __all__ = [
 ]
 
 # Pickles and tracebacks then use the public names, and the private modules are free to change.
-for _name in set(__all__) - {"SYMMETRIES", "Engine", "Pattern"}:
+for _name in set(__all__) - {"SYMMETRIES", "Engine", "Node", "Pattern"}:
     globals()[_name].__module__ = __name__
 
 if hasattr(_os, "register_at_fork"):

@@ -1,7 +1,7 @@
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from os import PathLike
-from typing import Any, Final, Literal, SupportsIndex, TypeAlias, TypedDict, final
+from typing import Any, Final, Literal, SupportsIndex, TypeAlias, TypedDict, TypeVar, final
 
 from typing_extensions import Unpack
 
@@ -9,6 +9,7 @@ from ._results import (
     Answer,
     Arrival,
     Census,
+    Counters,
     Identity,
     NamedPattern,
     Notes,
@@ -21,6 +22,7 @@ from ._support import Progress
 __all__ = [
     "SYMMETRIES",
     "Engine",
+    "Node",
     "Pattern",
     "__version__",
     "advance_board",
@@ -32,11 +34,13 @@ __all__ = [
     "life",
     "merge_soups",
     "names",
+    "rule_from_fn",
     "save_gallery",
     "soups",
     "wait_for_abandoned",
 ]
 
+_T = TypeVar("_T")
 _Int: TypeAlias = SupportsIndex
 _Ints: TypeAlias = Iterable[SupportsIndex]
 _Path: TypeAlias = str | PathLike[str]
@@ -95,6 +99,7 @@ def soups(
     client: object | None = None,
     progress: Progress | None = None,
 ) -> SoupCensus: ...
+def rule_from_fn(function: Callable[[Any], object]) -> str: ...
 def merge_soups(one: SoupCensus, other: SoupCensus) -> SoupCensus: ...
 def save_gallery(found: SoupCensus, path: _Path) -> None: ...
 def common_name(apgcode: str) -> str | None: ...
@@ -151,10 +156,43 @@ class Engine:
     def threads(self) -> int: ...
     @property
     def layers(self) -> _Layers: ...
+    def counters(self) -> Counters: ...
     def collect_garbage(self) -> None: ...
 
 @final
+class Node:
+    @property
+    def level(self) -> int: ...
+    @property
+    def population(self) -> int: ...
+    @property
+    def is_empty(self) -> bool: ...
+    @property
+    def state(self) -> int | None: ...
+    @property
+    def rule(self) -> str: ...
+    @property
+    def engine(self) -> Engine: ...
+    def children(self) -> tuple[Node, Node, Node, Node] | None: ...
+    @staticmethod
+    def join(quarters: Iterable[Node]) -> Node: ...
+    def cell(self, state: _Int) -> Node: ...
+    def centre(self) -> Node: ...
+    def padded(self) -> Node: ...
+    def result(self, *, progress: Progress | None = None) -> Node: ...
+    def to_pattern(self) -> Pattern: ...
+    def fold(
+        self, cell: Callable[[int], _T], join: Callable[[tuple[_T, _T, _T, _T]], _T]
+    ) -> _T: ...
+    def __eq__(self, other: object, /) -> bool: ...
+    def __hash__(self) -> int: ...
+
+@final
 class Pattern:
+    def root(self) -> Node: ...
+    def fold(
+        self, cell: Callable[[int], _T], join: Callable[[tuple[_T, _T, _T, _T]], _T]
+    ) -> _T: ...
     def __new__(
         cls,
         source: _Source | None = None,

@@ -37,6 +37,16 @@ class Sample:
 
 
 @dataclass(frozen=True)
+class Counters:
+    """What an engine holds and has done. `results` counts RESULT misses."""
+
+    nodes: int
+    leaves: int
+    results: int
+    collections: int
+
+
+@dataclass(frozen=True)
 class NamedPattern:
     """A well-known pattern, which `Pattern.named(name)` makes."""
 

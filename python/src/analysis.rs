@@ -1,6 +1,7 @@
 //! Identifying, counting objects and measuring growth.
 
-use hashlife::{BigInt, Budget, Census, Control, Identity, Inquiry, Part, Pattern, Rule, Sample};
+use hashlife::analysis::{Census, Identity, Part};
+use hashlife::{BigInt, Budget, Control, Inquiry, Pattern, Rule, Sample};
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyTuple};
 
@@ -110,7 +111,7 @@ pub fn census(py: Python<'_>, found: Census) -> PyResult<Bound<'_, PyAny>> {
 #[pyfunction]
 pub fn names(py: Python<'_>) -> PyResult<Vec<Bound<'_, PyAny>>> {
     let class = result_type(py, "NamedPattern")?;
-    let known = hashlife::names().iter();
+    let known = hashlife::format::names().iter();
     known
         .map(|known| {
             class.call1((
@@ -148,9 +149,8 @@ pub fn series(generations: &Bound<'_, PyAny>) -> PyResult<Vec<BigInt>> {
 pub fn sample(pattern: &Pattern, series: Vec<BigInt>, watch: &Watch) -> PyResult<Vec<Sample>> {
     let (count, mut samples) = (series.len(), Vec::new());
     reserve(&mut samples, count)?;
-    let mut growth = pattern.growth(series);
-    let mut control = Control::new().cancel_on(&watch.cancel);
-    while let Some(sample) = growth.next_with(&mut control) {
+    let control = Control::new().cancel_on(&watch.cancel);
+    for sample in pattern.with_control(&control).growth(series) {
         samples.push(sample.raise()?);
         watch.report(samples.len() as f64 / count as f64);
     }

@@ -1,6 +1,6 @@
 //! Cells in bulk: iterables, sets and NumPy arrays.
 
-use hashlife::{BigInt, Engine, ErrorKind, Pattern, Rect, Rule};
+use hashlife::{BigInt, Control, Engine, ErrorKind, Loader, Pattern, Rect, Rule};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::{PyByteArray, PySet};
@@ -57,13 +57,13 @@ impl CellList {
     pub fn build(self, py: Python<'_>, engine: Engine) -> PyResult<Pattern> {
         let is_brief = self.small.len() + 100 * self.big.len() <= FEW_CELLS;
         let build = move |cancel: &hashlife::Cancel| {
-            let small = self.small.into_iter();
-            let small = engine.pattern(small.take_while(|_| !cancel.is_cancelled()))?;
+            let control = Control::new().cancel_on(cancel);
+            let loader = Loader::new().engine(&engine).with_control(&control);
+            let small = loader.from_cells(self.small)?.pattern;
             if self.big.is_empty() {
                 return Ok(small);
             }
-            let big = self.big.into_iter();
-            small | engine.pattern(big.take_while(|_| !cancel.is_cancelled()))?
+            small | loader.from_cells(self.big)?.pattern
         };
         work::sized(py, || is_brief, build)?.raise()
     }
@@ -164,6 +164,7 @@ pub fn from_dense(
     };
     let window = Rect::new(x, y, width, height);
     let is_brief = bytes.len() <= 100 * FEW_CELLS;
-    let build = move |_: &_| engine.state_pattern(&window, &bytes, rule);
-    work::sized(py, || is_brief, build)?.raise()
+    let loader = Loader::new().engine(&engine).rule(rule);
+    let build = move |_: &_| loader.from_states(&window, &bytes);
+    Ok(work::sized(py, || is_brief, build)?.raise()?.pattern)
 }

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use hashlife::{Answer, Batch};
+use hashlife::analysis::Answer;
+use hashlife::format::Batch;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 

@@ -122,6 +122,13 @@ impl Engine {
         self.inner.layers().to_string()
     }
 
+    /// What the engine holds now, and what it has done since it was made, as Counters.
+    fn counters<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        let now = self.ask(py, hashlife::Engine::counters)?;
+        let fields = (now.nodes, now.leaves, now.results, now.collections);
+        values::result_type(py, "Counters")?.call1(fields)
+    }
+
     /// Forgets all that no pattern needs, and gives the memory back. No result changes.
     fn collect_garbage(&self, py: Python<'_>) -> PyResult<()> {
         let engine = self.inner.clone();

@@ -1,10 +1,11 @@
 //! Patterns to and from text, files, pickles and checkpoints.
 
 use std::ffi::CString;
-use std::io::{self, Write};
 use std::path::PathBuf;
 
-use hashlife::{Cancel, Checkpoint, Engine, Format, Loaded, Loader, Notes, Pattern};
+use hashlife::format::Loaded;
+use hashlife::pattern::Notes;
+use hashlife::{Cancel, Checkpoint, Control, Engine, Format, Loader, Pattern};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyTuple};
 
@@ -24,7 +25,10 @@ const PICKLE_VERSION: u32 = 3;
 const SHORT_TEXT_BYTES: usize = 1 << 14;
 
 pub fn loader(engine: &Engine, reading: Reading, cancel: &Cancel) -> Loader {
-    reading.loader().engine(engine).cancel_on(cancel)
+    reading
+        .loader()
+        .engine(engine)
+        .with_control(&Control::new().cancel_on(cancel))
 }
 
 /// The pattern, once its warnings are issued.
@@ -69,43 +73,28 @@ pub fn save(py: Python<'_>, pattern: Pattern, path: PathBuf, format: Option<&str
     let format = format.map_or_else(|| Format::from_path(&path), str::parse);
     let format = format.raise()?;
     work::long(py, move |watch| {
-        let saved = pattern.save_as_with(&path, format, &mut watch.control());
+        let saved = pattern
+            .with_control(&watch.control())
+            .save_as(&path, format);
         saved.raise_about(Some(&path))
     })?
 }
 
-/// A growing buffer that fails, where `Vec` would carry on or abort.
-struct Sink<'a>(Vec<u8>, &'a Cancel);
-
-impl Write for Sink<'_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.1.is_cancelled() {
-            return Err(io::Error::other("cancelled"));
-        }
-        self.0.try_reserve(bytes.len())?;
-        self.0.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
-
-pub fn write(py: Python<'_>, pattern: &Pattern, format: Format) -> PyResult<Vec<u8>> {
+pub fn to_text(py: Python<'_>, pattern: &Pattern, format: Format) -> PyResult<String> {
     let own = pattern.clone();
     // A picture also spells out the space between cells.
     let is_brief = || format != Format::Cells && pattern.is_small();
     work::sized(py, is_brief, move |cancel| {
-        let mut sink = Sink(Vec::new(), cancel);
-        own.write(&mut sink, format).map(|()| sink.0)
+        own.with_control(&Control::new().cancel_on(cancel))
+            .to_text(format)
     })?
     .raise()
 }
 
 /// The notes go beside the macrocell text, whose comment lines cannot hold every string exactly.
 pub fn pickle<'py>(py: Python<'py>, pattern: &Pattern) -> PyResult<Bound<'py, PyTuple>> {
-    let text = write(py, &pattern.with_notes(Notes::default()), Format::Macrocell)?;
-    let (text, notes) = (PyBytes::new(py, &text), pattern.notes());
+    let text = to_text(py, &pattern.with_notes(Notes::default()), Format::Macrocell)?;
+    let (text, notes) = (PyBytes::new(py, text.as_bytes()), pattern.notes());
     let (name, author) = (&notes.name, &notes.author);
     (PICKLE_VERSION, text, name, author, &notes.comments).into_pyobject(py)
 }
@@ -120,24 +109,11 @@ pub fn unpickle(version: u32, state: &Bound<'_, PyTuple>) -> PyResult<Pattern> {
     let (text, mut notes): (Vec<u8>, _);
     notes = Notes::default();
     (text, notes.name, notes.author, notes.comments) = state.extract()?;
-    let reading = Reading::new(None, None);
-    let (py, rule) = (state.py(), rule_of(&text));
-    let mut pattern = parse(py, text, reading, Engine::new())?;
+    let mut reading = Reading::new(None, None);
     if version == 2 {
-        let is_brief = pattern.is_small();
-        let migrate = move |_: &_| pattern.migrated(rule.as_deref());
-        let warning;
-        (pattern, warning) = work::sized(py, || is_brief, migrate)?.raise()?;
-        warning.map_or(Ok(()), |text| warn_of(py, text))?;
+        reading = reading.saved_by_0_1();
     }
-    Ok(pattern.with_notes(notes))
-}
-
-/// The rule as the text of a pickle writes it.
-fn rule_of(text: &[u8]) -> Option<String> {
-    let mut lines = text.split(|&byte| byte == b'\n');
-    let rule = lines.find_map(|line| line.strip_prefix(b"#R "))?;
-    Some(String::from_utf8_lossy(rule).into())
+    Ok(parse(state.py(), text, reading, Engine::new())?.with_notes(notes))
 }
 
 pub fn advance_with_checkpoint(
@@ -153,8 +129,11 @@ pub fn advance_with_checkpoint(
     let report = work::reporter(py, progress)?;
     let job = Job::start(move |watch| {
         let run = Checkpoint::open(&path, &start).and_then(|run| {
-            let mut run = every.into_iter().fold(run, Checkpoint::every);
-            saving_on_signals(watch, |control| run.advance_to_with(&target, control))
+            let mut run = Some(every.into_iter().fold(run, Checkpoint::every));
+            saving_on_signals(watch, |control| {
+                let watched = run.take().expect("it is put back").with_control(control);
+                run.insert(watched).advance_to(&target)
+            })
         });
         run.raise_about(Some(&path))
     })?;

@@ -1,6 +1,6 @@
 //! The short forms, which need no `Pattern`.
 
-use hashlife::{Board, Engine};
+use hashlife::{Board, Engine, Rect};
 use pyo3::prelude::*;
 use pyo3::types::PySet;
 
@@ -62,9 +62,13 @@ pub fn advance_board(
     let board = work::sized(py, || is_small, |_| Board::from_rows(rows))?.raise()?;
     let later = work::advance(py, board.as_pattern(), generations, progress)?;
     let to_rows = move |_: &_| {
-        let bytes = |row: Vec<bool>| row.into_iter().map(u8::from).collect();
-        let rows = board.with_pattern(&later).raise()?.to_rows();
-        Ok(rows.into_iter().map(bytes).collect())
+        let (width, height) = (board.width(), board.height());
+        let Some(grid) = later.rule().grid() else {
+            return Ok(vec![Vec::new(); height]);
+        };
+        let (x, y) = grid.place(width as u64, height as u64);
+        let cells = later.to_dense(&Rect::new(x, y, width, height)).raise()?;
+        Ok(cells.chunks(width).map(<[u8]>::to_vec).collect())
     };
     work::sized(py, || is_small, to_rows)?
 }

@@ -16,13 +16,13 @@ const CELLS_AT_ONCE: usize = 4096;
 /// An iterator over live cells, as (x, y).
 #[pyclass(frozen, module = "hashlife")]
 pub struct Cells {
-    rest: Arc<Mutex<hashlife::Cells>>,
+    rest: Arc<Mutex<hashlife::pattern::Cells>>,
     /// The next one last. It is locked only briefly, so a thread with the GIL may wait for it.
     fetched: Arc<Mutex<Vec<(BigInt, BigInt)>>>,
 }
 
 impl Cells {
-    pub fn new(cells: hashlife::Cells) -> Self {
+    pub fn new(cells: hashlife::pattern::Cells) -> Self {
         Self {
             rest: Arc::new(Mutex::new(cells)),
             fetched: Arc::default(),
@@ -66,12 +66,12 @@ impl Cells {
 /// An iterator over the connected parts of a pattern.
 #[pyclass(frozen, module = "hashlife")]
 pub struct Components {
-    rest: Mutex<hashlife::Components>,
+    rest: Mutex<hashlife::pattern::Components>,
     is_small: bool,
 }
 
 impl Components {
-    pub fn new(components: hashlife::Components, is_small: bool) -> Self {
+    pub fn new(components: hashlife::pattern::Components, is_small: bool) -> Self {
         Self {
             rest: Mutex::new(components),
             is_small,

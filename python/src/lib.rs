@@ -11,6 +11,7 @@ mod error;
 mod files;
 mod functions;
 mod iterators;
+mod node;
 mod pattern;
 mod pictures;
 mod reading;
@@ -28,7 +29,9 @@ fn _hashlife(module: &Bound<'_, PyModule>) -> PyResult<()> {
     let symmetries = hashlife::Symmetry::ALL.map(|symmetry| symmetry.to_string());
     module.add("SYMMETRIES", PyTuple::new(module.py(), symmetries)?)?;
     module.add_class::<engine::Engine>()?;
+    module.add_class::<node::Node>()?;
     module.add_class::<pattern::Pattern>()?;
+    module.add_function(wrap_pyfunction!(node::rule_from_fn, module)?)?;
     module.add_function(wrap_pyfunction!(functions::life, module)?)?;
     module.add_function(wrap_pyfunction!(functions::alive_in_next_step, module)?)?;
     module.add_function(wrap_pyfunction!(functions::advance_board, module)?)?;

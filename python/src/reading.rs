@@ -43,6 +43,11 @@ impl Reading {
         self
     }
 
+    pub fn saved_by_0_1(mut self) -> Self {
+        self.loader = self.loader.saved_by_0_1();
+        self
+    }
+
     pub fn loader(self) -> Loader {
         (self.rule.iter()).fold(self.loader, |loader, rule| loader.rule_named(rule))
     }

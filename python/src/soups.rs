@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use hashlife::{Control, ErrorKind, Fate, SoupCensus, SoupSearch};
+use hashlife::search::SoupCensus;
+use hashlife::{Control, ErrorKind, SoupSearch};
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict, PyFrozenSet, PyTuple};
 
@@ -127,9 +128,9 @@ fn run_here(
     report: &Hook<'_>,
 ) -> PyResult<Ending> {
     let job = Job::start(move |watch| -> PyResult<Ending> {
-        let run = |control: &mut Control<'_>| search.run_with(numbers.clone(), control);
+        let run = |control: &Control| search.clone().with_control(control).run(numbers.clone());
         let outcome = match checkpoint {
-            None => run(&mut watch.control()),
+            None => run(&watch.control()),
             Some(_) => termination::saving_on_signals(watch, run),
         };
         let error = match outcome {
@@ -176,7 +177,7 @@ fn run_on_cluster<'py>(
     let mut delay = checkpoint.map(|_| py.detach(Delay::start));
     let outcome = parts.try_iter()?.try_for_each(|part| {
         if let Some(part) = part?.extract::<Option<Bound<'_, PyAny>>>()? {
-            tally.found_mut().merge(from_python(&part)?);
+            tally.add(from_python(&part)?);
         }
         let is_ending = delay.is_some() && termination::is_pending();
         if is_ending || tally.is_due() {
@@ -243,9 +244,7 @@ fn from_python(census: &Bound<'_, PyAny>) -> PyResult<SoupCensus> {
         .getattr("unsettled")?
         .extract::<BTreeMap<u64, String>>()?
     {
-        let fate =
-            Fate::named(&name).ok_or_else(|| invalid(format_args!("{name:?} is no fate")))?;
-        found.unsettled.insert(number, fate);
+        found.unsettled.insert(number, name.parse().raise()?);
     }
     found.out_of_memory = census.getattr("out_of_memory")?.extract()?;
     found.exploded = census.getattr("exploded")?.extract()?;

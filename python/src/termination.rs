@@ -65,19 +65,20 @@ pub fn is_pending() -> bool {
 /// lives through that, as with a handler that just takes note, the run goes on.
 pub fn saving_on_signals<T>(
     watch: &Watch,
-    mut run: impl FnMut(&mut Control<'_>) -> hashlife::Result<T>,
+    mut run: impl FnMut(&Control) -> hashlife::Result<T>,
 ) -> hashlife::Result<T> {
-    let mut reached = 0.0;
     loop {
-        let (_delay, stop, before) = (Delay::start(), Cancel::new(), reached);
-        let mut control = Control::new().cancel_on(&stop).on_progress(|progress| {
-            reached = before + progress.fraction() * (1.0 - before);
-            watch.report(reached);
-            if is_pending() || watch.cancel.is_cancelled() {
-                stop.cancel();
-            }
-        });
-        match run(&mut control) {
+        let (_delay, stop) = (Delay::start(), Cancel::new());
+        let (before, link) = (watch.fraction(), watch.clone());
+        let control = Control::new()
+            .cancel_on(&stop)
+            .on_progress(move |progress| {
+                link.report(before + progress.fraction() * (1.0 - before));
+                if is_pending() || link.cancel.is_cancelled() {
+                    stop.cancel();
+                }
+            });
+        match run(&control) {
             Err(error) if error.kind() == ErrorKind::Cancelled && !watch.cancel.is_cancelled() => {}
             outcome => return outcome,
         }

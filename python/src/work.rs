@@ -33,16 +33,20 @@ static ABANDONED: AtomicUsize = AtomicUsize::new(0);
 pub type Hook<'py> = Option<Bound<'py, PyAny>>;
 
 /// The link between work and the call that waits for it.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Watch {
     pub cancel: Cancel,
-    fraction: AtomicU64,
+    fraction: Arc<AtomicU64>,
 }
 
 impl Watch {
-    pub fn control(&self) -> Control<'_> {
-        let control = Control::new().cancel_on(&self.cancel);
-        control.on_progress(|progress| self.report(progress.fraction()))
+    pub fn control(&self) -> Control {
+        let (control, watch) = (Control::new().cancel_on(&self.cancel), self.clone());
+        control.on_progress(move |progress| watch.report(progress.fraction()))
+    }
+
+    pub fn fraction(&self) -> f64 {
+        f64::from_bits(self.fraction.load(Relaxed))
     }
 
     pub fn report(&self, fraction: f64) {
@@ -96,7 +100,7 @@ impl<T: Send + 'static> Job<T> {
     pub fn wait(&self, py: Python<'_>, report: &Hook<'_>) -> PyResult<T> {
         let wait = || loop {
             if let Some(report) = report {
-                report.call1((f64::from_bits(self.shared.watch.fraction.load(Relaxed)),))?;
+                report.call1((self.shared.watch.fraction(),))?;
             }
             if let Some(outcome) = py.detach(|| self.poll(POLL_EVERY)) {
                 return Ok(outcome);
@@ -220,7 +224,7 @@ pub fn advance(
         return Ok(later);
     }
     watched(py, progress, |watch| {
-        advance.finish(&mut watch.control()).raise()
+        advance.with_control(&watch.control()).finish().raise()
     })
 }
 

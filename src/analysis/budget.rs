@@ -6,7 +6,7 @@ use super::fingerprint::Fingerprint;
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::pattern::Pattern;
-use crate::step::Control;
+use crate::step::Reporter;
 
 /// The generations in the default budget.
 const DEFAULT_GENERATIONS: u64 = 1 << 20;
@@ -26,16 +26,18 @@ const GENERATIONS_PER_UNIT: u64 = 16;
 /// The cells that are handled between two reports of progress.
 const CELLS_PER_REPORT: usize = 1 << 14;
 
-/// How far [`Pattern::identify_with`] and [`Pattern::census_with`] look before they give up.
+/// How far [`Pattern::identify`] and [`Pattern::census`] look before they give up. See
+/// [`Inquiry::budget`](crate::Inquiry::budget).
 ///
 /// The default is 2<sup>20</sup> generations, or fewer for a pattern that is costly to run. Cost
 /// is reckoned from the pattern and not from a clock, so an answer is the same on every machine.
 ///
 /// ```
-/// use hashlife::{Budget, Control, Kind, Pattern};
+/// use hashlife::analysis::Kind;
+/// use hashlife::{Budget, Inquiry, Pattern};
 ///
 /// let pentadecathlon: Pattern = "2bo4bo$2ob4ob2o$2bo4bo!".parse()?;
-/// let hasty = pentadecathlon.identify_with(Budget::generations(10), &mut Control::new())?;
+/// let hasty = Inquiry::new().budget(Budget::generations(10)).identify(&pentadecathlon)?;
 /// assert_eq!(hasty.kind, Kind::Unknown);
 /// # Ok::<(), hashlife::Error>(())
 /// ```
@@ -64,9 +66,9 @@ impl Budget {
     }
 }
 
-/// Counts work against a [`Budget`], and keeps a [`Control`] informed.
+/// Counts work against a [`Budget`], and keeps a [`Reporter`] informed.
 pub(crate) struct WorkAccount<'a, 'b> {
-    control: &'a mut Control<'b>,
+    reporter: &'a mut Reporter<'b>,
     /// The most generations to run.
     pub horizon: u64,
     /// [`settle`](super::census::settle) gives up on a pattern with more cells.
@@ -84,7 +86,7 @@ pub(crate) struct WorkAccount<'a, 'b> {
 
 impl<'a, 'b> WorkAccount<'a, 'b> {
     /// `start` is the fingerprint of the pattern that is to be examined.
-    pub fn new(budget: Budget, start: &Fingerprint, control: &'a mut Control<'b>) -> Self {
+    pub fn new(budget: Budget, start: &Fingerprint, reporter: &'a mut Reporter<'b>) -> Self {
         let work_limit = match budget.generations {
             Some(_) => u64::MAX,
             None => (start.leaves * WORK_PER_LEAF).clamp(LEAST_WORK, MOST_WORK),
@@ -92,14 +94,14 @@ impl<'a, 'b> WorkAccount<'a, 'b> {
         Self {
             horizon: budget.horizon(),
             work_limit,
-            ..Self::without_limits(control)
+            ..Self::without_limits(reporter)
         }
     }
 
     /// One that only passes on reports, and fails when the work is cancelled.
-    pub fn without_limits(control: &'a mut Control<'b>) -> Self {
+    pub fn without_limits(reporter: &'a mut Reporter<'b>) -> Self {
         Self {
-            control,
+            reporter,
             horizon: MOST_GENERATIONS,
             max_population: None,
             work: 0,
@@ -113,19 +115,20 @@ impl<'a, 'b> WorkAccount<'a, 'b> {
 
     /// An account for a side question, with so much `work` of its own, that shows no progress.
     pub fn aside<T>(&mut self, work: u64, ask: impl FnOnce(WorkAccount) -> Result<T>) -> Result<T> {
-        self.control.part(self.fraction..self.fraction, |control| {
-            ask(WorkAccount {
-                work_limit: work,
-                ..WorkAccount::without_limits(control)
+        self.reporter
+            .part(self.fraction..self.fraction, |reporter| {
+                ask(WorkAccount {
+                    work_limit: work,
+                    ..WorkAccount::without_limits(reporter)
+                })
             })
-        })
     }
 
     pub fn advance(&mut self, pattern: &Pattern, generations: BigUint) -> Result<Pattern> {
         let before = self.fraction;
         self.fraction += std::mem::take(&mut self.leap);
-        self.control.part(before..self.fraction, |control| {
-            pattern.advance_with(generations, control)
+        self.reporter.part(before..self.fraction, |reporter| {
+            pattern.advance_reporting(generations, reporter)
         })
     }
 
@@ -187,6 +190,6 @@ impl<'a, 'b> WorkAccount<'a, 'b> {
     /// Fails if the work is cancelled.
     pub fn report(&mut self) -> Result<()> {
         self.unreported_cells = 0;
-        self.control.report(self.fraction)
+        self.reporter.report(self.fraction)
     }
 }

@@ -9,7 +9,7 @@ use super::identify::stats::stats;
 use super::identify::{Identity, Kind};
 use crate::error::{Error, Result};
 use crate::pattern::Pattern;
-use crate::step::Control;
+use crate::step::Reporter;
 
 /// The full way to [identify](Pattern::identify) a pattern or take its [census](Pattern::census):
 /// with more in the answer, for one period only, or for [many patterns](Self::identify_each).
@@ -45,7 +45,9 @@ impl Inquiry {
         Self::default()
     }
 
-    /// How far to look.
+    /// How far to look. With [`Budget::generations`], `identify` finds a cycle exactly if its first
+    /// period ends within them. `census` does not count the wait for a spaceship to reach its target
+    /// when nothing else happens.
     ///
     /// ```
     /// use hashlife::{Budget, Inquiry, Pattern};
@@ -110,40 +112,24 @@ impl Inquiry {
     /// Fails as [`Pattern::identify`] does, and if the period is 0 or over 2<sup>62</sup>. Statistics
     /// are refused for more than two states, and for a period over 2<sup>24</sup>.
     pub fn identify(&self, pattern: &Pattern) -> Result<Identity> {
-        self.identify_with(pattern, &mut Control::new())
-    }
-
-    /// Like [`identify`](Self::identify), with progress reports and a way to cancel.
-    ///
-    /// ```
-    /// use hashlife::{Control, Inquiry};
-    ///
-    /// let blinker = Inquiry::new().identify_with(&"3o!".parse()?, &mut Control::new())?;
-    /// assert_eq!(blinker.period, Some(2));
-    /// # Ok::<(), hashlife::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// Fails as [`identify`](Self::identify) does, and when it is cancelled.
-    pub fn identify_with(&self, pattern: &Pattern, control: &mut Control<'_>) -> Result<Identity> {
+        let reporter = &mut pattern.control().reporter();
         self.check()?;
         let pattern = &pattern.without_marks()?;
         if self.stats {
             pattern.rule().expect_two_states("`stats`")?;
         }
         let share = if self.stats { 0.5 } else { 1.0 };
-        control.part(0.0..1.0, |control| {
+        reporter.part(0.0..1.0, |reporter| {
             let (mut identity, phase) =
-                control.part(0.0..share, |control| self.seek(pattern, control))?;
+                reporter.part(0.0..share, |reporter| self.seek(pattern, reporter))?;
             if let (Some(phase), Some(period)) = (phase, identity.period) {
-                identity.stats = Some(control.part(share..1.0, |control| {
+                identity.stats = Some(reporter.part(share..1.0, |reporter| {
                     let moves = identity.kind == Kind::Spaceship;
                     stats(
                         phase,
                         period,
                         moves,
-                        &mut WorkAccount::without_limits(control),
+                        &mut WorkAccount::without_limits(reporter),
                     )
                 })?);
             }
@@ -155,11 +141,11 @@ impl Inquiry {
     fn seek(
         &self,
         pattern: &Pattern,
-        control: &mut Control<'_>,
+        reporter: &mut Reporter<'_>,
     ) -> Result<(Identity, Option<Pattern>)> {
         let account = match self.period {
-            Some(_) => WorkAccount::without_limits(control),
-            None => WorkAccount::new(self.budget, &Fingerprint::of(pattern)?, control),
+            Some(_) => WorkAccount::without_limits(reporter),
+            None => WorkAccount::new(self.budget, &Fingerprint::of(pattern)?, reporter),
         };
         let mut search = Search::new(pattern, account);
         let mut identity = match self.period {
@@ -198,26 +184,11 @@ impl Inquiry {
     ///
     /// Fails as [`Pattern::census`] does.
     pub fn census(&self, pattern: &Pattern) -> Result<Census> {
-        self.census_with(pattern, &mut Control::new())
-    }
-
-    /// Like [`census`](Self::census), with progress reports and a way to cancel.
-    ///
-    /// ```
-    /// use hashlife::{Control, Inquiry};
-    ///
-    /// assert!(Inquiry::new().census_with(&"o!".parse()?, &mut Control::new())?.objects.is_empty());
-    /// # Ok::<(), hashlife::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// Fails as [`Pattern::census`] does, and when it is cancelled.
-    pub fn census_with(&self, pattern: &Pattern, control: &mut Control<'_>) -> Result<Census> {
+        let reporter = &mut pattern.control().reporter();
         let pattern = &pattern.without_marks()?;
         let stepper = check_rule(pattern.rule())?;
-        control.part(0.0..1.0, |control| {
-            let account = &mut WorkAccount::new(self.budget, &Fingerprint::of(pattern)?, control);
+        reporter.part(0.0..1.0, |reporter| {
+            let account = &mut WorkAccount::new(self.budget, &Fingerprint::of(pattern)?, reporter);
             census(pattern, stepper, self.parts, account)
         })
     }

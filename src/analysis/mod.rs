@@ -1,4 +1,13 @@
-//! What a pattern does over time.
+//! Questions about what a pattern does over time, and their answers.
+//!
+//! | Question | Call | Answer |
+//! |---|---|---|
+//! | Does it repeat, or grow? | [`Pattern::identify`](crate::Pattern::identify) | [`Identity`] |
+//! | What does it leave behind? | [`Pattern::census`](crate::Pattern::census) | [`Census`] |
+//! | When does it reach a box? | [`Pattern::until_alive`](crate::Pattern::until_alive) | [`Arrival`] |
+//! | How large is it over time? | [`Pattern::growth`](crate::Pattern::growth) | [`Samples`] |
+//!
+//! An [`Inquiry`] asks the first two with options, or of many patterns.
 
 mod arrival;
 mod budget;

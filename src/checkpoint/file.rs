@@ -14,7 +14,8 @@ use std::path::Path;
 
 use super::migrate::{fault_among, true_states};
 use crate::format::RUN_LABELS;
-use crate::{Error, ErrorKind, Format, Loader, Notes, Pattern, Result, Rule};
+use crate::pattern::Notes;
+use crate::{Error, ErrorKind, Format, Loader, Pattern, Result, Rule};
 
 /// The first is for two states and range 1. The second is for all other rules, and has any table
 /// after the comments.

@@ -11,11 +11,9 @@ const WARNING: [&str; 2] = [
 
 impl Pattern {
     /// What a pattern that was saved in version 2 stands for, and any warning about it. `written`
-    /// is its rule as it was saved, unless another has taken the place of that. For the bindings;
-    /// not part of the stable interface.
-    #[doc(hidden)]
-    pub fn migrated(&self, written: Option<&str>) -> Result<(Self, Option<String>)> {
-        let pattern = true_states(self)?.unwrap_or_else(|| self.clone());
+    /// is its rule as it was saved, unless another has taken the place of that.
+    pub(crate) fn migrated(&self, written: Option<&str>) -> Result<(Self, Option<String>)> {
+        let pattern = true_states(self)?.unwrap_or_else(|| self.unwatched());
         let Some(written) = written else {
             return Ok((pattern, None));
         };

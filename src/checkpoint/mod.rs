@@ -10,11 +10,14 @@ use std::time::Duration;
 
 use num_bigint::BigUint;
 
+use crate::control::Control;
+use crate::format::check_writable;
 use crate::integer::ratio;
 use crate::pattern::generation_count;
+use crate::step::Reporter;
 use crate::sys::Instant;
 use crate::sys::{Lock, cannot_write};
-use crate::{Cancel, Control, Error, ErrorKind, Integer, Pattern, Result, check_writable};
+use crate::{Cancel, Error, ErrorKind, Integer, Pattern, Result};
 pub(crate) use file::is_earlier;
 #[cfg(feature = "serde")]
 pub(crate) use file::{head, refuse};
@@ -53,6 +56,7 @@ pub struct Checkpoint {
     saved: Option<BigUint>,
     /// The [head](file::head) of the file as it was last read or written.
     head: Vec<u8>,
+    control: Control,
 }
 
 impl Checkpoint {
@@ -82,9 +86,10 @@ impl Checkpoint {
             path: path.to_owned(),
             origin: file::Origin::of(start)?,
             interval: DEFAULT_INTERVAL,
-            pattern: start.clone(),
+            pattern: start.unwatched(),
             saved: None,
             head: Vec::new(),
+            control: start.control().clone(),
         };
         run.claim(&mut None)?;
         Ok(run)
@@ -128,6 +133,26 @@ impl Checkpoint {
     #[must_use]
     pub fn every(self, interval: Duration) -> Self {
         Self { interval, ..self }
+    }
+
+    /// The same run, watched by `control`. When it is cancelled, it first saves the last whole
+    /// generation.
+    ///
+    /// ```
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("progress.mc");
+    /// let cancel = hashlife::Cancel::new();
+    /// let control = hashlife::Control::new().cancel_on(&cancel);
+    /// cancel.cancel();
+    /// let mut run = hashlife::Checkpoint::open(path, &"3o!".parse()?)?.with_control(&control);
+    /// assert!(run.advance_to(1000).is_err());
+    /// assert_eq!(run.saved_generation(), Some(0_u32.into()));
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_control(self, control: &Control) -> Self {
+        let control = control.clone();
+        Self { control, ..self }
     }
 
     /// The last whole generation that the run has reached, with the notes of its start.
@@ -179,33 +204,7 @@ impl Checkpoint {
     /// otherwise as [`open`](Self::open), [`Pattern::advance`] and [`Pattern::save`]. The file
     /// always holds a whole state, and another call carries on from [`pattern`](Self::pattern).
     pub fn advance_to(&mut self, generation: impl Integer) -> Result<Pattern> {
-        self.advance_to_with(generation, &mut Control::new())
-    }
-
-    /// Like [`advance_to`](Self::advance_to), with progress reports and a way to cancel.
-    ///
-    /// ```
-    /// # use hashlife::{Cancel, Checkpoint, Control, ErrorKind};
-    /// # let folder = tempfile::tempdir()?;
-    /// # let path = folder.path().join("run.mc");
-    /// let cancel = Cancel::new();
-    /// let mut run = Checkpoint::open(&path, &"3o!".parse()?)?;
-    /// cancel.cancel();
-    /// let stopped = run.advance_to_with(1000, &mut Control::new().cancel_on(&cancel));
-    /// assert_eq!(stopped.unwrap_err().kind(), ErrorKind::Cancelled);
-    /// assert_eq!(run.saved_generation(), Some(0_u32.into()));
-    /// # Ok::<(), hashlife::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// Fails as [`advance_to`](Self::advance_to) does, and when it is cancelled, in which case it
-    /// first saves the last whole generation.
-    pub fn advance_to_with(
-        &mut self,
-        generation: impl Integer,
-        control: &mut Control<'_>,
-    ) -> Result<Pattern> {
+        let reporter = &mut self.control.reporter();
         let target = generation_count(generation.into_big())?;
         let lock = &mut None;
         self.claim(lock)?;
@@ -217,7 +216,7 @@ impl Checkpoint {
                 None => Error::invalid(format!("the pattern {reason}")),
             });
         }
-        let outcome = control.part(0.0..1.0, |control| self.run(&target, lock, control));
+        let outcome = reporter.part(0.0..1.0, |reporter| self.run(&target, lock, reporter));
         match outcome {
             // Only a save fails in this way, and a second would fare no better.
             Err(error) if error.kind() == ErrorKind::Io => Err(error),
@@ -252,7 +251,7 @@ impl Checkpoint {
         &mut self,
         target: &BigUint,
         lock: &mut Option<Lock>,
-        control: &mut Control<'_>,
+        reporter: &mut Reporter<'_>,
     ) -> Result<()> {
         let total = target - self.pattern.generation();
         let (mut remaining, mut pace) = (total.clone(), Pace::new(self.interval));
@@ -264,8 +263,8 @@ impl Checkpoint {
             }
             let (stage, began) = (pace.stage(&remaining), Instant::now());
             let (done, share) = (1.0 - ratio(&remaining, &total), ratio(&stage, &total));
-            let later = control.part(done..done + share, |control| {
-                advance_within(&self.pattern, &stage, pace.patience(&stage), control)
+            let later = reporter.part(done..done + share, |reporter| {
+                advance_within(&self.pattern, &stage, pace.patience(&stage), reporter)
             })?;
             if let Some(later) = later {
                 pace.finished(&stage, began.elapsed());
@@ -306,18 +305,18 @@ fn advance_within(
     pattern: &Pattern,
     generations: &BigUint,
     patience: Duration,
-    control: &mut Control<'_>,
+    reporter: &mut Reporter<'_>,
 ) -> Result<Option<Pattern>> {
     let (stop, began) = (Cancel::new(), Instant::now());
-    let mut inner = Control::new().cancel_on(&stop).on_progress(|progress| {
-        if control.report(progress.fraction()).is_err() || began.elapsed() > patience {
+    let mut inner = Reporter::new(Some(stop.clone()), |progress| {
+        if reporter.report(progress.fraction()).is_err() || began.elapsed() > patience {
             stop.cancel();
         }
     });
-    let outcome = pattern.advance_with(generations, &mut inner);
+    let outcome = pattern.advance_reporting(generations, &mut inner);
     drop(inner);
     match outcome {
-        Err(error) if error.kind() == ErrorKind::Cancelled => control.report(0.0).map(|()| None),
+        Err(error) if error.kind() == ErrorKind::Cancelled => reporter.report(0.0).map(|()| None),
         _ => outcome.map(Some),
     }
 }

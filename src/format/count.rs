@@ -11,7 +11,7 @@ use crate::{Error, Result};
 /// Blanks around it are ignored.
 ///
 /// ```
-/// use hashlife::parse_count;
+/// use hashlife::format::parse_count;
 ///
 /// assert_eq!(parse_count("2.5e6")?, 2_500_000_u32.into());
 /// assert_eq!(parse_count("2^100")?, (1_u128 << 100).into());
@@ -49,8 +49,16 @@ pub fn parse_count(text: &str) -> Result<BigUint> {
     Ok(number)
 }
 
-/// A [count](parse_count), perhaps after a minus. For the command and the bindings; not part of the
-/// stable interface.
+/// Reads a [count](parse_count) that may have a minus before it, such as a coordinate.
+///
+/// ```
+/// assert_eq!(hashlife::format::parse_integer("-2^10")?, (-1024).into());
+/// # Ok::<(), hashlife::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// As [`parse_count`].
 pub fn parse_integer(text: &str) -> Result<BigInt> {
     match text.trim().strip_prefix('-') {
         Some(magnitude) => parse_count(magnitude).map(|number| -BigInt::from(number)),

@@ -1,12 +1,12 @@
-//! Pattern files.
+//! Patterns as files and text, well-known patterns, and numbers as people type them.
 //!
-//! Reading goes from stored bytes to text (`source`), to lines (`lines`), to a guess at the format
-//! (`recognise`), and then to that format's reader, which draws cells (`pen`) and notes everything
-//! else (`facts`). Writing goes through `output`, and for a path through `atomic`.
-//! A `batch` of patterns is `split` into texts that are each read so.
-//! `count` and `typed` are for text that people give as an argument.
+//! A [`Loader`] reads any format, which it tells from the content. A [`Format`] names one to write.
+
+// `read` has the steps from stored bytes to a format's reader, and `write` those from a format's
+// writer to a file. Each format has a file or a folder here, with both directions.
 
 mod apgcode;
+mod cells;
 mod count;
 mod life;
 mod macrocell;
@@ -16,7 +16,7 @@ mod read;
 mod rle;
 mod section;
 mod sheet;
-mod soup;
+pub(crate) mod soup;
 mod well_known;
 mod write;
 
@@ -31,7 +31,6 @@ pub(crate) use read::facts::RUN_LABELS;
 pub use read::loader::{Loaded, Loader};
 pub(crate) use read::split::Entry;
 pub use read::typed::is_typed_pattern;
-pub use soup::SoupSymmetry;
 pub use well_known::list::{NamedPattern, common_name, names};
 
 use crate::{Error, Result, Rule};

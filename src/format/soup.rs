@@ -16,7 +16,8 @@ use crate::{Engine, Error, Pattern, Result};
 /// `hashsoup`. The text `soup:SYMMETRY/SEED` is a pattern.
 ///
 /// ```
-/// use hashlife::{Pattern, SoupSymmetry, Symmetry};
+/// use hashlife::search::SoupSymmetry;
+/// use hashlife::{Pattern, Symmetry};
 ///
 /// assert_eq!("d8_1".parse::<SoupSymmetry>()?.to_string(), "D8_1");
 /// let soup = "soup:D8_1/k_1".parse::<Pattern>()?.translate(-15, 0)?;
@@ -98,7 +99,7 @@ impl SoupSymmetry {
     /// Every symmetry.
     ///
     /// ```
-    /// assert!(hashlife::SoupSymmetry::all().any(|symmetry| symmetry.to_string() == "8x32"));
+    /// assert!(hashlife::search::SoupSymmetry::all().any(|symmetry| symmetry.to_string() == "8x32"));
     /// ```
     pub fn all() -> impl Iterator<Item = Self> {
         (0..PLANS.len() as u8).map(Self)
@@ -188,7 +189,7 @@ impl fmt::Debug for SoupSymmetry {
 /// Reads a name in either case. The error lists them all.
 ///
 /// ```
-/// let error = "D8".parse::<hashlife::SoupSymmetry>().unwrap_err();
+/// let error = "D8".parse::<hashlife::search::SoupSymmetry>().unwrap_err();
 /// assert!(error.to_string().contains("D8_1, D8_4"));
 /// ```
 impl FromStr for SoupSymmetry {
@@ -211,23 +212,6 @@ pub(super) fn typed(text: &[u8]) -> Option<&str> {
     (!line.contains(['\r', '\n'])).then_some(line)
 }
 
-impl Engine {
-    /// Like [`Pattern::soup`], on this engine.
-    ///
-    /// ```
-    /// let engine = hashlife::Engine::new();
-    /// assert_ne!(engine.soup("k_1")?, engine.soup("k_2")?);
-    /// # Ok::<(), hashlife::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// Fails if memory runs out.
-    pub fn soup(&self, seed: &str) -> Result<Pattern> {
-        SoupSymmetry::default().soup(seed, self)
-    }
-}
-
 impl Pattern {
     /// Catagolue's asymmetric (C1) soup for `seed`: its SHA-256 as 16×16 cells, under Life.
     ///
@@ -245,7 +229,7 @@ impl Pattern {
     ///
     /// Fails if memory runs out.
     pub fn soup(seed: &str) -> Result<Self> {
-        Engine::new().soup(seed)
+        SoupSymmetry::default().soup(seed, &Engine::new())
     }
 }
 
@@ -278,15 +262,14 @@ impl Loader {
     ///
     /// Fails if the soup is larger than the grid, or memory runs out.
     pub fn soup(&self, seed: &str) -> Result<Loaded> {
-        let mut soup = (self.symmetry).soup(seed, &self.engine.clone().unwrap_or_default())?;
-        let (rule, [corner, size]) = (self.own_rule()?, self.symmetry.frame());
-        if let Some((x, y)) = (rule.grid()).map(|grid| grid.place(size.0 as u64, size.1 as u64)) {
-            soup = soup.translate(x - corner.0, y - corner.1)?;
-        }
-        Ok(Loaded {
-            pattern: soup.with_rule(rule)?,
-            warnings: Vec::new(),
-            another_pattern: None,
+        self.make(|engine, rule| {
+            let mut soup = self.symmetry.soup(seed, engine)?;
+            let [corner, size] = self.symmetry.frame();
+            if let Some((x, y)) = (rule.grid()).map(|grid| grid.place(size.0 as u64, size.1 as u64))
+            {
+                soup = soup.translate(x - corner.0, y - corner.1)?;
+            }
+            soup.with_rule(rule)
         })
     }
 

@@ -21,7 +21,7 @@ pub(crate) use traffic::Traffic;
 pub(crate) use window::{Heading, PERIOD, Window};
 
 /// The cells of the smallest square, in some [`Layout`]. In every layout, zeros are dead cells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C, align(64))]
 pub(crate) struct Leaf([u32; 32]);
 

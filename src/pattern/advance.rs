@@ -3,11 +3,14 @@
 use std::fmt;
 
 use super::{Pattern, generation_count};
+use crate::cancel::Cancel;
+use crate::control::Control;
 use crate::error::Result;
 use crate::integer::Integer;
-use crate::step::{Control, TreeAdvance};
+use crate::step::Reporter;
+use crate::step::TreeAdvance;
 
-/// A pattern on its way to a later generation. For the bindings; not part of the stable interface.
+/// A pattern on its way to a later generation. See [`Pattern::begin_advance`].
 ///
 /// Between slices it holds no lock, so it can be put down, moved to another thread or dropped, and
 /// the engine used for anything else. It needs no thread of its own.
@@ -23,18 +26,28 @@ use crate::step::{Control, TreeAdvance};
 /// assert_eq!(later.population(), 116_u32.into());
 /// # Ok::<(), hashlife::Error>(())
 /// ```
-#[doc(hidden)]
+#[must_use = "nothing is advanced until `slice` or `finish` is called"]
 pub struct Advance {
     /// The result, but for its cells.
     later: Pattern,
     tree: TreeAdvance,
+    control: Control,
 }
 
 impl Advance {
     /// Works for some tens of milliseconds or much less, and gives the pattern once it is done.
     ///
-    /// After an error, another call tries the same again.
+    /// ```
+    /// let mut advance = hashlife::Pattern::named("acorn")?.begin_advance(5206)?;
+    /// while advance.slice()?.is_none() {}
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails as [`Pattern::advance`] does. Another call then tries the same again.
     pub fn slice(&mut self) -> Result<Option<Pattern>> {
+        self.control.cancel.as_ref().map_or(Ok(()), Cancel::check)?;
         let later = |cells| Pattern {
             cells,
             ..self.later.clone()
@@ -43,14 +56,50 @@ impl Advance {
     }
 
     /// An estimate of the part that is done, from 0 to 1. It may fall.
+    ///
+    /// ```
+    /// let advance = hashlife::Pattern::named("acorn")?.begin_advance(5206)?;
+    /// assert_eq!(advance.fraction(), 0.0);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
     pub fn fraction(&self) -> f64 {
         self.tree.fraction()
     }
 
+    /// What is left, watched by `control`. Only [`finish`](Self::finish) reports progress.
+    ///
+    /// ```
+    /// let cancel = hashlife::Cancel::new();
+    /// let control = hashlife::Control::new().cancel_on(&cancel);
+    /// cancel.cancel();
+    /// let advance = hashlife::Pattern::named("acorn")?.begin_advance(5206)?;
+    /// assert!(advance.with_control(&control).finish().is_err());
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn with_control(self, control: &Control) -> Self {
+        let control = control.clone();
+        Self { control, ..self }
+    }
+
     /// Does all that is left.
-    pub fn finish(self, control: &mut Control<'_>) -> Result<Pattern> {
+    ///
+    /// ```
+    /// let advance = hashlife::Pattern::named("acorn")?.begin_advance(5206)?;
+    /// assert_eq!(advance.finish()?.population(), 633_u32.into());
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails as [`Pattern::advance`] does.
+    pub fn finish(self) -> Result<Pattern> {
+        let reporter = &mut self.control.reporter();
+        self.finish_reporting(reporter)
+    }
+
+    fn finish_reporting(self, reporter: &mut Reporter<'_>) -> Result<Pattern> {
         Ok(Pattern {
-            cells: self.tree.finish(control)?,
+            cells: self.tree.finish(reporter)?,
             ..self.later
         })
     }
@@ -67,6 +116,8 @@ impl fmt::Debug for Advance {
 impl Pattern {
     /// The pattern `generations` later.
     ///
+    /// A step that is cancelled is not wasted: the engine remembers its work, as far as memory allows.
+    ///
     /// ```
     /// let r_pentomino: hashlife::Pattern = "b2o$2o$bo!".parse()?;
     /// assert_eq!(r_pentomino.advance(1_000_000_000)?.population(), 116_u32.into());
@@ -78,35 +129,35 @@ impl Pattern {
     /// Fails if `generations` is negative, if the generation or a coordinate would reach
     /// 2<sup>16384</sup>, or if the work does not fit in the engine's memory.
     pub fn advance(&self, generations: impl Integer) -> Result<Self> {
-        self.advance_with(generations, &mut Control::new())
+        self.advance_reporting(generations, &mut self.control().reporter())
     }
 
-    /// Like [`advance`](Self::advance), with progress reports and a way to cancel.
-    ///
-    /// A cancelled step is not wasted: the engine remembers its work, as far as memory allows.
+    pub(crate) fn advance_reporting(
+        &self,
+        generations: impl Integer,
+        reporter: &mut Reporter<'_>,
+    ) -> Result<Self> {
+        self.begin_advance(generations)?.finish_reporting(reporter)
+    }
+
+    /// Starts to advance by `generations`, in slices that the caller asks for one by one. That suits
+    /// an event loop, or a browser with no threads. This call does no work and takes no lock.
     ///
     /// ```
-    /// use hashlife::{Control, Pattern};
-    ///
-    /// let acorn: Pattern = "bo$3bo$2o2b3o!".parse()?;
-    /// let mut control = Control::new().on_progress(|progress| eprintln!("{progress:?}"));
-    /// assert_eq!(acorn.advance_with(5206, &mut control)?, acorn.advance(5206)?);
+    /// let mut advance = hashlife::Pattern::named("acorn")?.begin_advance(5206)?;
+    /// let later = loop {
+    ///     match advance.slice()? {
+    ///         Some(later) => break later,
+    ///         None => eprintln!("{:.2}", advance.fraction()),
+    ///     }
+    /// };
+    /// assert_eq!(later.population(), 633_u32.into());
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     ///
     /// # Errors
     ///
-    /// Fails as [`advance`](Self::advance) does, and when it is cancelled.
-    pub fn advance_with(
-        &self,
-        generations: impl Integer,
-        control: &mut Control<'_>,
-    ) -> Result<Self> {
-        self.begin_advance(generations)?.finish(control)
-    }
-
-    /// Checks the count, but does no work and takes no lock.
-    #[doc(hidden)]
+    /// Fails if `generations` is negative, or the generation would reach 2<sup>16384</sup>.
     pub fn begin_advance(&self, generations: impl Integer) -> Result<Advance> {
         let generations = generation_count(generations.into_big())?;
         let generation = generation_count((&*self.generation + &generations).into())?;
@@ -114,8 +165,9 @@ impl Pattern {
         Ok(Advance {
             later: Self {
                 generation: generation.into(),
-                ..self.clone()
+                ..self.unwatched()
             },
+            control: self.control.clone(),
             tree: TreeAdvance::new(machine, &self.cells, &self.rule, from_odd, generations),
         })
     }

@@ -156,9 +156,10 @@ impl Pattern {
     ///
     /// # Errors
     ///
-    /// As for [`Engine::dense_pattern`].
+    /// Fails if there is not one byte for each cell of the window, if a coordinate is beyond
+    /// 2<sup>16384</sup>, or if the cells do not fit in memory.
     pub fn from_dense(window: &Rect, bytes: &[u8]) -> Result<Self> {
-        Engine::new().dense_pattern(window, bytes)
+        Engine::new().pattern_of_bytes(window, bytes, Layout::Bits, |byte| byte.min(1))
     }
 
     /// A pattern at generation 0, on an engine of its own, from the states of `window` row by row.
@@ -177,46 +178,20 @@ impl Pattern {
     ///
     /// # Errors
     ///
-    /// As for [`Engine::state_pattern`].
+    /// Fails as [`from_dense`](Self::from_dense) does, and if the rule lacks a state or the pattern
+    /// is larger than its grid.
     pub fn from_states(window: &Rect, states: &[u8], rule: Rule) -> Result<Self> {
         Engine::new().state_pattern(window, states, rule)
     }
 }
 
 impl Engine {
-    /// Like [`Pattern::from_dense`], on this engine.
-    ///
-    /// ```
-    /// use hashlife::{Engine, Rect};
-    ///
-    /// let blinker = Engine::new().dense_pattern(&Rect::new(0, 0, 3, 1), &[1, 1, 1])?;
-    /// assert_eq!(blinker, "3o!".parse()?);
-    /// # Ok::<(), hashlife::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// Fails if there is not one byte for each cell of the window, if a coordinate is beyond
-    /// 2<sup>16384</sup>, or if the cells do not fit in memory.
-    pub fn dense_pattern(&self, window: &Rect, bytes: &[u8]) -> Result<Pattern> {
-        self.pattern_of_bytes(window, bytes, Layout::Bits, |byte| byte.min(1))
-    }
-
-    /// Like [`Pattern::from_states`], on this engine.
-    ///
-    /// ```
-    /// use hashlife::{Engine, Rect};
-    ///
-    /// let wire = Engine::new().state_pattern(&Rect::new(0, 0, 2, 1), &[1, 3], "WireWorld".parse()?)?;
-    /// assert_eq!(wire.state(1, 0), 3);
-    /// # Ok::<(), hashlife::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// Fails as [`dense_pattern`](Self::dense_pattern) does, and if the rule lacks a state or the
-    /// pattern is larger than its grid.
-    pub fn state_pattern(&self, window: &Rect, states: &[u8], rule: Rule) -> Result<Pattern> {
+    pub(crate) fn state_pattern(
+        &self,
+        window: &Rect,
+        states: &[u8],
+        rule: Rule,
+    ) -> Result<Pattern> {
         rule.check_state(states.iter().copied().max().unwrap_or(0).into())?;
         let layout = Layout::for_states(rule.states());
         let background = u8::from(rule.states() == 2 && rule.is_background_alive(false));

@@ -55,7 +55,7 @@ impl Pattern {
     /// An item is an error if memory runs out, or a cell is within `reach` of 2<sup>16384</sup>.
     pub fn components(&self, reach: u32) -> Components {
         Components {
-            pattern: self.clone(),
+            pattern: self.unwatched(),
             reach,
             tiling: Tiling::of(&self.rule),
             state: State::Fresh,

@@ -6,7 +6,7 @@ use num_traits::ToPrimitive;
 use super::Pattern;
 use super::grid::too_large;
 use crate::error::{Error, Result};
-use crate::step::Control;
+
 use crate::tree::{Rect, SetOperation, Tree};
 
 impl Pattern {
@@ -28,24 +28,10 @@ impl Pattern {
     /// Fails if a rule has more than two states, a cell would be outside the grid, a coordinate
     /// would be beyond 2<sup>16384</sup>, or memory runs out.
     pub fn convolve(&self, other: &Self) -> Result<Self> {
-        self.convolve_with(other, &mut Control::new())
-    }
-
-    /// Like [`convolve`](Self::convolve), with a way to cancel.
-    ///
-    /// ```
-    /// let domino: hashlife::Pattern = "2o!".parse()?;
-    /// assert_eq!(domino.convolve_with(&domino, &mut hashlife::Control::new())?, "3o!".parse()?);
-    /// # Ok::<(), hashlife::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// Fails as [`convolve`](Self::convolve) does, and when it is cancelled.
-    pub fn convolve_with(&self, other: &Self, control: &mut Control<'_>) -> Result<Self> {
+        let reporter = &mut self.control().reporter();
         let places = self.with_two_states("`convolve`")?;
         let other = (other.with_two_states("`convolve`")?).with_engine(&self.engine)?;
-        places.derive_with(control, |store, tree| {
+        places.derive_reporting(reporter, |store, tree| {
             let copies = tree.stamp(store, other.tree(store))?;
             self.wrapped(store, copies)
         })
@@ -72,31 +58,7 @@ impl Pattern {
     /// Fails if `pitch` is 0, the tiles have different rules or their grid is too small for so many,
     /// and as [`convolve`](Self::convolve) does.
     pub fn metafy(&self, off: &Self, on: &Self, pitch: u32, margin: u32) -> Result<Self> {
-        self.metafy_with(off, on, pitch, margin, &mut Control::new())
-    }
-
-    /// Like [`metafy`](Self::metafy), with a way to cancel.
-    ///
-    /// ```
-    /// use hashlife::{Control, Pattern};
-    ///
-    /// let [off, on]: [Pattern; 2] = ["!".parse()?, "o!".parse()?];
-    /// let row: Pattern = "3o!".parse()?;
-    /// assert_eq!(row.metafy_with(&off, &on, 2, 0, &mut Control::new())?, "obobo!".parse()?);
-    /// # Ok::<(), hashlife::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// Fails as [`metafy`](Self::metafy) does, and when it is cancelled.
-    pub fn metafy_with(
-        &self,
-        off: &Self,
-        on: &Self,
-        pitch: u32,
-        margin: u32,
-        control: &mut Control<'_>,
-    ) -> Result<Self> {
+        let reporter = &mut self.control().reporter();
         let [cells, off, on] = [self, off, on].map(|pattern| pattern.with_two_states("`metafy`"));
         let (cells, off, on) = (cells?, off?, on?);
         if pitch == 0 {
@@ -123,7 +85,7 @@ impl Pattern {
         }
         let off = off.with_engine(&self.engine)?;
         let on = on.with_engine(&self.engine)?.with_notes_of(self);
-        on.derive_with(control, |store, tile| {
+        on.derive_reporting(reporter, |store, tile| {
             let live = cells.tree(store);
             let dead = Tree::filled(store, live.layout, &region)?.combine(
                 store,

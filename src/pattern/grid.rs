@@ -57,7 +57,7 @@ impl Pattern {
     pub(crate) fn surrounded(&self, tiling: &Tiling, margins: [BigInt; 2]) -> Result<Self> {
         Ok(Self {
             cells: tiling.surround(&self.engine.machine, &self.cells, margins)?,
-            ..self.clone()
+            ..self.unwatched()
         })
     }
 

@@ -7,17 +7,26 @@ use crate::store::Store;
 use crate::tree::{SetOperation, Tree};
 
 impl Pattern {
-    /// The living cells under the two-state rule beneath the marks, if they run there exactly as
-    /// they do here. Any other pattern comes back as it is. For the bindings; not part of the
-    /// stable interface.
-    #[doc(hidden)]
+    /// The living cells of a History, Super or Investigator pattern, under the two-state rule beneath
+    /// its marks. A pattern of any other rule comes back as it is, and so does one with a state that
+    /// changes how cells evolve.
+    ///
+    /// ```
+    /// let marked: hashlife::Pattern = "x = 5, y = 1, rule = LifeHistory\n3A2B!".parse()?;
+    /// assert_eq!(marked.without_marks()?, "3o!".parse()?);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails if memory runs out.
     pub fn without_marks(&self) -> Result<Self> {
         let is_exact = |marking: Marking| {
             (self.population_by_state().into_keys()).all(|state| marking.is_inert(state.into()))
         };
         match self.rule.marking().is_some_and(is_exact) {
             true => self.select((1..self.rule.states() as u8).step_by(2)),
-            false => Ok(self.clone()),
+            false => Ok(self.unwatched()),
         }
     }
 
@@ -31,7 +40,7 @@ impl Pattern {
     pub(super) fn suited_to(&self, rule: &Rule) -> Result<Self> {
         match rule.states() {
             2 => self.without_marks(),
-            _ => Ok(self.clone()),
+            _ => Ok(self.unwatched()),
         }
     }
 

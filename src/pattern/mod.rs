@@ -1,4 +1,4 @@
-//! Patterns as values.
+//! [`Pattern`], and the values that its methods give.
 
 mod advance;
 mod algebra;
@@ -22,12 +22,14 @@ pub use cells::Cells;
 pub use components::Components;
 pub use digest::Digest;
 
+use crate::control::Control;
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::integer::Integer;
 use crate::leaf::Layout;
 use crate::rule::Rule;
-use crate::step::Control;
+use crate::step::Reporter;
+
 use crate::store::Store;
 use crate::tree::{Held, MAX_BITS, Rect, Tree};
 
@@ -55,6 +57,8 @@ pub struct Pattern {
     rule: Rule,
     generation: Arc<BigUint>,
     notes: Option<Arc<Notes>>,
+    /// Watches the calls on this value. Nothing that is made from it inherits it.
+    control: Control,
 }
 
 /// What a file says about its pattern. Notes pass on to all that is made from the pattern.
@@ -83,6 +87,7 @@ impl Pattern {
             rule: Rule::LIFE,
             generation: Arc::default(),
             notes: None,
+            control: Control::new(),
         }
     }
 
@@ -96,7 +101,7 @@ impl Pattern {
     ///
     /// # Errors
     ///
-    /// As for [`Engine::pattern`].
+    /// Fails if a coordinate is beyond 2<sup>16384</sup>, or the cells do not fit in memory.
     pub fn from_cells<C: Integer>(cells: impl IntoIterator<Item = (C, C)>) -> Result<Self> {
         Engine::new().pattern(cells)
     }
@@ -182,7 +187,7 @@ impl Pattern {
     pub fn with_generation(&self, generation: impl Integer) -> Result<Self> {
         Ok(Self {
             generation: generation_count(generation.into_big())?.into(),
-            ..self.clone()
+            ..self.unwatched()
         })
     }
 
@@ -243,7 +248,7 @@ impl Pattern {
     /// The same pattern with other notes.
     ///
     /// ```
-    /// let mut notes = hashlife::Notes::default();
+    /// let mut notes = hashlife::pattern::Notes::default();
     /// notes.name = Some("Blinker".into());
     /// let blinker = "3o!".parse::<hashlife::Pattern>()?.with_notes(notes);
     /// assert_eq!(blinker.notes().name.as_deref(), Some("Blinker"));
@@ -253,7 +258,7 @@ impl Pattern {
     pub fn with_notes(&self, notes: Notes) -> Self {
         Self {
             notes: Some(notes.into()),
-            ..self.clone()
+            ..self.unwatched()
         }
     }
 
@@ -266,8 +271,8 @@ impl Pattern {
     /// The engine that holds the pattern.
     ///
     /// ```
-    /// let blinker = hashlife::Engine::builder().threads(3).build().parse("3o!")?;
-    /// assert_eq!(blinker.engine().threads(), 3);
+    /// let blinker: hashlife::Pattern = "3o!".parse()?;
+    /// assert!(blinker.engine().memory_used() < 1 << 20);
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn engine(&self) -> &Engine {
@@ -288,19 +293,55 @@ impl Pattern {
     /// Fails if the pattern does not fit in that engine's memory.
     pub fn with_engine(&self, engine: &Engine) -> Result<Self> {
         if engine.is(&self.engine) {
-            return Ok(self.clone());
+            return Ok(self.unwatched());
         }
         let cells = engine.machine.import(&self.engine.machine, &self.cells)?;
         Ok(Self {
             engine: engine.clone(),
             cells,
-            ..self.clone()
+            ..self.unwatched()
         })
     }
 
-    /// Whether any walk over the pattern is sure to be brief. For the Python binding, which gives
-    /// other work a thread; not part of the stable interface.
-    #[doc(hidden)]
+    /// The same pattern, whose long calls are watched by `control`.
+    ///
+    /// They are [`advance`](Self::advance) and whatever advances it, such as
+    /// [`identify`](Self::identify) or [`growth`](Self::growth); [`find`](Self::find),
+    /// [`replace`](Self::replace), [`convolve`](Self::convolve) and [`metafy`](Self::metafy); and
+    /// drawing and writing it. No pattern that is made from this one has the control, so put this
+    /// call right before the long one.
+    ///
+    /// ```
+    /// let control = hashlife::Control::new().on_progress(|progress| eprintln!("{progress:?}"));
+    /// let acorn = hashlife::Pattern::named("acorn")?;
+    /// assert_eq!(acorn.with_control(&control).census()?.population, 633_u32.into());
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_control(&self, control: &Control) -> Self {
+        Self {
+            control: control.clone(),
+            ..self.clone()
+        }
+    }
+
+    pub(crate) fn control(&self) -> &Control {
+        &self.control
+    }
+
+    /// A copy without the control, from which every result is made.
+    pub(crate) fn unwatched(&self) -> Self {
+        self.with_control(&Control::new())
+    }
+
+    /// Whether the pattern's tree is so small that counting, moving or combining it takes no time
+    /// to speak of. A program with an event loop can do that in place, and needs a thread only for
+    /// other patterns. Advancing may take long whatever the size.
+    ///
+    /// ```
+    /// assert!(hashlife::Pattern::named("glider")?.advance(1_000_000)?.is_small());
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
     pub fn is_small(&self) -> bool {
         // Up to 512×512 cells, the answer needs no lock.
         self.cells.level() <= 9 || self.read(|store, tree| tree.is_small(store))
@@ -321,6 +362,10 @@ impl Pattern {
         self.engine.with_room(|| self.read(&mut look))
     }
 
+    pub(crate) fn held(&self) -> &Held {
+        &self.cells
+    }
+
     /// The tree, given the store of this pattern's engine.
     pub(crate) fn tree(&self, store: &Store) -> Tree {
         self.cells.tree(store)
@@ -336,18 +381,18 @@ impl Pattern {
         let cells = (self.engine.machine).make(|store| work(store, self.tree(store)))?;
         Ok(Self {
             cells,
-            ..self.clone()
+            ..self.unwatched()
         })
     }
 
     /// As [`derive`](Self::derive), for work that can be cancelled.
-    pub(crate) fn derive_with(
+    pub(crate) fn derive_reporting(
         &self,
-        control: &mut Control<'_>,
+        reporter: &mut Reporter<'_>,
         mut work: impl FnMut(&mut Store, Tree) -> Result<Tree>,
     ) -> Result<Self> {
-        control.part(0.0..1.0, |control| {
-            self.derive(|store, tree| store.watching(control.cancel(), |store| work(store, tree)))
+        reporter.part(0.0..1.0, |reporter| {
+            self.derive(|store, tree| store.watching(reporter.cancel(), |store| work(store, tree)))
         })
     }
 }

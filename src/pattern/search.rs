@@ -5,7 +5,8 @@ use num_bigint::BigInt;
 use super::Pattern;
 use crate::error::{Error, Result};
 use crate::rule::Topology;
-use crate::step::{Control, Tiling};
+use crate::step::Reporter;
+use crate::step::Tiling;
 use crate::tree::{Held, Rect, SetOperation};
 
 impl Pattern {
@@ -34,25 +35,14 @@ impl Pattern {
     /// Fails if the template is empty, a rule has more than two states, an offset is beyond
     /// 2<sup>16384</sup>, or memory runs out.
     pub fn find(&self, template: &Self, margin: u32) -> Result<Self> {
-        self.find_with(template, margin, &mut Control::new())
+        self.find_reporting(template, margin, &mut self.control().reporter())
     }
 
-    /// Like [`find`](Self::find), with a way to cancel.
-    ///
-    /// ```
-    /// let row: hashlife::Pattern = "3o!".parse()?;
-    /// assert!(row.find_with(&row, 0, &mut hashlife::Control::new())?.contains(0, 0));
-    /// # Ok::<(), hashlife::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// Fails as [`find`](Self::find) does, and when it is cancelled.
-    pub fn find_with(
+    fn find_reporting(
         &self,
         template: &Self,
         margin: u32,
-        control: &mut Control<'_>,
+        reporter: &mut Reporter<'_>,
     ) -> Result<Self> {
         let living = self.with_two_states("`find`")?;
         let template = (template.with_two_states("`find`")?).with_engine(&self.engine)?;
@@ -61,9 +51,9 @@ impl Pattern {
         };
         let [cells, template] = [living, template].map(|pattern| self.on_the_plane(pattern.cells));
         if let Some(tiling) = Tiling::of(&self.rule) {
-            return cells.find_across(&tiling, (&template, &bounds), margin, control);
+            return cells.find_across(&tiling, (&template, &bounds), margin, reporter);
         }
-        cells.derive_with(control, |store, tree| {
+        cells.derive_reporting(reporter, |store, tree| {
             let template = template.tree(store);
             let halo = template.halo(store, margin)?;
             tree.find(store, template, halo)
@@ -81,7 +71,7 @@ impl Pattern {
         tiling: &Tiling,
         (template, bounds): (&Self, &Rect),
         margin: u32,
-        control: &mut Control<'_>,
+        reporter: &mut Reporter<'_>,
     ) -> Result<Self> {
         let margins = [bounds.width(), bounds.height()].map(|size| size + margin);
         let surround = |pattern: &Self| pattern.surrounded(tiling, margins.clone());
@@ -97,7 +87,7 @@ impl Pattern {
             // The margin may reach round to the template's own cells.
             halo = (halo - surround(&template.derive(|store, tree| tiling.fold(store, tree))?)?)?;
         }
-        surround(self)?.derive_with(control, |store, tree| {
+        surround(self)?.derive_reporting(reporter, |store, tree| {
             tree.find(store, template.tree(store), halo.tree(store))?
                 .translate(store, &left.into(), &(top + &below_top))?
                 .crop_to_grid(store, &tiling.grid)?
@@ -122,35 +112,15 @@ impl Pattern {
     ///
     /// Fails as [`find`](Self::find) does, and if a cell would be outside the grid.
     pub fn replace(&self, template: &Self, replacement: &Self, margin: u32) -> Result<Self> {
-        self.replace_with(template, replacement, margin, &mut Control::new())
-    }
-
-    /// Like [`replace`](Self::replace), with a way to cancel.
-    ///
-    /// ```
-    /// let [row, dot]: [hashlife::Pattern; 2] = ["3o!".parse()?, "o!".parse()?];
-    /// assert_eq!(row.replace_with(&row, &dot, 0, &mut hashlife::Control::new())?, dot);
-    /// # Ok::<(), hashlife::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// Fails as [`replace`](Self::replace) does, and when it is cancelled.
-    pub fn replace_with(
-        &self,
-        template: &Self,
-        replacement: &Self,
-        margin: u32,
-        control: &mut Control<'_>,
-    ) -> Result<Self> {
+        let reporter = &mut self.control().reporter();
         let [living, template, replacement] = [self, template, replacement]
             .map(|pattern| (pattern.with_two_states("`replace`")?).with_engine(&self.engine));
         let (living, template, replacement) = (living?, template?, replacement?);
-        control.part(0.0..1.0, |control| {
-            let places = control.part(0.0..0.5, |control| {
-                living.find_with(&template, margin, control)
+        reporter.part(0.0..1.0, |reporter| {
+            let places = reporter.part(0.0..0.5, |reporter| {
+                living.find_reporting(&template, margin, reporter)
             })?;
-            self.derive_with(control, |store, tree| {
+            self.derive_reporting(reporter, |store, tree| {
                 let [before, places, old, new] =
                     [&living, &places, &template, &replacement].map(|p| p.tree(store));
                 let (old, new) = (places.stamp(store, old)?, places.stamp(store, new)?);

@@ -87,7 +87,7 @@ impl Pattern {
         }
         let mask = Self {
             rule: self.rule.for_mask(),
-            ..self.clone()
+            ..self.unwatched()
         };
         mask.derive(|store, tree| {
             tree.recast(store, Layout::Bits, |state| {

@@ -15,7 +15,8 @@ use super::track::{Track, Velocity};
 use crate::error::{Error, Result};
 use crate::integer::Integer;
 use crate::pattern::Pattern;
-use crate::step::Control;
+use crate::step::Reporter;
+
 use crate::sys::write_atomically;
 
 const MAX_FRAMES: u32 = 100_000;
@@ -156,30 +157,12 @@ impl Animation {
     ///
     /// Fails as [`check`](Self::check), [`Picture::draw`] and [`Pattern::advance`] do.
     pub fn to_gif(&self, pattern: &Pattern) -> Result<Vec<u8>> {
-        self.to_gif_with(pattern, &mut Control::new())
-    }
-
-    /// Like [`to_gif`](Self::to_gif), with progress reports and a way to cancel.
-    ///
-    /// ```
-    /// use hashlife::{Animation, Control, Picture};
-    ///
-    /// let mut done = 0.0;
-    /// let mut control = Control::new().on_progress(|progress| done = progress.fraction());
-    /// Animation::new(Picture::new(), 2).to_gif_with(&"3o!".parse()?, &mut control)?;
-    /// drop(control);
-    /// assert_eq!(done, 1.0);
-    /// # Ok::<(), hashlife::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// Fails as [`to_gif`](Self::to_gif) does, and when it is cancelled.
-    pub fn to_gif_with(&self, pattern: &Pattern, control: &mut Control<'_>) -> Result<Vec<u8>> {
+        let reporter = &mut pattern.control().reporter();
+        let pattern = &pattern.unwatched();
         let mut bytes = Vec::new();
-        control.part(0.0..1.0, |control| {
-            let plan = self.plan(pattern, control)?;
-            self.film(pattern, &plan, &mut bytes, control)
+        reporter.part(0.0..1.0, |reporter| {
+            let plan = self.plan(pattern, reporter)?;
+            self.film(pattern, &plan, &mut bytes, reporter)
         })?;
         Ok(bytes)
     }
@@ -201,37 +184,12 @@ impl Animation {
     /// Fails as [`to_gif`](Self::to_gif) does, or if the file cannot be written. Any old file is
     /// then left as it was.
     pub fn save_gif(&self, pattern: &Pattern, path: impl AsRef<Path>) -> Result<()> {
-        self.save_gif_with(pattern, path, &mut Control::new())
-    }
-
-    /// Like [`save_gif`](Self::save_gif), with progress reports and a way to cancel.
-    ///
-    /// ```
-    /// # let folder = tempfile::tempdir()?;
-    /// # let path = folder.path().join("blinker.gif");
-    /// use hashlife::{Animation, Cancel, Control, Picture};
-    ///
-    /// let (animation, cancel) = (Animation::new(Picture::new(), 2), Cancel::new());
-    /// let mut control = Control::new().cancel_on(&cancel);
-    /// cancel.cancel();
-    /// assert!(animation.save_gif_with(&"3o!".parse()?, &path, &mut control).is_err());
-    /// assert!(!path.exists());
-    /// # Ok::<(), hashlife::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// Fails as [`save_gif`](Self::save_gif) does, and when it is cancelled.
-    pub fn save_gif_with(
-        &self,
-        pattern: &Pattern,
-        path: impl AsRef<Path>,
-        control: &mut Control<'_>,
-    ) -> Result<()> {
-        control.part(0.0..1.0, |control| {
-            let plan = self.plan(pattern, control)?;
+        let reporter = &mut pattern.control().reporter();
+        let pattern = &pattern.unwatched();
+        reporter.part(0.0..1.0, |reporter| {
+            let plan = self.plan(pattern, reporter)?;
             write_atomically(path.as_ref(), |file| {
-                self.film(pattern, &plan, &mut BufWriter::new(file), control)
+                self.film(pattern, &plan, &mut BufWriter::new(file), reporter)
             })
         })
     }
@@ -239,15 +197,15 @@ impl Animation {
     /// Checks the options and, if the view depends on it, runs through the frames once.
     ///
     /// Only their bounding boxes are kept. The engine's memo makes the second run quick.
-    fn plan(&self, first: &Pattern, control: &mut Control<'_>) -> Result<Plan> {
+    fn plan(&self, first: &Pattern, reporter: &mut Reporter<'_>) -> Result<Plan> {
         self.check()?;
         let (mut track, mut done) = (Track::default(), 0.0);
         if self.follow || self.picture.region.is_none() {
             // In a loop of one period, the repeat is the frame after the last.
             let frames = self.frames + u32::from(self.follow);
             done = 0.3;
-            control.part(0.0..done, |control| {
-                self.each_frame(first, frames, control, |frame, pattern| {
+            reporter.part(0.0..done, |reporter| {
+                self.each_frame(first, frames, reporter, |frame, pattern| {
                     track.note(frame, pattern, self.follow.then_some(first))
                 })
             })?;
@@ -270,7 +228,7 @@ impl Animation {
         first: &Pattern,
         plan: &Plan,
         out: &mut dyn Write,
-        control: &mut Control<'_>,
+        reporter: &mut Reporter<'_>,
     ) -> Result<()> {
         let style = self.picture.style;
         let palette = Palette::new(style, first.rule());
@@ -280,9 +238,9 @@ impl Animation {
             gif::Encoder::new(out, width, height, &palette.bytes()).map_err(failed)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(failed)?;
         let mut shown = vec![0; usize::from(width) * usize::from(height)];
-        let cancel = control.cancel().cloned().unwrap_or_default();
-        control.part(plan.done..1.0, |control| {
-            self.each_frame(first, self.frames, control, |frame, pattern| {
+        let cancel = reporter.cancel().cloned().unwrap_or_default();
+        reporter.part(plan.done..1.0, |reporter| {
+            self.each_frame(first, self.frames, reporter, |frame, pattern| {
                 let offset = plan.velocity.offset(frame, plan.camera.zoom.scale());
                 let raster = Raster::new(pattern, plan.camera.moved(offset), style, Some(&cancel))?;
                 let mut pixels = Vec::with_capacity(shown.len());
@@ -315,20 +273,20 @@ impl Animation {
         &self,
         first: &Pattern,
         frames: u32,
-        control: &mut Control<'_>,
+        reporter: &mut Reporter<'_>,
         mut visit: impl FnMut(u32, &Pattern) -> Result<()>,
     ) -> Result<()> {
         let share = |frame| f64::from(frame) / f64::from(frames);
         let mut pattern = first.clone();
         for frame in 0..frames {
             if frame > 0 {
-                pattern = control.part(share(frame)..share(frame + 1), |control| {
-                    pattern.advance_with(&self.step, control)
+                pattern = reporter.part(share(frame)..share(frame + 1), |reporter| {
+                    pattern.advance_reporting(&self.step, reporter)
                 })?;
             }
             visit(frame, &pattern)?;
         }
-        control.report(1.0)
+        reporter.report(1.0)
     }
 }
 

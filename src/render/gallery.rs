@@ -4,9 +4,10 @@ use std::path::Path;
 
 use super::drawing::{Anchor, Drawing, LETTER_WIDTH};
 use super::paint::PLAIN;
+use crate::Engine;
 use crate::error::Result;
 use crate::format::common_name;
-use crate::{Engine, SoupCensus};
+use crate::search::SoupCensus;
 
 const MAX_OBJECTS: usize = 24;
 const COLUMNS: usize = 6;
@@ -50,12 +51,15 @@ impl SoupCensus {
             (shown, all, soups) => format!("The rarest {shown} of {all} objects in {soups} soups"),
         };
         drawing.label((GAP as f64, (GAP + LINE / 2) as f64), Anchor::Start, &title);
-        let engine = Engine::new();
+        let loader = crate::Loader::new().engine(&Engine::new());
         for (index, ((code, _), caption)) in rarest.iter().zip(&captions).enumerate() {
             let left = GAP + index % COLUMNS * pitch;
             drawing.square([left, top], TILE, PLAIN[0]);
             // An `ov_` name has no cells.
-            if let Ok(cells) = engine.parse(code).and_then(|object| object.to_vec::<i64>()) {
+            if let Ok(cells) = loader
+                .parse(code)
+                .and_then(|object| object.pattern.to_vec::<i64>())
+            {
                 draw_cells(&mut drawing, [left, top], &cells);
             }
             for (line, text) in caption.iter().enumerate() {

@@ -1,7 +1,9 @@
 //! Pictures of patterns.
 //!
-//! A [`Picture`] settles what is in view (`camera`) and measures it (`density`), which gives a
-//! [`Raster`]. That is painted (`paint`) as a PNG, or as a frame of an [`Animation`].
+//! A [`Picture`] says what to draw, and gives a [`Raster`]. An [`Animation`] is a picture for each
+//! frame, and a [`Chart`] shows growth.
+
+// `camera` settles what is in view, `density` measures it, and `paint` colours it.
 
 mod animation;
 mod axis;

@@ -7,7 +7,7 @@ use super::paint::Style;
 use super::raster::Raster;
 use crate::error::{Error, Result};
 use crate::pattern::Pattern;
-use crate::step::Control;
+
 use crate::tree::Rect;
 
 /// A picture that is free to be small has cells no wider than this.
@@ -180,26 +180,10 @@ impl Picture {
     /// pixels a side or 2<sup>26</sup> in all, or if it does not fit in the engine's memory
     /// limit, at up to 8 bytes a pixel.
     pub fn draw(&self, pattern: &Pattern) -> Result<Raster> {
-        self.draw_with(pattern, &mut Control::new())
-    }
-
-    /// Like [`draw`](Self::draw), with a way to cancel.
-    ///
-    /// ```
-    /// use hashlife::{Control, Picture};
-    ///
-    /// let raster = Picture::new().size(64, 48).draw_with(&"3o!".parse()?, &mut Control::new())?;
-    /// assert_eq!(raster.width(), 64);
-    /// # Ok::<(), hashlife::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// Fails as [`draw`](Self::draw) does, and when it is cancelled.
-    pub fn draw_with(&self, pattern: &Pattern, control: &mut Control<'_>) -> Result<Raster> {
+        let reporter = &mut pattern.control().reporter();
         let camera = self.camera(|| pattern.bounding_box())?;
-        control.part(0.0..1.0, |control| {
-            Raster::new(pattern, camera, self.style, control.cancel())
+        reporter.part(0.0..1.0, |reporter| {
+            Raster::new(pattern, camera, self.style, reporter.cancel())
         })
     }
 

@@ -10,9 +10,10 @@ use super::camera::{Camera, Zoom};
 use super::density::Samples;
 use super::paint::{Palette, Style};
 use crate::cancel::Cancel;
+use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::pattern::Pattern;
-use crate::step::Control;
+
 use crate::sys::write_atomically;
 use crate::tree::Rect;
 
@@ -49,6 +50,7 @@ pub struct Raster {
     /// The density that has the full shade.
     full: f32,
     palette: Palette,
+    control: Control,
 }
 
 impl Raster {
@@ -73,6 +75,7 @@ impl Raster {
             (sum + density, squares + density * density)
         });
         Ok(Self {
+            control: Control::new(),
             full: (HEADROOM * squares / sum).min(1.0) as f32,
             camera,
             samples,
@@ -194,9 +197,17 @@ impl Raster {
         }
     }
 
-    /// The pixels of a PNG file, as red, green, blue and opacity, row by row. For the
-    /// bindings; not part of the stable interface.
-    #[doc(hidden)]
+    /// The pixels as red, green, blue and opacity, row by row, as a canvas or a texture takes them.
+    ///
+    /// ```
+    /// let raster = hashlife::Picture::new().size(64, 48).draw(&"3o!".parse()?)?;
+    /// assert_eq!(raster.to_pixels()?.len(), 64 * 48 * 4);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails if memory runs out.
     pub fn to_pixels(&self) -> Result<Vec<u8>> {
         let mut colours = [[u8::MAX; 4]; 256];
         for (colour, channels) in colours.iter_mut().zip(self.palette.bytes().chunks(3)) {
@@ -212,6 +223,23 @@ impl Raster {
         Ok(pixels.into_flattened())
     }
 
+    /// The same picture, whose [`to_png`](Self::to_png) and [`save_png`](Self::save_png) are watched
+    /// by `control`.
+    ///
+    /// ```
+    /// let cancel = hashlife::Cancel::new();
+    /// let control = hashlife::Control::new().cancel_on(&cancel);
+    /// cancel.cancel();
+    /// let raster = hashlife::Picture::new().draw(&"3o!".parse()?)?;
+    /// assert!(raster.with_control(&control).to_png().is_err());
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_control(self, control: &Control) -> Self {
+        let control = control.clone();
+        Self { control, ..self }
+    }
+
     /// The bytes of a PNG file.
     ///
     /// ```
@@ -224,21 +252,7 @@ impl Raster {
     ///
     /// Fails if the encoder runs out of memory.
     pub fn to_png(&self) -> Result<Vec<u8>> {
-        self.to_png_with(&mut Control::new())
-    }
-
-    /// Like [`to_png`](Self::to_png), with progress reports and a way to cancel.
-    ///
-    /// ```
-    /// let raster = hashlife::Picture::new().draw(&"3o!".parse()?)?;
-    /// assert_eq!(raster.to_png_with(&mut hashlife::Control::new())?, raster.to_png()?);
-    /// # Ok::<(), hashlife::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// Fails as [`to_png`](Self::to_png) does, and when it is cancelled.
-    pub fn to_png_with(&self, control: &mut Control<'_>) -> Result<Vec<u8>> {
+        let reporter = &mut self.control.reporter();
         let mut bytes = Vec::new();
         let mut encoder = png::Encoder::new(&mut bytes, self.width(), self.height());
         encoder.set_color(png::ColorType::Indexed);
@@ -249,10 +263,10 @@ impl Raster {
         let mut rows = writer
             .stream_writer_with_size(CHUNK_BYTES)
             .map_err(io::Error::from)?;
-        control.part(0.0..1.0, |control| {
+        reporter.part(0.0..1.0, |reporter| {
             (0..self.height()).try_for_each(|y| {
                 rows.write_all(&Vec::from_iter(self.palette.paint(self, y)))?;
-                control.report(f64::from(y) / f64::from(self.height()))
+                reporter.report(f64::from(y) / f64::from(self.height()))
             })
         })?;
         rows.finish().map_err(io::Error::from)?;
@@ -275,26 +289,7 @@ impl Raster {
     ///
     /// Fails if the file cannot be written. Any old file is then left as it was.
     pub fn save_png(&self, path: impl AsRef<Path>) -> Result<()> {
-        self.save_png_with(path, &mut Control::new())
-    }
-
-    /// Like [`save_png`](Self::save_png), with progress reports and a way to cancel.
-    ///
-    /// ```
-    /// # let folder = tempfile::tempdir()?;
-    /// # let path = folder.path().join("blinker.png");
-    /// let raster = hashlife::Picture::new().draw(&"3o!".parse()?)?;
-    /// raster.save_png_with(&path, &mut hashlife::Control::new())?;
-    /// # Ok::<(), hashlife::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// Fails as [`save_png`](Self::save_png) does, and when it is cancelled.
-    pub fn save_png_with(&self, path: impl AsRef<Path>, control: &mut Control<'_>) -> Result<()> {
-        write_atomically(path.as_ref(), |file| {
-            Ok(file.write_all(&self.to_png_with(control)?)?)
-        })
+        write_atomically(path.as_ref(), |file| Ok(file.write_all(&self.to_png()?)?))
     }
 }
 

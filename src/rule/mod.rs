@@ -116,6 +116,31 @@ impl Rule {
         grid: None,
     };
 
+    /// The two-state rule that a function of nine cells defines. It is given three rows, top row
+    /// first, and tells whether the middle cell is alive one generation later.
+    ///
+    /// The function is called once for each of the 512 neighbourhoods, and the rule then runs as
+    /// fast as any other. It prints in B/S notation if that can express it, and otherwise as a MAP.
+    ///
+    /// ```
+    /// use hashlife::Rule;
+    ///
+    /// let life = Rule::from_fn(|cells| {
+    ///     let total = cells.as_flattened().iter().filter(|&&alive| alive).count();
+    ///     total == 3 || total == 4 && cells[1][1]
+    /// });
+    /// assert_eq!(life, Rule::LIFE);
+    /// ```
+    pub fn from_fn(mut next: impl FnMut([[bool; 3]; 3]) -> bool) -> Self {
+        let rows =
+            |cells: usize| [6, 3, 0].map(|row| [2, 1, 0].map(|x| cells >> (row + x) & 1 == 1));
+        let table = TruthTable::from_fn(|cells| next(rows(cells)));
+        Self {
+            family: Family::TwoStates(Base::plainest(table)),
+            grid: None,
+        }
+    }
+
     /// Whether the middle cell of three rows, top row first, is alive one generation later.
     ///
     /// The cells are true states, also for a B0 rule, whose patterns hold the cells that differ
@@ -254,9 +279,13 @@ impl Rule {
         matches!(self.family, Family::TwoStates(_))
     }
 
-    /// Whether pictures should have its colours, and not the usual two. For the command; not part
-    /// of the stable interface.
-    #[doc(hidden)]
+    /// Whether the rule has [colours](Self::colour) of its own, as one with more than two states
+    /// has. A picture of any other is drawn in the usual two.
+    ///
+    /// ```
+    /// assert!("WireWorld".parse::<hashlife::Rule>()?.has_colours());
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
     pub fn has_colours(&self) -> bool {
         self.states() > 2 || self.table().is_some_and(|table| table.looks.is_coloured)
     }

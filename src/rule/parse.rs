@@ -66,9 +66,12 @@ impl Rule {
         Self::is_built_in(text) || built_in_last(split(text).0).is_some()
     }
 
-    /// Whether `text` is a rule in some notation, or one of the best-known names. For the bindings;
-    /// not part of the stable interface.
-    #[doc(hidden)]
+    /// Whether `text` is a rule in some notation, or one of the best-known names. Parsing such a rule
+    /// reads no file and compiles no table, so it is quick.
+    ///
+    /// ```
+    /// assert!(hashlife::Rule::is_built_in("B36/S23") && !hashlife::Rule::is_built_in("MyTable"));
+    /// ```
     pub fn is_built_in(text: &str) -> bool {
         let name = split(text).0;
         let family = notation(name)

@@ -39,13 +39,13 @@ pub struct SoupCensus {
     /// each gun or puffer that they have.
     pub growing: BTreeMap<String, BTreeSet<u64>>,
     /// The ten soups that settled latest, each with its number and its
-    /// [`settled_at`](crate::Census::settled_at). The latest is first, and of equals the lowest.
+    /// [`settled_at`](crate::analysis::Census::settled_at). The latest is first, and of equals the lowest.
     pub longest_lived: Vec<(u64, BigUint)>,
 }
 
 impl SoupCensus {
     /// The [`objects`](Self::objects), in the order of
-    /// [`Census::commonest_first`](crate::Census::commonest_first).
+    /// [`Census::commonest_first`](crate::analysis::Census::commonest_first).
     ///
     /// ```
     /// let found = hashlife::SoupSearch::new("k_").run(0..1)?;

@@ -267,7 +267,7 @@ impl Found {
     }
 
     fn into_census(self) -> Option<SoupCensus> {
-        let fate = |(number, name): (u64, String)| Some((number, Fate::named(&name)?));
+        let fate = |(number, name): (u64, String)| Some((number, name.parse::<Fate>().ok()?));
         let lifetime = |(number, at): (u64, String)| Some((number, at.parse().ok()?));
         Some(SoupCensus {
             unsettled: self

@@ -11,7 +11,8 @@ use crate::analysis::{Fingerprint, LinearGrowth, WorkAccount, linear_growth};
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::pattern::Pattern;
-use crate::step::{Control, Layers};
+use crate::step::Layers;
+use crate::step::Reporter;
 
 const MAX_NODES: usize = 100_000;
 
@@ -50,7 +51,7 @@ impl Forecast {
         start: &Pattern,
         horizon: u64,
         max_population: u64,
-        control: &mut Control<'_>,
+        reporter: &mut Reporter<'_>,
     ) -> Result<std::result::Result<Self, Obstacle>> {
         let engine = Engine::builder().threads(1).layers(Layers::Off);
         let mut ahead = Self {
@@ -61,7 +62,7 @@ impl Forecast {
         let (mut age, mut population) = (0, start.population());
         while age < horizon {
             let stride = age.max(512);
-            if !ahead.leap(&stride.into(), control)? {
+            if !ahead.leap(&stride.into(), reporter)? {
                 return Ok(Err(Obstacle::Chaos));
             }
             let before = std::mem::replace(&mut population, ahead.pattern.population());
@@ -74,15 +75,15 @@ impl Forecast {
             ahead.stages.extend(is_kept.then(|| ahead.pattern.clone()));
         }
         ahead.looks.push((age.into(), population));
-        while ahead.looks.len() <= EVEN_LOOKS && ahead.look(&age.into(), control)? {}
+        while ahead.looks.len() <= EVEN_LOOKS && ahead.look(&age.into(), reporter)? {}
         Ok(Ok(ahead))
     }
 
     /// Advances the pattern, unless that makes too many squares.
-    fn leap(&mut self, generations: &BigUint, control: &mut Control<'_>) -> Result<bool> {
+    fn leap(&mut self, generations: &BigUint, reporter: &mut Reporter<'_>) -> Result<bool> {
         let mut advance = self.pattern.begin_advance(generations)?;
         while self.pattern.engine().machine.read().node_count() <= MAX_NODES {
-            control.report(0.0)?;
+            reporter.report(0.0)?;
             if let Some(later) = advance.slice()? {
                 self.pattern = later;
                 return Ok(self.pattern.engine().machine.read().node_count() <= MAX_NODES);
@@ -91,8 +92,8 @@ impl Forecast {
         Ok(false)
     }
 
-    fn look(&mut self, generations: &BigUint, control: &mut Control<'_>) -> Result<bool> {
-        let went = self.leap(generations, control)?;
+    fn look(&mut self, generations: &BigUint, reporter: &mut Reporter<'_>) -> Result<bool> {
+        let went = self.leap(generations, reporter)?;
         let look = || (self.pattern.generation(), self.pattern.population());
         self.looks.extend(went.then(look));
         Ok(went)
@@ -115,9 +116,9 @@ impl Forecast {
         &self,
         home: &Engine,
         effort: u64,
-        control: &mut Control<'_>,
+        reporter: &mut Reporter<'_>,
     ) -> Result<Option<LinearGrowth>> {
-        let account = &mut WorkAccount::without_limits(control);
+        let account = &mut WorkAccount::without_limits(reporter);
         for stage in self.stages.iter().filter(|_| self.slope().is_some()) {
             let age = stage.generation().to_u64().unwrap_or(u64::MAX);
             let most = (effort / Fingerprint::of(stage)?.squares.max(1))
@@ -138,7 +139,7 @@ impl Forecast {
 
     /// Whether, beyond the horizon, the population rises by more than a census allows cells that
     /// repeat.
-    pub fn swells(mut self, control: &mut Control<'_>) -> Result<bool> {
+    pub fn swells(mut self, reporter: &mut Reporter<'_>) -> Result<bool> {
         // A replicator's population follows the binary digits of the time, so these vary.
         let mut stride = &self.looks[0].0 * 13_u32 / 4_u32;
         loop {
@@ -149,7 +150,7 @@ impl Forecast {
             }
             if swells
                 || self.looks.len() > EVEN_LOOKS + FAR_LOOKS
-                || !self.look(&stride, control)?
+                || !self.look(&stride, reporter)?
             {
                 return Ok(swells);
             }

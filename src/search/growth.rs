@@ -12,7 +12,8 @@ use crate::analysis::LinearGrowth;
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::pattern::Pattern;
-use crate::step::Control;
+use crate::step::Reporter;
+
 use crate::store::Map;
 
 /// A smaller budget is spent sooner than a forecast is made.
@@ -60,13 +61,13 @@ impl GrowthFinder {
         &mut self,
         search: &SoupSearch,
         soup: &Pattern,
-        control: &mut Control<'_>,
+        reporter: &mut Reporter<'_>,
     ) -> Result<Outlook> {
         let (horizon, home) = (search.budget.horizon(), soup.engine());
         if horizon < LEAST_HORIZON {
             return Ok(Outlook::Unknown);
         }
-        let forecast = match Forecast::of(soup, horizon, search.max_population, control)? {
+        let forecast = match Forecast::of(soup, horizon, search.max_population, reporter)? {
             Ok(forecast) => forecast,
             Err(Obstacle::Explosion) => return Ok(Outlook::Explodes),
             Err(Obstacle::Chaos) => return Ok(Outlook::Unknown),
@@ -79,19 +80,19 @@ impl GrowthFinder {
                     let pattern = match (is_of_moving, &mut moving) {
                         (false, _) => &whole,
                         (true, Some(moving)) => moving,
-                        (true, none) => none.insert(what_moves(&whole, control)?),
+                        (true, none) => none.insert(what_moves(&whole, reporter)?),
                     };
-                    let (names, sum) = self.name_parts(pattern, reach, control)?;
+                    let (names, sum) = self.name_parts(pattern, reach, reporter)?;
                     if (sum - slope).abs() < slope / 100.0 {
                         return Ok(Outlook::Grows(names));
                     }
                 }
             }
-            if let Some(whole) = forecast.linear_growth(home, SOUP_EFFORT, control)? {
+            if let Some(whole) = forecast.linear_growth(home, SOUP_EFFORT, reporter)? {
                 return Ok(Outlook::Grows([whole.name].into()));
             }
         }
-        Ok(match forecast.swells(control)? {
+        Ok(match forecast.swells(reporter)? {
             true => Outlook::Grows(BTreeSet::new()),
             false => Outlook::Unknown,
         })
@@ -102,11 +103,11 @@ impl GrowthFinder {
         &mut self,
         pattern: &Pattern,
         reach: u32,
-        control: &mut Control<'_>,
+        reporter: &mut Reporter<'_>,
     ) -> Result<(BTreeSet<String>, f64)> {
         let (mut names, mut sum) = (BTreeSet::new(), 0.0);
         for part in pattern.components(reach) {
-            if let Some(growth) = self.growth_of(&part?, control)? {
+            if let Some(growth) = self.growth_of(&part?, reporter)? {
                 sum += growth.slope;
                 names.insert(growth.name);
             }
@@ -117,9 +118,9 @@ impl GrowthFinder {
     fn growth_of(
         &mut self,
         part: &Pattern,
-        control: &mut Control<'_>,
+        reporter: &mut Reporter<'_>,
     ) -> Result<Option<LinearGrowth>> {
-        control.report(0.0)?;
+        reporter.report(0.0)?;
         let (mut cells, home): (Vec<(i64, i64)>, &Engine) = (part.to_vec()?, part.engine());
         if cells.len() > MAX_PART_CELLS {
             return Ok(None);
@@ -135,7 +136,7 @@ impl GrowthFinder {
         let alone = home
             .pattern(cells.iter().copied())?
             .with_rule(part.rule().clone())?;
-        let growth = growth_alone(&alone, control)?;
+        let growth = growth_alone(&alone, reporter)?;
         if self.known_cells > MAX_KNOWN_CELLS {
             *self = Self::default();
         }
@@ -145,24 +146,24 @@ impl GrowthFinder {
     }
 }
 
-fn growth_alone(part: &Pattern, control: &mut Control<'_>) -> Result<Option<LinearGrowth>> {
+fn growth_alone(part: &Pattern, reporter: &mut Reporter<'_>) -> Result<Option<LinearGrowth>> {
     // Most parts are ash, which shows sooner than a forecast starts.
-    let first = part.advance_with(STAYING_TIME / 6, control)?;
-    let second = first.advance_with(STAYING_TIME / 6, control)?;
+    let first = part.advance_reporting(STAYING_TIME / 6, reporter)?;
+    let second = first.advance_reporting(STAYING_TIME / 6, reporter)?;
     let [before, between, after] = [part, &first, &second].map(Pattern::population);
     if before == after && between == after || second.is_empty() {
         return Ok(None);
     }
-    match Forecast::of(part, PART_HORIZON, u64::MAX, control)? {
-        Ok(forecast) => forecast.linear_growth(part.engine(), PART_EFFORT, control),
+    match Forecast::of(part, PART_HORIZON, u64::MAX, reporter)? {
+        Ok(forecast) => forecast.linear_growth(part.engine(), PART_EFFORT, reporter),
         Err(_) => Ok(None),
     }
 }
 
 /// The pattern without the objects that stay in place.
-fn what_moves(pattern: &Pattern, control: &mut Control<'_>) -> Result<Pattern> {
+fn what_moves(pattern: &Pattern, reporter: &mut Reporter<'_>) -> Result<Pattern> {
     let (later, mut moving) = (
-        pattern.advance_with(STAYING_TIME, control)?,
+        pattern.advance_reporting(STAYING_TIME, reporter)?,
         pattern.clone(),
     );
     for object in pattern.components(2) {
@@ -189,7 +190,7 @@ mod tests {
             let outlook = GrowthFinder::default().outlook(
                 &SoupSearch::new(""),
                 &pattern,
-                &mut Control::new(),
+                &mut Reporter::default(),
             );
             let Ok(Outlook::Grows(names)) = outlook else {
                 panic!("{start} is not seen to grow");

@@ -1,10 +1,10 @@
-//! A census of many soups, on many threads.
-//!
-//! Each thread has a `worker`, which tries three ways in turn. Nearly every soup is proved to settle
-//! in a `bitmap`: a plain bitmap, from which `ships` are lifted as they leave and whose `ash` is
-//! looked up by its bits. Of the rest, `growth` finds those that grow for good. What is still left
-//! gets the census of any other pattern. A soup counts only once its `lifetime` is known or ruled out,
-//! so a search can stop at any moment.
+//! A census of many soups, on many threads. See [`SoupSearch`].
+
+// Each thread has a `worker`, which tries three ways in turn. Nearly every soup is proved to settle
+// in a `bitmap`: a plain bitmap, from which `ships` are lifted as they leave and whose `ash` is
+// looked up by its bits. Of the rest, `growth` finds those that grow for good. What is still left
+// gets the census of any other pattern. A soup counts only once its `lifetime` is known or ruled out,
+// so a search can stop at any moment.
 
 mod ash;
 mod bitmap;
@@ -24,11 +24,12 @@ mod worker;
 use std::ops::Range;
 
 use crate::analysis::Budget;
+use crate::control::Control;
 use crate::engine::{Engine, EngineBuilder};
-use crate::error::{Error, ErrorKind, Result};
-use crate::format::SoupSymmetry;
+use crate::error::{Error, Result};
+pub use crate::format::soup::SoupSymmetry;
 use crate::rule::Rule;
-use crate::step::{Control, Layers};
+use crate::step::Layers;
 pub use census::SoupCensus;
 pub use tally::SoupTally;
 
@@ -49,13 +50,17 @@ pub struct SoupSearch {
     budget: Budget,
     max_population: u64,
     limits: EngineBuilder,
+    control: Control,
     #[cfg(feature = "serde")]
     saving: checkpoint::Saving,
 }
 
 impl SoupSearch {
-    /// For the command and the bindings; not part of the stable interface.
-    #[doc(hidden)]
+    /// The default of [`max_population`](Self::max_population).
+    ///
+    /// ```
+    /// assert_eq!(hashlife::SoupSearch::DEFAULT_MAX_POPULATION, 50_000);
+    /// ```
     pub const DEFAULT_MAX_POPULATION: u64 = 50_000;
 
     /// The soups `prefix` + `0`, `prefix` + `1` and so on, under Life and the default limits.
@@ -71,6 +76,7 @@ impl SoupSearch {
             symmetry: SoupSymmetry::default(),
             budget: Budget::default(),
             max_population: Self::DEFAULT_MAX_POPULATION,
+            control: Control::new(),
             limits: Engine::builder(),
             #[cfg(feature = "serde")]
             saving: checkpoint::Saving::default(),
@@ -179,6 +185,19 @@ impl SoupSearch {
         Self { limits, ..self }
     }
 
+    /// The same search, watched by `control`. The error of one that is cancelled has what was found
+    /// so far, as its [`partial`](Error::partial).
+    ///
+    /// ```
+    /// let control = hashlife::Control::new().on_progress(|progress| eprintln!("{progress:?}"));
+    /// assert_eq!(hashlife::SoupSearch::new("k_").with_control(&control).run(0..3)?.soups, 3);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn with_control(self, control: &Control) -> Self {
+        let control = control.clone();
+        Self { control, ..self }
+    }
+
     /// The numbers of `count` soups from `first` on, for [`run`](Self::run).
     ///
     /// ```
@@ -222,60 +241,25 @@ impl SoupSearch {
     /// [`partial`](Error::partial). A soup that does not fit in memory is no error: it is listed in
     /// [`SoupCensus::out_of_memory`].
     pub fn run(&self, numbers: Range<u64>) -> Result<SoupCensus> {
-        self.run_with(numbers, &mut Control::new())
+        threads::search(self, numbers, &mut self.control.reporter())
     }
+}
 
-    /// Like [`run`](Self::run), with progress reports and a way to cancel.
-    ///
-    /// ```
-    /// use hashlife::{Control, SoupSearch};
-    ///
-    /// let mut done = 0.0;
-    /// let mut control = Control::new().on_progress(|progress| done = progress.fraction());
-    /// let found = SoupSearch::new("k_").run_with(0..3, &mut control)?;
-    /// drop(control);
-    /// assert_eq!((found.soups, done), (3, 1.0));
-    /// # Ok::<(), hashlife::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// Fails as [`run`](Self::run) does, and when it is cancelled.
-    pub fn run_with(&self, numbers: Range<u64>, control: &mut Control<'_>) -> Result<SoupCensus> {
-        threads::search(self, numbers, control)
-    }
-
-    /// Like [`run_with`](Self::run_with), but a cancelled search gives the census of the first
-    /// soups, as far as they are done without a gap. The next is `numbers.start + found.soups`.
+impl Error {
+    /// What a [soup search](crate::SoupSearch) had found when it failed or was cancelled: the census
+    /// of its first soups, as far as they are done without a gap. A search that was refused has none.
     ///
     /// ```
     /// use hashlife::{Cancel, Control, SoupSearch};
     ///
     /// let (search, cancel) = (SoupSearch::new("k_"), Cancel::new());
-    /// let mut control = Control::new().cancel_on(&cancel).on_progress(|progress| {
-    ///     if progress.fraction() > 0.0 {
-    ///         cancel.cancel();
-    ///     }
-    /// });
-    /// let mut found = search.run_partial(0..50, &mut control)?;
-    /// found.merge(search.run(found.soups..50)?);
-    /// assert_eq!(found, search.run(0..50)?);
+    /// let control = Control::new().cancel_on(&cancel).on_progress(move |_| cancel.cancel());
+    /// let error = search.clone().with_control(&control).run(0..1000).unwrap_err();
+    /// let found = error.partial().unwrap();
+    /// assert_eq!(*found, search.run(0..found.soups)?);
     /// # Ok::<(), hashlife::Error>(())
     /// ```
-    ///
-    /// # Errors
-    ///
-    /// Fails as [`run`](Self::run) does.
-    pub fn run_partial(
-        &self,
-        numbers: Range<u64>,
-        control: &mut Control<'_>,
-    ) -> Result<SoupCensus> {
-        match self.run_with(numbers, control) {
-            Err(error) if error.kind() == ErrorKind::Cancelled => {
-                error.partial().cloned().ok_or(error)
-            }
-            outcome => outcome,
-        }
+    pub fn partial(&self) -> Option<&SoupCensus> {
+        self.partial_as()
     }
 }

@@ -7,9 +7,11 @@ use super::queue::Queue;
 use super::tally::SoupTally;
 use super::worker::Worker;
 use super::{SoupCensus, SoupSearch};
+use crate::control::Control;
 use crate::engine::Engine;
 use crate::error::{ErrorKind, Result};
-use crate::step::Control;
+use crate::step::Reporter;
+
 use crate::sys::supervise;
 
 /// Fewer threads run if each would have less memory than this.
@@ -27,7 +29,7 @@ const POLL: Duration = Duration::from_millis(20);
 pub(super) fn search(
     search: &SoupSearch,
     numbers: Range<u64>,
-    control: &mut Control<'_>,
+    reporter: &mut Reporter<'_>,
 ) -> Result<SoupCensus> {
     let tally = search.tally(numbers.clone())?;
     let queue = &Queue::new(numbers, tally.found().soups);
@@ -37,7 +39,7 @@ pub(super) fn search(
         engine: search.limits.clone().threads(1).build(),
         tally,
     };
-    let outcome = control.part(0.0..1.0, |control| coordinator.run(control));
+    let outcome = reporter.part(0.0..1.0, |reporter| coordinator.run(reporter));
     coordinator.gather();
     let outcome = match outcome {
         // Only a save fails with `Io`, and a second would fare no better.
@@ -60,7 +62,7 @@ struct Coordinator<'a> {
 }
 
 impl Coordinator<'_> {
-    fn run(&mut self, control: &mut Control<'_>) -> Result<()> {
+    fn run(&mut self, reporter: &mut Reporter<'_>) -> Result<()> {
         let (search, queue, limit) = (self.search, self.queue, self.engine.memory_limit());
         let threads = (search.limits.clone().build().machine.useful_threads())
             .min(1 + limit.saturating_sub(LEAST_SHARE) / (LEAST_SHARE + THREAD_OVERHEAD))
@@ -69,25 +71,30 @@ impl Coordinator<'_> {
         let share = (limit - (threads - 1) * THREAD_OVERHEAD) / threads;
         let mut crowded_out = self.tally.found().out_of_memory.clone();
 
-        let work = |control: &mut Control<'_>, between: &mut dyn FnMut() -> Result<()>| {
+        let work = |reporter: &mut Reporter<'_>, between: &mut dyn FnMut() -> Result<()>| {
             let engine = search.limits.clone().threads(1).memory_limit(share).build();
             let mut worker = Worker::new(search, &engine, queue)?;
             while let Some(numbers) = queue.take(threads) {
                 let done = queue.fraction();
                 let outcome =
-                    control.part(done..done, |control| worker.run(numbers.clone(), control));
+                    reporter.part(done..done, |reporter| worker.run(numbers.clone(), reporter));
                 queue.finish(numbers.start, worker.take_tally());
                 outcome.and_then(|()| between())?;
             }
             Ok(())
         };
-        let on_a_thread = || work(&mut Control::new().cancel_on(&queue.stop), &mut || Ok(()));
+        let on_a_thread = || {
+            work(
+                &mut Control::new().cancel_on(&queue.stop).reporter(),
+                &mut || Ok(()),
+            )
+        };
         let watch = || {
             self.watch()?;
-            control.report(queue.fraction())
+            reporter.report(queue.fraction())
         };
         supervise(threads, on_a_thread, POLL, watch, || queue.stop.cancel())
-            .unwrap_or_else(|| work(control, &mut || self.watch()))?;
+            .unwrap_or_else(|| work(reporter, &mut || self.watch()))?;
 
         // So that the result does not depend on the threads, a soup gets all their memory.
         self.gather();
@@ -96,7 +103,9 @@ impl Coordinator<'_> {
         }
         for number in crowded_out {
             let mut worker = Worker::new(search, &self.engine, queue)?;
-            control.part(1.0..1.0, |control| worker.run(number..number + 1, control))?;
+            reporter.part(1.0..1.0, |reporter| {
+                worker.run(number..number + 1, reporter)
+            })?;
             let (found, again) = (self.tally.found_mut(), worker.take_tally());
             found.soups -= 1;
             found.unsettled.remove(&number);
@@ -119,7 +128,7 @@ impl Coordinator<'_> {
     /// Takes over the finished soups that follow on from those in the tally.
     fn gather(&mut self) {
         if let Some(tally) = self.queue.finished_after(self.tally.found().soups) {
-            self.tally.found_mut().merge(tally);
+            self.tally.add(tally);
         }
     }
 }

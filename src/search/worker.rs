@@ -14,7 +14,7 @@ use crate::analysis::{Catalogue, Ending, Fate, Fingerprint, WorkAccount, check_r
 use crate::engine::Engine;
 use crate::error::{ErrorKind, Result};
 use crate::pattern::Pattern;
-use crate::step::Control;
+use crate::step::Reporter;
 
 /// A thread forgets old soups when its store is this large. Few results serve another soup, and
 /// a small store stays in the processor's cache.
@@ -56,14 +56,14 @@ impl<'a> Worker<'a> {
     }
 
     /// Adds these soups to the tally in order, as far as it gets.
-    pub fn run(&mut self, numbers: Range<u64>, control: &mut Control<'_>) -> Result<()> {
+    pub fn run(&mut self, numbers: Range<u64>, reporter: &mut Reporter<'_>) -> Result<()> {
         // The threads share the count, so they add to it only now and then.
         let mut uncounted = 0;
         for number in numbers {
-            control.report(0.0)?;
-            let (is_quick, outcome) = match self.in_dish(number, control) {
+            reporter.report(0.0)?;
+            let (is_quick, outcome) = match self.in_dish(number, reporter) {
                 Ok(true) => (true, Ok(())),
-                outcome => (false, outcome.and_then(|_| self.in_tree(number, control))),
+                outcome => (false, outcome.and_then(|_| self.in_tree(number, reporter))),
             };
             let census = &mut self.tally;
             match outcome {
@@ -104,8 +104,8 @@ impl<'a> Worker<'a> {
     }
 
     /// Tells whether the bitmap was enough.
-    fn in_dish(&mut self, number: u64, control: &mut Control<'_>) -> Result<bool> {
-        let account = &mut WorkAccount::without_limits(control);
+    fn in_dish(&mut self, number: u64, reporter: &mut Reporter<'_>) -> Result<bool> {
+        let account = &mut WorkAccount::without_limits(reporter);
         match (self.bitmap).run(self.search, number, &mut self.catalogue, account)? {
             Verdict::Settled(proof) => {
                 let lifetime = self.lifetime_in_dish(number, proof, account)?;
@@ -158,9 +158,9 @@ impl<'a> Worker<'a> {
         }
     }
 
-    fn in_tree(&mut self, number: u64, control: &mut Control<'_>) -> Result<()> {
+    fn in_tree(&mut self, number: u64, reporter: &mut Reporter<'_>) -> Result<()> {
         let soup = self.search.soup(number, &self.catalogue.engine)?;
-        let ending = match self.growth_finder.outlook(self.search, &soup, control)? {
+        let ending = match self.growth_finder.outlook(self.search, &soup, reporter)? {
             Outlook::Grows(names) => {
                 let growing = &mut self.tally.growing;
                 for name in names {
@@ -169,14 +169,19 @@ impl<'a> Worker<'a> {
                 Ending::Growing
             }
             Outlook::Explodes => Ending::Exploded,
-            Outlook::Unknown => return self.by_census(number, &soup, control),
+            Outlook::Unknown => return self.by_census(number, &soup, reporter),
         };
         self.give_up(number, ending);
         Ok(())
     }
 
-    fn by_census(&mut self, number: u64, soup: &Pattern, control: &mut Control<'_>) -> Result<()> {
-        let account = &mut WorkAccount::new(self.search.budget, &Fingerprint::of(soup)?, control);
+    fn by_census(
+        &mut self,
+        number: u64,
+        soup: &Pattern,
+        reporter: &mut Reporter<'_>,
+    ) -> Result<()> {
+        let account = &mut WorkAccount::new(self.search.budget, &Fingerprint::of(soup)?, reporter);
         account.max_population = Some(self.search.max_population);
         let finish = settle(soup, &mut self.catalogue, account)?;
         let Ending::Settled(ash) = finish.ending else {

@@ -82,6 +82,11 @@ impl Machine {
         self.lock().store.attempt(work)
     }
 
+    /// Runs `work`, which adds roots but no squares, and so needs no room.
+    pub fn holding<T>(&self, work: impl FnOnce(&mut Store) -> T) -> T {
+        work(&mut self.lock().store)
+    }
+
     /// Makes a tree and holds it.
     pub fn make(&self, mut work: impl FnMut(&mut Store) -> Result<Tree>) -> Result<Held> {
         self.write(|store| Ok(work(store)?.hold(store)))

@@ -6,7 +6,6 @@
 //! own state, so between slices nothing is locked and no call is in progress.
 
 mod base;
-mod control;
 mod grid;
 mod kind;
 mod layers;
@@ -15,9 +14,11 @@ mod machine;
 mod plan;
 mod pressure;
 mod question;
+mod reporter;
 mod result;
 mod share;
 mod slice;
+mod square;
 mod stepper;
 #[cfg(test)]
 mod tests;
@@ -28,11 +29,12 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-pub use control::{Control, Progress};
 use grid::Crossing;
 pub(crate) use grid::Tiling;
 pub use layers::Layers;
 pub(crate) use machine::Machine;
+pub(crate) use reporter::Reporter;
+pub(crate) use square::result_of;
 use stepper::Stepper;
 use walk::{Surround, Walk};
 
@@ -99,13 +101,13 @@ impl TreeAdvance {
     }
 
     /// Does all the slices that are left.
-    pub fn finish(mut self, control: &mut Control<'_>) -> Result<Held> {
-        self.stepper.cancel = control.cancel().cloned();
-        control.part(0.0..1.0, |control| {
+    pub fn finish(mut self, reporter: &mut Reporter<'_>) -> Result<Held> {
+        self.stepper.cancel = reporter.cancel().cloned();
+        reporter.part(0.0..1.0, |reporter| {
             loop {
                 match self.slice()? {
                     Some(held) => return Ok(held),
-                    None => control.report(self.fraction())?,
+                    None => reporter.report(self.fraction())?,
                 }
             }
         })

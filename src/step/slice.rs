@@ -101,11 +101,19 @@ impl Slice<'_> {
                 None => on_stack(level, || Ok(solve())),
             }
         })?;
+        let others = Vec::from_iter(self.sharing.into_workspaces());
+        let misses = others
+            .iter()
+            .chain([&space])
+            .map(|space| space.effort.misses as u64);
+        store.results += misses.sum::<u64>();
         Ok(match solved {
             Ok(result) => Outcome::Done(result),
             Err(halted) => {
                 let mut working = space.stack.into_vec();
-                (self.sharing.into_workspaces()).for_each(|other| working.extend(&*other.stack));
+                others
+                    .iter()
+                    .for_each(|other| working.extend(&*other.stack));
                 Outcome::Halted(halted, working)
             }
         })

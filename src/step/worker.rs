@@ -50,6 +50,7 @@ impl Workspace {
             listed: bytemuck::zeroed_box(),
             effort: Effort {
                 results: 0,
+                misses: 0,
                 per_square: [[u16::MAX; 64]; Topic::COUNT],
             },
             next_check: WORK_PER_CHECK,
@@ -182,8 +183,10 @@ fn push_ids(
 
 /// How much work squares have turned out to be, which varies widely between patterns.
 pub(super) struct Effort {
-    /// The results computed so far.
+    /// The work so far, in results. It is an estimate: it includes guesses at other threads' work.
     pub results: usize,
+    /// Exactly how many RESULTs this worker has computed.
+    pub misses: usize,
     /// By topic and level, how many results one square took in the last batch.
     per_square: [[u16; 64]; Topic::COUNT],
 }
@@ -193,6 +196,9 @@ impl Effort {
     #[inline(always)]
     pub fn record(&mut self, topic: Topic, level: u32, count: usize, before: usize) {
         self.results += count;
+        if matches!(topic, Topic::Result | Topic::LayeredResult) {
+            self.misses += count;
+        }
         self.per_square[topic as usize][level as usize % 64] = ((self.results - before) / count)
             .try_into()
             .unwrap_or(u16::MAX);

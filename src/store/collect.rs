@@ -100,6 +100,7 @@ impl Store {
         let live = self.mark(keep)?;
         self.roots.update(|id| live.forward(id));
         (self.roots.added, self.roots.dropped) = (0, 0);
+        (self.hashes, self.collections) = (Default::default(), self.collections + 1);
         self.leaves.compact(live.0[1].iter(), |_| {});
         self.nodes.compact(live.0[0].iter(), |slot| {
             slot.set_children(slot.children().map(|child| live.forward(child)));

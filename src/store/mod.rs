@@ -7,6 +7,7 @@
 mod access;
 mod allowance;
 mod collect;
+mod content;
 mod cursor;
 mod index;
 mod interner;
@@ -62,6 +63,10 @@ pub(crate) struct Store {
     warm_bytes: usize,
     /// That of the operation in hand.
     cancel: Option<Cancel>,
+    hashes: content::ContentHashes,
+    /// How many RESULTs have been computed, and how many collections made.
+    pub results: u64,
+    pub collections: u64,
 }
 
 impl Store {
@@ -78,6 +83,9 @@ impl Store {
             live_bytes: 0,
             warm_bytes: 0,
             cancel: None,
+            hashes: Default::default(),
+            results: 0,
+            collections: 0,
         }
     }
 
@@ -165,6 +173,11 @@ impl Store {
     /// The id that the next new node gets. Threads that share a step leave a few ids unused.
     pub fn node_count(&self) -> usize {
         self.nodes.len()
+    }
+
+    /// How many nodes and leaves there are. The first slot of each stands for empty space.
+    pub fn squares(&self) -> [usize; 2] {
+        [self.nodes.len(), self.leaves.len()].map(|slots| slots.saturating_sub(1))
     }
 
     /// Keeps out an id that was made up, or has outlived a collection. A step would trust it.

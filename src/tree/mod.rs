@@ -17,6 +17,7 @@ mod rect;
 mod rows;
 mod shift;
 mod spread;
+mod squares;
 mod stack;
 mod sweep;
 mod transform;
@@ -30,6 +31,7 @@ pub(crate) use combine::SetOperation;
 pub(crate) use int::Int;
 pub(crate) use leaves::Leaves;
 pub use rect::Rect;
+pub(crate) use squares::Squares;
 pub(crate) use stack::{SHALLOW, charge_stack, on_stack, stack_bytes, with_stack};
 
 use crate::error::{Error, Result};
@@ -64,6 +66,19 @@ pub(crate) struct Held {
 }
 
 impl Held {
+    /// A square that `root` holds already.
+    pub fn new(root: Root, level: u32, layout: Layout) -> Self {
+        Self {
+            root,
+            level,
+            layout,
+        }
+    }
+
+    pub fn root(&self) -> &Root {
+        &self.root
+    }
+
     pub fn tree(&self, store: &Store) -> Tree {
         Tree {
             id: self.root.id(store),
@@ -131,11 +146,7 @@ impl Tree {
     }
 
     pub fn hold(self, store: &mut Store) -> Held {
-        Held {
-            root: store.root(&[self.id]),
-            level: self.level,
-            layout: self.layout,
-        }
+        Held::new(store.root(&[self.id]), self.level, self.layout)
     }
 
     pub fn is_empty(self) -> bool {

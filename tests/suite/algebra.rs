@@ -4,7 +4,7 @@ use fastrand::Rng;
 use hashlife::{BigInt, Engine, ErrorKind, Pattern, Rect, Result, Symmetry};
 
 use crate::common::sets::{self, BigCells, assert_cells, two_to};
-use crate::common::{cells_of, gun_at_10_to_30, random_cells};
+use crate::common::{InEngine, cells_of, gun_at_10_to_30, random_cells};
 
 /// Runs `check` on seeded patterns, in both of [`sets::engines`].
 fn for_patterns(seed: u64, mut check: impl FnMut(&mut Rng, &Pattern, &BigCells) -> Result<()>) {

@@ -124,12 +124,15 @@ fn bad_rows_are_refused_with_their_place() {
 
 #[test]
 fn a_failed_advance_changes_nothing() {
-    let (mut subject, cancel) = (board(START), Cancel::new());
-    cancel.cancel();
+    let cancel = Cancel::new();
+    let mut subject = board(START).with_control(&Control::new().cancel_on(&cancel));
     let errors = [
         subject.advance(-1),
         subject.advance(BigUint::from(1_u32) << 20_000),
-        subject.advance_with(5, &mut Control::new().cancel_on(&cancel)),
+        {
+            cancel.cancel();
+            subject.advance(5)
+        },
     ];
     assert_eq!(
         errors.map(|outcome| outcome.unwrap_err().kind()),
@@ -140,6 +143,7 @@ fn a_failed_advance_changes_nothing() {
         ]
     );
     assert_eq!(subject, board(START));
+    let mut subject = subject.with_control(&Control::new());
     subject.advance(1).unwrap();
     assert_eq!(subject, after(START, 1));
 }

@@ -1,14 +1,12 @@
 //! Settling, separating and counting.
 
 use fastrand::Rng;
-use hashlife::{
-    BigInt, BigUint, Budget, Census, Control, Engine, ErrorKind, Fate, Pattern, SoupSearch,
-    Symmetry,
-};
+use hashlife::analysis::{Census, Fate};
+use hashlife::{BigInt, BigUint, Budget, Engine, ErrorKind, Pattern, SoupSearch, Symmetry};
 
 use crate::common::{
-    ACORN, BLOCK, Cells, DIEHARD, NaiveRule, QUEEN_BEE_SHUTTLE, R_PENTOMINO, SWITCH_ENGINE,
-    cells_of, glider, gun, gun_at_10_to_30, parse, pattern_of, random_cells,
+    ACORN, BLOCK, Cells, DIEHARD, InEngine, NaiveRule, QUEEN_BEE_SHUTTLE, R_PENTOMINO,
+    SWITCH_ENGINE, cells_of, glider, gun, gun_at_10_to_30, parse, pattern_of, random_cells,
 };
 
 const BLOCK_CODE: &str = "xs4_33";
@@ -19,7 +17,10 @@ const PULSAR_CODE: &str = "xp3_co9nas0san9oczgoldlo0oldlogz1047210127401";
 
 fn within(generations: u64, pattern: &Pattern) -> Census {
     let budget = Budget::generations(generations);
-    pattern.census_with(budget, &mut Control::new()).unwrap()
+    hashlife::Inquiry::new()
+        .budget(budget)
+        .census(pattern)
+        .unwrap()
 }
 
 #[track_caller]

@@ -3,9 +3,12 @@
 use std::fs;
 use std::time::Duration;
 
-use hashlife::{BigUint, Cancel, Checkpoint, Control, Engine, ErrorKind, Notes, Pattern};
+use hashlife::pattern::Notes;
+use hashlife::{BigUint, Checkpoint, Control, Engine, ErrorKind, Pattern};
 
-use crate::common::{GOSPER_GUN, NaiveRule, cells_of, fixture, gun, pattern_of, random_cells};
+use crate::common::{
+    GOSPER_GUN, NaiveRule, cells_of, fixture, gun, pattern_of, random_cells, watching,
+};
 
 #[test]
 fn a_run_in_pieces_matches_the_naive_simulator() {
@@ -34,16 +37,14 @@ fn a_run_in_pieces_matches_the_naive_simulator() {
 fn one_huge_power_of_two_is_saved_on_the_way() {
     let folder = tempfile::tempdir().unwrap();
     let (path, target) = (folder.path().join("run.mc"), BigUint::from(2_u8).pow(1000));
-    let cancel = Cancel::new();
-    let mut control = Control::new().cancel_on(&cancel).on_progress(|_| {
-        if path.exists() && Pattern::load(&path).unwrap().generation().bits() > 8 {
-            cancel.cancel();
-        }
-    });
+    let file = path.clone();
+    let (control, _) =
+        watching(move |_| file.exists() && Pattern::load(&file).unwrap().generation().bits() > 8);
     let mut run = Checkpoint::open(&path, &gun())
         .unwrap()
-        .every(Duration::ZERO);
-    let error = run.advance_to_with(&target, &mut control).unwrap_err();
+        .every(Duration::ZERO)
+        .with_control(&control);
+    let error = run.advance_to(&target).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Cancelled);
     let reached = run.pattern().generation();
     assert!(reached.bits() > 8 && reached < target);
@@ -58,12 +59,12 @@ fn one_huge_power_of_two_is_saved_on_the_way() {
 
 #[test]
 fn progress_rises_to_one() {
-    let (folder, mut seen) = (tempfile::tempdir().unwrap(), Vec::new());
-    let mut run = Checkpoint::open(folder.path().join("run.mc"), &gun()).unwrap();
-    let mut control = Control::new().on_progress(|progress| seen.push(progress.fraction()));
-    run.advance_to_with(BigUint::from(3_u8).pow(700), &mut control)
+    let (folder, (control, seen)) = (tempfile::tempdir().unwrap(), watching(|_| false));
+    let run = Checkpoint::open(folder.path().join("run.mc"), &gun()).unwrap();
+    run.with_control(&control)
+        .advance_to(BigUint::from(3_u8).pow(700))
         .unwrap();
-    drop(control);
+    let seen = Vec::from_iter(seen.try_iter());
     assert!(
         seen.is_sorted() && seen[0] == 0.0 && seen.ends_with(&[1.0]),
         "{seen:?}"
@@ -170,25 +171,28 @@ fn a_run_under_way_has_the_file_to_itself() {
     let folder = tempfile::tempdir().unwrap();
     for name in ["run.mc", &"n".repeat(255)] {
         let path = folder.path().join(name);
-        let [mut first, mut idle] = [(); 2].map(|()| Checkpoint::open(&path, &gun()).unwrap());
-        let mut refusals = 0;
-        let mut control = Control::new().on_progress(|progress| {
+        let [first, mut idle] = [(); 2].map(|()| Checkpoint::open(&path, &gun()).unwrap());
+        let (file, (sender, refusals)) = (path.clone(), std::sync::mpsc::channel());
+        let control = Control::new().on_progress(move |progress| {
             if progress.fraction() == 0.0 {
-                for error in [
-                    Checkpoint::open(&path, &gun()).unwrap_err(),
-                    idle.advance_to(1).unwrap_err(),
-                ] {
-                    assert_eq!(
-                        error.io_error().unwrap().kind(),
-                        std::io::ErrorKind::WouldBlock
-                    );
-                    refusals += 1;
-                }
+                sender
+                    .send(Checkpoint::open(&file, &gun()).unwrap_err())
+                    .unwrap();
+                sender.send(idle.advance_to(1).unwrap_err()).unwrap();
             }
         });
-        first.advance_to_with(100, &mut control).unwrap();
-        drop(control);
-        assert!(refusals >= 2);
+        first.with_control(&control).advance_to(100).unwrap();
+        let kinds = Vec::from_iter(
+            refusals
+                .try_iter()
+                .map(|error| error.io_error().unwrap().kind()),
+        );
+        assert!(
+            kinds.len() >= 2
+                && kinds
+                    .iter()
+                    .all(|&kind| kind == std::io::ErrorKind::WouldBlock)
+        );
         assert_eq!(Pattern::load(&path).unwrap(), gun().advance(100).unwrap());
     }
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);

@@ -8,7 +8,7 @@ use hashlife::{BigInt, Engine, Pattern, Rect, Symmetry};
 use sha2::{Digest, Sha256};
 
 use crate::common::sets::{self, BigCells};
-use crate::common::{glider, gun, gun_at_10_to_30};
+use crate::common::{InEngine, glider, gun, gun_at_10_to_30};
 
 fn by_formula(cells: &BigCells) -> String {
     let hex = |digits: &str| BigInt::parse_bytes(digits.as_bytes(), 16).unwrap();

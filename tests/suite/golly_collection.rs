@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use hashlife::{BigUint, Notes, Pattern};
+use hashlife::pattern::Notes;
+use hashlife::{BigUint, Pattern};
 
 use crate::common::golly::{Golly, collection};
 

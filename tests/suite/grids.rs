@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 
 use fastrand::Rng;
-use hashlife::{BigUint, Cancel, Control, Engine, ErrorKind};
+use hashlife::{BigUint, Engine, ErrorKind};
 
 use crate::common::{
     Cells, Joining, NaiveGrid, NaiveRule, cells_of, glider_at, gun, pattern_of, random_cells,
+    watching,
 };
 
 const FAMILIES: [fn(&mut Rng) -> NaiveRule; 8] = [
@@ -407,14 +408,11 @@ fn endless_chaos_reports_progress_and_can_be_cancelled() {
             NaiveRule::hex(&[1, 3, 4], &[0, 2, 5]),
         ] {
             let (rule, cells) = (rule.on_grid(grid), grid.random_fill(&mut rng, 0.4));
-            let (pattern, cancel) = (pattern_of(&Engine::new(), &cells, &rule), Cancel::new());
-            let mut control = Control::new().cancel_on(&cancel).on_progress(|progress| {
-                if progress.fraction() > 0.0 {
-                    cancel.cancel();
-                }
-            });
+            let pattern = pattern_of(&Engine::new(), &cells, &rule);
+            let (control, _) = watching(|fraction| fraction > 0.0);
             let error = pattern
-                .advance_with(10_u64.pow(12), &mut control)
+                .with_control(&control)
+                .advance(10_u64.pow(12))
                 .unwrap_err();
             assert_eq!(error.kind(), ErrorKind::Cancelled);
             assert_eq!(

@@ -64,11 +64,12 @@ fn a_series_is_lazy_and_ends_at_an_error() -> Result<()> {
         .map(|sample| sample.err().map(|error| error.kind()));
     assert!(kinds.eq([None, Some(ErrorKind::InvalidInput)]));
 
-    let (cancel, mut growth) = (Cancel::new(), cell.growth([1, 2]));
+    let cancel = Cancel::new();
+    let mut growth = cell
+        .with_control(&Control::new().cancel_on(&cancel))
+        .growth([1, 2]);
     cancel.cancel();
-    let cancelled = growth
-        .next_with(&mut Control::new().cancel_on(&cancel))
-        .unwrap();
+    let cancelled = growth.next().unwrap();
     assert_eq!(cancelled.unwrap_err().kind(), ErrorKind::Cancelled);
     assert!(growth.next().is_none());
 

@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 
 use fastrand::Rng;
-use hashlife::{
-    BigInt, BigUint, Budget, Cancel, Control, Engine, ErrorKind, Identity, Kind, Pattern, Symmetry,
-};
+use hashlife::analysis::{Identity, Kind};
+use hashlife::{BigInt, BigUint, Budget, Engine, ErrorKind, Pattern, Symmetry};
 
 use crate::common::{
     BLOCK, Cells, DIEHARD, GLIDER, LWSS, NaiveGrid, NaiveRule, PENTADECATHLON, R_PENTOMINO,
     SWITCH_ENGINE, cells_of, glider, gun, gun_at_10_to_30, parse, pattern_of, random_cells,
+    watching,
 };
 
 fn under(rule: &str, text: &str) -> Pattern {
@@ -18,7 +18,10 @@ fn under(rule: &str, text: &str) -> Pattern {
 
 fn within(generations: u64, pattern: &Pattern) -> Identity {
     let budget = Budget::generations(generations);
-    pattern.identify_with(budget, &mut Control::new()).unwrap()
+    hashlife::Inquiry::new()
+        .budget(budget)
+        .identify(pattern)
+        .unwrap()
 }
 
 fn apgcode(pattern: &Pattern) -> String {
@@ -238,17 +241,15 @@ fn random_patterns_match_the_naive_search() {
 
 #[test]
 fn a_search_reports_progress_and_can_be_cancelled() {
-    let (cancel, mut fractions) = (Cancel::new(), Vec::new());
-    let mut control = Control::new().cancel_on(&cancel).on_progress(|progress| {
-        fractions.push(progress.fraction());
-        if fractions.len() == 3 {
-            cancel.cancel();
-        }
+    let mut reports = 0;
+    let (control, seen) = watching(move |_| {
+        reports += 1;
+        reports == 3
     });
-    let gun = gun();
-    let outcome = gun.identify_with(Budget::generations(u64::MAX), &mut control);
+    let endless = hashlife::Inquiry::new().budget(Budget::generations(u64::MAX));
+    let outcome = endless.identify(&gun().with_control(&control));
     assert_eq!(outcome.unwrap_err().kind(), ErrorKind::Cancelled);
-    drop(control);
+    let fractions = Vec::from_iter(seen.try_iter());
     assert!(fractions.is_sorted() && fractions[2] > 0.0);
 }
 

@@ -2,6 +2,12 @@
 
 use std::fs;
 
+use hashlife::analysis::*;
+use hashlife::format::Loaded;
+use hashlife::pattern::*;
+#[cfg(feature = "render")]
+use hashlife::render::Raster;
+use hashlife::search::SoupCensus;
 use hashlife::*;
 
 use crate::common::in_repository;
@@ -11,7 +17,17 @@ const _: () = {
     const fn shareable<T: Send + Sync + Unpin + std::fmt::Debug>() {}
     shareable::<(Engine, EngineBuilder, Pattern, Board, Checkpoint, Error)>();
     shareable::<(Cells, Components, Digest, Notes, Rect, Rule, Grid, Symmetry)>();
-    shareable::<(Format, Loader, Loaded, Cancel, Progress, Budget)>();
+    shareable::<(
+        Format,
+        Loader,
+        Loaded,
+        Cancel,
+        Progress,
+        Budget,
+        Control,
+        Node,
+        Counters,
+    )>();
     shareable::<(Identity, Census, SoupSearch, SoupCensus, Samples, Sample)>();
     #[cfg(feature = "render")]
     shareable::<(Picture, Raster, Animation, Chart<'_>, Zoom)>();

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::io::{Seek, Write};
 use std::process::Command;
 
-use hashlife::{Engine, SoupSearch, SoupSymmetry};
+use hashlife::search::SoupSymmetry;
+use hashlife::{Engine, SoupSearch};
 
-use crate::common::{Cells, cells_of};
+use crate::common::{Cells, InEngine, cells_of};
 
 const SOUPS: usize = 300;
 
@@ -96,7 +97,15 @@ fn soups_have_the_same_cells() {
 #[ignore = "needs lifelib"]
 fn the_ash_of_soups_has_the_same_apgcodes() {
     let engine = Engine::new();
-    let census_of = |seed: &String| engine.soup(seed).unwrap().census().unwrap();
+    let census_of = |seed: &String| {
+        engine
+            .loader()
+            .soup(seed)
+            .unwrap()
+            .pattern
+            .census()
+            .unwrap()
+    };
     let censuses: Vec<_> = seeds().iter().map(census_of).collect();
     let questions: Vec<_> = (seeds().iter().zip(&censuses))
         .map(|(seed, census)| format!("{seed} {}", census.settled_at.as_ref().unwrap() + 5000_u32))
@@ -132,7 +141,15 @@ fn a_hexagonal_rule_with_letters_has_the_same_cells_and_apgcodes() {
     // Each of the nine letters differs from the other two of its count, in birth or in survival.
     const RULE: &str = "b2p3o4ms12o3m4oh";
     let (engine, rule) = (Engine::new(), RULE.parse::<hashlife::Rule>().unwrap());
-    let soup = |seed: &String| engine.soup(seed).unwrap().with_rule(rule.clone()).unwrap();
+    let soup = |seed: &String| {
+        engine
+            .loader()
+            .soup(seed)
+            .unwrap()
+            .pattern
+            .with_rule(rule.clone())
+            .unwrap()
+    };
     let later =
         "def answer(seed): return tree.hashsoup(sys.argv[1], 'C1', seed)[9].coords().flatten()";
     for (seed, answer) in seeds().iter().zip(ask(RULE, later, &seeds())) {

@@ -35,3 +35,4 @@ mod shared_cases;
 mod soups;
 mod states;
 mod stepping;
+mod tree;

@@ -2,10 +2,11 @@
 
 use std::fs;
 
-use hashlife::{Checkpoint, Notes, Pattern, Symmetry};
+use hashlife::pattern::Notes;
+use hashlife::{Checkpoint, Pattern, Symmetry};
 use sha2::{Digest, Sha256};
 
-use crate::common::{engine, glider, gun};
+use crate::common::{InEngine, engine, glider, gun};
 
 fn checksum(bytes: impl AsRef<[u8]>) -> String {
     format!("{:.16x}", Sha256::digest(bytes))

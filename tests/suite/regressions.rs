@@ -2,7 +2,7 @@
 
 use hashlife::ErrorKind;
 
-use crate::common::{BLOCK, Cells, cells_of, engine};
+use crate::common::{BLOCK, Cells, InEngine, cells_of, engine};
 
 #[test]
 fn collecting_a_store_full_of_live_patterns_does_not_enlarge_it() {

@@ -5,11 +5,10 @@ use std::io::Cursor;
 use std::time::Duration;
 
 use fastrand::Rng;
-use hashlife::{
-    Animation, BigInt, Cancel, Control, ErrorKind, Pattern, Picture, Raster, Rect, Rule, Zoom,
-};
+use hashlife::render::Raster;
+use hashlife::{Animation, BigInt, ErrorKind, Pattern, Picture, Rect, Rule, Zoom};
 
-use crate::common::{Cells, LWSS, NaiveRule, cells_of, glider, gun, random_cells};
+use crate::common::{Cells, LWSS, NaiveRule, cells_of, glider, gun, random_cells, watching};
 
 /// Grey levels, row by row.
 type Image = Vec<Vec<u8>>;
@@ -302,21 +301,15 @@ fn files_are_written_whole_or_not_at_all() {
     assert_eq!(std::fs::read(&path).unwrap(), raster.to_png().unwrap());
 
     let picture = Picture::new().size(90, 90).region(Rect::new(0, 0, 40, 40));
-    let (film, mut reports) = (Animation::new(picture.clone(), 5), Vec::new());
-    let mut control = Control::new().on_progress(|progress| reports.push(progress.fraction()));
-    film.save_gif_with(&gun, &path, &mut control).unwrap();
-    drop(control);
+    let (film, (control, reports)) = (Animation::new(picture.clone(), 5), watching(|_| false));
+    film.save_gif(&gun.with_control(&control), &path).unwrap();
+    let reports = Vec::from_iter(reports.try_iter());
     assert!(reports.is_sorted() && reports[0] == 0.0 && reports.last() == Some(&1.0));
     let saved = std::fs::read(&path).unwrap();
     assert_eq!(saved, film.to_gif(&gun).unwrap());
 
-    let cancel = Cancel::new();
-    let mut control = Control::new().cancel_on(&cancel).on_progress(|progress| {
-        if progress.fraction() > 0.0 {
-            cancel.cancel();
-        }
-    });
-    let outcome = Animation::new(picture, 100_000).save_gif_with(&gun, &path, &mut control);
+    let (control, _) = watching(|fraction| fraction > 0.0);
+    let outcome = Animation::new(picture, 100_000).save_gif(&gun.with_control(&control), &path);
     assert_eq!(outcome.unwrap_err().kind(), ErrorKind::Cancelled);
     assert_eq!(std::fs::read(&path).unwrap(), saved);
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);

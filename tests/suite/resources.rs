@@ -3,7 +3,10 @@
 use fastrand::Rng;
 use hashlife::{Cancel, Control, Engine, ErrorKind, Format, Pattern, Rect};
 
-use crate::common::{GOSPER_GUN, NaiveRule, cells_of, engine, gun, pattern_of, random_cells, text};
+use crate::common::{
+    GOSPER_GUN, InEngine, NaiveRule, cells_of, engine, gun, pattern_of, random_cells, text,
+    watching,
+};
 
 fn soup(engine: &Engine, side: i64) -> Pattern {
     engine
@@ -138,16 +141,14 @@ fn a_limit_of_nothing_gives_errors_or_right_answers() {
 fn a_cancelled_step_can_be_taken_again() {
     let expected = soup(&Engine::new(), 1000).advance(2048).unwrap();
     for (memory, threads) in [(1 << 30, 1), (1 << 30, 6), (6 << 20, 6)] {
-        let (start, cancel) = (soup(&engine(memory, threads), 1000), Cancel::new());
-        let mut control = Control::new().cancel_on(&cancel).on_progress(|progress| {
-            // The callback may use the engine.
-            if progress.fraction() > 0.0 && !start.is_empty() {
-                cancel.cancel();
-            }
-        });
+        let start = soup(&engine(memory, threads), 1000);
+        // The callback may use the engine.
+        let own = start.clone();
+        let (control, _) = watching(move |fraction| fraction > 0.0 && !own.is_empty());
         assert_eq!(
             start
-                .advance_with(1 << 30, &mut control)
+                .with_control(&control)
+                .advance(1 << 30)
                 .unwrap_err()
                 .kind(),
             ErrorKind::Cancelled
@@ -164,10 +165,10 @@ fn another_thread_can_cancel_a_step_that_would_never_end() {
     let (cancel, (started, has_started)) = (Cancel::new(), std::sync::mpsc::channel());
     std::thread::scope(|scope| {
         let stepping = scope.spawn(|| {
-            let mut control = Control::new()
+            let control = Control::new()
                 .cancel_on(&cancel)
-                .on_progress(|_| started.send(()).unwrap());
-            chaos.advance_with(1_u64 << 40, &mut control)
+                .on_progress(move |_| started.send(()).unwrap());
+            chaos.with_control(&control).advance(1_u64 << 40)
         });
         assert_eq!(has_started.iter().take(3).count(), 3);
         assert!(!chaos.advance(1).unwrap().is_empty());
@@ -181,14 +182,12 @@ fn another_thread_can_cancel_a_step_that_would_never_end() {
 
 #[test]
 fn progress_rises_from_nothing_to_all() {
-    let mut seen = Vec::new();
-    let start = soup(&Engine::new(), 1000);
-    start
-        .advance_with(
-            3000,
-            &mut Control::new().on_progress(|progress| seen.push(progress.fraction())),
-        )
+    let (control, seen) = watching(|_| false);
+    soup(&Engine::new(), 1000)
+        .with_control(&control)
+        .advance(3000)
         .unwrap();
+    let seen = Vec::from_iter(seen.try_iter());
     assert_eq!((seen[0], seen[seen.len() - 1]), (0.0, 1.0));
     assert!(seen.is_sorted(), "{seen:?}");
 }

@@ -6,7 +6,9 @@ use fastrand::Rng;
 use hashlife::{BigInt, Engine, ErrorKind, Pattern, Rect, Result};
 
 use crate::common::sets::{self, BigCells, assert_cells, two_to};
-use crate::common::{BLOCK, Cells, GLIDER, GOSPER_GUN, cells_of, gun_at_10_to_30, random_cells};
+use crate::common::{
+    BLOCK, Cells, GLIDER, GOSPER_GUN, InEngine, cells_of, gun_at_10_to_30, random_cells,
+};
 
 fn around((x, y): (i64, i64), reach: i64) -> impl Iterator<Item = (i64, i64)> {
     (x - reach..=x + reach).flat_map(move |x| (y - reach..=y + reach).map(move |y| (x, y)))

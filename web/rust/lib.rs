@@ -8,14 +8,15 @@ mod output;
 mod pattern;
 mod work;
 
-use hashlife::{Rect, parse_integer};
+use hashlife::Rect;
+use hashlife::format::parse_integer;
 use wasm_bindgen::prelude::*;
 
 use error::{Failure, Outcome};
 
 #[wasm_bindgen]
 pub fn names() -> Outcome<String> {
-    json(&hashlife::names())
+    json(&hashlife::format::names())
 }
 
 #[wasm_bindgen(js_name = commonName)]
@@ -25,7 +26,7 @@ pub fn common_name(apgcode: &str) -> Option<String> {
 
 #[wasm_bindgen(js_name = parseCount)]
 pub fn parse_count(text: &str) -> Outcome<String> {
-    Ok(hashlife::parse_count(text)?.to_string())
+    Ok(hashlife::format::parse_count(text)?.to_string())
 }
 
 fn json(value: &impl serde::Serialize) -> Outcome<String> {

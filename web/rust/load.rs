@@ -1,6 +1,7 @@
 //! Engines, and the ways to make a pattern.
 
-use hashlife::{BigInt, Loaded, parse_integer};
+use hashlife::BigInt;
+use hashlife::format::{Loaded, parse_integer};
 use wasm_bindgen::prelude::*;
 
 use crate::error::{Failure, Outcome};
@@ -81,8 +82,10 @@ impl Loader {
             .0
             .iter()
             .map(|[x, y]| (x.clone(), y.clone()));
+        // Any rule comes afterwards, so that both parts are placed on its grid together.
+        let loader = hashlife::Loader::new().engine(&self.engine);
         Ok(Pattern(
-            (&self.engine.pattern(near)? | &self.engine.pattern(far)?)?,
+            (loader.from_cells(near)?.pattern | loader.from_cells(far)?.pattern)?,
         ))
     }
 
@@ -92,12 +95,12 @@ impl Loader {
         states: &js_sys::Uint8Array,
         rule: &str,
     ) -> Outcome<Pattern> {
-        let (window, rule) = (rect(&window)?, self.loader.find_rule(rule)?);
-        Ok(Pattern(self.engine.state_pattern(
-            &window,
-            &copy_in(states)?,
-            rule,
-        )?))
+        let loader = self.loader.clone().rule_named(rule);
+        Ok(Pattern(
+            loader
+                .from_states(&rect(&window)?, &copy_in(states)?)?
+                .pattern,
+        ))
     }
 
     #[wasm_bindgen(js_name = withRule)]

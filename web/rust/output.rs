@@ -66,7 +66,7 @@ fn exactly<T, const N: usize>(numbers: Vec<T>) -> Outcome<[T; N]> {
 }
 
 #[wasm_bindgen]
-pub struct Cells(hashlife::Cells);
+pub struct Cells(hashlife::pattern::Cells);
 
 #[wasm_bindgen]
 impl Cells {
@@ -78,7 +78,7 @@ impl Cells {
 }
 
 #[wasm_bindgen]
-pub struct Raster(hashlife::Raster);
+pub struct Raster(hashlife::render::Raster);
 
 #[wasm_bindgen]
 impl Raster {

@@ -1,6 +1,7 @@
 //! Measuring, combining and editing patterns.
 
-use hashlife::{Notes, parse_integer};
+use hashlife::format::parse_integer;
+use hashlife::pattern::Notes;
 use serde_json::json;
 use wasm_bindgen::prelude::*;
 

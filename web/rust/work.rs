@@ -1,6 +1,9 @@
 //! Calls that may take long.
 
-use hashlife::{Budget, Cancel, Control, Inquiry, parse_count, parse_integer};
+use std::sync::mpsc;
+
+use hashlife::format::{parse_count, parse_integer};
+use hashlife::{Budget, Cancel, Control, Inquiry};
 use js_sys::Function;
 use wasm_bindgen::prelude::*;
 
@@ -23,7 +26,7 @@ impl Pattern {
         on_progress: Option<Function>,
     ) -> Outcome<String> {
         let inquiry = (small(period)?.into_iter()).fold(inquiry(budget)?, Inquiry::period);
-        let ask = |control: &mut Control<'_>| inquiry.stats(stats).identify_with(&self.0, control);
+        let ask = |control: &Control| inquiry.stats(stats).identify(&self.0.with_control(control));
         json(&watched(on_progress, ask)?)
     }
 
@@ -35,13 +38,13 @@ impl Pattern {
     ) -> Outcome<String> {
         let inquiry = inquiry(budget)?.parts(parts);
         json(&watched(on_progress, |control| {
-            inquiry.census_with(&self.0, control)
+            inquiry.census(&self.0.with_control(control))
         })?)
     }
 }
 
 #[wasm_bindgen]
-pub struct Advance(hashlife::Advance);
+pub struct Advance(hashlife::pattern::Advance);
 
 #[wasm_bindgen]
 impl Advance {
@@ -69,18 +72,22 @@ fn inquiry(budget: Option<String>) -> Outcome<Inquiry> {
 /// What `on_progress` throws cancels the work, and is thrown on once Rust has unwound.
 fn watched<T>(
     on_progress: Option<Function>,
-    work: impl FnOnce(&mut Control<'_>) -> hashlife::Result<T>,
+    work: impl FnOnce(&Control) -> hashlife::Result<T>,
 ) -> Outcome<T> {
-    let (cancel, mut thrown) = (Cancel::new(), None);
+    let (cancel, (sender, thrown)) = (Cancel::new(), mpsc::channel());
     let outcome = work(
-        &mut Control::new().cancel_on(&cancel).on_progress(|progress| {
-            if let Some(listener) = on_progress.as_ref().filter(|_| thrown.is_none())
-                && let Err(error) = listener.call1(&JsValue::NULL, &progress.fraction().into())
-            {
-                thrown = Some(error);
-                cancel.cancel();
-            }
-        }),
+        &Control::new()
+            .cancel_on(&cancel)
+            .on_progress(move |progress| {
+                if let Some(listener) = on_progress.as_ref().filter(|_| !cancel.is_cancelled())
+                    && let Err(error) = listener.call1(&JsValue::NULL, &progress.fraction().into())
+                {
+                    let _ = sender.send(error);
+                    cancel.cancel();
+                }
+            }),
     );
-    thrown.map_or_else(|| Ok(outcome?), |error| Err(Failure(error)))
+    thrown
+        .try_recv()
+        .map_or_else(|_| Ok(outcome?), |error| Err(Failure(error)))
 }

@@ -18,15 +18,17 @@ fn gun() -> Pattern {
 
 #[unsafe(no_mangle)]
 extern "C" fn the_gun_runs_to_ten_to_the_thirty() {
-    let mut fractions = Vec::new();
-    let control = Control::new().on_progress(|progress| fractions.push(progress.fraction()));
+    let (sender, reports) = std::sync::mpsc::channel();
+    let control = Control::new().on_progress(move |progress| _ = sender.send(progress.fraction()));
     let later = gun()
-        .advance_with(10_u128.pow(30), &mut { control })
+        .with_control(&control)
+        .advance(10_u128.pow(30))
         .unwrap();
     assert_eq!(
         later.population(),
         166666666666666666666666666713_u128.into()
     );
+    let fractions = Vec::from_iter(reports.try_iter());
     assert!(fractions.len() > 2 && fractions.ends_with(&[1.0]));
 
     // The period is 30, and both counts leave 10.

@@ -46,12 +46,13 @@ pub struct Landing {
 
 impl Leap {
     pub fn run(self) -> Landing {
-        let mut control = Control::new()
+        let percent = self.percent;
+        let control = Control::new()
             .cancel_on(&self.cancel)
-            .on_progress(|done| self.percent.store((done.fraction() * 100.0) as u8, Relaxed));
+            .on_progress(move |done| percent.store((done.fraction() * 100.0) as u8, Relaxed));
         let generations = BigUint::from(1_u8) << self.log2;
         Landing {
-            outcome: self.from.advance_with(generations, &mut control),
+            outcome: self.from.with_control(&control).advance(generations),
             cancel: self.cancel.clone(),
         }
     }

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use hashlife::Raster;
+use hashlife::render::Raster;
 use ratatui::Frame;
 use ratatui::buffer::Cell;
 use ratatui::layout::{Constraint, Rect};

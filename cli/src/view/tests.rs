@@ -127,7 +127,8 @@ fn a_failed_step_pauses_and_says_why() {
 fn the_history_gives_way_before_memory_runs_out() {
     let engine = Engine::builder().memory_limit(1 << 20).threads(1).build();
     let mut rng = fastrand::Rng::with_seed(1);
-    let soup = engine.pattern((0..80_000).map(|_| (rng.i32(0..500), rng.i32(0..500))));
+    let soup = Pattern::from_cells((0..80_000).map(|_| (rng.i32(0..500), rng.i32(0..500))));
+    let soup = soup.unwrap().with_engine(&engine);
     let mut viewer = open(soup.unwrap());
     press(&mut viewer, ' ');
     (0..80).for_each(|_| tick(&mut viewer));

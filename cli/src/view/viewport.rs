@@ -1,6 +1,7 @@
 //! Space in the viewer: where it looks, and the job of drawing that.
 
-use hashlife::{BigInt, BigUint, Pattern, Picture, Raster, Rect, Zoom};
+use hashlife::render::Raster;
+use hashlife::{BigInt, BigUint, Pattern, Picture, Rect, Zoom};
 
 /// The most pixels to a cell's side, by hand and when fitting.
 const CLOSEST: u32 = 16;

@@ -25,7 +25,10 @@ fn a_name_stands_for_a_file_unless_there_is_one() {
 
 #[test]
 fn names_are_listed() {
-    assert_eq!(text("names").lines().count(), hashlife::names().len());
+    assert_eq!(
+        text("names").lines().count(),
+        hashlife::format::names().len()
+    );
     assert_eq!(
         hashlife("names --json").json()["names"][0]["credit"],
         "Richard Guy, 1970"

@@ -41,6 +41,39 @@ fn json_has_the_documented_form() {
 }
 
 #[test]
+fn counters_are_those_of_the_library() {
+    let (shell, engine) = (Shell::new(), crate::common::engine(1 << 30, 1));
+    let acorn = hashlife::Loader::new()
+        .engine(&engine)
+        .named("acorn")
+        .unwrap();
+    acorn.pattern.advance(5000).unwrap();
+    let line = "hashlife run acorn -n 5000 --threads 1 --counters";
+    let json = shell.run(&format!("{line} --json")).json();
+    assert_eq!(
+        json["counters"]["results"],
+        engine.counters().results.to_string()
+    );
+    assert_eq!(json["counters"]["collections"], "0");
+    let text = shell.run(line).ok();
+    assert!(
+        ["nodes", "leaves", "results"]
+            .iter()
+            .all(|label| text.contains(label))
+    );
+    // Where the pattern is printed, they go to standard error.
+    assert_eq!(
+        shell.run(&format!("{line} -o - 2>counts")).ok(),
+        shell.run("hashlife run acorn -n 5000 -o -").ok()
+    );
+    assert!(
+        String::from_utf8(shell.read("counts"))
+            .unwrap()
+            .contains("results: ")
+    );
+}
+
+#[test]
 fn every_output_holds_the_naive_cells() {
     let (shell, mut rng) = (Shell::new(), fastrand::Rng::with_seed(1));
     for output in [

@@ -18,7 +18,7 @@ use hashlife::{
 
 use input::{Operation, Script};
 use model::{Model, block};
-use naive::{Cells, cells_of};
+use naive::{Cells, InEngine, cells_of};
 
 const MOST_CELLS: usize = 3000;
 /// How many cells the simulator handles in one operation.
@@ -304,15 +304,17 @@ fn advance_together(
 /// A leap that ends before it is cancelled must agree with the same leap in two parts.
 fn leap(start: &Pattern, count: u128, reports: u8, engine: &Engine) -> Result<()> {
     let attempt = |pattern: &Pattern, count: u128| {
-        let (cancel, mut seen) = (Cancel::new(), 0);
-        let mut control = Control::new().cancel_on(&cancel).on_progress(|progress| {
-            assert!((0.0..=1.0).contains(&progress.fraction()));
-            seen += 1;
-            if seen > reports {
-                cancel.cancel();
-            }
-        });
-        pattern.advance_with(count, &mut control)
+        let (cancel, mut seen) = (Cancel::new(), 0_u32);
+        let control = Control::new()
+            .cancel_on(&cancel)
+            .on_progress(move |progress| {
+                assert!((0.0..=1.0).contains(&progress.fraction()));
+                seen += 1;
+                if seen > reports.into() {
+                    cancel.cancel();
+                }
+            });
+        pattern.with_control(&control).advance(count)
     };
     let compare = || {
         let whole = attempt(start, count)?;

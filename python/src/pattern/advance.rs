@@ -52,7 +52,8 @@ impl Pattern {
     ) -> PyResult<Object<'py>> {
         let (py, own, rect) = (rect.py(), self.0.clone(), values::rect(rect)?);
         let arrival = work::watched(py, progress, move |watch| {
-            own.until_alive_with(&rect, limit.big(), &mut watch.control())
+            own.with_control(&watch.control())
+                .until_alive(&rect, limit.big())
                 .raise()
         })?;
         values::result_type(py, "Arrival")?.call1((arrival.reached, Self(arrival.pattern)))
@@ -66,7 +67,7 @@ impl Pattern {
     /// Rect(x=-100, y=-100, width=3, height=3)
     fn rewind(&self, py: Python<'_>, generations: Int) -> PyResult<Self> {
         self.build(py, |own, control| {
-            own.rewind_with(generations.big(), control)
+            own.with_control(control).rewind(generations.big())
         })
     }
 }

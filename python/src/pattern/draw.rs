@@ -53,9 +53,10 @@ impl Pattern {
     ) -> PyResult<()> {
         let (own, picture) = (self.0.clone(), pictures::picture(options)?);
         work::long(py, move |watch| {
-            let raster = picture.draw_with(&own, &mut watch.control()).raise()?;
+            let raster = picture.draw(&own.with_control(&watch.control())).raise()?;
             raster
-                .save_png_with(&path, &mut watch.control())
+                .with_control(&watch.control())
+                .save_png(&path)
                 .raise_about(Some(&path))
         })?
     }
@@ -74,7 +75,9 @@ impl Pattern {
     ) -> PyResult<Vec<u8>> {
         let (own, animation) = (self.0.clone(), pictures::animation(frames, options)?);
         work::watched(py, progress, move |watch| {
-            animation.to_gif_with(&own, &mut watch.control()).raise()
+            animation
+                .to_gif(&own.with_control(&watch.control()))
+                .raise()
         })
     }
 
@@ -90,7 +93,7 @@ impl Pattern {
     ) -> PyResult<()> {
         let (own, animation) = (self.0.clone(), pictures::animation(frames, options)?);
         work::watched(py, progress, move |watch| {
-            let saved = animation.save_gif_with(&own, &path, &mut watch.control());
+            let saved = animation.save_gif(&own.with_control(&watch.control()), &path);
             saved.raise_about(Some(&path))
         })
     }
@@ -105,8 +108,11 @@ impl Pattern {
     fn png(&self, py: Python<'_>, picture: Picture) -> PyResult<Vec<u8>> {
         let own = self.0.clone();
         work::long(py, move |watch| {
-            let control = &mut watch.control();
-            picture.draw_with(&own, control)?.to_png_with(control)
+            let control = &watch.control();
+            picture
+                .draw(&own.with_control(control))?
+                .with_control(control)
+                .to_png()
         })?
         .raise()
     }

@@ -1,6 +1,6 @@
 //! A pattern with something changed.
 
-use hashlife::Notes;
+use hashlife::pattern::Notes;
 use pyo3::prelude::*;
 
 use super::{Inner, Object, Pattern};

@@ -42,8 +42,7 @@ impl Pattern {
     /// The text of a file in `format`: "rle", "mc", "cells", "lif", "csv" or "mcl".
     #[pyo3(signature = (format="rle"))]
     fn to_text(&self, py: Python<'_>, format: &str) -> PyResult<String> {
-        let bytes = files::write(py, &self.0, format.parse().raise()?)?;
-        Ok(String::from_utf8(bytes)?)
+        files::to_text(py, &self.0, format.parse().raise()?)
     }
 
     /// Saves in `format`, or the one that the extension names, gzipped if the path ends in ".gz".

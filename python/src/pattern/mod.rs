@@ -87,10 +87,10 @@ impl Pattern {
     fn build(
         &self,
         py: Python<'_>,
-        work: impl FnOnce(&Inner, &mut Control<'_>) -> hashlife::Result<Inner> + Send + 'static,
+        work: impl FnOnce(&Inner, &Control) -> hashlife::Result<Inner> + Send + 'static,
     ) -> PyResult<Self> {
         let own = self.0.clone();
-        work::long(py, move |watch| work(&own, &mut watch.control()))?
+        work::long(py, move |watch| work(&own, &watch.control()))?
             .raise()
             .map(Self)
     }

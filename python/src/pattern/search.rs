@@ -15,7 +15,7 @@ impl Pattern {
     fn find(&self, py: Python<'_>, template: &Self, margin: Int) -> PyResult<Self> {
         let (template, margin) = (template.0.clone(), margin.count("margin")?);
         self.build(py, move |own, control| {
-            own.find_with(&template, margin, control)
+            own.with_control(control).find(&template, margin)
         })
     }
 
@@ -30,7 +30,7 @@ impl Pattern {
         let margin = margin.count("margin")?;
         let (old, new) = (template.0.clone(), replacement.0.clone());
         self.build(py, move |own, control| {
-            own.replace_with(&old, &new, margin, control)
+            own.with_control(control).replace(&old, &new, margin)
         })
     }
 
@@ -40,7 +40,9 @@ impl Pattern {
     /// True
     fn convolve(&self, py: Python<'_>, other: &Self) -> PyResult<Self> {
         let other = other.0.clone();
-        self.build(py, move |own, control| own.convolve_with(&other, control))
+        self.build(py, move |own, control| {
+            own.with_control(control).convolve(&other)
+        })
     }
 
     /// A tile in place of each cell: `on` for a live one, and `off` for a dead one that is in the
@@ -63,7 +65,7 @@ impl Pattern {
         let (off, on) = (off.0.clone(), on.0.clone());
         let (pitch, margin) = (pitch.count("pitch")?, margin.count("margin")?);
         self.build(py, move |own, control| {
-            own.metafy_with(&off, &on, pitch, margin, control)
+            own.with_control(control).metafy(&off, &on, pitch, margin)
         })
     }
 

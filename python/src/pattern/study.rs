@@ -32,7 +32,9 @@ impl Pattern {
             analysis::about_cycle(budget, period, stats)?,
         );
         let found = work::watched(py, progress, move |watch| {
-            inquiry.identify_with(&own, &mut watch.control()).raise()
+            inquiry
+                .identify(&own.with_control(&watch.control()))
+                .raise()
         })?;
         analysis::identity(py, found)
     }
@@ -54,7 +56,7 @@ impl Pattern {
     ) -> PyResult<Object<'py>> {
         let (own, inquiry) = (self.0.clone(), analysis::about_objects(budget, parts)?);
         let found = work::watched(py, progress, move |watch| {
-            inquiry.census_with(&own, &mut watch.control()).raise()
+            inquiry.census(&own.with_control(&watch.control())).raise()
         })?;
         analysis::census(py, found)
     }

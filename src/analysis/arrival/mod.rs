@@ -18,7 +18,8 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::integer::Integer;
 use crate::pattern::{Pattern, generation_count};
 use crate::rule::Transition;
-use crate::step::Control;
+use crate::step::Reporter;
+
 use crate::store::{Allowance, Map};
 use crate::tree::Rect;
 use quiet_time::QuietTime;
@@ -70,27 +71,14 @@ impl Pattern {
     ///
     /// Fails if `rect` has no cells, and as [`advance`](Self::advance) does.
     pub fn until_alive(&self, rect: &Rect, limit: impl Integer) -> Result<Arrival> {
-        self.until_alive_with(rect, limit, &mut Control::new())
+        self.until_alive_reporting(rect, limit, &mut self.control().reporter())
     }
 
-    /// Like [`until_alive`](Self::until_alive), with progress reports and a way to cancel.
-    ///
-    /// ```
-    /// use hashlife::{Control, Pattern, Rect};
-    ///
-    /// let blinker: Pattern = "3o!".parse()?;
-    /// assert!(blinker.until_alive_with(&Rect::new(1, 1, 1, 1), 9, &mut Control::new())?.reached);
-    /// # Ok::<(), hashlife::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// Fails as [`until_alive`](Self::until_alive) does, and when it is cancelled.
-    pub fn until_alive_with(
+    fn until_alive_reporting(
         &self,
         rect: &Rect,
         limit: impl Integer,
-        control: &mut Control<'_>,
+        reporter: &mut Reporter<'_>,
     ) -> Result<Arrival> {
         let limit = generation_count(limit.into_big())?;
         if rect.is_empty() {
@@ -98,11 +86,12 @@ impl Pattern {
         }
         let living = self.without_marks()?;
         if living.rule() != self.rule() {
-            let Arrival { reached, pattern } = control.part(0.0..0.5, |control| {
-                living.until_alive_with(rect, &limit, control)
+            let Arrival { reached, pattern } = reporter.part(0.0..0.5, |reporter| {
+                living.until_alive_reporting(rect, &limit, reporter)
             })?;
             let wait = pattern.generation() - self.generation();
-            let pattern = control.part(0.5..1.0, |control| self.advance_with(wait, control))?;
+            let pattern =
+                reporter.part(0.5..1.0, |reporter| self.advance_reporting(wait, reporter))?;
             return Ok(Arrival { reached, pattern });
         }
         let cover = TiledPlane::of(self.rule());
@@ -110,10 +99,10 @@ impl Pattern {
         if rect.is_empty() {
             return Ok(Arrival {
                 reached: false,
-                pattern: self.advance_with(limit, control)?,
+                pattern: self.advance_reporting(limit, reporter)?,
             });
         }
-        control.part(0.0..1.0, |control| {
+        reporter.part(0.0..1.0, |reporter| {
             let mut watch = Watch {
                 rect,
                 cover: cover.as_ref(),
@@ -121,9 +110,9 @@ impl Pattern {
                 transition: self.rule().transition(),
                 misses: Map::default(),
                 memory: self.read(|store, _| store.allowance()),
-                account: WorkAccount::without_limits(control),
+                account: WorkAccount::without_limits(reporter),
             };
-            watch.wait(self.clone(), &limit, NEAR)
+            watch.wait(self.unwatched(), &limit, NEAR)
         })
     }
 }

@@ -10,7 +10,7 @@ use std::ops::Range;
 
 use num_bigint::{BigInt, BigUint};
 
-use super::budget::{Budget, WorkAccount};
+use super::budget::WorkAccount;
 use super::inquiry::Inquiry;
 use super::objects::ash::Ash;
 use super::objects::cycle::MAX_CELLS;
@@ -19,7 +19,7 @@ use super::objects::species::Catalogue;
 use super::timeline::{Timeline, bisect};
 use crate::error::{Error, Result};
 use crate::pattern::Pattern;
-use crate::step::Control;
+
 use parts::{Part, parts};
 use settle::{Ending, Finish, settle};
 
@@ -27,7 +27,7 @@ use settle::{Ending, Finish, settle};
 ///
 /// ```
 /// let census = "3o!".parse::<hashlife::Pattern>()?.census()?;
-/// assert_eq!(census.fate, hashlife::Fate::Settled);
+/// assert_eq!(census.fate, hashlife::analysis::Fate::Settled);
 /// # Ok::<(), hashlife::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -42,12 +42,21 @@ pub enum Fate {
     Unsettled,
 }
 
-impl Fate {
-    /// The fate that prints so. For the bindings; not part of the stable interface.
-    #[doc(hidden)]
-    pub fn named(name: &str) -> Option<Self> {
+/// Reads a fate as it prints.
+///
+/// ```
+/// use hashlife::analysis::Fate;
+///
+/// assert_eq!("growing".parse::<Fate>()?, Fate::Growing);
+/// # Ok::<(), hashlife::Error>(())
+/// ```
+impl std::str::FromStr for Fate {
+    type Err = crate::Error;
+
+    fn from_str(name: &str) -> Result<Self> {
         let all = [Self::Settled, Self::Growing, Self::Unsettled];
-        all.into_iter().find(|fate| fate.to_string() == name)
+        let found = all.into_iter().find(|fate| fate.to_string() == name);
+        found.ok_or_else(|| crate::Error::invalid(format!("{name:?} is no fate")))
     }
 }
 
@@ -127,27 +136,7 @@ impl Pattern {
     /// 2<sup>22</sup> cells, and as [`advance`](Self::advance) does. Running out of budget is not
     /// an error.
     pub fn census(&self) -> Result<Census> {
-        self.census_with(Budget::default(), &mut Control::new())
-    }
-
-    /// Like [`census`](Self::census), with a budget, progress reports and a way to cancel.
-    ///
-    /// The wait for a spaceship to reach its target, when nothing else happens, is not counted.
-    ///
-    /// ```
-    /// use hashlife::{Budget, Control, Fate, Pattern};
-    ///
-    /// let acorn: Pattern = "bo$3bo$2o2b3o!".parse()?;
-    /// let census = acorn.census_with(Budget::generations(1000), &mut Control::new())?;
-    /// assert_eq!((census.fate, census.settled_at), (Fate::Unsettled, None));
-    /// # Ok::<(), hashlife::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// Fails as [`census`](Self::census) does, and when it is cancelled.
-    pub fn census_with(&self, budget: Budget, control: &mut Control<'_>) -> Result<Census> {
-        Inquiry::new().budget(budget).census_with(self, control)
+        Inquiry::new().census(self)
     }
 }
 

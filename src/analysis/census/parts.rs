@@ -21,7 +21,7 @@ const GLIDER: [(i64, i64); 5] = [(0, -1), (1, 0), (-1, 1), (0, 1), (1, 1)];
 /// What a part's numbers and a short apgcode take beside it.
 const HEAP_BYTES: usize = 192;
 
-/// An object of a [`Census`](crate::Census), at the census's generation.
+/// An object of a [`Census`](crate::analysis::Census), at the census's generation.
 ///
 /// ```
 /// let census = hashlife::Inquiry::new().parts(true).census(&"bo$2bo$3o!".parse()?)?;

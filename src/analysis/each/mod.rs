@@ -7,7 +7,6 @@ use crate::engine::Engine;
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::{Batch, Entry};
 use crate::pattern::Pattern;
-use crate::step::Control;
 use crate::sys::in_order;
 use memory::MemoryShares;
 
@@ -28,7 +27,7 @@ pub struct Answer<T> {
     pub line: u64,
     /// The name in the pattern's notes.
     pub name: Option<String>,
-    /// As those of [`Loaded`](crate::Loaded).
+    /// As those of [`Loaded`](crate::format::Loaded).
     pub warnings: Vec<String>,
     /// The answer, or why the pattern could not be read or examined.
     pub result: Result<T>,
@@ -40,7 +39,7 @@ impl Inquiry {
     ///
     /// The threads and the memory limit are those of the loader's engine. The threads share that
     /// memory equally, and a pattern that needs more than its share runs again alone, so the answers
-    /// do not depend on their number. [`Loader::cancel_on`](crate::Loader::cancel_on) stops the work.
+    /// do not depend on their number. The loader's control stops the work.
     ///
     /// ```
     /// let batch = hashlife::Loader::new().read_each("3o!\nbo$2bo$3%!\nxq4_153".as_bytes());
@@ -65,10 +64,10 @@ impl Inquiry {
         self.check()?;
         each(
             batch,
-            &|pattern, is_alone, control| {
+            &|pattern, is_alone| {
                 let mut inquiry = self.clone();
                 inquiry.can_get_more_memory = !is_alone;
-                inquiry.identify_with(pattern, control)
+                inquiry.identify(pattern)
             },
             |identity| {
                 let emits = identity
@@ -102,7 +101,7 @@ impl Inquiry {
     ) -> Result<()> {
         each(
             batch,
-            &|pattern, _, control| self.census_with(pattern, control),
+            &|pattern, _| self.census(pattern),
             |census| {
                 let parts = census.parts.iter().flatten().map(Part::bytes);
                 text_bytes(census.objects.keys()) + parts.sum::<usize>()
@@ -118,7 +117,7 @@ fn text_bytes<'a>(codes: impl Iterator<Item = &'a String>) -> usize {
 }
 
 /// It is told whether the pattern has all the memory that it can get.
-type Question<'a, T> = &'a (dyn Fn(&Pattern, bool, &mut Control<'_>) -> Result<T> + Sync);
+type Question<'a, T> = &'a (dyn Fn(&Pattern, bool) -> Result<T> + Sync);
 
 /// `bytes` is about what a result takes.
 fn each<T: Send>(
@@ -127,6 +126,7 @@ fn each<T: Send>(
     bytes: fn(&T) -> usize,
     mut report: impl FnMut(Answer<T>) -> Result<()> + Send,
 ) -> Result<()> {
+    let reporter = &mut batch.control().reporter();
     let (loader, entries) = batch.open()?;
     let shares = &MemoryShares::of(&loader.engine.clone().unwrap_or_default());
     let attempt = |entry: &Entry, engine: &Engine, is_alone: bool| {
@@ -135,8 +135,7 @@ fn each<T: Send>(
             .load(&loader.clone().engine(engine))
             .and_then(|loaded| {
                 (name, warnings) = (loaded.pattern.notes().name.clone(), loaded.warnings);
-                let control = &mut Control::new().cancel_on(&loader.cancel);
-                ask(&loaded.pattern, is_alone, control)
+                ask(&loaded.pattern.with_control(&loader.control), is_alone)
             });
         let size = name.as_ref().map_or(0, String::len) + result.as_ref().map_or(0, bytes);
         let answer = Answer {
@@ -166,11 +165,13 @@ fn each<T: Send>(
     let mut jobs = (0..)
         .zip(entries)
         .map(|(number, entry)| Ok((number, entry?)));
-    let (closer, in_turn) = (shares.closer(), &mut pass_on);
-    let until_the_end = move |answer| {
-        let _closed_with_this = &closer;
-        in_turn(answer)
-    };
-    in_order(shares.threads, &mut jobs, || work, until_the_end)
-        .unwrap_or_else(|| jobs.try_for_each(|job| pass_on(work(job?))))
+    reporter.part(0.0..1.0, |_| {
+        let (closer, in_turn) = (shares.closer(), &mut pass_on);
+        let until_the_end = move |answer| {
+            let _closed_with_this = &closer;
+            in_turn(answer)
+        };
+        in_order(shares.threads, &mut jobs, || work, until_the_end)
+            .unwrap_or_else(|| jobs.try_for_each(|job| pass_on(work(job?))))
+    })
 }

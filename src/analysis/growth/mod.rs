@@ -41,7 +41,7 @@ const MAX_EXPONENT: f64 = 1.7;
 ///
 /// ```
 /// let growth = hashlife::Pattern::named("gosper-gun")?.identify()?.growth.unwrap();
-/// assert_eq!(growth.kind, hashlife::GrowerKind::Gun);
+/// assert_eq!(growth.kind, hashlife::analysis::GrowerKind::Gun);
 /// # Ok::<(), hashlife::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -7,10 +7,11 @@ use std::path::Path;
 use num_bigint::{BigInt, BigUint};
 use num_traits::One;
 
+use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::integer::Integer;
 use crate::pattern::{Pattern, generation_count};
-use crate::step::Control;
+
 use crate::sys::write_atomically;
 use crate::tree::Rect;
 
@@ -192,6 +193,7 @@ pub struct Samples<I = Series> {
     pattern: Option<Pattern>,
     elapsed: BigUint,
     counts: I,
+    control: Control,
 }
 
 impl Pattern {
@@ -212,7 +214,8 @@ impl Pattern {
     /// [`advance`](Self::advance).
     pub fn growth<I: IntoIterator<Item: Integer>>(&self, generations: I) -> Samples<I::IntoIter> {
         Samples {
-            pattern: Some(self.clone()),
+            pattern: Some(self.unwatched()),
+            control: self.control().clone(),
             elapsed: BigUint::ZERO,
             counts: generations.into_iter(),
         }
@@ -220,33 +223,23 @@ impl Pattern {
 }
 
 impl<I: Iterator<Item: Integer>> Samples<I> {
-    /// Like `next`, with reports on the progress to this one sample and a way to cancel.
+    /// The samples that are left, watched by `control`. Each reports its own progress from 0 to 1.
     ///
     /// ```
-    /// use hashlife::{Control, Pattern};
-    ///
-    /// let mut growth = "3o!".parse::<Pattern>()?.growth([1000]);
-    /// while let Some(sample) = growth.next_with(&mut Control::new()) {
-    ///     assert_eq!(sample?.population, 3_u32.into());
-    /// }
+    /// let cancel = hashlife::Cancel::new();
+    /// let control = hashlife::Control::new().cancel_on(&cancel);
+    /// cancel.cancel();
+    /// let mut samples = "3o!".parse::<hashlife::Pattern>()?.growth([10, 20]);
+    /// assert!(samples.next().unwrap().is_ok());
+    /// assert!(samples.with_control(&control).next().unwrap().is_err());
     /// # Ok::<(), hashlife::Error>(())
     /// ```
-    ///
-    /// # Errors
-    ///
-    /// As for [`Pattern::growth`], and when it is cancelled.
-    pub fn next_with(&mut self, control: &mut Control<'_>) -> Option<Result<Sample>> {
-        let pattern = self.pattern.take()?;
-        let count = self.counts.next()?;
-        Some(self.sample(&pattern, count, control))
+    pub fn with_control(self, control: &Control) -> Self {
+        let control = control.clone();
+        Self { control, ..self }
     }
 
-    fn sample(
-        &mut self,
-        from: &Pattern,
-        count: impl Integer,
-        control: &mut Control<'_>,
-    ) -> Result<Sample> {
+    fn sample(&mut self, from: &Pattern, count: impl Integer) -> Result<Sample> {
         let count = generation_count(count.into_big())?;
         if count < self.elapsed {
             return Err(Error::invalid(format!(
@@ -254,7 +247,9 @@ impl<I: Iterator<Item: Integer>> Samples<I> {
                 self.elapsed
             )));
         }
-        let pattern = from.advance_with(&count - &self.elapsed, control)?;
+        let pattern = from
+            .with_control(&self.control)
+            .advance(&count - &self.elapsed)?;
         self.elapsed = count;
         Ok(Sample::of(self.pattern.insert(pattern)))
     }
@@ -264,7 +259,9 @@ impl<I: Iterator<Item: Integer>> Iterator for Samples<I> {
     type Item = Result<Sample>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.next_with(&mut Control::new())
+        let pattern = self.pattern.take()?;
+        let count = self.counts.next()?;
+        Some(self.sample(&pattern, count))
     }
 }
 

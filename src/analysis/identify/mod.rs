@@ -7,16 +7,15 @@ use std::fmt;
 
 use num_bigint::BigUint;
 
-use super::{Budget, Grower, Inquiry, Stats};
+use super::{Grower, Inquiry, Stats};
 use crate::error::Result;
 use crate::pattern::Pattern;
-use crate::step::Control;
 
 /// What a pattern turns into. It prints as `still-life`, `oscillator` and so on.
 ///
 /// ```
 /// let kind = "2o$2o!".parse::<hashlife::Pattern>()?.identify()?.kind;
-/// assert_eq!(kind, hashlife::Kind::StillLife);
+/// assert_eq!(kind, hashlife::analysis::Kind::StillLife);
 /// assert_eq!(kind.to_string(), "still-life");
 /// # Ok::<(), hashlife::Error>(())
 /// ```
@@ -98,26 +97,6 @@ impl Pattern {
     ///
     /// Fails as [`advance`](Self::advance) does. Running out of budget is not an error.
     pub fn identify(&self) -> Result<Identity> {
-        self.identify_with(Budget::default(), &mut Control::new())
-    }
-
-    /// Like [`identify`](Self::identify), with a budget, progress reports and a way to cancel.
-    ///
-    /// With [`Budget::generations`], a cycle is found exactly if its first period ends within them.
-    ///
-    /// ```
-    /// use hashlife::{Budget, Control, Kind, Pattern};
-    ///
-    /// let diehard: Pattern = "6bo$2o$bo3b3o!".parse()?;
-    /// let identity = diehard.identify_with(Budget::generations(200), &mut Control::new())?;
-    /// assert_eq!((identity.kind, identity.onset), (Kind::Empty, Some(130_u32.into())));
-    /// # Ok::<(), hashlife::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// Fails as [`advance_with`](Self::advance_with) does.
-    pub fn identify_with(&self, budget: Budget, control: &mut Control<'_>) -> Result<Identity> {
-        Inquiry::new().budget(budget).identify_with(self, control)
+        Inquiry::new().identify(self)
     }
 }

@@ -20,7 +20,8 @@ use crate::error::{Error, Result};
 use crate::format::common_name;
 use crate::integer::Integer;
 use crate::pattern::{Pattern, generation_count};
-use crate::step::Control;
+use crate::step::Reporter;
+
 use crate::tree::Rect;
 use untangle::untangle;
 
@@ -53,38 +54,20 @@ impl Pattern {
     /// With more than two states or a longer range, the whole pattern has to be one such object.
     /// Fails as [`advance`](Self::advance) does, too.
     pub fn rewind(&self, generations: impl Integer) -> Result<Self> {
-        self.rewind_with(generations, &mut Control::new())
-    }
-
-    /// Like [`rewind`](Self::rewind), with a way to cancel.
-    ///
-    /// ```
-    /// let blinker: hashlife::Pattern = "3o!".parse()?;
-    /// assert_eq!(blinker.rewind_with(2, &mut hashlife::Control::new())?, blinker);
-    /// # Ok::<(), hashlife::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// Fails as [`rewind`](Self::rewind) does, and when it is cancelled.
-    pub fn rewind_with(
-        &self,
-        generations: impl Integer,
-        control: &mut Control<'_>,
-    ) -> Result<Self> {
+        let reporter = &mut self.control().reporter();
         let count = generation_count(generations.into_big())?;
         let now = &self.without_marks()?;
         if count == BigUint::ZERO {
             return Ok(now.clone());
         }
-        control.part(0.0..1.0, |control| {
+        reporter.part(0.0..1.0, |reporter| {
             let earlier = match TiledPlane::of(now.rule()) {
-                Some(cover) => on_a_grid(now, &cover, &count, control)?,
-                None => on_the_plane(now, &count, control)?,
+                Some(cover) => on_a_grid(now, &cover, &count, reporter)?,
+                None => on_the_plane(now, &count, reporter)?,
             };
             let earlier = earlier.map_err(|cause| refusal(&count, &cause))?;
             let earlier = dated(earlier, now, &-BigInt::from(count.clone()))?;
-            match earlier.advance_with(&count, control)? == *now {
+            match earlier.advance_reporting(&count, reporter)? == *now {
                 true => Ok(earlier.with_notes_of(now)),
                 false => Err(refusal(
                     &count,
@@ -107,16 +90,16 @@ fn dated(cells: Pattern, now: &Pattern, time: &BigInt) -> Result<Pattern> {
     cells.with_generation(generation.max(parity.into()))
 }
 
-fn on_the_plane(now: &Pattern, count: &BigUint, control: &mut Control<'_>) -> Result<Earlier> {
+fn on_the_plane(now: &Pattern, count: &BigUint, reporter: &mut Reporter<'_>) -> Result<Earlier> {
     if check_rule(now.rule()).is_err() || now.population() > MAX_CELLS.into() {
-        return Ok(as_a_whole(now, count, control)?.map_err(|cause| {
+        return Ok(as_a_whole(now, count, reporter)?.map_err(|cause| {
             format!("{cause}, and its rule or its size allows no census of its objects")
         }));
     }
-    let account = &mut WorkAccount::without_limits(control);
+    let account = &mut WorkAccount::without_limits(reporter);
     match account.with_room(now.engine(), |account| by_objects(now, count, account))? {
         // Objects that meet again and again may be one machine.
-        Err(cause) => Ok(as_a_whole(now, count, control)?.map_err(|_| cause)),
+        Err(cause) => Ok(as_a_whole(now, count, reporter)?.map_err(|_| cause)),
         earlier => Ok(earlier),
     }
 }
@@ -126,16 +109,16 @@ fn on_a_grid(
     now: &Pattern,
     cover: &TiledPlane,
     count: &BigUint,
-    control: &mut Control<'_>,
+    reporter: &mut Reporter<'_>,
 ) -> Result<Earlier> {
-    let whole = as_a_whole(now, count, control)?;
+    let whole = as_a_whole(now, count, reporter)?;
     if whole.is_ok() {
         return Ok(whole);
     }
-    let Some(unfolded) = cover.unfold(now, &mut WorkAccount::without_limits(control))? else {
+    let Some(unfolded) = cover.unfold(now, &mut WorkAccount::without_limits(reporter))? else {
         return Ok(whole);
     };
-    let earlier = match on_the_plane(&unfolded, count, control)? {
+    let earlier = match on_the_plane(&unfolded, count, reporter)? {
         Ok(earlier) => cover.fold(&earlier)?,
         cause => return Ok(cause),
     };
@@ -149,9 +132,9 @@ fn on_a_grid(
 }
 
 /// If the whole pattern is in a cycle.
-fn as_a_whole(now: &Pattern, count: &BigUint, control: &mut Control<'_>) -> Result<Earlier> {
-    control.part(0.0..0.5, |control| {
-        let account = WorkAccount::new(Budget::default(), &Fingerprint::of(now)?, control);
+fn as_a_whole(now: &Pattern, count: &BigUint, reporter: &mut Reporter<'_>) -> Result<Earlier> {
+    reporter.part(0.0..0.5, |reporter| {
+        let account = WorkAccount::new(Budget::default(), &Fingerprint::of(now)?, reporter);
         let mut search = Search::new(now, account).unless_it_swells();
         let Some((onset, Repeat { period, shift })) = search.cycle()? else {
             return Ok(Err(format!(

@@ -8,13 +8,14 @@ use std::path::{Path, PathBuf};
 use super::lines::Lines;
 use super::source::Decoded;
 use super::split::{Entry, Splitter};
+use crate::control::Control;
 use crate::format::Loader;
 use crate::{Error, Result};
 
 /// Patterns that follow each other in a file or a stream, for
 /// [`Inquiry::identify_each`](crate::Inquiry::identify_each) and `census_each`.
 ///
-/// An RLE ends at its `!`. An apgcode, a [name](crate::names), a `soup:` or a list in brackets takes
+/// An RLE ends at its `!`. An apgcode, a [name](crate::format::names), a `soup:` or a list in brackets takes
 /// one line. A picture or a column of coordinates ends at an empty line, unless it has `!` comments
 /// above it. Anything ends at the next header. Comments belong to the pattern below them.
 ///
@@ -79,6 +80,10 @@ impl Loader {
 }
 
 impl<'a> Batch<'a> {
+    pub(crate) fn control(&self) -> &Control {
+        &self.loader.control
+    }
+
     /// The texts of its patterns, and the loader for them.
     pub(crate) fn open(self) -> Result<(Loader, impl Iterator<Item = Result<Entry>> + use<'a>)> {
         let loader = self.loader.for_batch(self.path.as_deref())?;
@@ -94,7 +99,10 @@ impl<'a> Batch<'a> {
             .machine
             .read()
             .allowance();
-        let mut splitter = Splitter::new(Lines::new(input, memory), loader.cancel.clone());
+        let mut splitter = Splitter::new(
+            Lines::new(input, memory),
+            loader.control.cancel.clone().unwrap_or_default(),
+        );
         let entries = std::iter::from_fn(move || splitter.next().map_err(&blame).transpose());
         Ok((loader, entries))
     }

@@ -8,9 +8,10 @@ use super::states::States;
 use super::text::{
     after, decode, decoded_length, directive, integer, leading_blank, pair, quote, trim,
 };
+use crate::pattern::Notes;
 use crate::rule::{Marking, Search};
 use crate::tree::Int;
-use crate::{Error, Notes, Result, Rule};
+use crate::{Error, Result, Rule};
 
 /// Notes beyond this much memory are dropped with a warning.
 pub(super) const MAX_NOTE_BYTES: usize = 4 << 20;

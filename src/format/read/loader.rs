@@ -8,14 +8,24 @@ use super::facts::Reading;
 use super::lines::Lines;
 use super::read;
 use super::source::Source;
+use crate::control::Control;
 use crate::format::section;
 use crate::format::soup::{self, SoupSymmetry};
 use crate::rule::{DEFAULT_ROOM, RuleFile, Search};
 use crate::sys::folder;
-use crate::{Cancel, Engine, Error, Pattern, Result, Rule};
+use crate::{Engine, Error, Pattern, Result, Rule};
 
-/// The full way to read a pattern: from any source, into a chosen engine, under another rule, and
-/// with the warnings that [`Pattern::load`] drops.
+/// The full way to make a pattern: in a chosen engine, under another rule or a [`Control`], and with
+/// the warnings that the short forms drop.
+///
+/// | Short form | Here | From |
+/// |---|---|---|
+/// | [`Pattern::load`] | [`load`](Self::load) | A file |
+/// | [`str::parse`] | [`parse`](Self::parse), [`read`](Self::read) | Text or bytes, a stream |
+/// | [`Pattern::named`] | [`named`](Self::named) | The name of a well-known pattern |
+/// | [`Pattern::soup`] | [`soup`](Self::soup) | A seed |
+/// | [`Pattern::from_cells`] | [`from_cells`](Self::from_cells) | Coordinates |
+/// | [`Pattern::from_dense`], [`Pattern::from_states`] | [`from_states`](Self::from_states) | A byte for each cell |
 ///
 /// The format is told from the content: RLE, macrocell, `.cells`, dblife and other pictures,
 /// Life 1.05 and 1.06, MCell, an apgcode, a grid of 0 and 1, or a list of coordinates, gzipped or
@@ -35,7 +45,8 @@ pub struct Loader {
     search: Search,
     without_grid: bool,
     pub(crate) symmetry: SoupSymmetry,
-    pub(crate) cancel: Cancel,
+    is_saved_by_0_1: bool,
+    pub(crate) control: Control,
 }
 
 /// The rule that takes the place of a file's.
@@ -161,17 +172,33 @@ impl Loader {
         self.search(None).parse(text)
     }
 
-    /// Has a table stand in if its name is found nowhere. For the command, which resumes a run with
-    /// the table of its checkpoint, and for the bindings; not part of the stable interface.
-    #[doc(hidden)]
+    /// Lets `rule` stand in if its name is found nowhere. So a pattern's own table needs no file when
+    /// only its grid is to change.
+    ///
+    /// ```
+    /// let table = "n_states:3\nneighborhood:oneDimensional\nsymmetries:none\n1,0,0,2";
+    /// let rule = hashlife::Loader::new().rule_file("Ripen.table", table.as_bytes())?.find_rule("Ripen")?;
+    /// assert!(hashlife::Loader::new().spare_rule(rule).find_rule("Ripen:T8,8")?.grid().is_some());
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
     pub fn spare_rule(mut self, rule: Rule) -> Self {
         self.search.spare = Some(rule);
         self
     }
 
-    /// Adds a rule's file by its name and content, where there are no folders. For the bindings; not
-    /// part of the stable interface.
-    #[doc(hidden)]
+    /// Adds a `.rule`, `.table` or `.tree` file by its name and content, for a program that has
+    /// no folder of them.
+    ///
+    /// ```
+    /// let table = "n_states:3\nneighborhood:oneDimensional\nsymmetries:none\n1,0,0,2";
+    /// let loader = hashlife::Loader::new().rule_file("Ripen.table", table.as_bytes())?;
+    /// assert_eq!(loader.find_rule("Ripen")?.states(), 3);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails if the content cannot be read as such a file. Its table is checked when it is used.
     pub fn rule_file(mut self, name: &str, content: &[u8]) -> Result<Self> {
         let file = RuleFile::from_stream(name.as_ref(), content, self.search(None).room)?;
         self.search.given.push(file);
@@ -199,27 +226,52 @@ impl Loader {
         rule.transpose()
     }
 
-    /// The rule of a pattern that comes from no file.
-    pub(crate) fn own_rule(&self) -> Result<Rule> {
+    /// Makes a pattern that comes from no file, given its engine and its rule.
+    pub(crate) fn make(
+        &self,
+        make: impl FnOnce(&Engine, Rule) -> Result<Pattern>,
+    ) -> Result<Loaded> {
         let rule = self.forced_rule(&self.search(None))?.unwrap_or_default();
-        Ok(if self.without_grid {
+        let rule = if self.without_grid {
             rule.unbounded()
         } else {
             rule
+        };
+        let engine = self.engine.clone().unwrap_or_default();
+        Ok(Loaded {
+            pattern: (self.control.reporter()).part(0.0..1.0, |_| make(&engine, rule))?,
+            warnings: Vec::new(),
+            another_pattern: None,
         })
     }
 
-    /// Makes reading fail with [`Cancelled`](crate::ErrorKind::Cancelled) soon after `cancel` is
-    /// thrown.
+    /// The same loader, watched by `control`. That covers reading, and the questions about a
+    /// [`Batch`](crate::format::Batch). Only the start and the end are reported.
     ///
     /// ```
     /// let cancel = hashlife::Cancel::new();
-    /// let loader = hashlife::Loader::new().cancel_on(&cancel);
+    /// let control = hashlife::Control::new().cancel_on(&cancel);
     /// cancel.cancel();
-    /// assert_eq!(loader.parse("3o!").unwrap_err().kind(), hashlife::ErrorKind::Cancelled);
+    /// let error = hashlife::Loader::new().with_control(&control).parse("3o!").unwrap_err();
+    /// assert_eq!(error.kind(), hashlife::ErrorKind::Cancelled);
+    /// # Ok::<(), hashlife::Error>(())
     /// ```
-    pub fn cancel_on(mut self, cancel: &Cancel) -> Self {
-        self.cancel = cancel.clone();
+    pub fn with_control(self, control: &Control) -> Self {
+        let control = control.clone();
+        Self { control, ..self }
+    }
+
+    /// Reads files as release 0.1 meant them. That matters under the few rules that it ran
+    /// differently from Golly, and a warning tells of those. Checkpoints need no such call, since
+    /// they name their version.
+    ///
+    /// ```
+    /// let loaded = hashlife::Loader::new().saved_by_0_1().load("tests/fixtures/0.1/torus.mc")?;
+    /// assert!(loaded.warnings.is_empty());
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn saved_by_0_1(mut self) -> Self {
+        self.is_saved_by_0_1 = true;
         self
     }
 
@@ -289,6 +341,7 @@ impl Loader {
     /// This loader for the many patterns of one file or stream, with its rule sought only once.
     pub(super) fn for_batch(mut self, path: Option<&Path>) -> Result<Self> {
         self.search = self.search(path.map(|path| folder(path).into()));
+        self.control = self.control.silent();
         self.rule = self.forced_rule(&self.search)?.map(Choice::Rule);
         Ok(self)
     }
@@ -299,7 +352,18 @@ impl Loader {
         open: impl FnOnce(&Engine) -> Result<Source<'a>>,
     ) -> Result<(Loaded, Vec<String>)> {
         let engine = self.engine.clone().unwrap_or_default();
-        let source = &Source::Watched(&open(&engine)?, &self.cancel);
+        self.control.reporter().part(0.0..1.0, |reporter| {
+            let cancel = reporter.cancel().cloned().unwrap_or_default();
+            self.read_source(&Source::Watched(&open(&engine)?, &cancel), beside, &engine)
+        })
+    }
+
+    fn read_source(
+        &self,
+        source: &Source<'_>,
+        beside: Option<PathBuf>,
+        engine: &Engine,
+    ) -> Result<(Loaded, Vec<String>)> {
         let mut search = self.search(beside);
         if matches!(&self.rule, Some(Choice::Named(name)) if !Rule::is_built_in(name)) {
             let memory = engine.machine.read().allowance();
@@ -319,7 +383,7 @@ impl Loader {
             warnings: found.warnings,
             another_pattern: found.another_pattern,
         };
-        if crate::checkpoint::is_earlier(&found.run_lines) {
+        if self.is_saved_by_0_1 || crate::checkpoint::is_earlier(&found.run_lines) {
             let (pattern, warning) = loaded.pattern.migrated(found.written_rule.as_deref())?;
             loaded.pattern = pattern;
             loaded.warnings.extend(warning);
@@ -360,37 +424,5 @@ impl FromStr for Pattern {
 
     fn from_str(text: &str) -> Result<Self> {
         Ok(Loader::new().parse(text)?.pattern)
-    }
-}
-
-impl Engine {
-    /// Reads a file into this engine.
-    ///
-    /// # Errors
-    ///
-    /// As [`Pattern::load`].
-    ///
-    /// ```
-    /// let gun = hashlife::Engine::new().load("patterns/gosper.rle")?;
-    /// assert_eq!(gun.population(), 36_u8.into());
-    /// # Ok::<(), hashlife::Error>(())
-    /// ```
-    pub fn load(&self, path: impl AsRef<Path>) -> Result<Pattern> {
-        Ok(Loader::new().engine(self).load(path)?.pattern)
-    }
-
-    /// Reads text into this engine.
-    ///
-    /// # Errors
-    ///
-    /// As [`Loader::parse`].
-    ///
-    /// ```
-    /// let glider = hashlife::Engine::new().parse("bo$2bo$3o!")?;
-    /// assert_eq!(glider.population(), 5_u8.into());
-    /// # Ok::<(), hashlife::Error>(())
-    /// ```
-    pub fn parse(&self, text: &str) -> Result<Pattern> {
-        Ok(Loader::new().engine(self).parse(text)?.pattern)
     }
 }

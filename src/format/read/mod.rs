@@ -16,9 +16,10 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
 use super::{apgcode, life, macrocell, mcell, picture, rle, section, sheet};
+use crate::pattern::Notes;
 use crate::store::Store;
 use crate::tree::Tree;
-use crate::{Error, ErrorKind, Grid, Notes, Result, Rule};
+use crate::{Error, ErrorKind, Grid, Result, Rule};
 use facts::{Facts, Placement, Reading};
 use lines::Lines;
 use pen::Pen;

@@ -12,7 +12,7 @@ use super::recognise::{Syntax, holds_a_pattern, is_life_signature, is_rle, signa
 use super::source::Source;
 use super::text::{decode, directive, leading_blank, quote, trim};
 use super::typed::is_list;
-use crate::format::well_known::{find, hint};
+use crate::format::well_known::hint;
 use crate::format::{Loaded, Loader, apgcode, picture, rle, section, sheet, soup};
 use crate::{Cancel, Error, Result, Rule};
 
@@ -50,7 +50,8 @@ impl Class {
             _ if picture::is_row(text) && text != b"#" => Self::Row,
             ([b'#' | b'!', ..], _) => Self::Comment,
             _ if soup::typed(text).is_some()
-                || str::from_utf8(text).is_ok_and(|text| find(text).is_some()) =>
+                || str::from_utf8(text)
+                    .is_ok_and(|text| crate::format::NamedPattern::find(text).is_some()) =>
             {
                 Self::Word
             }

@@ -9,7 +9,7 @@ use crate::format::{apgcode, soup};
 /// looks at no file, so let one that exists come first.
 ///
 /// ```
-/// use hashlife::is_typed_pattern;
+/// use hashlife::format::is_typed_pattern;
 ///
 /// assert!(is_typed_pattern("bo$2bo$3o!") && is_typed_pattern("xp2_7/b36s23"));
 /// assert!(!is_typed_pattern("bob") && !is_typed_pattern("xq4_153.rle"));

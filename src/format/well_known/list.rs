@@ -3,7 +3,7 @@
 /// A well-known pattern of Life, which [`Pattern::named`](crate::Pattern::named) makes.
 ///
 /// ```
-/// let glider = hashlife::names().iter().find(|known| known.name == "glider").unwrap();
+/// let glider = hashlife::format::names().iter().find(|known| known.name == "glider").unwrap();
 /// assert_eq!((glider.credit, glider.apgcode), ("Richard Guy, 1970", Some("xq4_153")));
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -170,7 +170,7 @@ const NAMES: &[NamedPattern] = &[
 /// still lifes, in that order.
 ///
 /// ```
-/// for known in hashlife::names() {
+/// for known in hashlife::format::names() {
 ///     assert!(!hashlife::Pattern::named(known.name)?.is_empty());
 /// }
 /// # Ok::<(), hashlife::Error>(())

@@ -4,7 +4,8 @@ pub(super) mod list;
 
 use super::read::text::quote;
 use super::{Loaded, Loader};
-use crate::{Error, Notes, Pattern, Result};
+use crate::pattern::Notes;
+use crate::{Error, Pattern, Result};
 use list::{NOBODY, NamedPattern, names};
 
 /// No name is nearly so long.
@@ -19,29 +20,50 @@ fn letters(name: &str) -> impl Iterator<Item = char> {
     letters.map(|letter| letter.to_ascii_lowercase())
 }
 
-pub(super) fn find(name: &str) -> Option<&'static NamedPattern> {
-    let is_it = |known: &str| letters(name.trim()).eq(letters(known));
-    names()
-        .iter()
-        .find(|known| is_it(known.name) || is_it(known.title))
+impl NamedPattern {
+    /// The well-known pattern with this name or title. Letter case, blanks and hyphens make no
+    /// difference.
+    ///
+    /// ```
+    /// use hashlife::format::NamedPattern;
+    ///
+    /// assert_eq!(NamedPattern::find("Gosper Gun").unwrap().name, "gosper-gun");
+    /// ```
+    pub fn find(name: &str) -> Option<&'static Self> {
+        let is_it = |known: &str| letters(name.trim()).eq(letters(known));
+        names()
+            .iter()
+            .find(|known| is_it(known.name) || is_it(known.title))
+    }
+
+    /// The well-known pattern that someone who has typed `text` may mean, if any is near enough.
+    ///
+    /// ```
+    /// use hashlife::format::NamedPattern;
+    ///
+    /// assert_eq!(NamedPattern::nearest("glidr").unwrap().name, "glider");
+    /// ```
+    pub fn nearest(text: &str) -> Option<&'static Self> {
+        let typed = String::from_iter(letters(text).take(MAX_NAME_BYTES));
+        let likeness = |known: &str| {
+            let known = String::from_iter(letters(known));
+            let is_part = typed.len() >= 4
+                && (known.contains(&typed) || typed.split('.').next() == Some(&known));
+            let likeness = strsim::normalized_damerau_levenshtein(&typed, &known);
+            likeness.max(if is_part { LEAST_LIKENESS } else { 0.0 })
+        };
+        let scores = names()
+            .iter()
+            .rev()
+            .map(|known| (likeness(known.name).max(likeness(known.title)), known));
+        let (best, known) = scores.max_by(|a, b| a.0.total_cmp(&b.0))?;
+        (best >= LEAST_LIKENESS).then_some(known)
+    }
 }
 
 /// The question to ask of someone who has typed nearly a name.
 pub(super) fn hint(text: &str) -> Option<String> {
-    let typed = String::from_iter(letters(text).take(MAX_NAME_BYTES));
-    let likeness = |known: &str| {
-        let known = String::from_iter(letters(known));
-        let is_part =
-            typed.len() >= 4 && (known.contains(&typed) || typed.split('.').next() == Some(&known));
-        let likeness = strsim::normalized_damerau_levenshtein(&typed, &known);
-        likeness.max(if is_part { LEAST_LIKENESS } else { 0.0 })
-    };
-    let scores = names()
-        .iter()
-        .rev()
-        .map(|known| (likeness(known.name).max(likeness(known.title)), known));
-    let (best, known) = scores.max_by(|a, b| a.0.total_cmp(&b.0))?;
-    (best >= LEAST_LIKENESS).then(|| format!("did you mean `{}`?", known.name))
+    NamedPattern::nearest(text).map(|known| format!("did you mean `{}`?", known.name))
 }
 
 impl Pattern {
@@ -78,7 +100,7 @@ impl Loader {
     ///
     /// As [`Pattern::named`], and if the loader's rule is wrong.
     pub fn named(&self, name: &str) -> Result<Loaded> {
-        let known = find(name).ok_or_else(|| {
+        let known = NamedPattern::find(name).ok_or_else(|| {
             let hint = hint(name).map_or(String::new(), |hint| format!("; {hint}"));
             Error::invalid(format!(
                 "no well-known pattern is named {}{hint}",
@@ -92,12 +114,5 @@ impl Loader {
             ..Notes::default()
         });
         Ok(loaded)
-    }
-
-    /// For the command: a name or, if `text` is none, what to suggest. Not part of the stable
-    /// interface.
-    #[doc(hidden)]
-    pub fn check_name(text: &str) -> Result<(), Option<String>> {
-        find(text).map(drop).ok_or_else(|| hint(text))
     }
 }

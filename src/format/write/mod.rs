@@ -13,7 +13,7 @@ use super::read::pen::MAX_CELLS;
 use super::{Format, is_gzip, life, macrocell, mcell, picture, rle, sheet};
 use crate::store::Store;
 use crate::sys::write_atomically;
-use crate::{Cancel, Control, Error, Pattern, Result};
+use crate::{Cancel, Error, ErrorKind, Pattern, Result};
 use output::Output;
 
 /// On macrocell text, the higher levels take much longer and save little.
@@ -32,6 +32,20 @@ impl Write for Watched<'_> {
 
     fn flush(&mut self) -> io::Result<()> {
         self.0.flush()
+    }
+}
+
+/// Bytes that fail to grow, where a `Vec` would end the process.
+struct Text(Vec<u8>);
+
+impl Write for Text {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.try_reserve(bytes.len())?;
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }
 
@@ -75,36 +89,14 @@ impl Pattern {
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn save_as(&self, path: impl AsRef<Path>, format: Format) -> Result<()> {
-        self.save_as_with(path, format, &mut Control::new())
+        self.writing(|cancel| self.save_until(path.as_ref(), format, cancel))
     }
 
-    /// Like [`save_as`](Self::save_as), with a way to cancel. It reports only its start and end.
-    ///
-    /// # Errors
-    ///
-    /// As [`save_as`](Self::save_as), and when it is cancelled, which also leaves the old file.
-    ///
-    /// ```
-    /// # use hashlife::{Cancel, Control, Format, Pattern};
-    /// # let folder = tempfile::tempdir()?;
-    /// # let path = folder.path().join("blinker.rle");
-    /// let cancel = Cancel::new();
-    /// let mut control = Control::new().cancel_on(&cancel);
-    /// cancel.cancel();
-    /// assert!("3o!".parse::<Pattern>()?.save_as_with(&path, Format::Rle, &mut control).is_err());
-    /// assert!(!path.exists());
-    /// # Ok::<(), hashlife::Error>(())
-    /// ```
-    pub fn save_as_with(
-        &self,
-        path: impl AsRef<Path>,
-        format: Format,
-        control: &mut Control<'_>,
-    ) -> Result<()> {
-        control.part(0.0..1.0, |control| {
-            let cancel = control.cancel().cloned().unwrap_or_default();
-            (self.save_until(path.as_ref(), format, &cancel))
-                .or_else(|error| control.report(0.0).and(Err(error)))
+    /// Runs `work` under the pattern's control.
+    fn writing(&self, work: impl FnOnce(&Cancel) -> Result<()>) -> Result<()> {
+        self.control().reporter().part(0.0..1.0, |reporter| {
+            let cancel = reporter.cancel().cloned().unwrap_or_default();
+            work(&cancel).or_else(|error| cancel.check().and(Err(error)))
         })
     }
 
@@ -149,9 +141,37 @@ impl Pattern {
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn write(&self, mut sink: impl Write, format: Format) -> Result<()> {
-        self.engine().machine.write(Store::leave_room)?;
-        self.write_unflushed(&mut sink, format)?;
-        Ok(sink.flush()?)
+        self.writing(|cancel| {
+            self.engine().machine.write(Store::leave_room)?;
+            self.write_unflushed(&mut Watched(&mut sink, cancel), format)?;
+            Ok(sink.flush()?)
+        })
+    }
+
+    /// The pattern as text in this format.
+    ///
+    /// ```
+    /// use hashlife::{Format, Pattern};
+    ///
+    /// let text = "OOO".parse::<Pattern>()?.to_text(Format::Rle)?;
+    /// assert_eq!(text, "x = 3, y = 1, rule = B3/S23\n3o!\n");
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As [`write`](Self::write), and [`OutOfMemory`](crate::ErrorKind::OutOfMemory) if the text
+    /// does not fit in the machine's memory.
+    pub fn to_text(&self, format: Format) -> Result<String> {
+        let mut text = Text(Vec::new());
+        self.write(&mut text, format)
+            .map_err(|error| match error.kind() {
+                ErrorKind::Io => {
+                    Error::out_of_memory("the text is too long; macrocell is the shortest format")
+                }
+                _ => error,
+            })?;
+        String::from_utf8(text.0).map_err(|error| Error::invalid(error.to_string()))
     }
 
     fn write_unflushed(&self, sink: &mut dyn Write, format: Format) -> Result<()> {

@@ -7,8 +7,9 @@ use num_traits::Zero;
 
 use crate::format::read::facts::LABELS;
 use crate::format::read::text::{after, leading_blank};
+use crate::pattern::Notes;
 use crate::tree::Int;
-use crate::{Notes, Pattern, Result};
+use crate::{Pattern, Result};
 
 const BLOCK_BYTES: usize = 128 << 10;
 /// Golly cuts longer lines, and takes the rest of a comment for cells.

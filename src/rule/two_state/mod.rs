@@ -36,6 +36,14 @@ impl Base {
         Self { table, notation }
     }
 
+    /// The table in the shortest B/S notation that reads back as the same, and otherwise as a MAP.
+    pub fn plainest(table: TruthTable) -> Self {
+        let spelt = Neighbourhood::ALL.map(|cells| Self::new(table, Notation::Counts(cells)));
+        let is_exact = |base: &Self| counts::parse(&base.to_string().to_lowercase()) == Ok(*base);
+        let exact = (spelt.into_iter().filter(is_exact)).min_by_key(|base| base.to_string().len());
+        exact.unwrap_or(Self::new(table, Notation::Map(Neighbourhood::Moore)))
+    }
+
     pub fn neighbourhood(&self) -> Neighbourhood {
         match self.notation {
             Notation::Counts(neighbourhood) | Notation::Map(neighbourhood) => neighbourhood,

@@ -15,7 +15,7 @@ use crate::error::{Error, Result};
 ///
 /// let engine = Engine::builder().layers("on".parse()?).build();
 /// assert_eq!(engine.layers(), Layers::On);
-/// assert_eq!(engine.parse("b2o$2o$bo!")?.advance(1103)?.population(), 116_u32.into());
+/// assert_eq!(hashlife::Pattern::named("r-pentomino")?.with_engine(&engine)?.advance(1103)?.population(), 116_u32.into());
 /// # Ok::<(), hashlife::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

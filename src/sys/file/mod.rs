@@ -21,8 +21,8 @@ pub(crate) use lock::Lock;
 /// a read-only file or the [`Checkpoint`](crate::Checkpoint) of a run that is under way.
 ///
 /// ```
-/// assert!(hashlife::check_writable(std::env::temp_dir().join("out.rle")).is_ok());
-/// assert!(hashlife::check_writable("no/such/folder/out.rle").is_err());
+/// assert!(hashlife::format::check_writable(std::env::temp_dir().join("out.rle")).is_ok());
+/// assert!(hashlife::format::check_writable("no/such/folder/out.rle").is_err());
 /// ```
 pub fn check_writable(path: impl AsRef<Path>) -> Result<()> {
     let path = path.as_ref();
@@ -35,10 +35,17 @@ pub fn check_writable(path: impl AsRef<Path>) -> Result<()> {
         .map_err(|error| cannot_write(error, path))
 }
 
-/// The one name of the file that saving at `path` would make or replace, if there is such a file.
-/// For the command; not part of the stable interface.
-pub fn destination(path: &Path) -> Option<PathBuf> {
-    match Target::find(path).ok()? {
+/// The one name of the file that saving at `path` would make or replace, with links followed. Two
+/// outputs would overwrite each other exactly if they have the same destination. It is `None` for a
+/// pipe or a device, and where the folder is missing.
+///
+/// ```
+/// use hashlife::format::destination;
+///
+/// assert_eq!(destination("out.rle"), destination("patterns/../out.rle"));
+/// ```
+pub fn destination(path: impl AsRef<Path>) -> Option<PathBuf> {
+    match Target::find(path.as_ref()).ok()? {
         Target::Stream => None,
         Target::File { path, .. } => {
             Some(folder(&path).canonicalize().ok()?.join(path.file_name()?))

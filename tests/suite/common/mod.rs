@@ -6,8 +6,9 @@ mod samples;
 pub mod sets;
 
 use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Receiver, channel};
 
-use hashlife::{Engine, Format, Pattern};
+use hashlife::{Cancel, Control, Engine, Format, Pattern};
 
 pub use naive::*;
 pub use samples::*;
@@ -17,9 +18,7 @@ pub fn parse(text: &str) -> Pattern {
 }
 
 pub fn text(pattern: &Pattern, format: Format) -> String {
-    let mut bytes = Vec::new();
-    pattern.write(&mut bytes, format).unwrap();
-    String::from_utf8(bytes).unwrap()
+    pattern.to_text(format).unwrap()
 }
 
 pub fn engine(memory_limit: usize, threads: usize) -> Engine {
@@ -27,6 +26,20 @@ pub fn engine(memory_limit: usize, threads: usize) -> Engine {
         .memory_limit(memory_limit)
         .threads(threads)
         .build()
+}
+
+/// A control that cancels once `stops` says so of the fraction done, and the fractions so far.
+pub fn watching(mut stops: impl FnMut(f64) -> bool + Send + 'static) -> (Control, Receiver<f64>) {
+    let (cancel, (sender, fractions)) = (Cancel::new(), channel());
+    let control = Control::new()
+        .cancel_on(&cancel)
+        .on_progress(move |progress| {
+            let _ = sender.send(progress.fraction());
+            if stops(progress.fraction()) {
+                cancel.cancel();
+            }
+        });
+    (control, fractions)
 }
 
 /// A path from the root of the repository.

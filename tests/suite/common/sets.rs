@@ -5,6 +5,8 @@ use std::collections::BTreeSet;
 use fastrand::Rng;
 use hashlife::{BigInt, Engine, Pattern, Rect, Symmetry};
 
+use super::InEngine;
+
 pub type BigCells = BTreeSet<(BigInt, BigInt)>;
 
 pub fn two_to(power: u32) -> BigInt {

@@ -9,7 +9,8 @@ mod write;
 use std::io::Write;
 
 use flate2::{Compression, write::GzEncoder};
-use hashlife::{ErrorKind, Loaded, Loader};
+use hashlife::format::Loaded;
+use hashlife::{ErrorKind, Loader};
 
 use crate::common::{Cells, cells_of};
 

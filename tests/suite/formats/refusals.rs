@@ -3,7 +3,7 @@
 use hashlife::{BigUint, Engine, ErrorKind, Loader, Pattern};
 
 use super::{CLEAN, assert_refused, cells, gzip, load};
-use crate::common::{Cells, cells_of, glider_at};
+use crate::common::{Cells, InEngine, cells_of, glider_at};
 
 #[test]
 fn lines_that_may_be_rows_are_not_joined() {

@@ -4,9 +4,11 @@ use std::fs;
 use std::io::{self, Write};
 
 use fastrand::Rng;
-use hashlife::{Engine, ErrorKind, Format, Notes, Pattern, check_writable};
+use hashlife::format::check_writable;
+use hashlife::pattern::Notes;
+use hashlife::{Engine, ErrorKind, Format, Pattern};
 
-use crate::common::{BLOCK, Cells, NaiveRule, cells_of, glider, random_cells, text};
+use crate::common::{BLOCK, Cells, InEngine, NaiveRule, cells_of, glider, random_cells, text};
 
 const FORMATS: [Format; 5] = [
     Format::Rle,

@@ -1,7 +1,8 @@
 //! One period tested, and the figures of a cycle.
 
 use fastrand::Rng;
-use hashlife::{BigUint, Budget, Engine, ErrorKind, Inquiry, Kind, Pattern, Stats};
+use hashlife::analysis::{Kind, Stats};
+use hashlife::{BigUint, Budget, Engine, ErrorKind, Inquiry, Pattern};
 
 use super::named;
 use crate::common::{

@@ -4,10 +4,11 @@ use std::io::{self, Read, Write};
 use std::sync::mpsc;
 
 use fastrand::Rng;
-use hashlife::{Answer, Budget, Engine, ErrorKind, Format, Identity, Inquiry, Loader, Pattern};
+use hashlife::analysis::{Answer, Identity};
+use hashlife::{Budget, Engine, ErrorKind, Format, Inquiry, Loader, Pattern};
 
 use super::named;
-use crate::common::{engine, random_cells, text};
+use crate::common::{InEngine, engine, random_cells, text};
 
 fn answers(loader: &Loader, text: impl AsRef<[u8]>) -> Vec<Answer<Identity>> {
     let mut answers = Vec::new();
@@ -41,7 +42,7 @@ fn files_joined_in_any_order_give_the_answers_of_each() {
     for number in 0..300 {
         let side = rng.choice([3, 5, 40]).unwrap();
         let cells = random_cells(&mut rng, -2, 7, side, side, 0.6);
-        let mut notes = hashlife::Notes::default();
+        let mut notes = hashlife::pattern::Notes::default();
         notes.name = Some(format!("result {number}"));
         let pattern = Pattern::from_cells(cells)
             .unwrap()

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
-use hashlife::{Budget, Grower, GrowerKind, Inquiry, Pattern, Symmetry};
+use hashlife::analysis::{Grower, GrowerKind};
+use hashlife::{Budget, Inquiry, Pattern, Symmetry};
 
 use super::named;
 use crate::common::golly::collection;

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use hashlife::{Budget, ErrorKind, Inquiry, Kind, NamedPattern, Pattern, common_name, names};
+use hashlife::analysis::Kind;
+use hashlife::format::{NamedPattern, names};
+use hashlife::{Budget, ErrorKind, Inquiry, Pattern, common_name};
 use num_integer::gcd;
 
 use super::named;

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
-use hashlife::{BigInt, Inquiry, Part, Pattern, Symmetry};
+use hashlife::analysis::Part;
+use hashlife::{BigInt, Inquiry, Pattern, Symmetry};
 
 use super::named;
 use crate::common::{Cells, NaiveRule, cells_of, gun, moved, parse, random_cells};

@@ -5,8 +5,8 @@ use hashlife::{BigInt, Engine, ErrorKind, Pattern, Symmetry};
 
 use super::{named, turned};
 use crate::common::{
-    Cells, Joining, NaiveGrid, NaiveRule, cells_of, glider, gun, moved, parse, pattern_of,
-    random_cells,
+    Cells, InEngine, Joining, NaiveGrid, NaiveRule, cells_of, glider, gun, moved, parse,
+    pattern_of, random_cells,
 };
 
 fn refusal(pattern: &Pattern, generations: u64) -> String {

@@ -4,9 +4,9 @@ use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
-use hashlife::{Budget, Cancel, Control, ErrorKind, SoupSearch};
+use hashlife::{Budget, Control, ErrorKind, SoupSearch};
 
-use crate::common::in_repository;
+use crate::common::{in_repository, watching};
 
 /// The search of the fixture, whose first 12 soups give every field but `out_of_memory`.
 fn search(seed: &str) -> SoupSearch {
@@ -71,17 +71,17 @@ fn a_search_that_is_stopped_again_and_again_ends_as_an_unbroken_one() {
         .checkpoint_every(Duration::ZERO);
     let mut found = search.run(0..0).unwrap();
     for threads in (1..=3).cycle() {
-        let (cancel, reached) = (Cancel::new(), found.soups as f64 / 3000.0);
-        let mut control = Control::new().cancel_on(&cancel).on_progress(|progress| {
-            if progress.fraction() > reached + 0.2 {
-                cancel.cancel();
-            }
-        });
-        found = search
+        let reached = found.soups as f64 / 3000.0;
+        let (control, _) = watching(move |fraction| fraction > reached + 0.2);
+        let outcome = search
             .clone()
             .threads(threads)
-            .run_partial(0..3000, &mut control)
-            .unwrap();
+            .with_control(&control)
+            .run(0..3000);
+        found = outcome.unwrap_or_else(|error| {
+            assert_eq!(error.kind(), ErrorKind::Cancelled);
+            error.partial().unwrap().clone()
+        });
         if found.soups == 3000 {
             break;
         }
@@ -155,11 +155,17 @@ fn a_file_that_is_no_whole_checkpoint_is_refused() {
 fn a_checkpoint_serves_one_search_at_a_time() {
     let folder = tempfile::tempdir().unwrap();
     let search = SoupSearch::new("k_").checkpoint(folder.path().join("search.json"));
-    let mut refusals = Vec::new();
-    let mut control = Control::new().on_progress(|_| refusals.extend(search.run(0..1).err()));
-    search.run_with(0..1, &mut control).unwrap();
-    drop(control);
-    assert!(refusals[0].to_string().contains("in use"));
+    let (second, (sender, outcomes)) = (search.clone(), std::sync::mpsc::channel());
+    let control = Control::new().on_progress(move |_| sender.send(second.run(0..1)).unwrap());
+    search.with_control(&control).run(0..1).unwrap();
+    assert!(
+        outcomes
+            .recv()
+            .unwrap()
+            .unwrap_err()
+            .to_string()
+            .contains("in use")
+    );
 }
 
 #[test]
@@ -170,12 +176,15 @@ fn a_search_whose_folder_vanishes_fails_with_its_tally() {
     for (count, interval) in [(200, Duration::MAX), (u64::MAX, Duration::from_millis(50))] {
         let folder = tempfile::tempdir().unwrap();
         let search = plain.clone().checkpoint(folder.path().join("search.json"));
-        let mut control = Control::new().on_progress(|progress| {
+        let control = Control::new().on_progress(move |progress| {
             if progress.fraction() > 0.0 {
                 let _ = fs::remove_dir_all(&folder);
             }
         });
-        let outcome = (search.checkpoint_every(interval)).run_partial(0..count, &mut control);
+        let outcome = search
+            .checkpoint_every(interval)
+            .with_control(&control)
+            .run(0..count);
         let error = outcome.unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Io);
         let found = error.partial().unwrap();

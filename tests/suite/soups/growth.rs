@@ -1,6 +1,8 @@
 //! Soups that never settle.
 
-use hashlife::{Fate, SoupCensus, SoupSearch, common_name};
+use hashlife::analysis::Fate;
+use hashlife::search::SoupCensus;
+use hashlife::{SoupSearch, common_name};
 
 use crate::common::parse;
 

@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use hashlife::{
-    BigUint, Budget, Cancel, Control, Engine, ErrorKind, Fate, Loader, SoupCensus, SoupSearch,
-};
+use hashlife::analysis::Fate;
+use hashlife::search::SoupCensus;
+use hashlife::{BigUint, Budget, Engine, ErrorKind, Loader, SoupSearch};
 
-use crate::common::{NaiveRule, cells_of, parse, pattern_of};
+use crate::common::{NaiveRule, cells_of, parse, pattern_of, watching};
 
 fn search(rule: &str, symmetry: &str) -> SoupSearch {
     (SoupSearch::new("sum").rule(rule.parse().unwrap())).symmetry(symmetry.parse().unwrap())
@@ -20,7 +20,10 @@ fn one_by_one(rule: &str, symmetry: &str, budget: Budget, numbers: Range<u64>) -
     let mut sum = SoupCensus::default();
     for number in numbers {
         let soup = loader.soup(&format!("sum{number}")).unwrap().pattern;
-        let census = soup.census_with(budget, &mut Control::new()).unwrap();
+        let census = hashlife::Inquiry::new()
+            .budget(budget)
+            .census(&soup)
+            .unwrap();
         sum.soups += 1;
         sum.unsettled
             .extend((census.fate != Fate::Settled).then_some((number, census.fate)));
@@ -124,13 +127,8 @@ fn neither_threads_nor_memory_nor_ranges_make_a_difference() {
 
 #[test]
 fn a_search_can_be_cancelled() {
-    let cancel = Cancel::new();
-    let mut control = Control::new().cancel_on(&cancel).on_progress(|progress| {
-        if progress.fraction() > 0.0 {
-            cancel.cancel();
-        }
-    });
-    let outcome = SoupSearch::new("a").run_with(0..u64::MAX, &mut control);
+    let (control, _) = watching(|fraction| fraction > 0.0);
+    let outcome = SoupSearch::new("a").with_control(&control).run(0..u64::MAX);
     assert_eq!(outcome.unwrap_err().kind(), ErrorKind::Cancelled);
 }
 
@@ -138,14 +136,12 @@ fn a_search_can_be_cancelled() {
 fn a_search_has_its_longest_lived_at_any_moment() {
     let rule = "B2-ak3ai/S12a";
     for (threads, soups) in [(1, 1.0), (2, 200.0)] {
-        let cancel = Cancel::new();
-        let mut control = Control::new().cancel_on(&cancel).on_progress(|progress| {
-            if progress.fraction() * 1e9 >= soups {
-                cancel.cancel();
-            }
-        });
+        let (control, _) = watching(move |fraction| fraction * 1e9 >= soups);
         let search = search(rule, "C1").threads(threads);
-        let error = search.run_with(0..1_000_000_000, &mut control).unwrap_err();
+        let error = search
+            .with_control(&control)
+            .run(0..1_000_000_000)
+            .unwrap_err();
         let found = error.partial().unwrap();
         assert_eq!(
             *found,

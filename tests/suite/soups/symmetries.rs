@@ -1,6 +1,7 @@
 //! The cells of soups. `lifelib.rs` compares them with Catagolue's.
 
-use hashlife::{ErrorKind, Loader, Pattern, Rect, SoupSymmetry};
+use hashlife::search::SoupSymmetry;
+use hashlife::{ErrorKind, Loader, Pattern, Rect};
 
 use crate::common::{Cells, NaiveRule, cells_of, parse};
 

@@ -2,7 +2,8 @@
 
 use std::fs;
 
-use hashlife::{Checkpoint, Engine, Loaded, Loader, Pattern, Result};
+use hashlife::format::Loaded;
+use hashlife::{Checkpoint, Engine, Loader, Pattern, Result};
 
 use super::start;
 use crate::common::{

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
-use hashlife::{BigUint, Engine, ErrorKind, Kind, Pattern, Rect, Rule, Symmetry};
+use hashlife::analysis::Kind;
+use hashlife::{BigUint, Engine, ErrorKind, Pattern, Rect, Rule, Symmetry};
 
 use super::{DRIFT, RING, start};
 use crate::common::{NaiveAutomaton, NaiveRule, States, cells_of, parse, states_of};

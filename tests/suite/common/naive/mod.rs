@@ -23,6 +23,28 @@ pub use rule::{Cells, NaiveRule};
 pub use ships::{Road, random_traffic};
 pub use table::TABLE_KINDS;
 
+/// Short forms for the many tests that make patterns in an engine of their choice.
+pub trait InEngine {
+    fn loader(&self) -> hashlife::Loader;
+
+    fn pattern<C: hashlife::Integer>(
+        &self,
+        cells: impl IntoIterator<Item = (C, C)>,
+    ) -> hashlife::Result<hashlife::Pattern> {
+        Ok(self.loader().from_cells(cells)?.pattern)
+    }
+
+    fn parse(&self, text: &str) -> hashlife::Result<hashlife::Pattern> {
+        Ok(self.loader().parse(text)?.pattern)
+    }
+}
+
+impl InEngine for hashlife::Engine {
+    fn loader(&self) -> hashlife::Loader {
+        hashlife::Loader::new().engine(self)
+    }
+}
+
 /// All the live cells of a pattern that lies within 64-bit coordinates.
 pub fn cells_of(pattern: &hashlife::Pattern) -> Cells {
     let small = |value| i64::try_from(value).unwrap();
@@ -65,5 +87,10 @@ pub fn pattern_with(
         rows[((y - top) * width + x - left) as usize] = state ^ background;
     }
     let window = hashlife::Rect::new(left, top, width, height);
-    engine.state_pattern(&window, &rows, rule).unwrap()
+    engine
+        .loader()
+        .rule(rule)
+        .from_states(&window, &rows)
+        .unwrap()
+        .pattern
 }
