@@ -8,7 +8,7 @@ export CARGO_TARGET_DIR
 prefix := $(shell p='$(patsubst ~/%,$(HOME)/%,$(PREFIX))'; case "$$p" in (/*) echo "$$p";; (*) echo "$$PWD/../$$p";; esac)
 root := $(DESTDIR)$(prefix)
 built := $(CARGO_TARGET_DIR)/release
-version := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
+version := $(shell sed -n 's/^version = "\(.*\)"/\1/p' ../Cargo.toml)
 
 ifeq ($(shell uname),Darwin)
 shared := libhashlife.dylib

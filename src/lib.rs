@@ -156,7 +156,7 @@ pub use search::SoupSearch;
 pub use step::Layers;
 pub use tree::Rect;
 
-/// The Rust in the manual, compiled and run as doctests.
+/// The Rust in the manual and in that of each release, compiled and run as doctests.
 #[cfg(all(doctest, feature = "render"))]
 mod manual {
     #[doc = include_str!("../README.md")]
@@ -177,4 +177,10 @@ mod manual {
     mod soups {}
     #[doc = include_str!("../docs/states.md")]
     mod states {}
+    #[doc = include_str!("../docs/guide.md")]
+    mod guide {}
+    #[doc = include_str!("../docs/tree.md")]
+    mod tree {}
+    #[doc = include_str!("../tests/fixtures/0.1/manual/rust.md")]
+    mod release_0_1 {}
 }

@@ -1,4 +1,4 @@
-# Tests on the real systems, and builds the command, the C library and a wheel for each.
+# Runs .ci/full. Tests on the real systems, and builds the command, the C library and a wheel for each.
 # This workflow has been checked with actionlint, and has never been run.
 name: Platforms
 
@@ -16,6 +16,21 @@ defaults:
     shell: bash
 
 jobs:
+  # Emulators, sanitizers, packaging and the oldest supported Rust.
+  full:
+    runs-on: ubuntu-24.04
+    container: rust:1-bookworm
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v5
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
+      - run: |
+          git config --global --add safe.directory "$PWD"
+          rustup component add clippy rustfmt
+          .ci/full
+
   system:
     strategy:
       fail-fast: false
@@ -34,7 +49,7 @@ jobs:
 
       - name: Build the command and the C library
         run: |
-          cargo install --locked --path . --root built
+          cargo install --locked --path cli --root built
           cargo build --locked --release --package hashlife-c
           mkdir built/lib built/include
           cp c/include/hashlife.h built/include

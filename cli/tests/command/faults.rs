@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use super::shell::{Running, Shell, wait_until};
+use super::shell::{Ended, Shell, wait_until};
 use crate::common::GLIDER;
 
 #[test]
@@ -131,31 +131,30 @@ fn a_failed_allocation_gives_the_right_cells_or_one_line() {
     assert!(statuses.contains(&Some(0)) && statuses.contains(&Some(1)));
 }
 
-/// The peak of resident memory, or 0 once the process has ended.
+/// How a command ended, and the peak of its resident memory. It fails if it reads no figure.
 ///
-/// Code counts up to what a release has with its libraries. The tested build is a third larger, and
-/// some file systems bring all of it in at once.
-fn peak_so_far_kib(running: &Running) -> u64 {
-    const CODE_KIB: u64 = 8 << 10;
-    let kib = |field| running.status(field).trim_end_matches(" kB").parse().ok();
-    let figures: Option<(u64, u64)> = kib("VmHWM:").zip(kib("RssFile:"));
-    figures.map_or(0, |(peak, code)| peak - code.saturating_sub(CODE_KIB))
+/// The program's own code counts, so the bound holds only for an optimised build.
+fn measured(shell: &Shell, line: &str) -> (Ended, u64) {
+    let ended = shell.run(&format!(
+        "/usr/bin/time --quiet --format %M --output peak {line}"
+    ));
+    let peak_kib = String::from_utf8(shell.read("peak"))
+        .unwrap()
+        .trim()
+        .parse()
+        .unwrap();
+    fs::remove_file(shell.path("peak")).unwrap();
+    assert!(peak_kib > 0, "no sample for {line}");
+    (ended, peak_kib)
 }
 
-/// The peak of a command and what it prints. That has to be more than a pipe holds, so that the
-/// process lives until all is read.
-fn peak_kib_and_output(shell: &Shell, line: &str) -> (u64, Vec<u8>) {
-    let mut running = shell.start(line);
-    let mut stdout = running.0.stdout.take().unwrap();
-    let (mut peak, mut text) = (0, Vec::new());
-    while std::io::copy(&mut std::io::Read::take(&mut stdout, 4096), &mut text).unwrap() > 0 {
-        peak = peak_so_far_kib(&running).max(peak);
-    }
-    running.wait().ok();
-    (peak, text)
+/// The documented bound: a tenth over the limit, and 16 MiB.
+fn allowed_kib(limit_mib: u64) -> u64 {
+    (limit_mib << 10) * 11 / 10 + (16 << 10)
 }
 
 #[test]
+#[ignore = "needs GNU time, and an optimised command in HASHLIFE"]
 fn long_results_stay_near_the_limit() {
     let (shell, row) = (Shell::new(), "2o2b".repeat(300));
     let blocks = format!("{row}${row}3$").repeat(300) + "!\n";
@@ -173,13 +172,9 @@ fn long_results_stay_near_the_limit() {
         (4, "growth block -n 5e4 --step 1 --json", "bbox", 50_001),
     ] {
         let line = format!("hashlife {arguments} --memory {limit_mib}M");
-        let (peak, text) = peak_kib_and_output(&shell, &line);
-        let allowed = (limit_mib << 10) * 11 / 10 + (16 << 10);
-        assert!((1..=allowed).contains(&peak), "{peak} KiB for {arguments}");
-        assert_eq!(
-            String::from_utf8(text).unwrap().matches(word).count(),
-            count
-        );
+        let (ended, peak) = measured(&shell, &line);
+        assert!(peak <= allowed_kib(limit_mib), "{peak} KiB for {arguments}");
+        assert_eq!(ended.ok().matches(word).count(), count);
     }
 }
 
@@ -207,23 +202,26 @@ fn a_search_that_cannot_save_still_prints_its_tally() {
 }
 
 #[test]
+#[ignore = "needs GNU time, and an optimised command in HASHLIFE"]
 fn peak_memory_stays_near_the_limit() {
-    const LIMIT_KIB: u64 = 16 << 10;
     let shell = Shell::new();
     shell.add_soup(1200);
     let run = "hashlife run soup.rle -n 2000 --format mc";
-    let peak_kib = |options: &str| peak_kib_and_output(&shell, &format!("{run} {options}"));
-    let allowed = LIMIT_KIB + LIMIT_KIB / 10 + (16 << 10);
-    let (free, expected): (u64, _) = peak_kib("--memory 1G");
-    assert!(free > allowed, "the work is too small to show anything");
+    let (expected, free) = measured(&shell, &format!("{run} --memory 1G"));
+    assert!(
+        free > allowed_kib(16),
+        "the work is too small to show anything"
+    );
+    let expected = expected.ok();
     for options in ["", "--checkpoint run.mc --checkpoint-every 100ms"] {
-        let (peak, text) = peak_kib(&format!("--memory {LIMIT_KIB}K --threads 2 {options}"));
-        assert!((1..=allowed).contains(&peak), "{peak} KiB");
-        assert!(text == expected);
+        let (ended, peak) = measured(&shell, &format!("{run} --memory 16M --threads 2 {options}"));
+        assert!(peak <= allowed_kib(16), "{peak} KiB");
+        assert!(ended.ok() == expected);
     }
 }
 
 #[test]
+#[ignore = "needs GNU time, and an optimised command in HASHLIFE"]
 fn deep_trees_long_notes_and_many_threads_stay_near_the_limit() {
     let shell = Shell::new();
     let note = "n".repeat(16_000_000);
@@ -253,16 +251,25 @@ fn deep_trees_long_notes_and_many_threads_stay_near_the_limit() {
         (1, "row.cells", 1),
         (1, "soup.rle -n 300 --threads 1024", 0),
     ] {
-        let mut running = shell.start(&format!("hashlife run {arguments} --memory {limit_mib}M"));
-        let (mut peak_kib, mut threads) = (0, 0);
-        wait_until(|| {
-            peak_kib = peak_so_far_kib(&running).max(peak_kib);
-            threads = running.status("Threads:").parse().unwrap_or(0).max(threads);
-            running.has_ended()
-        });
-        assert_eq!(running.wait().status, Some(status), "{arguments}");
-        let allowed = (limit_mib << 10) * 11 / 10 + (16 << 10);
-        assert!(peak_kib <= allowed, "{peak_kib} KiB for {arguments}");
-        assert!(threads < 20, "{threads} threads for {arguments}");
+        let (ended, peak) = measured(
+            &shell,
+            &format!("hashlife run {arguments} --memory {limit_mib}M"),
+        );
+        assert_eq!(ended.status, Some(status), "{arguments}");
+        assert!(peak <= allowed_kib(limit_mib), "{peak} KiB for {arguments}");
     }
+}
+
+#[test]
+fn little_memory_starts_few_threads() {
+    let shell = Shell::new();
+    shell.add_soup(100);
+    let mut running = shell.start("hashlife run soup.rle -n 300 --threads 1024 --memory 1M");
+    let mut threads = 0;
+    wait_until(|| {
+        threads = running.status("Threads:").parse().unwrap_or(0).max(threads);
+        running.has_ended()
+    });
+    running.wait().ok();
+    assert!((1..20).contains(&threads), "{threads} threads");
 }

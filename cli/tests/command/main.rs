@@ -13,6 +13,8 @@ mod checkpoint;
 #[cfg(target_os = "linux")]
 mod faults;
 mod growth;
+#[cfg(unix)]
+mod manual;
 mod platforms;
 mod questions;
 mod render;

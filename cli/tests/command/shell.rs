@@ -11,7 +11,10 @@ use tempfile::TempDir;
 
 use crate::common::random_cells;
 
-const BINARY: &str = env!("CARGO_BIN_EXE_hashlife");
+/// The command under test: the one that cargo has just built, unless `HASHLIFE` names another.
+fn binary() -> PathBuf {
+    std::env::var_os("HASHLIFE").map_or(env!("CARGO_BIN_EXE_hashlife").into(), PathBuf::from)
+}
 
 pub struct Shell(TempDir);
 
@@ -46,7 +49,7 @@ impl Shell {
     }
 
     pub fn direct<'a>(&self, arguments: impl Iterator<Item = &'a str>) -> Command {
-        let mut command = Command::new(BINARY);
+        let mut command = Command::new(binary());
         command.current_dir(&self.0).args(arguments);
         command
     }
@@ -63,7 +66,7 @@ impl Shell {
     }
 
     pub fn command(&self, line: &str) -> Command {
-        let binary = PathBuf::from(BINARY);
+        let binary = binary();
         let folder = binary.parent().unwrap().display();
         let mut command = Command::new("sh");
         command
