@@ -35,7 +35,7 @@ pub(crate) use {
     census::settle::{Ending, check_rule, settle},
     census::{commonest_first, onset},
     fingerprint::Fingerprint,
-    growth::linear::{LinearGrowth, linear_growth},
+    growth::{linear::LinearGrowth, trend::PopulationTrend},
     objects::ash::Ash,
     objects::contact::{Body, Encounter},
     objects::shape::{Cell, CellStepper},

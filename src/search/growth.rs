@@ -7,8 +7,8 @@
 use std::collections::BTreeSet;
 
 use super::SoupSearch;
-use super::forecast::{Forecast, Obstacle};
-use crate::analysis::LinearGrowth;
+use super::lookahead::Lookahead;
+use crate::analysis::{Fingerprint, LinearGrowth, PopulationTrend, WorkAccount};
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::pattern::Pattern;
@@ -16,7 +16,7 @@ use crate::step::Reporter;
 
 use crate::store::Map;
 
-/// A smaller budget is spent sooner than a forecast is made.
+/// A smaller budget is spent sooner than a lookahead is made.
 const LEAST_HORIZON: u64 = 1 << 14;
 
 /// The ways to cut, the finest first: how far apart the cells of a part may be, and whether to drop
@@ -38,6 +38,9 @@ const PART_HORIZON: u64 = 1 << 15;
 /// The most to spend on each stage of a soup that is named as a whole, and of one of its many parts.
 const SOUP_EFFORT: u64 = 1 << 19;
 const PART_EFFORT: u64 = 1 << 18;
+
+/// No longer period is tried, nor one over an eighth of the pattern's age.
+const MAX_PERIOD: u64 = 1 << 13;
 
 /// What is known of parts starts afresh when they have so many cells.
 const MAX_KNOWN_CELLS: usize = 1 << 17;
@@ -67,13 +70,12 @@ impl GrowthFinder {
         if horizon < LEAST_HORIZON {
             return Ok(Outlook::Unknown);
         }
-        let forecast = match Forecast::of(soup, horizon, search.max_population, reporter)? {
-            Ok(forecast) => forecast,
-            Err(Obstacle::Explosion) => return Ok(Outlook::Explodes),
-            Err(Obstacle::Chaos) => return Ok(Outlook::Unknown),
+        let ahead = match Lookahead::of(soup, horizon, search.max_population, reporter)? {
+            Ok(ahead) => ahead,
+            Err(verdict) => return Ok(verdict),
         };
-        if let Some(slope) = forecast.slope() {
-            let stages = forecast.stages.iter();
+        if let Some(slope) = ahead.trend.slope() {
+            let stages = ahead.stages.iter().map(|(_, stage)| stage);
             for stage in stages.filter(|stage| stage.population() <= MAX_CELLS.into()) {
                 let (whole, mut moving) = (stage.with_engine(home)?, None);
                 for (reach, is_of_moving) in CUTS {
@@ -88,11 +90,11 @@ impl GrowthFinder {
                     }
                 }
             }
-            if let Some(whole) = forecast.linear_growth(home, SOUP_EFFORT, reporter)? {
+            if let Some(whole) = name_whole(&ahead, home, SOUP_EFFORT, reporter)? {
                 return Ok(Outlook::Grows([whole.name].into()));
             }
         }
-        Ok(match forecast.swells(reporter)? {
+        Ok(match ahead.swells_later(reporter)? {
             true => Outlook::Grows(BTreeSet::new()),
             false => Outlook::Unknown,
         })
@@ -147,17 +149,42 @@ impl GrowthFinder {
 }
 
 fn growth_alone(part: &Pattern, reporter: &mut Reporter<'_>) -> Result<Option<LinearGrowth>> {
-    // Most parts are ash, which shows sooner than a forecast starts.
+    // Most parts are ash, which shows sooner than a lookahead starts.
     let first = part.advance_reporting(STAYING_TIME / 6, reporter)?;
     let second = first.advance_reporting(STAYING_TIME / 6, reporter)?;
-    let [before, between, after] = [part, &first, &second].map(Pattern::population);
-    if before == after && between == after || second.is_empty() {
+    let mut trend = PopulationTrend::default();
+    for (look, pattern) in (0_u32..).zip([part, &first, &second]) {
+        trend.note(look * (STAYING_TIME / 6), pattern.population());
+    }
+    if trend.came_round(0) || second.is_empty() {
         return Ok(None);
     }
-    match Forecast::of(part, PART_HORIZON, u64::MAX, reporter)? {
-        Ok(forecast) => forecast.linear_growth(part.engine(), PART_EFFORT, reporter),
-        Err(_) => Ok(None),
+    match Lookahead::of(part, PART_HORIZON, u64::MAX, reporter)? {
+        Ok(ahead) if ahead.trend.slope().is_some() => {
+            name_whole(&ahead, part.engine(), PART_EFFORT, reporter)
+        }
+        _ => Ok(None),
     }
+}
+
+/// The growth of the whole population, if it is linear. `home` is an engine for work of any size.
+/// A period is tried if it is no more than the `effort` over the distinct squares.
+fn name_whole(
+    ahead: &Lookahead,
+    home: &Engine,
+    effort: u64,
+    reporter: &mut Reporter<'_>,
+) -> Result<Option<LinearGrowth>> {
+    let account = &mut WorkAccount::without_limits(reporter);
+    for (age, stage) in &ahead.stages {
+        let affordable = effort / Fingerprint::of(stage)?.squares.max(1);
+        let most = affordable.min(age / 8).min(MAX_PERIOD) as usize;
+        let growth = (ahead.trend).linear_growth(&stage.with_engine(home)?, *age, most, account)?;
+        if growth.is_some() {
+            return Ok(growth);
+        }
+    }
+    Ok(None)
 }
 
 /// The pattern without the objects that stay in place.

@@ -11,9 +11,9 @@ mod bitmap;
 mod census;
 #[cfg(feature = "serde")]
 mod checkpoint;
-mod forecast;
 mod growth;
 mod lifetime;
+mod lookahead;
 mod patch;
 mod queue;
 mod ships;

@@ -17,7 +17,7 @@ use crate::sys::supervise;
 /// Fewer threads run if each would have less memory than this.
 const LEAST_SHARE: usize = 16 << 20;
 
-/// What a thread may take beyond its engine's limit: its bitmap, its forecast, an overdraft, and its
+/// What a thread may take beyond its engine's limit: its bitmap, its lookahead, an overdraft, and its
 /// tables' last pages.
 const THREAD_OVERHEAD: usize = 16 << 20;
 

@@ -242,6 +242,16 @@ fn growth_is_reported() {
     assert_eq!(within(1200, &parse(R_PENTOMINO)).fate, Fate::Settled);
 }
 
+#[test]
+fn the_start_counts_in_the_first_doubling_only() {
+    let sparks = parse(&format!("{}!", "o2b".repeat(200)));
+    let pattern = (gun() | sparks.translate(0, -100).unwrap()).unwrap();
+    assert_eq!(within(2047, &gun()).fate, Fate::Unsettled);
+    assert_eq!(within(2048, &gun()).fate, Fate::Growing);
+    assert_eq!(within(4095, &pattern).fate, Fate::Unsettled);
+    assert_eq!(within(4096, &pattern).fate, Fate::Growing);
+}
+
 /// The sum of the populations of `count` generations, by the naive simulator.
 fn cell_generations(rule: &NaiveRule, cells: &Cells, from: u64, count: u64) -> u64 {
     let mut cells = cells.clone();

@@ -7,7 +7,7 @@ use num_traits::ToPrimitive;
 
 use crate::analysis::budget::WorkAccount;
 use crate::analysis::fingerprint::Fingerprint;
-use crate::analysis::growth::trend::keeps_growing;
+use crate::analysis::growth::trend::PopulationTrend;
 use crate::analysis::objects::ash::{Ash, MAX_CELL_STEPS, SHORT_WINDOW, Tracker};
 use crate::analysis::objects::cycle::MAX_CELLS;
 use crate::analysis::objects::shape::CellStepper;
@@ -19,9 +19,6 @@ use crate::rule::Rule;
 /// The generations between two looks at the population, until they are a small part of the age.
 const STRIDE: u64 = 128;
 const LOOKS_PER_DOUBLING: u64 = 32;
-
-/// The population may take this many looks to come round.
-const MAX_LAG: usize = 16;
 
 /// From this age on, each doubling brings an attempt with a window of a 64th of the age, or as much of
 /// that as is affordable.
@@ -58,23 +55,27 @@ pub(crate) fn settle(
     catalogue: &mut Catalogue,
     account: &mut WorkAccount,
 ) -> Result<Finish> {
-    let (mut pattern, mut populations) = (start.clone(), Populations::default());
+    let (mut pattern, mut trend) = (start.clone(), PopulationTrend::default());
     // The generations run so far, less those in which the bodies were known only to coast.
     let mut age: u64 = 0;
+    // The looks before this age have had their attempt.
+    let mut untried = 0;
     let ending = loop {
         let population = pattern.population();
         if (account.max_population).is_some_and(|most| population > most.into()) {
             break Ending::Exploded;
         }
         let listable = population.to_u64().filter(|&n| n <= MAX_CELLS as u64);
-        populations.note(age, population);
+        // The start counts towards the peak of the first doubling, which ends at the first stride.
+        trend.note(age.max(STRIDE), population);
+        // Only whole doublings count.
+        let is_growing = || trend.grows_until(1 << age.max(1).ilog2());
         let is_last = age >= account.horizon || account.is_spent();
-        let is_patient =
-            (is_last || age >= PATIENT_AGE && age.is_power_of_two()) && !populations.is_growing();
+        let is_patient = (is_last || age >= PATIENT_AGE && age.is_power_of_two()) && !is_growing();
         if let Some(cells) = listable
-            && (is_patient || populations.came_round())
+            && (is_patient || trend.came_round(untried))
         {
-            populations.recent.clear();
+            untried = trend.age() + 1;
             let patience = match is_patient {
                 true => (age / 64).min(MAX_CELL_STEPS / cells.max(1)),
                 false => 0,
@@ -93,7 +94,7 @@ pub(crate) fn settle(
         }
         if is_last {
             break match listable {
-                _ if populations.is_growing() => Ending::Growing,
+                _ if is_growing() => Ending::Growing,
                 Some(_) => Ending::Unsettled,
                 None => Ending::TooLarge,
             };
@@ -130,40 +131,4 @@ pub(crate) fn attempt(
         }
     }
     Ok(Attempt::Failed)
-}
-
-#[derive(Default)]
-struct Populations {
-    /// Those since the last attempt.
-    recent: Vec<BigUint>,
-    /// The highest in each finished doubling of the age, and in the present one.
-    peaks: Vec<BigUint>,
-    peak: BigUint,
-}
-
-impl Populations {
-    fn note(&mut self, age: u64, population: BigUint) {
-        if population > self.peak {
-            self.peak = population.clone();
-        }
-        if age.is_power_of_two() {
-            self.peaks.push(std::mem::take(&mut self.peak));
-        }
-        self.recent.push(population);
-    }
-
-    /// Whether the last few are the same as some looks before. A longer lag has to show more.
-    fn came_round(&self) -> bool {
-        (1..=MAX_LAG).any(|lag| {
-            let latest = self.recent.iter().rev();
-            let alike = latest.clone().zip(latest.skip(lag));
-            alike.take_while(|(a, b)| a == b).count() >= (lag + 1).min(4)
-        })
-    }
-
-    fn is_growing(&self) -> bool {
-        self.peaks
-            .last_chunk()
-            .is_some_and(|peaks| keeps_growing(peaks.each_ref()))
-    }
 }

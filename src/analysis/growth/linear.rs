@@ -10,6 +10,7 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
+use super::trend::PopulationTrend;
 use crate::analysis::budget::WorkAccount;
 use crate::error::Result;
 use crate::pattern::Pattern;
@@ -26,34 +27,36 @@ pub(crate) struct LinearGrowth {
     pub slope: f64,
 }
 
-/// The growth of `pattern`, if its population is regular from now on, within `max_period`. `later`
-/// has some far generations and their populations, which the period has to foretell exactly.
-pub(crate) fn linear_growth(
-    pattern: &Pattern,
-    max_period: usize,
-    later: &[(BigUint, BigUint)],
-    account: &mut WorkAccount,
-) -> Result<Option<LinearGrowth>> {
-    let start = pattern.generation();
-    let (mut pattern, mut known) = (pattern.clone(), Vec::<BigInt>::new());
-    for period in 1..=max_period {
-        while known.len() < 2 * period + period.max(LEAST_CHECKS) {
-            known.push(pattern.population().into());
-            pattern = account.advance(&pattern, 1_u32.into())?;
+impl PopulationTrend {
+    /// The growth of `pattern`, which is this old, if its population is regular from now on within
+    /// `max_period`. No look is earlier, and the period has to foretell each one exactly.
+    pub fn linear_growth(
+        &self,
+        pattern: &Pattern,
+        age: u64,
+        max_period: usize,
+        account: &mut WorkAccount,
+    ) -> Result<Option<LinearGrowth>> {
+        let (mut pattern, mut known) = (pattern.clone(), Vec::<BigInt>::new());
+        for period in 1..=max_period {
+            while known.len() < 2 * period + period.max(LEAST_CHECKS) {
+                known.push(pattern.population().into());
+                pattern = account.advance(&pattern, 1_u32.into())?;
+            }
+            let gain = |time: usize| &known[time + period] - &known[time];
+            let is_foretold = |(later, population): &(u128, BigUint)| {
+                let (laps, phase) = (later - u128::from(age)).div_rem(&(period as u128));
+                let phase = phase as usize;
+                &known[phase] + gain(phase) * BigInt::from(laps) == population.clone().into()
+            };
+            if (0..known.len() - 2 * period).all(|time| gain(time) == gain(time + period))
+                && self.looks.iter().all(is_foretold)
+            {
+                return Ok(name(&known, period));
+            }
         }
-        let gain = |time: usize| &known[time + period] - &known[time];
-        let is_foretold = |(time, population): &(BigUint, BigUint)| {
-            let (laps, phase) = (time - &start).div_rem(&period.into());
-            let phase = phase.to_usize().unwrap_or(0);
-            &known[phase] + gain(phase) * BigInt::from(laps) == population.clone().into()
-        };
-        if (0..known.len() - 2 * period).all(|time| gain(time) == gain(time + period))
-            && later.iter().all(is_foretold)
-        {
-            return Ok(name(&known, period));
-        }
+        Ok(None)
     }
-    Ok(None)
 }
 
 /// `populations` has three periods. There is no name unless they gain.

@@ -10,8 +10,8 @@ use num_traits::ToPrimitive;
 use super::{Identity, Kind};
 use crate::analysis::budget::WorkAccount;
 use crate::analysis::fingerprint::Fingerprint;
-use crate::analysis::growth::trend::Trend;
-use crate::analysis::growth::{Grower, grower};
+use crate::analysis::growth::trend::PopulationTrend;
+use crate::analysis::growth::{Grower, classify::grower};
 use crate::analysis::objects::apgcode;
 use crate::analysis::objects::coordinate_map::CoordinateMap;
 use crate::analysis::objects::cycle::{Cycle, MAX_CELLS, divide};
@@ -25,6 +25,9 @@ use crate::tree::Rect;
 
 /// The length of the first giant steps. The kernel takes this many generations at once.
 const FIRST_STRIDE: u64 = 16;
+
+/// The population is noted once the time has risen by this fraction.
+const NOTE_SPACING: u64 = 32;
 
 /// How far round one cell a patch reaches, which is run to rule a period out.
 const PATCH: u32 = 64;
@@ -53,7 +56,7 @@ pub(crate) struct Search<'a, 'b> {
     /// The furthest time that has been looked at.
     pub reached: u64,
     /// That of a search that has found no repeat.
-    trend: Option<Trend>,
+    trend: Option<PopulationTrend>,
     /// It gives up on a pattern with a greater [`size`].
     max_size: Option<[BigUint; 3]>,
 }
@@ -123,7 +126,7 @@ impl<'a, 'b> Search<'a, 'b> {
         grower(
             self.start,
             &last,
-            &trend,
+            trend,
             can_get_more_memory,
             &mut self.account,
         )
@@ -167,14 +170,17 @@ impl<'a, 'b> Search<'a, 'b> {
     /// A time in the cycle, and some multiple of the period.
     fn find_repeat(&mut self) -> Result<Option<(u64, Repeat)>> {
         let mut allowance = self.start.read(|store, _| store.allowance());
-        let mut trend = Trend::default();
+        let (mut trend, mut next_note) = (PopulationTrend::default(), 0);
         for time in schedule(self.account.horizon) {
             let pattern = self.timeline.at(time, &mut self.account)?;
             let fingerprint = Fingerprint::of(&pattern)?;
             self.account
                 .charge_step(&fingerprint, time - self.reached, time);
             self.reached = time;
-            trend.note(time, &pattern);
+            if time >= next_note {
+                trend.note(time, pattern.population());
+                next_note = time + time / NOTE_SPACING + 1;
+            }
             let origin = origin(&pattern);
             if origin.is_none() && !self.transition.is_spontaneous() {
                 return Ok(self.repeat(&time.into(), 1)?.map(|repeat| (time, repeat)));

@@ -11,6 +11,7 @@ use super::disjoint_sets::Partition;
 use super::shape::{Cell, CellStepper, corners, from_first, visit_sites};
 use super::species::Catalogue;
 use crate::analysis::budget::WorkAccount;
+use crate::analysis::growth::trend::swelling_limit;
 use crate::error::Result;
 use crate::pattern::Pattern;
 use crate::rule::TruthTable;
@@ -91,7 +92,7 @@ impl Tracker {
         while self.window < max_window {
             for _ in self.window..(2 * self.window).max(FIRST_WINDOW) {
                 // Periodic cells do not swell like this, and an explosion would fill the memory.
-                if self.cells.len() > (8 * self.start.len() + 1024).min(MAX_CELLS) {
+                if self.cells.len() > swelling_limit(self.start.len()).min(MAX_CELLS) {
                     return Ok(None);
                 }
                 self.step(&catalogue.stepper, account)?;
