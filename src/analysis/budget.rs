@@ -71,7 +71,7 @@ pub(crate) struct WorkAccount<'a, 'b> {
     reporter: &'a mut Reporter<'b>,
     /// The most generations to run.
     pub horizon: u64,
-    /// [`settle`](super::census::settle) gives up on a pattern with more cells.
+    /// [`settle`](super::census::settle::settle) gives up on a pattern with more cells.
     pub max_population: Option<u64>,
     work: u64,
     work_limit: u64,

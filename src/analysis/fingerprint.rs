@@ -1,6 +1,7 @@
 //! The size of a pattern's tree, and a fingerprint of its cells that can ignore their position.
 //!
-//! The digest is the same kind of sum, but takes a step for each cell where this takes one a row.
+//! A pattern's public digest is the same kind of sum, but takes a step for each cell where this takes
+//! one a row.
 
 use num_bigint::BigInt;
 use num_integer::Integer;

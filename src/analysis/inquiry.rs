@@ -4,7 +4,7 @@ use super::budget::{Budget, MOST_GENERATIONS, WorkAccount};
 use super::census::settle::check_rule;
 use super::census::{Census, census};
 use super::fingerprint::Fingerprint;
-use super::identify::search::Search;
+use super::identify::cycle_search::CycleSearch;
 use super::identify::stats::stats;
 use super::identify::{Identity, Kind};
 use crate::error::{Error, Result};
@@ -147,7 +147,7 @@ impl Inquiry {
             Some(_) => WorkAccount::without_limits(reporter),
             None => WorkAccount::new(self.budget, &Fingerprint::of(pattern)?, reporter),
         };
-        let mut search = Search::new(pattern, account);
+        let mut search = CycleSearch::new(pattern, account);
         let mut identity = match self.period {
             Some(period) => search.test(period)?,
             None => search.run()?,

@@ -4,7 +4,7 @@
 //! back cell for cell, and every ship is clear of all that lived in it meanwhile. What the bitmap
 //! does with a soup never depends on the soups before it.
 
-use super::ash::Heaps;
+use super::cluster_counts::ClusterCounts;
 use super::patch::{Patch, cell};
 use super::ships::LiftedShips;
 use super::{SoupCensus, SoupSearch};
@@ -35,7 +35,7 @@ pub(super) struct Proof {
     period: u64,
 }
 
-pub(super) enum Verdict {
+pub(super) enum BitmapVerdict {
     Settled(Proof),
     Exploded,
     Undecided,
@@ -45,7 +45,7 @@ pub(super) struct SoupBitmap {
     kernel: FieldKernel,
     field: Field,
     lifted: LiftedShips,
-    heaps: Heaps,
+    clusters: ClusterCounts,
     /// The ships that have been counted since the last hand-over.
     ships: SoupCensus,
     /// For the proof: the field as it was, and all that has lived in it since.
@@ -77,7 +77,7 @@ impl SoupBitmap {
             kernel: FieldKernel::new(&stepper.tables),
             field: Field::new(),
             lifted: LiftedShips::default(),
-            heaps: Heaps::default(),
+            clusters: ClusterCounts::default(),
             ships: SoupCensus::default(),
             start: Bitmap::new(),
             trail: Bitmap::new(),
@@ -95,9 +95,9 @@ impl SoupBitmap {
         number: u64,
         catalogue: &mut Catalogue,
         account: &mut WorkAccount,
-    ) -> Result<Verdict> {
-        self.sow(search, number);
-        self.grow(
+    ) -> Result<BitmapVerdict> {
+        self.load(search, number);
+        self.run_until(
             search,
             search.budget.horizon().min(MAX_AGE),
             catalogue,
@@ -106,13 +106,13 @@ impl SoupBitmap {
     }
 
     /// Runs on to the last whole stride before `end`. A pause there changes nothing that follows.
-    fn grow(
+    fn run_until(
         &mut self,
         search: &SoupSearch,
         end: u64,
         catalogue: &mut Catalogue,
         account: &mut WorkAccount,
-    ) -> Result<Verdict> {
+    ) -> Result<BitmapVerdict> {
         let (mut time, stride) = (self.time, STRIDE as u64);
         let end = end / stride * stride;
         while time < end {
@@ -131,7 +131,7 @@ impl SoupBitmap {
             if is_look {
                 account.tick(CELLS_PER_LOOK)?;
                 if self.has_more_than(search.max_population) {
-                    return Ok(Verdict::Exploded);
+                    return Ok(BitmapVerdict::Exploded);
                 }
                 (self.lifted).lift(&mut self.field, time, &mut self.patch, catalogue, account)?;
             }
@@ -153,15 +153,15 @@ impl SoupBitmap {
                     .is_none_or(|ash| self.lifted.is_clear_of(ash, time))
                 {
                     return Ok(match self.has_more_than(search.max_population) {
-                        true => Verdict::Exploded,
-                        false => Verdict::Settled(Proof { time, period }),
+                        true => BitmapVerdict::Exploded,
+                        false => BitmapVerdict::Settled(Proof { time, period }),
                     });
                 }
                 self.field.set(&self.start);
             }
         }
         self.time = time;
-        Ok(Verdict::Undecided)
+        Ok(BitmapVerdict::Undecided)
     }
 
     /// Runs a soup on to within a stride of `time`, which is before that of its proof, and gives its
@@ -173,7 +173,7 @@ impl SoupBitmap {
         catalogue: &mut Catalogue,
         account: &mut WorkAccount,
     ) -> Result<Pattern> {
-        self.grow(search, time, catalogue, account)?;
+        self.run_until(search, time, catalogue, account)?;
         let cells = self.field.cells().places().map(cell);
         let cells = cells.chain(self.lifted.cells(self.time));
         let pattern = catalogue
@@ -182,15 +182,16 @@ impl SoupBitmap {
         (pattern.with_rule(search.rule.clone())?).with_generation(self.time)
     }
 
-    pub fn sow(&mut self, search: &SoupSearch, number: u64) {
+    /// Starts afresh with this soup, at generation 0.
+    pub fn load(&mut self, search: &SoupSearch, number: u64) {
         self.time = 0;
         self.field.clear();
         self.lifted.clear();
         self.signatures.clear();
         self.start.clear();
         let Cell { y: top, x: left } = self.offset;
-        let sow = |x, y| self.start.set(((left + x) as usize, (top + y) as usize));
-        search.symmetry.draw(&search.seed(number), sow);
+        let set = |x, y| self.start.set(((left + x) as usize, (top + y) as usize));
+        search.symmetry.draw(&search.seed(number), set);
         self.field.set(&self.start);
     }
 
@@ -239,10 +240,10 @@ impl SoupBitmap {
         account: &mut WorkAccount,
     ) -> Result<bool> {
         let ash = (&self.start, &mut self.trail);
-        if !(self.heaps).sift(ash, proof.period, &mut self.patch, catalogue, account)? {
+        if !(self.clusters).sift(ash, proof.period, &mut self.patch, catalogue, account)? {
             return Ok(false);
         }
-        self.heaps.count(number);
+        self.clusters.count(number);
         for apgcode in self.lifted.species().flat_map(|ship| &ship.apgcodes) {
             self.ships.add_objects(apgcode, 1, number);
         }
@@ -259,9 +260,10 @@ impl SoupBitmap {
         let mut bodies = self.lifted.bodies(proof.time, catalogue, account)?;
         self.spare.clear();
         self.spare.add(&self.trail);
-        while let Some(fits) = self.patch.take_heap(&self.start, &mut self.spare) {
-            let heap = fits.then(|| catalogue.look_up(self.patch.cells(), proof.period, account));
-            let Some(species) = heap.transpose()?.flatten() else {
+        while let Some(fits) = self.patch.take_cluster(&self.start, &mut self.spare) {
+            let cluster =
+                fits.then(|| catalogue.look_up(self.patch.cells(), proof.period, account));
+            let Some(species) = cluster.transpose()?.flatten() else {
                 return Ok(None);
             };
             bodies.push(Body::at(species, self.patch.place()));
@@ -271,7 +273,7 @@ impl SoupBitmap {
 
     /// Adds the objects that have been counted to `census`.
     pub fn hand_over(&mut self, census: &mut SoupCensus) {
-        self.heaps.hand_over(census);
+        self.clusters.hand_over(census);
         census.merge(std::mem::take(&mut self.ships));
     }
 }

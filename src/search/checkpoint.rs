@@ -25,7 +25,7 @@ const FORMAT: &str = "hashlife soups checkpoint";
 const VERSIONS: [u64; 2] = [1, 2];
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Saving {
+pub(super) struct CheckpointOptions {
     path: Option<PathBuf>,
     interval: Option<Duration>,
 }
@@ -106,7 +106,7 @@ struct Found {
 }
 
 #[derive(Debug)]
-pub(super) struct File {
+pub(super) struct CheckpointFile {
     path: PathBuf,
     version: u64,
     terms: Terms,
@@ -115,7 +115,7 @@ pub(super) struct File {
     _lock: Option<Lock>,
 }
 
-impl File {
+impl CheckpointFile {
     /// Locks the search's checkpoint, if it has one, and reads that into `found` unless it is
     /// missing or empty.
     pub fn open(

@@ -31,8 +31,8 @@ impl SettledSoup<'_> {
         Ok(start + onset(cells, self.ash, times, account)?)
     }
 
-    /// The same for one that settled in a bitmap, and is sown again in `bitmap`. That is much quicker than
-    /// a tree, which is left the last stretch only.
+    /// The same for one that settled in a bitmap, and has been loaded afresh into `bitmap`. That is much
+    /// quicker than a tree, which is left the last stretch only.
     pub fn lifetime_in(
         &self,
         bitmap: &mut SoupBitmap,

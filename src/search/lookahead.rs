@@ -4,7 +4,7 @@
 //! A lookahead turns back from chaos after a fixed number of squares. It has an engine of its own,
 //! so that this number owes nothing to other patterns.
 
-use super::growth::Outlook;
+use super::growth_finder::GrowthVerdict;
 use crate::analysis::PopulationTrend;
 use crate::engine::Engine;
 use crate::error::Result;
@@ -40,7 +40,7 @@ impl Lookahead {
         horizon: u64,
         max_population: u64,
         reporter: &mut Reporter<'_>,
-    ) -> Result<Result<Self, Outlook>> {
+    ) -> Result<Result<Self, GrowthVerdict>> {
         let engine = Engine::builder().threads(1).layers(Layers::Off);
         let mut ahead = Self {
             pattern: start.with_engine(&engine.memory_limit(MEMORY_LIMIT).build())?,
@@ -52,11 +52,11 @@ impl Lookahead {
         while age < horizon {
             let stride = age.max(512);
             if !ahead.leap(stride.into(), reporter)? {
-                return Ok(Err(Outlook::Unknown));
+                return Ok(Err(GrowthVerdict::Unknown));
             }
             age += stride;
             if age <= horizon && ahead.trend.explodes_past(max_population) {
-                return Ok(Err(Outlook::Explodes));
+                return Ok(Err(GrowthVerdict::Explodes));
             }
             if age >= horizon || KEPT_AGES.contains(&age) {
                 ahead.stages.push((age, ahead.pattern.clone()));

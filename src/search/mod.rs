@@ -1,25 +1,25 @@
 //! A census of many soups, on many threads. See [`SoupSearch`].
 
-// Each thread has a `worker`, which tries three ways in turn. Nearly every soup is proved to settle
-// in a `bitmap`: a plain bitmap, from which `ships` are lifted as they leave and whose `ash` is
-// looked up by its bits. Of the rest, `growth` finds those that grow for good. What is still left
-// gets the census of any other pattern. A soup counts only once its `lifetime` is known or ruled out,
-// so a search can stop at any moment.
+// Each thread has a `runner`, which tries three ways in turn. Nearly every soup is proved to settle
+// in a plain `bitmap`, from which `ships` are lifted as they leave and whose ash goes into
+// `cluster_counts`. Of the rest, `growth_finder` finds those that grow for good, by a `lookahead`.
+// What is still left gets the census of any other pattern. A soup counts only once its `lifetime` is
+// known or ruled out, so a search can stop at any moment.
 
-mod ash;
 mod bitmap;
 mod census;
 #[cfg(feature = "serde")]
 mod checkpoint;
-mod growth;
+mod cluster_counts;
+mod growth_finder;
 mod lifetime;
 mod lookahead;
 mod patch;
 mod queue;
+mod runner;
 mod ships;
 mod tally;
 mod threads;
-mod worker;
 
 use std::ops::Range;
 
@@ -52,7 +52,7 @@ pub struct SoupSearch {
     limits: EngineBuilder,
     control: Control,
     #[cfg(feature = "serde")]
-    saving: checkpoint::Saving,
+    saving: checkpoint::CheckpointOptions,
 }
 
 impl SoupSearch {
@@ -79,7 +79,7 @@ impl SoupSearch {
             control: Control::new(),
             limits: Engine::builder(),
             #[cfg(feature = "serde")]
-            saving: checkpoint::Saving::default(),
+            saving: checkpoint::CheckpointOptions::default(),
         }
     }
 

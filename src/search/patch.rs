@@ -91,9 +91,9 @@ impl Patch {
         &self.rows[self.top..self.end]
     }
 
-    /// Becomes the `cells` under the next heap of a `trail`, and takes that out of the trail. Gives
-    /// `None` at the end, and `false` for a heap that is too large.
-    pub fn take_heap(&mut self, cells: &Bitmap, trail: &mut Bitmap) -> Option<bool> {
+    /// Becomes the `cells` under the next cluster of a `trail`, and takes that out of the trail. Gives
+    /// `None` at the end, and `false` for a cluster that is too large.
+    pub fn take_cluster(&mut self, cells: &Bitmap, trail: &mut Bitmap) -> Option<bool> {
         let seed = trail.first()?;
         // Cells that are more than two apart have no neighbour in common.
         let centres = [STRIP_WIDTH / 2, STRIP_WIDTH / 6, STRIP_WIDTH * 5 / 6];

@@ -12,19 +12,19 @@ use crate::cancel::Cancel;
 /// The most soups that a thread takes at once.
 const MAX_BATCH: u64 = 128;
 
-pub(super) struct Queue {
+pub(super) struct SoupQueue {
     numbers: Range<u64>,
     next: AtomicU64,
     /// How many soups have been run, in batches that are finished or not.
     done: AtomicU64,
-    /// The tally of each unbroken range of finished soups, by its first. Only a batch in hand lies
+    /// The census of each unbroken range of finished soups, by its first. Only a batch in hand lies
     /// between two, so they are no more than the threads, however long that one takes.
     finished: Mutex<BTreeMap<u64, SoupCensus>>,
     lifetime_to_beat: AtomicU64,
     pub stop: Cancel,
 }
 
-impl Queue {
+impl SoupQueue {
     /// The first `done` of the soups are not wanted.
     pub fn new(numbers: Range<u64>, done: u64) -> Self {
         Self {
@@ -65,15 +65,15 @@ impl Queue {
         self.done.fetch_add(soups, Relaxed);
     }
 
-    /// Hands in the tally of the soups from `first` on.
-    pub fn finish(&self, first: u64, mut tally: SoupCensus) {
+    /// Hands in the census of the soups from `first` on.
+    pub fn finish(&self, first: u64, mut found: SoupCensus) {
         let mut finished = self.finished.lock();
-        if let Some(after) = finished.remove(&(first + tally.soups)) {
-            tally.merge(after);
+        if let Some(after) = finished.remove(&(first + found.soups)) {
+            found.merge(after);
         }
         match finished.range_mut(..first).next_back() {
-            Some((start, before)) if start + before.soups == first => before.merge(tally),
-            _ => drop(finished.insert(first, tally)),
+            Some((start, before)) if start + before.soups == first => before.merge(found),
+            _ => drop(finished.insert(first, found)),
         }
     }
 
@@ -83,7 +83,7 @@ impl Queue {
         self.done.load(Relaxed) as f64 / count.max(1) as f64
     }
 
-    /// Gives up the tally of the soups from the first `known` on to the next that is not finished.
+    /// Gives up the census of the soups from the first `known` on to the next that is not finished.
     pub fn finished_after(&self, known: u64) -> Option<SoupCensus> {
         self.finished.lock().remove(&(self.numbers.start + known))
     }
@@ -109,7 +109,7 @@ mod tests {
             let mut numbers: Vec<u64> = (5..15).collect();
             rng.shuffle(&mut numbers);
             numbers.truncate(rng.usize(..=10));
-            let queue = Queue::new(5..15, 0);
+            let queue = SoupQueue::new(5..15, 0);
             for &number in &numbers {
                 let census = SoupCensus {
                     soups: 1,

@@ -33,17 +33,17 @@ const STEADY_LOOKS: u32 = 3;
 
 /// How far a ship reaches from its leading cell, and its longest period.
 #[derive(Clone, Copy)]
-struct Class {
+struct ShipLimits {
     reach: usize,
     max_period: u64,
 }
 
-const CLASSES: [Class; 2] = [
-    Class {
+const CLASSES: [ShipLimits; 2] = [
+    ShipLimits {
         reach: 3,
         max_period: 8,
     },
-    Class {
+    ShipLimits {
         reach: 24,
         max_period: 64,
     },

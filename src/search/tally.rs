@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 #[cfg(feature = "serde")]
-use super::checkpoint::File;
+use super::checkpoint::CheckpointFile;
 use super::{SoupCensus, SoupSearch};
 use crate::analysis::check_rule;
 use crate::error::Result;
@@ -29,7 +29,7 @@ use crate::error::Result;
 pub struct SoupTally {
     found: SoupCensus,
     #[cfg(feature = "serde")]
-    file: Option<File>,
+    file: Option<CheckpointFile>,
 }
 
 impl SoupSearch {
@@ -44,7 +44,7 @@ impl SoupSearch {
         let mut found = SoupCensus::default();
         Ok(SoupTally {
             #[cfg(feature = "serde")]
-            file: File::open(self, numbers, &mut found)?,
+            file: CheckpointFile::open(self, numbers, &mut found)?,
             found,
         })
     }

@@ -3,15 +3,14 @@
 use std::ops::Range;
 use std::time::Duration;
 
-use super::queue::Queue;
+use super::queue::SoupQueue;
+use super::runner::SoupRunner;
 use super::tally::SoupTally;
-use super::worker::Worker;
 use super::{SoupCensus, SoupSearch};
 use crate::control::Control;
 use crate::engine::Engine;
 use crate::error::{ErrorKind, Result};
 use crate::step::Reporter;
-
 use crate::sys::supervise;
 
 /// Fewer threads run if each would have less memory than this.
@@ -32,7 +31,7 @@ pub(super) fn search(
     reporter: &mut Reporter<'_>,
 ) -> Result<SoupCensus> {
     let tally = search.tally(numbers.clone())?;
-    let queue = &Queue::new(numbers, tally.found().soups);
+    let queue = &SoupQueue::new(numbers, tally.found().soups);
     let mut coordinator = Coordinator {
         search,
         queue,
@@ -55,7 +54,7 @@ pub(super) fn search(
 
 struct Coordinator<'a> {
     search: &'a SoupSearch,
-    queue: &'a Queue,
+    queue: &'a SoupQueue,
     /// It has all the memory.
     engine: Engine,
     tally: SoupTally,
@@ -73,12 +72,12 @@ impl Coordinator<'_> {
 
         let work = |reporter: &mut Reporter<'_>, between: &mut dyn FnMut() -> Result<()>| {
             let engine = search.limits.clone().threads(1).memory_limit(share).build();
-            let mut worker = Worker::new(search, &engine, queue)?;
+            let mut runner = SoupRunner::new(search, &engine, queue)?;
             while let Some(numbers) = queue.take(threads) {
                 let done = queue.fraction();
                 let outcome =
-                    reporter.part(done..done, |reporter| worker.run(numbers.clone(), reporter));
-                queue.finish(numbers.start, worker.take_tally());
+                    reporter.part(done..done, |reporter| runner.run(numbers.clone(), reporter));
+                queue.finish(numbers.start, runner.take_found());
                 outcome.and_then(|()| between())?;
             }
             Ok(())
@@ -102,11 +101,11 @@ impl Coordinator<'_> {
             crowded_out.clone_from(&self.tally.found().out_of_memory);
         }
         for number in crowded_out {
-            let mut worker = Worker::new(search, &self.engine, queue)?;
+            let mut runner = SoupRunner::new(search, &self.engine, queue)?;
             reporter.part(1.0..1.0, |reporter| {
-                worker.run(number..number + 1, reporter)
+                runner.run(number..number + 1, reporter)
             })?;
-            let (found, again) = (self.tally.found_mut(), worker.take_tally());
+            let (found, again) = (self.tally.found_mut(), runner.take_found());
             found.soups -= 1;
             found.unsettled.remove(&number);
             found.out_of_memory.remove(&number);
@@ -127,8 +126,8 @@ impl Coordinator<'_> {
 
     /// Takes over the finished soups that follow on from those in the tally.
     fn gather(&mut self) {
-        if let Some(tally) = self.queue.finished_after(self.tally.found().soups) {
-            self.tally.add(tally);
+        if let Some(next) = self.queue.finished_after(self.tally.found().soups) {
+            self.tally.add(next);
         }
     }
 }

@@ -5,7 +5,7 @@
 //! leaps. Otherwise the wait is halved. So this is HashLife's memo once more, for one column of
 //! spacetime, and a gun that works beside the box costs each of its phases once for each k.
 //!
-//! Once the pattern's future is known, a [`QuietTime`] lets it leap to the times that are in doubt.
+//! Once the future is known, the pattern leaps over the [`QuietTime`] in which nothing can arrive.
 
 mod quiet_time;
 
@@ -19,7 +19,6 @@ use crate::integer::Integer;
 use crate::pattern::{Pattern, generation_count};
 use crate::rule::Transition;
 use crate::step::Reporter;
-
 use crate::store::{Allowance, Map};
 use crate::tree::Rect;
 use quiet_time::QuietTime;
@@ -94,8 +93,8 @@ impl Pattern {
                 reporter.part(0.5..1.0, |reporter| self.advance_reporting(wait, reporter))?;
             return Ok(Arrival { reached, pattern });
         }
-        let cover = TiledPlane::of(self.rule());
-        let rect = &(cover.as_ref()).map_or(rect.clone(), |cover| cover.clip(rect));
+        let plane = TiledPlane::of(self.rule());
+        let rect = &(plane.as_ref()).map_or(rect.clone(), |plane| plane.clip(rect));
         if rect.is_empty() {
             return Ok(Arrival {
                 reached: false,
@@ -103,16 +102,16 @@ impl Pattern {
             });
         }
         reporter.part(0.0..1.0, |reporter| {
-            let mut watch = Watch {
+            let mut search = ArrivalSearch {
                 rect,
-                cover: cover.as_ref(),
+                plane: plane.as_ref(),
                 quiet_time: QuietTime::new(rect),
                 transition: self.rule().transition(),
                 misses: Map::default(),
                 memory: self.read(|store, _| store.allowance()),
                 account: WorkAccount::without_limits(reporter),
             };
-            watch.wait(self.unwatched(), &limit, NEAR)
+            search.wait(self.unwatched(), &limit, NEAR)
         })
     }
 }
@@ -120,9 +119,9 @@ impl Pattern {
 /// The cells that matter to a wait of 2^k generations, k, and whether it starts at an odd one.
 type Wait = (Pattern, u64, bool);
 
-struct Watch<'a, 'b> {
+struct ArrivalSearch<'a, 'b> {
     rect: &'a Rect,
-    cover: Option<&'a TiledPlane<'a>>,
+    plane: Option<&'a TiledPlane<'a>>,
     quiet_time: QuietTime<'a>,
     transition: Transition,
     /// The waits that came to nothing.
@@ -131,7 +130,7 @@ struct Watch<'a, 'b> {
     account: WorkAccount<'a, 'b>,
 }
 
-impl Watch<'_, '_> {
+impl ArrivalSearch<'_, '_> {
     /// Looks at the times from 0 to `limit`, in waits of at least 2^`floor` generations.
     fn wait(&mut self, mut pattern: Pattern, limit: &BigUint, floor: u64) -> Result<Arrival> {
         let (start, mut time) = (pattern.clone(), BigUint::ZERO);
@@ -211,9 +210,9 @@ impl Watch<'_, '_> {
         let causes = self
             .rect
             .widened(((BigInt::one() << level) - 1) * self.transition.reach());
-        let cover = self.cover;
-        let near = self.with_room(|_| match cover {
-            Some(cover) => cover.seen_in(pattern, &causes),
+        let plane = self.plane;
+        let near = self.with_room(|_| match plane {
+            Some(plane) => plane.seen_in(pattern, &causes),
             None => pattern.crop(&causes),
         })?;
         if near.is_empty() && (level == 0 || !self.transition.is_spontaneous()) {

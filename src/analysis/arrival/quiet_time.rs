@@ -14,7 +14,7 @@ use num_traits::{Signed, ToPrimitive};
 use crate::analysis::budget::WorkAccount;
 use crate::analysis::census::settle::{Attempt, attempt, check_rule};
 use crate::analysis::fingerprint::Fingerprint;
-use crate::analysis::identify::search::{Repeat, Search};
+use crate::analysis::identify::cycle_search::{CycleSearch, Repeat};
 use crate::analysis::objects::ash::SHORT_WINDOW;
 use crate::analysis::objects::cycle::MAX_CELLS;
 use crate::analysis::objects::species::Catalogue;
@@ -23,7 +23,7 @@ use crate::error::{ErrorKind, Result};
 use crate::pattern::Pattern;
 use crate::tree::Rect;
 
-/// The strides of a wait before the first try at a foresight. After a try in vain they are
+/// The strides of a wait before the first try at a timetable. After a try in vain they are
 /// [`PATIENCE`] times as many.
 const FIRST_STRIDES: u64 = 16;
 const PATIENCE: u64 = 4;
@@ -34,7 +34,7 @@ const WORK_PER_SQUARE: u64 = 4;
 /// Follows a wait for a cell in a box, and finds how long nothing can arrive.
 pub(super) struct QuietTime<'a> {
     rect: &'a Rect,
-    foresight: Option<Foresight>,
+    timetable: Option<Timetable>,
     /// The strides since the last try, and until the next.
     strides: u64,
     interval: u64,
@@ -42,8 +42,8 @@ pub(super) struct QuietTime<'a> {
     mark: Option<Pattern>,
 }
 
-/// In generations, which are those of the pattern.
-struct Foresight {
+/// What is known of future arrivals, in the pattern's own generations.
+struct Timetable {
     /// When a cell may arrive, the earliest last.
     doubts: Vec<Range<BigInt>>,
     /// From when it knows nothing.
@@ -54,7 +54,7 @@ impl<'a> QuietTime<'a> {
     pub fn new(rect: &'a Rect) -> Self {
         Self {
             rect,
-            foresight: None,
+            timetable: None,
             strides: 0,
             interval: FIRST_STRIDES,
             mark: None,
@@ -73,12 +73,12 @@ impl<'a> QuietTime<'a> {
             return Ok(most.clone());
         }
         let time = BigInt::from(now.generation());
-        (self.foresight).take_if(|known| known.end.as_ref().is_some_and(|end| *end <= time));
+        (self.timetable).take_if(|known| known.end.as_ref().is_some_and(|end| *end <= time));
         self.strides += 1;
-        if self.strides >= self.interval && self.foresight.is_none() {
+        if self.strides >= self.interval && self.timetable.is_none() {
             self.try_to_foresee(now, most, account)?;
         }
-        let Some(Foresight { doubts, end }) = &mut self.foresight else {
+        let Some(Timetable { doubts, end }) = &mut self.timetable else {
             return Ok(BigUint::ZERO);
         };
         while doubts.pop_if(|doubt| doubt.end <= time).is_some() {}
@@ -100,14 +100,14 @@ impl<'a> QuietTime<'a> {
     ) -> Result<()> {
         let last = self.mark.replace(now.clone()).unwrap_or(now.clone());
         if now.population() <= last.population() * 2_u32 {
-            self.foresight = match foresee(now, self.rect, most, self.interval, account) {
+            self.timetable = match foresee(now, self.rect, most, self.interval, account) {
                 // The wait may well get by with less memory.
                 Err(error) if error.kind() != ErrorKind::Cancelled => None,
                 outcome => outcome?,
             };
         }
         let is_far = |end: &BigInt| *end > (now.generation() * 2_u32 - last.generation()).into();
-        if !(self.foresight.as_ref()).is_some_and(|known| known.end.as_ref().is_none_or(is_far)) {
+        if !(self.timetable.as_ref()).is_some_and(|known| known.end.as_ref().is_none_or(is_far)) {
             self.interval = self.interval.saturating_mul(PATIENCE);
         }
         self.strides = 0;
@@ -122,7 +122,7 @@ fn foresee(
     most: &BigUint,
     strides: u64,
     account: &mut WorkAccount,
-) -> Result<Option<Foresight>> {
+) -> Result<Option<Timetable>> {
     let work = (Fingerprint::of(now)?.squares * WORK_PER_SQUARE).saturating_mul(strides);
     match account.aside(work, |mut account| of_objects(now, rect, &mut account))? {
         None => of_whole(now, rect, most, work, account),
@@ -131,7 +131,7 @@ fn foresee(
 }
 
 /// From the pattern's still lifes, oscillators and spaceships, until two of them touch.
-fn of_objects(now: &Pattern, rect: &Rect, account: &mut WorkAccount) -> Result<Option<Foresight>> {
+fn of_objects(now: &Pattern, rect: &Rect, account: &mut WorkAccount) -> Result<Option<Timetable>> {
     let cells = now.population().to_u64().filter(|&n| n <= MAX_CELLS as u64);
     let window = cells.map_or(0, |cells| account.work_left() / cells.max(1));
     let Some(stepper) = check_rule(now.rule())
@@ -157,7 +157,7 @@ fn of_objects(now: &Pattern, rect: &Rect, account: &mut WorkAccount) -> Result<O
         Some(laps.start * period + &start..laps.end * period + &start)
     }));
     doubts.sort_by_key(|doubt| Reverse(doubt.start.clone()));
-    Ok(Some(Foresight { doubts, end }))
+    Ok(Some(Timetable { doubts, end }))
 }
 
 /// From a cycle of the whole pattern that closes within `most` generations.
@@ -167,11 +167,11 @@ fn of_whole(
     most: &BigUint,
     work: u64,
     account: &mut WorkAccount,
-) -> Result<Option<Foresight>> {
+) -> Result<Option<Timetable>> {
     let cycle = |start: &Pattern, account: &mut WorkAccount| {
         account.aside(work, |mut account| {
             account.horizon = most.to_u64().unwrap_or(u64::MAX).min(account.horizon);
-            Search::new(start, account).cycle()
+            CycleSearch::new(start, account).cycle()
         })
     };
     let time = BigInt::from(now.generation());
@@ -195,18 +195,18 @@ fn of_whole(
         let laps = crossing(&sweep, [shift.0, shift.1], rect);
         let flight = laps.map(|laps| laps.start * period + &start..laps.end * period + &start);
         let doubts = flight.into_iter().chain([time..start]).collect();
-        return Ok(Some(Foresight { doubts, end: None }));
+        return Ok(Some(Timetable { doubts, end: None }));
     }
     // A ship takes too long to come round a large grid for that, but its gait tells when it will.
-    if let Some(cover) = TiledPlane::of(now.rule())
-        && let Some(unfolded) = cover.unfold(now, account)?
+    if let Some(plane) = TiledPlane::of(now.rule())
+        && let Some(unfolded) = plane.unfold(now, account)?
         && let Some((_, repeat)) = cycle(&unfolded, account)?
-        && let period = cover.moves_round(repeat.shift) * repeat.period
+        && let period = plane.moves_round(repeat.shift) * repeat.period
         && period.magnitude() < most
         && account.advance(now, period.magnitude().clone())? == *now
     {
         let doubts = vec![time.clone()..time + period];
-        return Ok(Some(Foresight { doubts, end: None }));
+        return Ok(Some(Timetable { doubts, end: None }));
     }
     Ok(None)
 }

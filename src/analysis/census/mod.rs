@@ -21,7 +21,7 @@ use crate::error::{Error, Result};
 use crate::pattern::Pattern;
 
 use parts::{Part, parts};
-use settle::{Ending, Finish, settle};
+use settle::{Ending, settle};
 
 /// How a census ended. It prints as `settled`, `growing` or `unsettled`.
 ///
@@ -147,7 +147,7 @@ pub(super) fn census(
     account: &mut WorkAccount,
 ) -> Result<Census> {
     let mut catalogue = Catalogue::new(start.engine(), stepper);
-    let Finish { ending, pattern } = settle(start, &mut catalogue, account)?;
+    let (ending, pattern) = settle(start, &mut catalogue, account)?;
     let mut census = Census {
         fate: Fate::Unsettled,
         settled_at: None,

@@ -8,7 +8,7 @@ use num_traits::ToPrimitive;
 use crate::analysis::budget::WorkAccount;
 use crate::analysis::fingerprint::Fingerprint;
 use crate::analysis::growth::trend::PopulationTrend;
-use crate::analysis::objects::ash::{Ash, MAX_CELL_STEPS, SHORT_WINDOW, Tracker};
+use crate::analysis::objects::ash::{Ash, CellGrouper, MAX_CELL_STEPS, SHORT_WINDOW};
 use crate::analysis::objects::cycle::MAX_CELLS;
 use crate::analysis::objects::shape::CellStepper;
 use crate::analysis::objects::species::Catalogue;
@@ -24,19 +24,14 @@ const LOOKS_PER_DOUBLING: u64 = 32;
 /// that as is affordable.
 const PATIENT_AGE: u64 = 1 << 14;
 
-/// How the wait for a pattern to settle ended, and at what pattern.
-pub(crate) struct Finish {
-    pub ending: Ending,
-    pub pattern: Pattern,
-}
-
+/// How the wait for a pattern to settle ended.
 pub(crate) enum Ending {
     Settled(Ash),
     Growing,
     Unsettled,
     /// It is not growing, but has more than [`MAX_CELLS`].
     TooLarge,
-    /// It has more cells than the account allows.
+    /// It has more cells than the account's `max_population`.
     Exploded,
 }
 
@@ -50,11 +45,12 @@ pub(crate) fn check_rule(rule: &Rule) -> Result<CellStepper> {
     }
 }
 
+/// Gives the pattern as it was at the end, too.
 pub(crate) fn settle(
     start: &Pattern,
     catalogue: &mut Catalogue,
     account: &mut WorkAccount,
-) -> Result<Finish> {
+) -> Result<(Ending, Pattern)> {
     let (mut pattern, mut trend) = (start.clone(), PopulationTrend::default());
     // The generations run so far, less those in which the bodies were known only to coast.
     let mut age: u64 = 0;
@@ -105,9 +101,10 @@ pub(crate) fn settle(
         age += stride;
         account.charge_step(&Fingerprint::of(&pattern)?, stride, age);
     };
-    Ok(Finish { ending, pattern })
+    Ok((ending, pattern))
 }
 
+/// What came of trying to prove that a pattern has settled.
 pub(crate) enum Attempt {
     Settled(Ash),
     /// Nothing happens for this many generations, and then two bodies touch.
@@ -122,8 +119,8 @@ pub(crate) fn attempt(
     catalogue: &mut Catalogue,
     account: &mut WorkAccount,
 ) -> Result<Attempt> {
-    let mut tracker = Tracker::new(pattern, catalogue, account)?;
-    while let Some(ash) = tracker.next_ash(patience.max(SHORT_WINDOW), catalogue, account)? {
+    let mut grouper = CellGrouper::new(pattern, catalogue, account)?;
+    while let Some(ash) = grouper.next_ash(patience.max(SHORT_WINDOW), catalogue, account)? {
         match ash.contacts(&BigInt::ZERO, account)?.pop_first() {
             None => return Ok(Attempt::Settled(ash)),
             Some(time) if time < patience.into() => {}

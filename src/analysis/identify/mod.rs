@@ -1,6 +1,6 @@
 //! What a pattern turns into as a whole.
 
-pub(super) mod search;
+pub(super) mod cycle_search;
 pub(super) mod stats;
 
 use std::fmt;

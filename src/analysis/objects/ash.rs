@@ -7,7 +7,7 @@ use num_bigint::BigInt;
 use super::contact::{Body, Encounter};
 use super::coordinate_map::CoordinateMap;
 use super::cycle::MAX_CELLS;
-use super::disjoint_sets::Partition;
+use super::disjoint_sets::DisjointSets;
 use super::shape::{Cell, CellStepper, corners, from_first, visit_sites};
 use super::species::Catalogue;
 use crate::analysis::budget::WorkAccount;
@@ -43,11 +43,11 @@ const MAX_SPARK_PAIRS: usize = 1 << 20;
 const CELLS_PER_WORK: usize = 4;
 
 /// Follows the cells of a pattern, and groups those whose descendants come near each other.
-pub(crate) struct Tracker {
+pub(crate) struct CellGrouper {
     coordinates: CoordinateMap,
     start: Vec<Cell>,
     /// Of the cells of `start`.
-    groups: Partition,
+    groups: DisjointSets,
     /// The generations followed so far.
     window: u64,
     cells: Vec<Cell>,
@@ -59,7 +59,7 @@ pub(crate) struct Tracker {
     misfit: [Cell; 2],
 }
 
-impl Tracker {
+impl CellGrouper {
     /// The pattern has at most [`MAX_CELLS`], and is at an even generation if that matters.
     pub fn new(
         pattern: &Pattern,
@@ -71,7 +71,7 @@ impl Tracker {
         memory.take(start.len() * BYTES_PER_CELL)?;
         Ok(Self {
             coordinates,
-            groups: Partition::new(start.len()),
+            groups: DisjointSets::new(start.len()),
             window: 0,
             cells: start.clone(),
             ancestors: (0..start.len() as u32).collect(),
@@ -191,21 +191,21 @@ impl Ash {
         Self { bodies, window }
     }
 
-    /// The bodies of a pattern as [`Tracker::new`] takes it, or the box around some cells that are
+    /// The bodies of a pattern as [`CellGrouper::new`] takes it, or the box around some cells that are
     /// none. The bodies may yet collide.
     pub fn take_apart(
         pattern: &Pattern,
         catalogue: &mut Catalogue,
         account: &mut WorkAccount,
     ) -> Result<Result<Self, Rect>> {
-        let mut tracker = Tracker::new(pattern, catalogue, account)?;
+        let mut grouper = CellGrouper::new(pattern, catalogue, account)?;
         let window =
-            (MAX_CELL_STEPS / tracker.start.len().max(1) as u64).clamp(SHORT_WINDOW, LONG_WINDOW);
-        Ok(tracker
+            (MAX_CELL_STEPS / grouper.start.len().max(1) as u64).clamp(SHORT_WINDOW, LONG_WINDOW);
+        Ok(grouper
             .next_ash(window, catalogue, account)?
             .ok_or_else(|| {
                 let [[left, top], [right, bottom]] =
-                    tracker.misfit.map(|cell| tracker.coordinates.locate(cell));
+                    grouper.misfit.map(|cell| grouper.coordinates.locate(cell));
                 Rect::new(&left, &top, right - &left + 1, bottom - &top + 1)
             }))
     }

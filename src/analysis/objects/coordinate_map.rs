@@ -27,7 +27,7 @@ pub(crate) struct CoordinateMap {
 struct Axis(Vec<(BigInt, i64)>);
 
 impl CoordinateMap {
-    /// The coordinates and the sorted cells of a pattern whose population is known to be modest.
+    /// The map and the sorted cells of a pattern whose population is known to be modest.
     pub fn of(
         pattern: &Pattern,
         allowance: &mut Allowance,

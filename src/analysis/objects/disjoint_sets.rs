@@ -2,12 +2,12 @@
 
 /// The numbers below some count, in parts that can be joined. A part is known by its least member.
 #[derive(Clone)]
-pub(crate) struct Partition {
+pub(crate) struct DisjointSets {
     parents: Vec<u32>,
     parts: usize,
 }
 
-impl Partition {
+impl DisjointSets {
     /// Each number on its own.
     pub fn new(count: usize) -> Self {
         Self {

@@ -6,7 +6,7 @@
 //! pulsar are one.
 
 use super::cycle::Cycle;
-use super::disjoint_sets::Partition;
+use super::disjoint_sets::DisjointSets;
 use super::shape::{Cell, CellStepper, visit_sites};
 use crate::analysis::budget::WorkAccount;
 use crate::error::Result;
@@ -34,7 +34,7 @@ pub(crate) fn separate(
         let borders = find_borders(cycle, &mut cells, stepper, account)?;
         // Every island has a cell in the first phase, and is known by it.
         let count = cycle.phases[0].len();
-        let mut objects = finest(Partition::new(count), &borders, stepper, account)?;
+        let mut objects = finest(DisjointSets::new(count), &borders, stepper, account)?;
         for island in 0..count {
             cells.join(island, objects.find(island));
         }
@@ -47,9 +47,9 @@ fn find_islands(
     cycle: &Cycle,
     stepper: &CellStepper,
     account: &mut WorkAccount,
-) -> Result<Partition> {
+) -> Result<DisjointSets> {
     let total = cycle.weight();
-    let (mut islands, mut first) = (Partition::new(total), 0);
+    let (mut islands, mut first) = (DisjointSets::new(total), 0);
     for (time, cells) in (0..).zip(&cycle.phases) {
         let mut child = (first + cells.len()) % total;
         visit_sites(cells, account, |site| {
@@ -70,7 +70,7 @@ fn find_islands(
 /// The borders at which some of the islands alone would cause a birth.
 fn find_borders(
     cycle: &Cycle,
-    cells: &mut Partition,
+    cells: &mut DisjointSets,
     stepper: &CellStepper,
     account: &mut WorkAccount,
 ) -> Result<Vec<Border>> {
@@ -110,7 +110,11 @@ fn gather(bits: impl Iterator<Item = (usize, usize)>) -> Vec<(usize, usize)> {
 
 impl Border {
     /// A part that alone would cause a birth here, and the others, one of which it has to join.
-    fn fault(&self, split: &mut Partition, stepper: &CellStepper) -> Option<(usize, Vec<usize>)> {
+    fn fault(
+        &self,
+        split: &mut DisjointSets,
+        stepper: &CellStepper,
+    ) -> Option<(usize, Vec<usize>)> {
         let islands = self.islands.iter();
         let mut parts = gather(islands.map(|&(island, bits)| (split.find(island), bits)));
         let table = stepper.table(self.parity);
@@ -121,11 +125,11 @@ impl Border {
 
 /// Joins as few islands as leave no border at fault, by branch and bound.
 fn finest(
-    islands: Partition,
+    islands: DisjointSets,
     borders: &[Border],
     stepper: &CellStepper,
     account: &mut WorkAccount,
-) -> Result<Partition> {
+) -> Result<DisjointSets> {
     // Joining all that share a border always works.
     let mut best = islands.clone();
     for border in borders {

@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Mul, Sub};
 
-use super::disjoint_sets::Partition;
+use super::disjoint_sets::DisjointSets;
 use crate::analysis::budget::WorkAccount;
 use crate::error::{Error, Result};
 use crate::rule::{Motion, Rule, Transition, TruthTable};
@@ -199,7 +199,7 @@ pub(crate) fn clusters(
     share_a_neighbour: bool,
     account: &mut WorkAccount,
 ) -> Result<Vec<Vec<Cell>>> {
-    let mut groups = Partition::new(cells.len());
+    let mut groups = DisjointSets::new(cells.len());
     visit_sites(cells, account, |site| {
         if share_a_neighbour || site.block & TruthTable::CENTRE != 0 {
             let members = site.live(TruthTable::FULL).map(|(_, index)| index);

@@ -9,7 +9,7 @@ use num_traits::ToPrimitive;
 use super::budget::{Budget, WorkAccount};
 use super::census::settle::check_rule;
 use super::fingerprint::Fingerprint;
-use super::identify::search::{Repeat, Search};
+use super::identify::cycle_search::{CycleSearch, Repeat};
 use super::objects::ash::Ash;
 use super::objects::contact::Body;
 use super::objects::cycle::MAX_CELLS;
@@ -21,7 +21,6 @@ use crate::format::common_name;
 use crate::integer::Integer;
 use crate::pattern::{Pattern, generation_count};
 use crate::step::Reporter;
-
 use crate::tree::Rect;
 use untangle::untangle;
 
@@ -62,7 +61,7 @@ impl Pattern {
         }
         reporter.part(0.0..1.0, |reporter| {
             let earlier = match TiledPlane::of(now.rule()) {
-                Some(cover) => on_a_grid(now, &cover, &count, reporter)?,
+                Some(tiled) => on_a_grid(now, &tiled, &count, reporter)?,
                 None => on_the_plane(now, &count, reporter)?,
             };
             let earlier = earlier.map_err(|cause| refusal(&count, &cause))?;
@@ -107,7 +106,7 @@ fn on_the_plane(now: &Pattern, count: &BigUint, reporter: &mut Reporter<'_>) -> 
 /// Unless the grid is in a cycle, its cells go back on the plane and are wrapped round it again.
 fn on_a_grid(
     now: &Pattern,
-    cover: &TiledPlane,
+    tiled: &TiledPlane,
     count: &BigUint,
     reporter: &mut Reporter<'_>,
 ) -> Result<Earlier> {
@@ -115,18 +114,18 @@ fn on_a_grid(
     if whole.is_ok() {
         return Ok(whole);
     }
-    let Some(unfolded) = cover.unfold(now, &mut WorkAccount::without_limits(reporter))? else {
+    let Some(unfolded) = tiled.unfold(now, &mut WorkAccount::without_limits(reporter))? else {
         return Ok(whole);
     };
     let earlier = match on_the_plane(&unfolded, count, reporter)? {
-        Ok(earlier) => cover.fold(&earlier)?,
+        Ok(earlier) => tiled.fold(&earlier)?,
         cause => return Ok(cause),
     };
     Ok(match earlier {
         Some(earlier) => Ok(earlier.with_rule(now.rule().clone())?),
         None => Err(format!(
             "it would have had cells beyond the edge of {}",
-            cover.grid
+            tiled.grid
         )),
     })
 }
@@ -135,7 +134,7 @@ fn on_a_grid(
 fn as_a_whole(now: &Pattern, count: &BigUint, reporter: &mut Reporter<'_>) -> Result<Earlier> {
     reporter.part(0.0..0.5, |reporter| {
         let account = WorkAccount::new(Budget::default(), &Fingerprint::of(now)?, reporter);
-        let mut search = Search::new(now, account).unless_it_swells();
+        let mut search = CycleSearch::new(now, account).unless_it_swells();
         let Some((onset, Repeat { period, shift })) = search.cycle()? else {
             return Ok(Err(format!(
                 "gave up looking for a cycle of the whole pattern after {} generations",
@@ -170,25 +169,25 @@ fn by_objects(now: &Pattern, count: &BigUint, account: &mut WorkAccount) -> Resu
     // A collision is sought where it can be. Running through one could take for ever.
     let mut contacts = ash.contacts(&start, account)?;
     contacts.insert((&end - SPARK_LIFE).max(start.clone()));
-    let past = Past { ash, even };
+    let isolated = IsolatedObjects { ash, even };
     for time in contacts.range(..end.clone()).rev() {
         let span = (&end - time)
             .to_u32()
             .map_or(SPARK_LIFE, |span| span.min(SPARK_LIFE));
-        if past.surprises(time, span, account)?.is_empty() {
+        if isolated.surprises(time, span, account)?.is_empty() {
             continue;
         }
         for time in (0..span).rev().map(|step| time + step) {
-            let surprises = past.surprises(&time, 1, account)?;
+            let surprises = isolated.surprises(&time, 1, account)?;
             if let Some((x, y)) = surprises.cells().next() {
-                let (names, most) = (past.names_near(&x, &y, &time), &end - &time - 1);
+                let (names, most) = (isolated.names_near(&x, &y, &time), &end - &time - 1);
                 return Ok(Err(format!(
                     "{names} would have collided, so it goes back by {most} at most"
                 )));
             }
         }
     }
-    past.at(&start, account).map(Ok)
+    isolated.at(&start, account).map(Ok)
 }
 
 /// The bodies of a pattern, which may be about to collide, or the box around cells in which none
@@ -218,13 +217,13 @@ fn objects(
 }
 
 /// The objects of a pattern, each left to itself.
-struct Past {
+struct IsolatedObjects {
     ash: Ash,
     /// The pattern at the ash's time 0.
     even: Pattern,
 }
 
-impl Past {
+impl IsolatedObjects {
     fn at(&self, time: &BigInt, account: &mut WorkAccount) -> Result<Pattern> {
         dated(self.ash.at(time, &self.even, account)?, &self.even, time)
     }

@@ -11,7 +11,7 @@ use crate::analysis::budget::WorkAccount;
 use crate::analysis::objects::ash::{MAX_CELL_STEPS, SHORT_WINDOW};
 use crate::analysis::objects::contact::Body;
 use crate::analysis::objects::coordinate_map::CoordinateMap;
-use crate::analysis::objects::disjoint_sets::Partition;
+use crate::analysis::objects::disjoint_sets::DisjointSets;
 use crate::analysis::objects::shape::{Cell, clusters, from_first};
 use crate::analysis::objects::species::Catalogue;
 use crate::error::Result;
@@ -42,7 +42,7 @@ pub(crate) fn untangle(
         coordinates,
         pieces: Vec::new(),
         owners: Vec::with_capacity(cells.len()),
-        joined: Partition::new(cells.len()),
+        joined: DisjointSets::new(cells.len()),
         failures: Map::default(),
         last_cell,
         memory,
@@ -78,13 +78,14 @@ impl Piece {
     }
 }
 
+/// A pattern that is cut up, and the state of the search that joins its pieces into objects.
 struct Pieces<'a, 'b, 'c> {
     coordinates: CoordinateMap,
     pieces: Vec<Piece>,
     /// Each cell in order, with its piece.
     owners: Vec<(Cell, usize)>,
     /// Of the pieces.
-    joined: Partition,
+    joined: DisjointSets,
     /// The hashes of the shapes that did not repeat.
     failures: Map<u64, ()>,
     /// The search gives up when the account has counted so many cells.

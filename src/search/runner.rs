@@ -1,13 +1,13 @@
-//! One thread's way with each soup.
+//! Runs the soups of one thread: in a bitmap, then by looking ahead, and at last by a census.
 
 use std::ops::Range;
 
 use num_bigint::BigUint;
 
-use super::bitmap::{Proof, SoupBitmap, Verdict};
-use super::growth::{GrowthFinder, Outlook};
+use super::bitmap::{BitmapVerdict, Proof, SoupBitmap};
+use super::growth_finder::{GrowthFinder, GrowthVerdict};
 use super::lifetime::SettledSoup;
-use super::queue::Queue;
+use super::queue::SoupQueue;
 use super::{SoupCensus, SoupSearch};
 use crate::analysis::settle;
 use crate::analysis::{Catalogue, Ending, Fate, Fingerprint, WorkAccount, check_rule};
@@ -20,16 +20,16 @@ use crate::step::Reporter;
 /// a small store stays in the processor's cache.
 const FORGET_AT: usize = 16 << 20;
 
-pub(super) struct Worker<'a> {
+pub(super) struct SoupRunner<'a> {
     search: &'a SoupSearch,
-    queue: &'a Queue,
+    queue: &'a SoupQueue,
     catalogue: Catalogue,
     bitmap: SoupBitmap,
-    /// To run a soup again while the first has yet to count it.
-    second_dish: Option<SoupBitmap>,
+    /// To run a soup again while the first bitmap has yet to count it.
+    second_bitmap: Option<SoupBitmap>,
     growth_finder: GrowthFinder,
     /// It lacks the objects that the bitmap has counted.
-    tally: SoupCensus,
+    found: SoupCensus,
     /// The longest-lived of all its soups so far. They come before any that it has yet to run.
     records: SoupCensus,
 }
@@ -40,32 +40,32 @@ impl SoupSearch {
     }
 }
 
-impl<'a> Worker<'a> {
-    pub fn new(search: &'a SoupSearch, engine: &Engine, queue: &'a Queue) -> Result<Self> {
+impl<'a> SoupRunner<'a> {
+    pub fn new(search: &'a SoupSearch, engine: &Engine, queue: &'a SoupQueue) -> Result<Self> {
         let catalogue = Catalogue::new(engine, check_rule(&search.rule)?);
         Ok(Self {
             search,
             queue,
             bitmap: SoupBitmap::new(search, &catalogue.stepper),
-            second_dish: None,
+            second_bitmap: None,
             growth_finder: GrowthFinder::default(),
             catalogue,
-            tally: SoupCensus::default(),
+            found: SoupCensus::default(),
             records: SoupCensus::default(),
         })
     }
 
-    /// Adds these soups to the tally in order, as far as it gets.
+    /// Adds these soups to what it has found, in order, as far as it gets.
     pub fn run(&mut self, numbers: Range<u64>, reporter: &mut Reporter<'_>) -> Result<()> {
         // The threads share the count, so they add to it only now and then.
         let mut uncounted = 0;
         for number in numbers {
             reporter.report(0.0)?;
-            let (is_quick, outcome) = match self.in_dish(number, reporter) {
+            let (is_quick, outcome) = match self.in_bitmap(number, reporter) {
                 Ok(true) => (true, Ok(())),
                 outcome => (false, outcome.and_then(|_| self.in_tree(number, reporter))),
             };
-            let census = &mut self.tally;
+            let census = &mut self.found;
             match outcome {
                 Ok(()) => {}
                 Err(error) if error.kind() == ErrorKind::OutOfMemory => {
@@ -90,9 +90,9 @@ impl<'a> Worker<'a> {
         Ok(())
     }
 
-    pub fn take_tally(&mut self) -> SoupCensus {
-        self.bitmap.hand_over(&mut self.tally);
-        std::mem::take(&mut self.tally)
+    pub fn take_found(&mut self) -> SoupCensus {
+        self.bitmap.hand_over(&mut self.found);
+        std::mem::take(&mut self.found)
     }
 
     /// Drops what the engine has of old soups, `at_once` or else if that is much.
@@ -104,11 +104,11 @@ impl<'a> Worker<'a> {
     }
 
     /// Tells whether the bitmap was enough.
-    fn in_dish(&mut self, number: u64, reporter: &mut Reporter<'_>) -> Result<bool> {
+    fn in_bitmap(&mut self, number: u64, reporter: &mut Reporter<'_>) -> Result<bool> {
         let account = &mut WorkAccount::without_limits(reporter);
         match (self.bitmap).run(self.search, number, &mut self.catalogue, account)? {
-            Verdict::Settled(proof) => {
-                let lifetime = self.lifetime_in_dish(number, proof, account)?;
+            BitmapVerdict::Settled(proof) => {
+                let lifetime = self.lifetime_in_bitmap(number, proof, account)?;
                 if !self
                     .bitmap
                     .count(number, proof, &mut self.catalogue, account)?
@@ -117,14 +117,14 @@ impl<'a> Worker<'a> {
                 }
                 self.note_lifetime(number, lifetime);
             }
-            Verdict::Exploded => self.give_up(number, Ending::Exploded),
-            Verdict::Undecided => return Ok(false),
+            BitmapVerdict::Exploded => self.give_up(number, Ending::Exploded),
+            BitmapVerdict::Undecided => return Ok(false),
         }
         Ok(true)
     }
 
     /// That of the soup which has just settled, if it may be among the longest-lived.
-    fn lifetime_in_dish(
+    fn lifetime_in_bitmap(
         &mut self,
         number: u64,
         proof: Proof,
@@ -139,8 +139,8 @@ impl<'a> Worker<'a> {
             return Ok(None);
         };
         let bitmap =
-            (self.second_dish).get_or_insert_with(|| SoupBitmap::new(search, &catalogue.stepper));
-        bitmap.sow(search, number);
+            (self.second_bitmap).get_or_insert_with(|| SoupBitmap::new(search, &catalogue.stepper));
+        bitmap.load(search, number);
         let end = proof.time.into();
         let settled = SettledSoup { ash, end, to_beat };
         settled.if_long(settled.lifetime_in(bitmap, search, catalogue, account))
@@ -154,22 +154,22 @@ impl<'a> Worker<'a> {
     fn note_lifetime(&mut self, number: u64, lifetime: Option<BigUint>) {
         if let Some(lifetime) = lifetime {
             self.records.add_lifetime(number, lifetime.clone());
-            self.tally.add_lifetime(number, lifetime);
+            self.found.add_lifetime(number, lifetime);
         }
     }
 
     fn in_tree(&mut self, number: u64, reporter: &mut Reporter<'_>) -> Result<()> {
         let soup = self.search.soup(number, &self.catalogue.engine)?;
-        let ending = match self.growth_finder.outlook(self.search, &soup, reporter)? {
-            Outlook::Grows(names) => {
-                let growing = &mut self.tally.growing;
+        let ending = match self.growth_finder.verdict(self.search, &soup, reporter)? {
+            GrowthVerdict::Grows(names) => {
+                let growing = &mut self.found.growing;
                 for name in names {
                     growing.entry(name).or_default().insert(number);
                 }
                 Ending::Growing
             }
-            Outlook::Explodes => Ending::Exploded,
-            Outlook::Unknown => return self.by_census(number, &soup, reporter),
+            GrowthVerdict::Explodes => Ending::Exploded,
+            GrowthVerdict::Unknown => return self.by_census(number, &soup, reporter),
         };
         self.give_up(number, ending);
         Ok(())
@@ -183,25 +183,25 @@ impl<'a> Worker<'a> {
     ) -> Result<()> {
         let account = &mut WorkAccount::new(self.search.budget, &Fingerprint::of(soup)?, reporter);
         account.max_population = Some(self.search.max_population);
-        let finish = settle(soup, &mut self.catalogue, account)?;
-        let Ending::Settled(ash) = finish.ending else {
-            self.give_up(number, finish.ending);
+        let (ending, last) = settle(soup, &mut self.catalogue, account)?;
+        let Ending::Settled(ash) = ending else {
+            self.give_up(number, ending);
             return Ok(());
         };
-        let (ash, end, to_beat) = (&ash, finish.pattern.generation(), self.lifetime_to_beat());
+        let (ash, end, to_beat) = (&ash, last.generation(), self.lifetime_to_beat());
         if end >= to_beat.into() {
             let settled = SettledSoup { ash, end, to_beat };
             let lifetime = settled.if_long(settled.lifetime_from(soup, account))?;
             self.note_lifetime(number, lifetime);
         }
         for (apgcode, count) in ash.objects() {
-            self.tally.add_objects(&apgcode, count, number);
+            self.found.add_objects(&apgcode, count, number);
         }
         Ok(())
     }
 
     fn give_up(&mut self, number: u64, ending: Ending) {
-        let census = &mut self.tally;
+        let census = &mut self.found;
         let fate = match ending {
             Ending::Growing | Ending::Exploded => Fate::Growing,
             _ => Fate::Unsettled,

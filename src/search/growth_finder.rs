@@ -13,7 +13,6 @@ use crate::engine::Engine;
 use crate::error::Result;
 use crate::pattern::Pattern;
 use crate::step::Reporter;
-
 use crate::store::Map;
 
 /// A smaller budget is spent sooner than a lookahead is made.
@@ -45,7 +44,7 @@ const MAX_PERIOD: u64 = 1 << 13;
 /// What is known of parts starts afresh when they have so many cells.
 const MAX_KNOWN_CELLS: usize = 1 << 17;
 
-pub(super) enum Outlook {
+pub(super) enum GrowthVerdict {
     /// With Catagolue's names, if the growth is linear.
     Grows(BTreeSet<String>),
     Explodes,
@@ -60,15 +59,15 @@ pub(super) struct GrowthFinder {
 }
 
 impl GrowthFinder {
-    pub fn outlook(
+    pub fn verdict(
         &mut self,
         search: &SoupSearch,
         soup: &Pattern,
         reporter: &mut Reporter<'_>,
-    ) -> Result<Outlook> {
+    ) -> Result<GrowthVerdict> {
         let (horizon, home) = (search.budget.horizon(), soup.engine());
         if horizon < LEAST_HORIZON {
-            return Ok(Outlook::Unknown);
+            return Ok(GrowthVerdict::Unknown);
         }
         let ahead = match Lookahead::of(soup, horizon, search.max_population, reporter)? {
             Ok(ahead) => ahead,
@@ -86,17 +85,17 @@ impl GrowthFinder {
                     };
                     let (names, sum) = self.name_parts(pattern, reach, reporter)?;
                     if (sum - slope).abs() < slope / 100.0 {
-                        return Ok(Outlook::Grows(names));
+                        return Ok(GrowthVerdict::Grows(names));
                     }
                 }
             }
             if let Some(whole) = name_whole(&ahead, home, SOUP_EFFORT, reporter)? {
-                return Ok(Outlook::Grows([whole.name].into()));
+                return Ok(GrowthVerdict::Grows([whole.name].into()));
             }
         }
         Ok(match ahead.swells_later(reporter)? {
-            true => Outlook::Grows(BTreeSet::new()),
-            false => Outlook::Unknown,
+            true => GrowthVerdict::Grows(BTreeSet::new()),
+            false => GrowthVerdict::Unknown,
         })
     }
 
@@ -214,12 +213,12 @@ mod tests {
             .parse()
             .unwrap();
         for (pattern, start) in [(gun, "yl30_1_5_"), (ark, "yl1344_")] {
-            let outlook = GrowthFinder::default().outlook(
+            let verdict = GrowthFinder::default().verdict(
                 &SoupSearch::new(""),
                 &pattern,
                 &mut Reporter::default(),
             );
-            let Ok(Outlook::Grows(names)) = outlook else {
+            let Ok(GrowthVerdict::Grows(names)) = verdict else {
                 panic!("{start} is not seen to grow");
             };
             assert!(

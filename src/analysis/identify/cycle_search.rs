@@ -36,7 +36,7 @@ const PATCH: u32 = 64;
 const SWELLING: u32 = 32;
 const SLACK: u32 = 4096;
 
-/// A pattern's fingerprint, and whether its background is alive or its corner is upside down.
+/// A hash of a pattern's cells, and whether its background is alive or its corner is upside down.
 type Look = (u64, bool);
 
 /// After `period` generations the cells are the same, moved by `shift`.
@@ -46,7 +46,7 @@ pub(crate) struct Repeat {
     pub shift: (i64, i64),
 }
 
-pub(crate) struct Search<'a, 'b> {
+pub(crate) struct CycleSearch<'a, 'b> {
     start: &'a Pattern,
     transition: Transition,
     pub timeline: Timeline,
@@ -55,13 +55,13 @@ pub(crate) struct Search<'a, 'b> {
     looks: Map<Look, u64>,
     /// The furthest time that has been looked at.
     pub reached: u64,
-    /// That of a search that has found no repeat.
+    /// The populations, once the search has ended without a repeat.
     trend: Option<PopulationTrend>,
     /// It gives up on a pattern with a greater [`size`].
     max_size: Option<[BigUint; 3]>,
 }
 
-impl<'a, 'b> Search<'a, 'b> {
+impl<'a, 'b> CycleSearch<'a, 'b> {
     pub fn new(start: &'a Pattern, account: WorkAccount<'a, 'b>) -> Self {
         Self {
             start,

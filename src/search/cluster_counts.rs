@@ -7,31 +7,31 @@ use crate::error::Result;
 use crate::leaf::field::Bitmap;
 use crate::store::Map;
 
-/// The heaps start afresh when they have about this many bytes.
+/// The clusters start afresh when they have about this many bytes.
 const MAX_BYTES: usize = 4 << 20;
 
 /// Objects that lie close together.
-struct Heap {
+struct Cluster {
     apgcodes: Vec<String>,
     /// How often it has been counted since the last hand-over, and the first soup that had it.
     count: u64,
     sample: u64,
 }
 
-/// The heaps that have been met, and how many of each.
+/// The clusters that have been met, and how many of each.
 #[derive(Default)]
-pub(super) struct Heaps {
-    heaps: Vec<Heap>,
+pub(super) struct ClusterCounts {
+    clusters: Vec<Cluster>,
     by_rows: Map<Box<[u64]>, usize>,
-    /// The heaps that have a count.
+    /// The clusters that have a count.
     counted: Vec<usize>,
     /// Those of the soup in hand.
     pending: Vec<usize>,
     bytes: usize,
 }
 
-impl Heaps {
-    /// Finds the heaps of `cells`, and tells whether it could. The cells come back in `period`, and
+impl ClusterCounts {
+    /// Finds the clusters of `cells`, and tells whether it could. The cells come back in `period`, and
     /// `trail` has all that live meanwhile. It is used up.
     pub fn sift(
         &mut self,
@@ -42,12 +42,12 @@ impl Heaps {
         account: &mut WorkAccount,
     ) -> Result<bool> {
         self.pending.clear();
-        while let Some(fits) = patch.take_heap(cells, trail) {
+        while let Some(fits) = patch.take_cluster(cells, trail) {
             if !fits {
                 return Ok(false);
             }
-            if let Some(&heap) = self.by_rows.get(patch.rows()) {
-                self.pending.push(heap);
+            if let Some(&cluster) = self.by_rows.get(patch.rows()) {
+                self.pending.push(cluster);
                 continue;
             }
             let Some(species) = catalogue.look_up(patch.cells(), period, account)? else {
@@ -57,9 +57,10 @@ impl Heaps {
             self.bytes += 128
                 + size_of_val(patch.rows())
                 + apgcodes.iter().map(|code| 48 + code.len()).sum::<usize>();
-            self.by_rows.insert(patch.rows().into(), self.heaps.len());
-            self.pending.push(self.heaps.len());
-            self.heaps.push(Heap {
+            self.by_rows
+                .insert(patch.rows().into(), self.clusters.len());
+            self.pending.push(self.clusters.len());
+            self.clusters.push(Cluster {
                 apgcodes,
                 count: 0,
                 sample: 0,
@@ -68,24 +69,24 @@ impl Heaps {
         Ok(true)
     }
 
-    /// Counts the heaps that were last found for a soup, which comes after all that have been counted.
+    /// Counts the clusters that were last found for a soup, which comes after all that have been counted.
     pub fn count(&mut self, number: u64) {
         for index in self.pending.drain(..) {
-            let heap = &mut self.heaps[index];
-            if heap.count == 0 {
-                heap.sample = number;
+            let cluster = &mut self.clusters[index];
+            if cluster.count == 0 {
+                cluster.sample = number;
                 self.counted.push(index);
             }
-            heap.count += 1;
+            cluster.count += 1;
         }
     }
 
     pub fn hand_over(&mut self, census: &mut SoupCensus) {
         for index in self.counted.drain(..) {
-            let heap = &mut self.heaps[index];
-            let count = std::mem::take(&mut heap.count);
-            for apgcode in &heap.apgcodes {
-                census.add_objects(apgcode, count, heap.sample);
+            let cluster = &mut self.clusters[index];
+            let count = std::mem::take(&mut cluster.count);
+            for apgcode in &cluster.apgcodes {
+                census.add_objects(apgcode, count, cluster.sample);
             }
         }
         if self.bytes > MAX_BYTES {
