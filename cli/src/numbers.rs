@@ -6,7 +6,6 @@
 use std::fmt::Display;
 use std::time::Duration;
 
-use hashlife::format::parse_decimal;
 use hashlife::{BigUint, Rect};
 
 type Parsed<T> = Result<T, String>;
@@ -22,57 +21,49 @@ pub fn small<T: TryFrom<BigUint>>(text: &str) -> Parsed<T> {
 }
 
 /// Bytes: `512M`, `1.5G` or `2GiB`. Every unit is a power of 1024.
-///
-/// The crates `parse-size` and `bytesize` refuse `1,024M`, which is a released form. The first also
-/// takes `1 5G` for 15G, and the second takes `M` for a million.
 pub fn size(text: &str) -> Parsed<usize> {
-    let text = unsigned(text)?.to_ascii_lowercase();
-    let malformed = || "expected a size such as 512M or 2G".to_owned();
-    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-    let shift = match unit {
-        "" | "b" => 0,
-        "k" | "kb" | "kib" => 10,
-        "m" | "mb" | "mib" => 20,
-        "g" | "gb" | "gib" => 30,
-        "t" | "tb" | "tib" => 40,
-        _ => return Err(malformed()),
-    };
-    let (number, scale) = parse_decimal(number.trim_end()).ok_or_else(malformed)?;
-    match usize::try_from((number << shift) / scale) {
-        Ok(..0x10_0000) => Err("the least is 1M; give a unit, as in 512M or 2G".into()),
-        Ok(bytes) => Ok(bytes),
-        Err(_) => Err("the size is too large".into()),
+    let malformed = "expected a size such as 512M or 2G";
+    let text = quantity(unsigned(text)?).ok_or(malformed)?;
+    match parse_size::Config::new()
+        .with_binary()
+        .parse_size(text)
+        .map(usize::try_from)
+    {
+        Ok(Ok(..0x10_0000)) => Err("the least is 1M; give a unit, as in 512M or 2G".into()),
+        Ok(Ok(bytes)) => Ok(bytes),
+        Ok(Err(_)) | Err(parse_size::Error::PosOverflow) => Err("the size is too large".into()),
+        Err(_) => Err(malformed.into()),
     }
 }
 
 /// A time: `90` (seconds), `500ms`, `1.5s`, `10m`, `1h30m` or `7d`.
-///
-/// The crates `humantime`, `fundu` and `duration-str` refuse `1,000s`, which is a released form,
-/// and `jiff` takes it for one second.
 pub fn duration(text: &str) -> Parsed<Duration> {
-    let text = unsigned(text)?;
-    let malformed = || "expected a time such as 30s, 10m, 1h30m or 7d".to_owned();
-    let (mut rest, mut nanoseconds) = (text, BigUint::ZERO);
-    loop {
-        let (number, tail) = rest.split_at(rest.find(char::is_alphabetic).unwrap_or(rest.len()));
-        let after = tail.trim_start_matches(char::is_alphabetic);
-        let milliseconds: u64 = match &tail[..tail.len() - after.len()] {
-            "" if rest == text => 1000,
-            "ms" => 1,
-            "s" | "sec" => 1000,
-            "m" | "min" => 60_000,
-            "h" => 3_600_000,
-            "d" => 86_400_000,
-            _ => return Err(malformed()),
-        };
-        let (number, scale) = parse_decimal(number.trim()).ok_or_else(malformed)?;
-        nanoseconds += number * milliseconds * 1_000_000_u32 / scale;
-        rest = after;
-        if rest.is_empty() {
-            let nanoseconds = u64::try_from(nanoseconds).map_err(|_| "the time is too long")?;
-            return Ok(Duration::from_nanos(nanoseconds));
-        }
+    let malformed = "expected a time such as 30s, 10m, 1h30m or 7d";
+    // To `humantime` a capital M is a month.
+    let text = quantity(unsigned(text)?).filter(|text| !text.contains('M'));
+    let mut text = text.ok_or(malformed)?;
+    if !text.contains(char::is_alphabetic) {
+        text.push('s');
     }
+    match humantime::parse_duration(&text) {
+        // Any clock can count so far ahead.
+        Ok(time) if time <= Duration::from_nanos(u64::MAX) => Ok(time),
+        Ok(_) => Err("the time is too long".into()),
+        Err(humantime::DurationError::NumberOverflow) => {
+            Err("the time is too long, or its fraction needs a smaller unit".into())
+        }
+        Err(_) => Err(malformed.into()),
+    }
+}
+
+/// Prepares a size or a time for its crate. Both crates would read `1 5` as 15, and refuse `.5`.
+fn quantity(text: &str) -> Option<String> {
+    let is_of_number = |c: char| !c.is_alphabetic();
+    let words = text.split_whitespace();
+    let has_gap = (words.clone().zip(words.skip(1)))
+        .any(|(left, right)| left.ends_with(is_of_number) && right.starts_with(is_of_number));
+    let zero = if text.starts_with('.') { "0" } else { "" };
+    (!has_gap).then(|| format!("{zero}{text}"))
 }
 
 /// A box: `-50,-50,100,100`.
@@ -112,40 +103,73 @@ mod tests {
     use super::*;
 
     #[test]
-    fn sizes_keep_their_released_forms() {
+    fn sizes_are_powers_of_1024() {
         for text in [
             "512M",
             "512mb",
             " 512 MiB ",
             ".5G",
-            "524,288k",
+            "524288k",
             "536_870_912",
             "536870912B",
         ] {
             assert_eq!(size(text), Ok(512 << 20), "{text}");
         }
-        assert_eq!(size("1.7G"), Ok(1_825_361_100));
-        for text in ["", "512", "1,5G", "1.G", "1e9", "2^30", "1P", "-1G"] {
+        assert_eq!(size("1.5G"), Ok(3 << 29));
+        assert_eq!(size("2GiB"), Ok(2 << 30));
+        assert_eq!(size("0.001953125T"), Ok(2 << 30));
+        assert_eq!(size("1.7G"), Ok(1_825_361_101));
+    }
+
+    #[test]
+    fn a_doubtful_size_is_refused() {
+        for text in [
+            "", "G", ".G", "512", "1,5G", "1,024M", "1 5G", "1. 5G", "1G5", "2^30", "-1G",
+        ] {
             assert!(size(text).is_err(), "{text}");
         }
     }
 
     #[test]
-    fn times_keep_their_released_forms() {
+    fn times_add_up_their_units() {
         for text in [
-            "5400",
-            "5,400s",
-            "5_400 sec",
-            "90min",
-            "1.5h",
-            "1h 30m",
-            ".0625d",
+            "5400", "5400.0", "5400 sec", "90m", "90min", "1.5h", "1h30m", "1h 30m", ".0625d",
         ] {
             assert_eq!(duration(text), Ok(Duration::from_secs(5400)), "{text}");
         }
-        assert_eq!(duration("1.333h"), Ok(Duration::from_millis(4_798_800)));
-        for text in ["", "1h30", "1M", "1,5s", "1w", "1h-5m", "999999999999d"] {
+        for (text, milliseconds) in [
+            ("0", 0),
+            ("500ms", 500),
+            ("1.5s", 1500),
+            ("7d", 604_800_000),
+        ] {
+            assert_eq!(
+                duration(text),
+                Ok(Duration::from_millis(milliseconds)),
+                "{text}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_doubtful_time_is_refused() {
+        for text in [
+            "",
+            "s",
+            "1h30",
+            "1M",
+            "1h30M",
+            "1,5s",
+            "1,000s",
+            "1 5s",
+            "1 5",
+            "1:30",
+            "1e3",
+            "1h-5m",
+            "999999999999d",
+        ] {
             assert!(duration(text).is_err(), "{text}");
         }
+        assert!(duration("1.333h").unwrap_err().contains("smaller unit"));
     }
 }

@@ -26,7 +26,7 @@ def game_of_life(
     [[0, 0, 0], [1, 1, 1], [0, 0, 0]]
     """
     rows = list(board)
-    cells = [_read(row, y) for y, row in enumerate(rows)]
+    cells = [_read(row, number) for number, row in enumerate(rows, 1)]
     has_repeats = len(set(map(id, rows))) < len(rows)
     if has_repeats and not isinstance(board, list):
         raise InvalidInputError("a row occurs twice, so the board cannot change in place")
@@ -39,11 +39,13 @@ def game_of_life(
     list(map(setitem, rows, repeat(slice(None)), later))
 
 
-def _read(row: Any, y: int) -> bytes:
+def _read(row: Any, number: int) -> bytes:
     is_array = getattr(getattr(row, "flags", None), "writeable", False)
     if not is_array and not isinstance(row, list | bytearray):
-        raise TypeError(f"row {y} cannot change in place: it must be a list or a writeable array")
+        raise TypeError(
+            f"row {number} cannot change in place: it must be a list or a writeable array"
+        )
     try:
         return bytes(map(_STATES.__getitem__, row.tolist() if is_array else row))
     except (KeyError, TypeError):
-        raise InvalidInputError(f"row {y} has a cell that is neither 0 nor 1") from None
+        raise InvalidInputError(f"row {number} has a cell that is neither 0 nor 1") from None

@@ -88,6 +88,12 @@ def test_game_of_life_changes_the_rows_and_has_dead_borders(generations):
     assert array.tolist() == board
 
 
+@pytest.mark.parametrize("last", [[0, 2, 0], (0, 1, 0), [0, 1]])
+def test_game_of_life_counts_rows_from_1(last):
+    with pytest.raises((TypeError, ValueError), match="row 3 "):
+        game_of_life([[0, 1, 0], [0, 1, 0], last])
+
+
 def test_game_of_life_parts_a_repeated_row():
     board = [[0, 1, 0]] * 3
     game_of_life(board)

@@ -1,18 +1,16 @@
 //! Reading apgcodes, Catagolue's names for objects, such as `xq4_153` for the glider.
 
 use super::read::facts::{Facts, Placement};
+use super::read::line_kind::holds_a_pattern;
 use super::read::lines::Lines;
 use super::read::pen::Pen;
-use super::read::recognise::{holds_a_pattern, second_pattern};
+use super::read::recognise::second_pattern;
 use super::read::text::{integer, quote, split_while, unexpected};
 use crate::tree::Int;
 use crate::{Error, Result};
 
-/// A kind in lower case, the digits after it, and the rest.
-pub(super) type Parts<'a> = ([u8; 2], &'a [u8], &'a [u8]);
-
-/// Splits `xq4_153` into `xq`, `4` and `_153`.
-pub(super) fn split_prefix(text: &[u8]) -> Option<Parts<'_>> {
+/// Splits `xq4_153` into `xq` in lower case, `4` and `153`.
+fn split(text: &[u8]) -> Option<([u8; 2], &[u8], &[u8])> {
     let (kind, rest) = text.split_first_chunk::<2>()?;
     let (number, rest) = split_while(rest, |byte| byte.is_ascii_digit());
     let kind = kind.map(|byte| byte.to_ascii_lowercase());
@@ -20,13 +18,7 @@ pub(super) fn split_prefix(text: &[u8]) -> Option<Parts<'_>> {
         b"xs" | b"xp" | b"xq" | b"yl" => !number.is_empty(),
         kind => kind == b"ov" || kind == b"zz",
     };
-    is_known.then_some((kind, number, rest))
-}
-
-/// Splits `xq4_153` into `xq`, `4` and `153`.
-fn split(text: &[u8]) -> Option<Parts<'_>> {
-    let (kind, number, rest) = split_prefix(text)?;
-    Some((kind, number, rest.strip_prefix(b"_")?))
+    is_known.then_some((kind, number, rest.strip_prefix(b"_")?))
 }
 
 pub(super) fn is_apgcode(text: &[u8]) -> bool {

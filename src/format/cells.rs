@@ -3,7 +3,6 @@
 use super::{Loaded, Loader};
 use crate::{Cancel, Integer, Rect, Result};
 
-#[expect(clippy::wrong_self_convention, reason = "the names of the short forms")]
 impl Loader {
     /// Like [`Pattern::from_cells`](crate::Pattern::from_cells), with this loader's engine and rule.
     ///

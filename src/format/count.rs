@@ -33,10 +33,18 @@ pub fn parse_count(text: &str) -> Result<BigUint> {
         power(&base, &exponent)?
     } else if let Some((mantissa, exponent)) = text.split_once(['e', 'E']) {
         let exponent = digits(exponent.strip_prefix('+').unwrap_or(exponent));
-        let ((mantissa, scale), exponent) = parse_decimal(mantissa)
-            .zip(exponent)
-            .ok_or_else(malformed)?;
-        match (mantissa * power(&10_u8.into(), &exponent)?).div_rem(&scale) {
+        let (whole, fraction) = match mantissa.split_once('.') {
+            Some(("", fraction)) => ("0", fraction),
+            parts => parts.unwrap_or((mantissa, "0")),
+        };
+        let places = fraction.bytes().filter(u8::is_ascii_digit);
+        let scale: BigUint = places.map(|_| 10_u8).product();
+        let (Some(whole), Some(fraction), Some(exponent)) =
+            (digits(whole), digits(fraction), exponent)
+        else {
+            return Err(malformed());
+        };
+        match ((whole * &scale + fraction) * power(&10_u8.into(), &exponent)?).div_rem(&scale) {
             (whole, rest) if rest.bits() == 0 => whole,
             _ => return Err(malformed()),
         }
@@ -79,18 +87,6 @@ fn digits(text: &str) -> Option<BigUint> {
     valid.then(|| text.replace([',', '_'], "").parse().ok())?
 }
 
-/// A number that may have a decimal point, as a numerator and a denominator.
-/// For the command; not part of the stable interface.
-pub fn parse_decimal(text: &str) -> Option<(BigUint, BigUint)> {
-    let Some((whole, fraction)) = text.split_once('.') else {
-        return Some((digits(text)?, 1_u8.into()));
-    };
-    let places = fraction.bytes().filter(u8::is_ascii_digit).count();
-    let scale = BigUint::from(10_u8).pow(places.try_into().ok()?);
-    let whole = digits(if whole.is_empty() { "0" } else { whole })?;
-    Some((whole * &scale + digits(fraction)?, scale))
-}
-
 fn power(base: &BigUint, exponent: &BigUint) -> Result<BigUint> {
     match u16::try_from(exponent) {
         Ok(exponent)
@@ -119,6 +115,9 @@ mod tests {
             "1,000,000",
             "1E+6",
             ".1e7",
+            "1e6",
+            "1,000.000e3",
+            "0.000_1e10",
             "10^6",
             "1,000^2",
         ] {
@@ -131,7 +130,7 @@ mod tests {
     fn a_malformed_count_is_told_from_a_large_one() {
         let kind = |text| parse_count(text).unwrap_err().kind();
         for text in [
-            "", "-1", "+1", "1.5", "1.25e1", "1e-3", "1,5", "1__0", "2^2^2",
+            "", "-1", "+1", "1.5", "1.25e1", "1.e6", ".e6", "e6", "1e-3", "1,5", "1__0", "2^2^2",
         ] {
             assert_eq!(kind(text), ErrorKind::InvalidInput, "{text}");
         }

@@ -1,9 +1,10 @@
 //! Life 1.05 (blocks of `.` and `*`) and Life 1.06 (a pair of coordinates to a line).
 
 use super::read::facts::Facts;
+use super::read::line_kind::LineKind;
 use super::read::lines::Lines;
 use super::read::pen::Pen;
-use super::read::recognise::{is_life_signature, second_pattern};
+use super::read::recognise::second_pattern;
 use super::read::text::{directive, pair};
 use super::write::output::Output;
 use super::{picture, sheet};
@@ -16,7 +17,7 @@ pub(super) fn read(lines: &mut Lines<'_>, pen: &mut Pen, facts: &mut Facts<'_>) 
         let text = line.text();
         if let Some((tag, rest)) = directive(text) {
             match &tag[..] {
-                b"LIFE" if pen.has_drawn() && is_life_signature(text) => {
+                b"LIFE" if pen.has_drawn() && LineKind::of(text) != LineKind::Comment => {
                     return Err(second_pattern());
                 }
                 b"LIFE" => {}

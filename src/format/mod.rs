@@ -25,7 +25,7 @@ use std::path::Path;
 use std::str::FromStr;
 
 pub use crate::sys::{check_writable, destination};
-pub use count::{parse_count, parse_decimal, parse_integer};
+pub use count::{parse_count, parse_integer};
 pub use read::batch::Batch;
 pub(crate) use read::facts::RUN_LABELS;
 pub use read::loader::{Loaded, Loader};

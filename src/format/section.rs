@@ -2,7 +2,7 @@
 //! same text after `#TABLE` on each line of a macrocell or MCell file.
 
 use super::read::lines::Lines;
-use super::read::text::{after, decode, directive};
+use super::read::text::{after, directive};
 use super::write::output::Output;
 use crate::rule::RuleFile;
 use crate::{Result, Rule};
@@ -40,7 +40,7 @@ pub(super) fn find(
         if let Some(file) = &mut found
             && let Some(text) = if is_tagged { tagged } else { Some(text) }
         {
-            file.add_line(line.number, &decode(text), room)?;
+            file.add_line(line.number, &String::from_utf8_lossy(text), room)?;
         }
     }
     Ok(found)

@@ -24,6 +24,21 @@ fn a_name_stands_for_a_file_unless_there_is_one() {
 }
 
 #[test]
+#[cfg(unix)]
+fn the_command_gives_no_advice_about_library_calls() {
+    let shell = Shell::new();
+    shell.run("hashlife run 'glider\n'").ok();
+    for content in ["glider", "gun.rle"] {
+        shell.write("saved", content);
+        for line in ["hashlife run saved", "hashlife run - < saved"] {
+            shell
+                .run(line)
+                .fails(1, "not a pattern in any known format");
+        }
+    }
+}
+
+#[test]
 fn names_are_listed() {
     assert_eq!(
         text("names").lines().count(),

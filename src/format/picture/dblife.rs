@@ -1,14 +1,13 @@
 //! What dblife adds to a picture: a count before a mark, and a line of cursor moves.
 
-use super::mark;
-use crate::format::read::text::characters;
+use crate::format::read::text::has;
 
 /// Whether the line is marks and their counts, with at least one count and one live cell.
 pub(crate) fn is_counted_row(text: &[u8]) -> bool {
     text.iter().all(|byte| b"0123456789.Oo*".contains(byte))
         && text.iter().any(u8::is_ascii_digit)
         && !text.last().is_some_and(u8::is_ascii_digit)
-        && characters(text).any(|character| mark(character) == Some(true))
+        && has(text, b"Oo*")
 }
 
 /// Whether the line only moves the cursor, as `5k10h@!` does.

@@ -8,7 +8,7 @@ use super::read::facts::{Facts, Placement};
 use super::read::lines::{Line, Lines};
 use super::read::pen::{MAX_CELLS, Pen};
 use super::read::recognise::second_pattern;
-use super::read::text::{after, characters, leading_blank, unexpected};
+use super::read::text::{after, leading_blank, unexpected};
 use super::rle::Count;
 use super::write::output::Output;
 use crate::store::Store;
@@ -23,6 +23,21 @@ pub(super) fn mark(character: char) -> Option<bool> {
         '.' | '-' | '_' | '·' | '□' | '○' | '░' | '⬜' => Some(false),
         _ => None,
     }
+}
+
+/// The marks and gaps of a row. Two of them are single bytes in a file that is saved as Latin-1.
+pub(super) fn characters(text: &[u8]) -> impl Iterator<Item = char> {
+    let lone = |byte: &u8| match byte {
+        0xa0 => '\u{a0}',
+        0xb7 => '·',
+        _ => char::REPLACEMENT_CHARACTER,
+    };
+    (text.utf8_chunks()).flat_map(move |chunk| {
+        chunk
+            .valid()
+            .chars()
+            .chain(chunk.invalid().iter().map(lone))
+    })
 }
 
 fn is_gap(character: char) -> bool {

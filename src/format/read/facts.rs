@@ -2,12 +2,10 @@
 
 use num_bigint::BigUint;
 
+use super::line_kind::holds_a_pattern;
 use super::lines::Line;
-use super::recognise::holds_a_pattern;
 use super::states::States;
-use super::text::{
-    after, decode, decoded_length, directive, integer, leading_blank, pair, quote, trim,
-};
+use super::text::{after, directive, integer, leading_blank, pair, quote, trim};
 use crate::pattern::Notes;
 use crate::rule::{Marking, Search};
 use crate::tree::Int;
@@ -27,7 +25,7 @@ pub(crate) const RUN_LABELS: [&str; 3] = ["hashlife checkpoint ", "start ", "sta
 
 /// Decodes no more of `text` than a rule may take.
 pub(crate) fn rule_text(text: &[u8]) -> String {
-    decode(&text[..text.len().min(MAX_RULE_BYTES)])
+    String::from_utf8_lossy(&text[..text.len().min(MAX_RULE_BYTES)]).into_owned()
 }
 
 /// Where the cells that a reader has drawn belong.
@@ -111,8 +109,8 @@ impl<'a> Facts<'a> {
     /// always taken for a rule, and several only if they make one, as `Day & Night` does.
     pub fn take_rule(&mut self, text: &[u8], line: u64) -> bool {
         let text = trim(text);
-        let is_rule =
-            !text.contains(&b' ') || (text.len() < MAX_RULE_BYTES && Rule::is_known(&decode(text)));
+        let is_rule = !text.contains(&b' ')
+            || (text.len() < MAX_RULE_BYTES && Rule::is_known(&rule_text(text)));
         if is_rule {
             self.set_rule(text, line);
         }
@@ -182,16 +180,19 @@ impl<'a> Facts<'a> {
 
     /// The text of a note, if there is room to keep it.
     fn note(&mut self, text: &[u8]) -> Option<String> {
-        let total = self.note_bytes + decoded_length(text) + size_of::<String>();
-        if total > MAX_NOTE_BYTES {
+        let used = self.note_bytes + size_of::<String>();
+        let fits = |bytes: usize| used + bytes <= MAX_NOTE_BYTES;
+        // Text is never shorter than its bytes, so what cannot fit is not even copied.
+        let note = fits(text.len()).then(|| String::from_utf8_lossy(text));
+        let Some(note) = note.filter(|note| fits(note.len())) else {
             if !std::mem::replace(&mut self.has_dropped_notes, true) {
                 let limit = MAX_NOTE_BYTES >> 20;
                 self.warn(format!("names and comments beyond {limit} MiB are dropped"));
             }
             return None;
-        }
-        self.note_bytes = total;
-        Some(decode(text))
+        };
+        self.note_bytes = used + note.len();
+        Some(String::from(&*note))
     }
 
     /// Keeps the line as a comment if it is above the pattern, and says whether it was.
@@ -240,7 +241,8 @@ impl<'a> Facts<'a> {
                 && (rest.iter()).all(|byte| byte.is_ascii_hexdigit() || *byte == b' ')
         };
         let value = rest.filter(|rest| is_figures(rest));
-        self.run_lines.extend(value.map(decode));
+        self.run_lines
+            .extend(value.map(|value| String::from_utf8_lossy(value).into()));
         value.is_some()
     }
 

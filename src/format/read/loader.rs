@@ -6,14 +6,14 @@ use std::str::FromStr;
 
 use super::facts::Reading;
 use super::lines::Lines;
-use super::read;
 use super::source::Source;
+use super::{mistaken, read};
 use crate::control::Control;
 use crate::format::section;
 use crate::format::soup::{self, SoupSymmetry};
 use crate::rule::{DEFAULT_ROOM, RuleFile, Search};
 use crate::sys::folder;
-use crate::{Engine, Error, Pattern, Result, Rule};
+use crate::{Engine, Error, ErrorKind, Pattern, Result, Rule};
 
 /// The full way to make a pattern: in a chosen engine, under another rule or a [`Control`], and with
 /// the warnings that the short forms drop.
@@ -307,7 +307,8 @@ impl Loader {
     ///
     /// # Errors
     ///
-    /// As [`Pattern::load`], except that there is no I/O to fail.
+    /// As [`Pattern::load`], except that there is no I/O to fail. The name of a well-known pattern
+    /// or the path of a file is an error that says which call takes it.
     ///
     /// ```
     /// let glider = hashlife::Loader::new().parse(b"xq4_153")?.pattern;
@@ -318,7 +319,12 @@ impl Loader {
         let content = content.as_ref();
         match soup::typed(content) {
             Some(soup) => self.typed_soup(soup),
-            None => Ok(self.finish(None, |_| Ok(Source::Borrowed(content)))?.0),
+            None => match self.finish(None, |_| Ok(Source::Borrowed(content))) {
+                Err(error) if error.kind() == ErrorKind::InvalidInput => {
+                    Err(mistaken::advice(content).unwrap_or(error))
+                }
+                outcome => Ok(outcome?.0),
+            },
         }
     }
 

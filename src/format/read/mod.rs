@@ -2,8 +2,10 @@
 
 pub(super) mod batch;
 pub(super) mod facts;
+pub(super) mod line_kind;
 pub(super) mod lines;
 pub(super) mod loader;
+mod mistaken;
 pub(super) mod pen;
 pub(super) mod recognise;
 mod source;
@@ -23,8 +25,22 @@ use crate::{Error, ErrorKind, Grid, Result, Rule};
 use facts::{Facts, Placement, Reading};
 use lines::Lines;
 use pen::Pen;
-use recognise::{Syntax, recognise};
+use recognise::recognise;
 use source::Source;
+
+/// How a text is written, and so which reader takes it.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Syntax {
+    Rle,
+    Macrocell,
+    Life,
+    MCell,
+    Apgcode,
+    Sheet,
+    Picture,
+    /// A picture whose marks may have counts.
+    Dblife,
+}
 
 /// What a file turned out to say besides its cells.
 pub(super) struct Found {

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, BufReader, Cursor, Read, Seek, Write};
 use std::path::Path;
 
-use encoding_rs_io::DecodeReaderBytes;
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
 
 use crate::{Cancel, Engine, Error, Result};
@@ -18,7 +18,7 @@ const STREAM_BYTES_IN_MEMORY: [u64; 2] = [1 << 20, 8 << 20];
 /// Gzip data may unpack to this much, plus `MAX_GZIP_RATIO` times its own size.
 const GZIP_ALLOWANCE_BYTES: u64 = 256 << 20;
 const MAX_GZIP_RATIO: u64 = 32;
-/// How much of the start is examined to tell the encoding.
+/// How much of the start is examined to tell whether it is text.
 const HEAD_BYTES: u64 = 512;
 /// No more than a very short line, for which a program may be awaiting the answer.
 const STREAM_HEAD_BYTES: u64 = 4;
@@ -124,22 +124,18 @@ impl<'a> Decoded<'a> {
     /// A stream has no `size`.
     pub fn new(stored: Bytes<'a>, size: Option<u64>) -> Result<Self> {
         let peek = |bytes| peek(bytes, size.map_or(STREAM_HEAD_BYTES, |_| HEAD_BYTES));
-        let (mut head, mut bytes) = peek(stored)?;
+        let (head, mut bytes) = peek(stored)?;
         let mut room = u64::MAX;
         if head.starts_with(&[0x1f, 0x8b]) {
             let packed = BufReader::with_capacity(32 << 10, bytes);
-            (head, bytes) = peek(Box::new(MultiGzDecoder::new(packed)))?;
+            bytes = Box::new(MultiGzDecoder::new(packed));
             room = size.map_or(room, |size| GZIP_ALLOWANCE_BYTES + MAX_GZIP_RATIO * size);
         }
-        match head[..] {
-            [0xff, 0xfe, 1..=0xff, ..] | [0xff, 0xfe] | [1..=0xff, 0, 1..=0xff, 0, ..] => {
-                (head, bytes) = peek(from_utf16(&[0xff, 0xfe], bytes))?;
-            }
-            [0xfe, 0xff, ..] | [0, 1..=0xff, 0, 1..=0xff, ..] => {
-                (head, bytes) = peek(from_utf16(&[0xfe, 0xff], bytes))?;
-            }
-            _ => {}
-        }
+        // A byte order mark tells of UTF-16. All else passes as it is.
+        let text = DecodeReaderBytesBuilder::new()
+            .utf8_passthru(true)
+            .build(bytes);
+        let (head, bytes) = peek(Box::new(text))?;
         refuse_binary(&head)?;
         Ok(Self {
             bytes,
@@ -216,15 +212,11 @@ fn refuse_binary(head: &[u8]) -> Result<()> {
         Some((_, what)) => Err(Error::invalid(format!(
             "a binary file, not a pattern: {what}"
         ))),
-        None if head.contains(&0) => Err(Error::invalid("a binary file, not a pattern")),
+        None if head.contains(&0) => Err(Error::invalid(
+            "a binary file, not a pattern; if it is text, save it as UTF-8",
+        )),
         None => Ok(()),
     }
-}
-
-/// Turns UTF-16 into UTF-8. The decoder takes the byte order from `mark`, which it removes, so the
-/// text comes out as it would from a UTF-8 file: with its own mark if it has one.
-fn from_utf16<'a>(mark: &'static [u8], bytes: Bytes<'a>) -> Bytes<'a> {
-    Box::new(DecodeReaderBytes::new(mark.chain(bytes)))
 }
 
 #[cfg(test)]
@@ -238,20 +230,18 @@ mod tests {
     }
 
     #[test]
-    fn utf16_gives_the_same_text_with_or_without_a_mark() {
+    fn utf16_gives_the_same_text_in_either_byte_order() {
         // Surrogate pairs fall across the ends of the decoder's blocks.
         let plain = "#C ".to_owned() + &"é🦀".repeat(10_000);
-        for original in [format!("\u{feff}{plain}"), plain] {
-            for unit in [u16::to_le_bytes, u16::to_be_bytes] {
-                let stored = Vec::from_iter(original.encode_utf16().flat_map(unit));
-                assert!(text(&stored) == original);
-            }
+        for unit in [u16::to_le_bytes, u16::to_be_bytes] {
+            let units = [0xfeff].into_iter().chain(plain.encode_utf16());
+            assert!(text(&Vec::from_iter(units.flat_map(unit))) == plain);
         }
     }
 
     #[test]
     fn broken_utf16_is_replaced_and_not_dropped() {
-        assert_eq!(text(b"o\0o\0\0\xd8o\0"), "oo\u{fffd}o");
-        assert_eq!(text(b"o\0o\0o"), "oo\u{fffd}");
+        assert_eq!(text(b"\xff\xfeo\0o\0\0\xd8o\0"), "oo\u{fffd}o");
+        assert_eq!(text(b"\xff\xfeo\0o\0o"), "oo\u{fffd}");
     }
 }

@@ -7,68 +7,17 @@
 use std::collections::VecDeque;
 
 use super::facts::MAX_NOTE_BYTES;
+use super::line_kind::LineKind::{self, *};
+use super::line_kind::holds_a_pattern;
 use super::lines::{Line, Lines, MAX_LINE_BYTES};
-use super::recognise::{Syntax, holds_a_pattern, is_life_signature, is_rle, signature};
 use super::source::Source;
-use super::text::{decode, directive, leading_blank, quote, trim};
-use super::typed::is_list;
+use super::text::{directive, leading_blank, quote, trim};
 use crate::format::well_known::hint;
-use crate::format::{Loaded, Loader, apgcode, picture, rle, section, sheet, soup};
+use crate::format::{Loaded, Loader, rle, section};
 use crate::{Cancel, Error, Result, Rule};
 
 /// No program wraps RLE into shorter lines than this.
 const LEAST_WRAP: usize = 30;
-
-/// What a line is, by its looks alone.
-#[derive(Clone, Copy, PartialEq)]
-enum Class {
-    Blank,
-    Comment,
-    /// Text that is no part of a pattern, or a lone `!`, which is a comment or an empty pattern.
-    Stray,
-    /// A name or a soup.
-    Word,
-    /// An apgcode or a list.
-    Whole,
-    Header,
-    Runs,
-    /// A row of a picture or a sheet.
-    Row,
-    /// The first line of a format that has no mark at its end.
-    Signature,
-}
-
-impl Class {
-    fn of(text: &[u8]) -> Self {
-        let is_of_words = |byte: &u8| matches!(byte, b' ' | b'a' | b'c'..=b'n');
-        match (text, signature(text)) {
-            ([], _) => Self::Blank,
-            (_, Ok(Some(Syntax::Rle))) => Self::Header,
-            (_, Ok(Some(_)) | Err(_)) => Self::Signature,
-            _ if is_life_signature(text) => Self::Signature,
-            ([b'!'], _) => Self::Stray,
-            _ if picture::is_row(text) && text != b"#" => Self::Row,
-            ([b'#' | b'!', ..], _) => Self::Comment,
-            _ if soup::typed(text).is_some()
-                || str::from_utf8(text)
-                    .is_ok_and(|text| crate::format::NamedPattern::find(text).is_some()) =>
-            {
-                Self::Word
-            }
-            _ if apgcode::is_apgcode(text) || is_whole_list(text) => Self::Whole,
-            _ if is_rle(text) || (text.ends_with(b"!") && !text.iter().any(is_of_words)) => {
-                Self::Runs
-            }
-            _ if sheet::is_row(text) || sheet::is_heading(text) => Self::Row,
-            _ => Self::Stray,
-        }
-    }
-}
-
-/// A single pair in brackets is a row of a longer list.
-fn is_whole_list(text: &[u8]) -> bool {
-    is_list(text) && text[1..].iter().any(|byte| b"([{".contains(byte))
-}
 
 /// Where the first row of a line ends: after a `!`, if what follows is no mere remark.
 fn end_of_row(line: &[u8]) -> usize {
@@ -79,10 +28,9 @@ fn end_of_row(line: &[u8]) -> usize {
         ([b'#' | b'!', ..], _) | (_, []) => false,
         (_, b"!") => rest.get(1).is_some_and(|&byte| byte != b'!') && rest[0] == b'!',
         _ if holds_a_pattern(next) => true,
-        _ => match Class::of(next) {
-            Class::Stray => false,
-            Class::Whole => true,
-            Class::Runs if is_rle(next) => true,
+        _ => match LineKind::of(next) {
+            Stray => false,
+            Apgcode | List | Runs => true,
             _ => leading_blank(rest) == 0,
         },
     };
@@ -92,15 +40,15 @@ fn end_of_row(line: &[u8]) -> usize {
 struct Row {
     raw: Vec<u8>,
     number: u64,
-    class: Class,
+    kind: LineKind,
 }
 
 impl Row {
     fn new(raw: &[u8], number: u64) -> Self {
-        let (raw, class) = (raw.into(), Class::Blank);
-        let row = Self { raw, number, class };
-        let class = Class::of(row.text());
-        Self { class, ..row }
+        let (raw, kind) = (raw.into(), Blank);
+        let row = Self { raw, number, kind };
+        let kind = LineKind::of(row.text());
+        Self { kind, ..row }
     }
 
     fn text(&self) -> &[u8] {
@@ -120,15 +68,15 @@ impl Row {
     /// Whether what follows the `!` of an RLE is a name, which could as well be a pattern as a remark.
     fn has_doubtful_remark(&self) -> bool {
         let mut parts = self.raw.splitn(2, |&byte| byte == b'!');
-        Class::of(trim(parts.nth(1).unwrap_or_default())) == Class::Word
+        let remark = trim(parts.nth(1).unwrap_or_default());
+        matches!(LineKind::of(remark), Name | Soup)
     }
 
     /// Whether it may stand above the next pattern, and is not the last of this one.
     fn may_lead(&self) -> bool {
         let leads =
             |(tag, _): (Vec<u8>, _)| matches!(&tag[..], b"" | b"C" | b"CXRLE" | b"N" | b"O" | b"R");
-        self.class == Class::Blank
-            || (self.class == Class::Comment && directive(self.text()).is_none_or(leads))
+        self.kind == Blank || (self.kind == Comment && directive(self.text()).is_none_or(leads))
     }
 }
 
@@ -136,7 +84,7 @@ impl Row {
 pub(crate) struct Entry {
     /// Where it starts, below any comments.
     pub line: u64,
-    class: Class,
+    kind: LineKind,
     text: Vec<u8>,
     lines_above: u64,
     /// Whether it is an RLE that stops before its `!`.
@@ -149,14 +97,14 @@ impl Entry {
     fn new(above: &VecDeque<Row>, first: &Row) -> Self {
         let mut entry = Self {
             line: first.number,
-            class: first.class,
+            kind: first.kind,
             text: Vec::new(),
             lines_above: (first.number - 1).saturating_sub(above.len() as u64),
             is_cut_short: false,
             has_doubtful_remark: false,
         };
-        match first.class {
-            Class::Word | Class::Stray => entry.text = first.text().into(),
+        match first.kind {
+            Name | Soup | Stray => entry.text = first.text().into(),
             _ => above.iter().chain([first]).for_each(|row| entry.push(row)),
         }
         entry
@@ -171,22 +119,23 @@ impl Entry {
 
     pub fn load(&self, loader: &Loader) -> Result<Loaded> {
         let text = &self.text[..];
-        match self.class {
+        match self.kind {
             _ if text.len() > MAX_LINE_BYTES => Err(Error::limit(format!(
                 "the pattern is too long for one of many: the limit is {} MiB",
                 MAX_LINE_BYTES >> 20
             ))),
-            Class::Word if soup::typed(text).is_some() => loader.parse(text),
-            Class::Word => loader.named(&decode(text)),
-            Class::Stray if holds_a_pattern(text) => Err(Error::invalid(format!(
+            Soup => loader.parse(text),
+            Name => loader.named(&String::from_utf8_lossy(text)),
+            Stray if holds_a_pattern(text) => Err(Error::invalid(format!(
                 "the text {} has a pattern in it: give that a line of its own, or put a `#` before \
                  the text",
                 quote(text)
             ))),
-            Class::Stray if text != b"!" => Err(Error::invalid(format!(
+            Stray if text != b"!" => Err(Error::invalid(format!(
                 "not a pattern in any known format: {}; {}",
                 quote(text),
-                hint(&decode(text)).unwrap_or("a title needs a `#` before it".into())
+                hint(&String::from_utf8_lossy(text))
+                    .unwrap_or("a title needs a `#` before it".into())
             ))),
             _ => {
                 let (mut loaded, _) =
@@ -234,11 +183,11 @@ impl<'a> Splitter<'a> {
         self.lines.empty_lines = 0;
         loop {
             let row = self.row()?.map(|row| self.with_joined_header(row));
-            let class = row.as_ref().map(|row| row.class);
-            let is_above = matches!(class, Some(Class::Blank | Class::Comment | Class::Stray));
+            let kind = row.as_ref().map(|row| row.kind);
+            let is_above = matches!(kind, Some(Blank | Comment | Stray));
             let is_full = self.above.1 > MAX_NOTE_BYTES;
             if is_full || !is_above {
-                if let Some(stray) = self.take_stray(class, is_full) {
+                if let Some(stray) = self.take_stray(kind, is_full) {
                     self.put_back(row);
                     return Ok(Some(stray));
                 }
@@ -250,7 +199,7 @@ impl<'a> Splitter<'a> {
                 return Ok(None);
             };
             if !is_above {
-                self.follows_header = row.class == Class::Header;
+                self.follows_header = row.kind == Header;
                 return self.pattern(row).map(Some);
             }
             self.above.1 += row.bytes();
@@ -278,7 +227,7 @@ impl<'a> Splitter<'a> {
 
     /// `row`, or if it is runs whose header ends the remark just above, that header.
     fn with_joined_header(&mut self, row: Row) -> Row {
-        let last = self.above.0.back().filter(|_| row.class == Class::Runs);
+        let last = self.above.0.back().filter(|_| row.kind.is_runs());
         let Some(header) = last.and_then(|last| {
             let header = &last.raw[rle::find_header(&last.raw)?..];
             (!header.contains(&b'!')).then(|| Row::new(header, last.number))
@@ -296,17 +245,15 @@ impl<'a> Splitter<'a> {
     }
 
     /// The first stray row that is neither a title of what comes `next`, nor part of a log.
-    fn take_stray(&mut self, next: Option<Class>, is_log: bool) -> Option<Entry> {
+    fn take_stray(&mut self, next: Option<LineKind>, is_log: bool) -> Option<Entry> {
         // Its reader tells a title from a damaged first row.
-        if next == Some(Class::Row) {
+        if next.is_some_and(LineKind::is_row) {
             return None;
         }
-        let is_log =
-            is_log || self.follows_header || matches!(next, Some(Class::Header | Class::Signature));
+        let is_log = is_log || self.follows_header || matches!(next, Some(Header | Signature(_)));
         let above = &mut self.above.0;
         let at = above.iter().position(|row| {
-            row.class == Class::Stray
-                && (!is_log || row.text() == b"!" || holds_a_pattern(row.text()))
+            row.kind == Stray && (!is_log || row.text() == b"!" || holds_a_pattern(row.text()))
         })?;
         let stray = above.drain(..=at).next_back()?;
         Some(Entry::new(&VecDeque::new(), &stray))
@@ -315,17 +262,17 @@ impl<'a> Splitter<'a> {
     fn pattern(&mut self, first: Row) -> Result<Entry> {
         let mut above = std::mem::take(&mut self.above).0;
         let is_cells_file = above.iter().any(|row| row.text().starts_with(b"!"));
-        if first.class != Class::Row {
-            let log = above.iter_mut().filter(|row| row.class == Class::Stray);
+        if !first.kind.is_row() {
+            let log = above.iter_mut().filter(|row| row.kind == Stray);
             log.for_each(|row| row.raw.clear());
         }
         let mut entry = Entry::new(&above, &first);
-        match first.class {
-            Class::Header | Class::Runs => self.rest_of_rle(&mut entry, first)?,
-            Class::Row => self.rest(&mut entry, |row| {
-                row.class == Class::Blank && !is_cells_file
-            })?,
-            Class::Signature => self.rest(&mut entry, |_| false)?,
+        match first.kind {
+            Header | Runs | DoubtfulRuns => self.rest_of_rle(&mut entry, first)?,
+            kind if kind.is_row() => {
+                self.rest(&mut entry, |row| row.kind == Blank && !is_cells_file)?
+            }
+            Signature(_) => self.rest(&mut entry, |_| false)?,
             _ => {}
         }
         Ok(entry)
@@ -333,11 +280,11 @@ impl<'a> Splitter<'a> {
 
     fn rest_of_rle(&mut self, entry: &mut Entry, mut last: Row) -> Result<()> {
         let rule = rle::rule_of(last.text())
-            .map(decode)
-            .filter(|_| entry.class == Class::Header);
+            .map(|rule| String::from_utf8_lossy(rule).into_owned())
+            .filter(|_| entry.kind == Header);
         while last.text().starts_with(b"#") || !last.text().contains(&b'!') {
             let is_unwrapped = last.text().len() < LEAST_WRAP && !last.text().ends_with(b"$");
-            let next = match entry.class == Class::Runs && is_unwrapped {
+            let next = match entry.kind.is_runs() && is_unwrapped {
                 true => None,
                 false => self.row()?,
             };
@@ -387,12 +334,12 @@ impl<'a> Splitter<'a> {
 
 fn starts_a_pattern(row: &Row) -> bool {
     matches!(
-        row.class,
-        Class::Header | Class::Signature | Class::Whole | Class::Word
+        row.kind,
+        Header | Signature(_) | Apgcode | List | Name | Soup
     )
 }
 
 /// Whether it is the end of an RLE or the top of a `.cells` file.
 fn is_unlike_rows(row: &Row) -> bool {
-    (row.class == Class::Runs && row.text().ends_with(b"!")) || row.text().starts_with(b"!")
+    (row.kind.is_runs() && row.text().ends_with(b"!")) || row.text().starts_with(b"!")
 }

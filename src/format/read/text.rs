@@ -58,6 +58,10 @@ pub(crate) fn after<'a>(text: &'a [u8], prefix: &str) -> Option<&'a [u8]> {
         .then_some(rest)
 }
 
+pub(crate) fn has(text: &[u8], any_of: &[u8]) -> bool {
+    text.iter().any(|byte| any_of.contains(byte))
+}
+
 /// Splits off the bytes at the start that pass the test.
 pub(crate) fn split_while(text: &[u8], test: impl Fn(u8) -> bool) -> (&[u8], &[u8]) {
     text.split_at(
@@ -82,47 +86,6 @@ pub(crate) fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
         .filter(|word| !word.is_empty())
 }
 
-/// Text from UTF-8 or, failing that, Latin-1.
-pub(crate) fn decode(text: &[u8]) -> String {
-    match str::from_utf8(text) {
-        Ok(text) => text.to_owned(),
-        Err(_) => text.iter().copied().map(char::from).collect(),
-    }
-}
-
-/// The bytes that [`decode`] gives.
-pub(super) fn decoded_length(text: &[u8]) -> usize {
-    match str::from_utf8(text) {
-        Ok(text) => text.len(),
-        Err(_) => text.iter().map(|&byte| char::from(byte).len_utf8()).sum(),
-    }
-}
-
-/// The first character, read as [`decode`] would, and its length in bytes.
-#[inline]
-fn first_char(text: &[u8]) -> Option<(char, usize)> {
-    let first = *text.first()?;
-    if first.is_ascii() {
-        return Some((first.into(), 1));
-    }
-    let chunk = text[..text.len().min(4)].utf8_chunks().next()?;
-    Some(
-        chunk
-            .valid()
-            .chars()
-            .next()
-            .map_or((first.into(), 1), |c| (c, c.len_utf8())),
-    )
-}
-
-pub(crate) fn characters(mut text: &[u8]) -> impl Iterator<Item = char> {
-    std::iter::from_fn(move || {
-        let (character, length) = first_char(text)?;
-        text = &text[length..];
-        Some(character)
-    })
-}
-
 /// A short, printable quotation for a message.
 pub(crate) fn quote(text: &[u8]) -> String {
     const SHOWN_BYTES: usize = 40;
@@ -133,7 +96,8 @@ pub(crate) fn quote(text: &[u8]) -> String {
 
 /// The error for the character at the start of `text`.
 pub(crate) fn unexpected(text: &[u8], place: &str) -> Error {
-    let character = first_char(text).map_or(' ', |(character, _)| character);
+    let start = String::from_utf8_lossy(&text[..text.len().min(4)]);
+    let character = start.chars().next().unwrap_or(' ');
     Error::invalid(format!("unexpected character {character:?} in {place}"))
 }
 

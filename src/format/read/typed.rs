@@ -1,6 +1,7 @@
 //! Telling a pattern that is typed in place from the name of a file.
 
-use crate::format::{apgcode, soup};
+use super::line_kind::{LineKind, RUN_BYTES, is_list};
+use super::text::{after, has, split_while};
 
 /// Whether `text`, given where a file is expected, looks like a pattern and unlike a file's name.
 ///
@@ -15,35 +16,22 @@ use crate::format::{apgcode, soup};
 /// assert!(!is_typed_pattern("bob") && !is_typed_pattern("xq4_153.rle"));
 /// ```
 pub fn is_typed_pattern(text: &str) -> bool {
-    let text = text.trim();
-    let is_rle = |text: &str| text.chars().all(|c| "bo$ 0123456789.*ABO".contains(c));
-    text.contains('\n')
-        || text.ends_with('!')
-        || (text.contains('$') && is_rle(text))
-        || is_apgcode(text)
-        || soup::typed(text.as_bytes()).is_some()
-        || is_list(text.as_bytes())
-}
-
-/// Whether the text is coordinates in brackets.
-pub(crate) fn is_list(text: &[u8]) -> bool {
-    matches!(text, [b'(' | b'[' | b'{', .., b')' | b']' | b'}']) && text.contains(&b',')
-}
-
-fn is_apgcode(text: &str) -> bool {
-    // A rule may follow a slash. It has no dot, as the name of a file in a folder would.
-    let (code, rule) = text.split_once('/').unwrap_or((text, ""));
-    let Some((prefix, body)) = code.split_once('_') else {
-        return false;
+    let text = text.trim().as_bytes();
+    let is_unlike_a_name = match LineKind::of(text) {
+        LineKind::Soup => true,
+        LineKind::Runs => has(text, b"$") && text.iter().all(|byte| RUN_BYTES.contains(byte)),
+        LineKind::Apgcode => {
+            let (_, rule) = split_while(text, |byte| byte.is_ascii_alphanumeric() || byte == b'_');
+            // Of the kinds that need no number, only a bare `ov` is unlikely to begin a file's name.
+            let is_telling = ["x", "y", "ov_"]
+                .iter()
+                .any(|start| after(text, start).is_some());
+            // A rule has no dot, as the name of a file in a folder would.
+            is_telling && matches!(rule, [] | [b'/', ..]) && !has(rule, b".")
+        }
+        _ => false,
     };
-    // Without a number, only `ov` is unlikely to begin a file's name.
-    let is_telling = |(kind, ..): apgcode::Parts<'_>| match &kind {
-        b"ov" => prefix.len() == kind.len(),
-        kind => kind != b"zz",
-    };
-    apgcode::split_prefix(prefix.as_bytes()).is_some_and(is_telling)
-        && body.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
-        && !rule.contains('.')
+    is_unlike_a_name || has(text, b"\n") || text.ends_with(b"!") || is_list(text)
 }
 
 #[cfg(test)]
@@ -52,17 +40,12 @@ mod tests {
 
     #[test]
     fn apgcodes_are_told_from_names() {
-        for text in [
-            "xq4_153",
-            " XP2_7/B36/S23 ",
-            "yl144_1_16",
-            "ov_q270",
-            "xs4x_33",
-        ] {
+        for text in ["xq4_153", " XP2_7/B36/S23 ", "yl144_1_16", "ov_q270"] {
             assert!(is_typed_pattern(text), "{text}");
         }
         for text in [
             "xs_33",
+            "xs4x_33",
             "xq4",
             "zz_top",
             "oven_1",

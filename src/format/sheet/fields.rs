@@ -1,7 +1,7 @@
 //! Cutting a line of a sheet into records and fields, and reading the values.
 
-use crate::format::picture::mark;
-use crate::format::read::text::{MAX_DIGITS, characters, integer, quote, split_while, trim};
+use crate::format::picture::{characters, mark};
+use crate::format::read::text::{MAX_DIGITS, integer, quote, split_while, trim};
 use crate::tree::Int;
 use crate::{Error, Result};
 

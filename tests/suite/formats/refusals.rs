@@ -56,6 +56,15 @@ fn a_note_past_the_limit_is_dropped_and_nothing_else() {
 }
 
 #[test]
+fn the_limit_on_notes_counts_the_text_that_is_kept() {
+    let comments = |length: usize| {
+        let stored = [&b"#C "[..], &vec![0xe9; length], b"\nxp2_7"].concat();
+        load(stored).pattern.notes().comments.len()
+    };
+    assert_eq!([comments(1 << 20), comments(3 << 19)], [1, 0]);
+}
+
+#[test]
 fn what_may_be_incomplete_is_warned_of() {
     for (text, warning) in [
         ("x = 3, y = 3\nbo$2bo$3o", "no closing `!`"),
@@ -137,9 +146,45 @@ fn broken_and_ambiguous_input_names_the_cause_and_the_line() {
         assert_refused(text, ErrorKind::InvalidInput, line, cause);
     }
     assert_refused(b"\x89PNG\r\n\x1a\n", ErrorKind::InvalidInput, None, "PNG");
+    for unmarked_utf16 in [b"3\0o\0!\0", b"\x003\0o\0!"] {
+        assert_refused(unmarked_utf16, ErrorKind::InvalidInput, None, "as UTF-8");
+    }
     let packed = gzip(CLEAN[0].as_bytes());
     for length in 2..packed.len() {
         assert_refused(&packed[..length], ErrorKind::InvalidInput, None, "gzip");
+    }
+}
+
+#[test]
+fn a_name_is_never_read_as_cells_and_points_to_named() {
+    let loaders = [Loader::new(), Loader::new().rule_named("JvN29")];
+    for known in hashlife::format::names() {
+        let upper = known.name.to_uppercase();
+        let (joined, padded) = (upper.replace('-', ""), format!(" {}\r\n", known.name));
+        for text in [known.name, known.title, &upper, &joined, &padded] {
+            for loader in &loaders {
+                let error = loader.parse(text).expect_err(text);
+                assert_eq!(error.kind(), ErrorKind::InvalidInput, "{error}");
+                assert!(error.to_string().contains("`Pattern.named`"), "{error}");
+            }
+        }
+    }
+    assert_eq!(cells("glider\nbo$2bo$3o!"), glider_at(0, 0));
+}
+
+#[test]
+fn a_path_points_to_load() {
+    for text in [
+        "gun.rle",
+        "a/Gun.MC.gz\n",
+        r"C:\my files\o.cells",
+        "xq4_153.rle",
+    ] {
+        assert_refused(text, ErrorKind::InvalidInput, None, "use `load`");
+    }
+    assert_refused("#C gun.rle", ErrorKind::InvalidInput, None, "only comments");
+    for text in ["gun.docx", "See this:\ngun.rle"] {
+        assert_refused(text, ErrorKind::InvalidInput, Some(1), "any known format");
     }
 }
 

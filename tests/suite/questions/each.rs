@@ -103,6 +103,7 @@ fn patterns_end_where_people_expect() {
             "x,y\n0,0\n1,0\n2,0\n\n(0, 0)\n(0, 1)\n(0, 2)",
             "1:xp2_7 6:xp2_7",
         ),
+        ("x,y,note\n0,0,\n1,0,WOW!\n2,0,", "1:xp2_7"),
         // The log of a search program.
         (
             "Searching!\nDepth 5\nx = 3, y = 1\n3o!\nDepth 9\nx = 2, y = 2\n\n2o$\n2o!\nDone.",
@@ -167,6 +168,8 @@ fn a_bad_pattern_takes_no_other_with_it() {
             "1:xp2_7 2:error@2 3:error@3 4:xp2_7 5:error@5",
         ),
         ("bo$2bo$3o\n3o!", "1:error@1 2:xp2_7"),
+        ("x,y\n0,0\n#REF!\n\n3o!", "1:error@3 5:xp2_7"),
+        ("x,y\n0,0\n#N/A,0\n\n3o!", "1:error@3 5:xp2_7"),
         (
             "x = 3, y = 3\nbo$2bo$\n#N next\nx = 3, y = 1\n3o!",
             "1:error@2 4:xp2_7",
