@@ -80,7 +80,9 @@ pub struct Control {
 }
 
 #[derive(Clone)]
-pub(crate) struct Callback(Arc<Mutex<dyn FnMut(&Progress) + Send>>);
+pub(crate) struct Callback(Arc<Mutex<Listener>>);
+
+type Listener = dyn FnMut(&Progress) + Send;
 
 impl Control {
     /// A control that neither watches nor stops anything.

@@ -153,7 +153,8 @@ impl CellStepper {
         rule.expect_two_states("a census")?;
         let Transition::TwoStates(tables) = rule.transition() else {
             return Err(Error::invalid(format!(
-                "a census is for rules of range 1 that leave empty space empty, unlike {rule:.120}"
+                "a census is for rules of range 1, unlike {rule:.120}; a table must also leave empty \
+                 space empty"
             )));
         };
         let matters = |&bit: &usize| {
