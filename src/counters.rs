@@ -1,30 +1,34 @@
 //! What an engine holds and has done.
 
 use crate::engine::Engine;
+use crate::record::record;
 
-/// What an engine holds and has done. See [`Engine::counters`].
-///
-/// These describe the engine as it is built, with many cells to a leaf. They are for comparing runs,
-/// and may differ in another release. On one thread and with ample memory, the same calls give the
-/// same counts.
-///
-/// ```
-/// let acorn = hashlife::Pattern::named("acorn")?;
-/// acorn.advance(5206)?;
-/// println!("{} misses", acorn.engine().counters().results);
-/// # Ok::<(), hashlife::Error>(())
-/// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub struct Counters {
-    /// The squares with four quarters that it stores now, whether or not a pattern still needs them.
-    pub nodes: u64,
-    /// The smallest squares that it stores now, which hold the cells.
-    pub leaves: u64,
-    /// How often it has worked out a RESULT because it remembered none: the misses.
-    pub results: u64,
-    /// How often it has collected its garbage.
-    pub collections: u64,
+record! {
+    /// What an engine holds and has done, as its [`counters`](Engine::counters) tell.
+    ///
+    /// These describe the engine as it is built, with many cells to a leaf. They are for comparing
+    /// runs, and may differ in another release. On one thread and with ample memory, the same calls
+    /// give the same counts.
+    ///
+    /// ```
+    /// let acorn = hashlife::Pattern::named("acorn")?;
+    /// acorn.advance(5206)?;
+    /// println!("{} misses", acorn.engine().counters().results);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    #[non_exhaustive]
+    pub struct Counters {
+        /// The squares with four quarters that it stores now, whether or not a pattern still needs
+        /// them.
+        pub nodes: u64,
+        /// The smallest squares that it stores now, which hold the cells.
+        pub leaves: u64,
+        /// How often it has worked out a RESULT because it remembered none: the misses.
+        pub results: u64,
+        /// How often it has collected its garbage.
+        pub collections: u64,
+    }
 }
 
 impl Engine {

@@ -126,6 +126,7 @@ mod leaf;
 mod life;
 mod node;
 pub mod pattern;
+pub mod record;
 #[cfg(feature = "render")]
 pub mod render;
 mod rule;

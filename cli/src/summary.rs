@@ -1,5 +1,6 @@
 //! A pattern's rule, generation, population and bounding box, for people and for programs.
 
+use hashlife::record::{Record, Value};
 use hashlife::{Counters, Pattern};
 use serde_json::json;
 
@@ -53,11 +54,10 @@ pub fn print(
     console::print_fields(&fields)
 }
 
-pub fn counter_fields(counters: &Counters) -> [(&'static str, String); 4] {
-    [
-        ("nodes", grouped(counters.nodes)),
-        ("leaves", grouped(counters.leaves)),
-        ("results", grouped(counters.results)),
-        ("collections", grouped(counters.collections)),
-    ]
+pub fn counter_fields(counters: &Counters) -> Vec<(&'static str, String)> {
+    let line = |(name, value)| match value {
+        Value::Integer(count) => Some((name, grouped(count))),
+        _ => None,
+    };
+    counters.fields().into_iter().filter_map(line).collect()
 }

@@ -32,8 +32,8 @@ pub use identify::{Identity, Kind, stats::Stats};
 pub use inquiry::Inquiry;
 pub(crate) use {
     budget::WorkAccount,
+    census::onset,
     census::settle::{Ending, check_rule, settle},
-    census::{commonest_first, onset},
     fingerprint::Fingerprint,
     growth::{linear::LinearGrowth, trend::PopulationTrend},
     objects::ash::Ash,

@@ -27,6 +27,7 @@ use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::integer::Integer;
 use crate::leaf::Layout;
+use crate::record::record;
 use crate::rule::Rule;
 use crate::step::Reporter;
 
@@ -61,22 +62,24 @@ pub struct Pattern {
     control: Control,
 }
 
-/// What a file says about its pattern. Notes pass on to all that is made from the pattern.
-///
-/// ```
-/// let glider: hashlife::Pattern = "#N Glider\n#O Richard K. Guy\nbo$2bo$3o!".parse()?;
-/// assert_eq!(glider.notes().name.as_deref(), Some("Glider"));
-/// # Ok::<(), hashlife::Error>(())
-/// ```
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub struct Notes {
-    /// What the pattern is called.
-    pub name: Option<String>,
-    /// Who found or built it.
-    pub author: Option<String>,
-    /// Any other text, a line each.
-    pub comments: Vec<String>,
+record! {
+    /// What a file says about its pattern. Notes pass on to all that is made from the pattern.
+    ///
+    /// ```
+    /// let glider: hashlife::Pattern = "#N Glider\n#O Richard K. Guy\nbo$2bo$3o!".parse()?;
+    /// assert_eq!(glider.notes().name.as_deref(), Some("Glider"));
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+    #[non_exhaustive]
+    pub struct Notes {
+        /// What the pattern is called.
+        pub name: Option<String>,
+        /// Who found or built it.
+        pub author: Option<String>,
+        /// Any other text, a line each.
+        pub comments: Vec<String>,
+    }
 }
 
 impl Pattern {

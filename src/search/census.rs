@@ -5,42 +5,49 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use num_bigint::BigUint;
 
-use crate::analysis::{Fate, commonest_first};
+use crate::analysis::Fate;
+use crate::record::describe::commonest_first;
+use crate::record::record;
 
 /// How many soups [`SoupCensus::longest_lived`] has.
 const LONGEST_LIVED: usize = 10;
 
-/// What a [`SoupSearch`](crate::SoupSearch) found. It does not depend on the number of threads, though a soup that
-/// only just fits in the memory limit may be given up in one search and not in another.
-///
-/// ```
-/// let search = hashlife::SoupSearch::new("k_");
-/// let seed = search.seed(search.run(0..20)?.samples["xq4_153"]);
-/// assert!(hashlife::Pattern::soup(&seed)?.census()?.objects.contains_key("xq4_153"));
-/// # Ok::<(), hashlife::Error>(())
-/// ```
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct SoupCensus {
-    /// How many soups were run.
-    pub soups: u64,
-    /// How many of each object the soups that settled left, by apgcode.
-    pub objects: BTreeMap<String, u64>,
-    /// For each of those objects, the lowest number of a soup that left it.
-    pub samples: BTreeMap<String, u64>,
-    /// The numbers of the soups that did not settle, with the fate of each.
-    pub unsettled: BTreeMap<u64, Fate>,
-    /// The unsettled soups that were given up because they did not fit in the memory limit.
-    pub out_of_memory: BTreeSet<u64>,
-    /// The unsettled soups that were given up because they passed the
-    /// [`max_population`](crate::SoupSearch::max_population).
-    pub exploded: BTreeSet<u64>,
-    /// The unsettled soups whose population grows in a straight line, by Catagolue's `yl` name for
-    /// each gun or puffer that they have.
-    pub growing: BTreeMap<String, BTreeSet<u64>>,
-    /// The ten soups that settled latest, each with its number and its
-    /// [`settled_at`](crate::analysis::Census::settled_at). The latest is first, and of equals the lowest.
-    pub longest_lived: Vec<(u64, BigUint)>,
+record! {
+    /// What a [search of soups](crate::SoupSearch) found. It does not depend on the number of
+    /// threads, though a soup that only just fits in the memory limit may be given up in one search
+    /// and not in another.
+    ///
+    /// ```
+    /// let search = hashlife::SoupSearch::new("k_");
+    /// let seed = search.seed(search.run(0..20)?.samples["xq4_153"]);
+    /// assert!(hashlife::Pattern::soup(&seed)?.census()?.objects.contains_key("xq4_153"));
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    #[derive(Clone, Debug, Default, PartialEq, Eq)]
+    #[non_exhaustive]
+    pub struct SoupCensus {
+        /// How many soups were run.
+        pub soups: u64,
+        /// How many of each object the soups that settled left, by apgcode.
+        #[record(CommonestFirst)]
+        pub objects: BTreeMap<String, u64>,
+        /// For each of those objects, the lowest number of a soup that left it.
+        pub samples: BTreeMap<String, u64>,
+        /// The numbers of the soups that did not settle, with the fate of each.
+        pub unsettled: BTreeMap<u64, Fate>,
+        /// The unsettled soups that were given up because they did not fit in the memory limit.
+        pub out_of_memory: BTreeSet<u64>,
+        /// The unsettled soups that were given up because they passed the
+        /// [`max_population`](crate::SoupSearch::max_population).
+        pub exploded: BTreeSet<u64>,
+        /// The unsettled soups whose population grows in a straight line, by Catagolue's `yl` name
+        /// for each gun or puffer that they have.
+        pub growing: BTreeMap<String, BTreeSet<u64>>,
+        /// The ten soups that settled latest, each with its number and its
+        /// [`settled_at`](crate::analysis::Census::settled_at). The latest is first, and of equals
+        /// the lowest.
+        pub longest_lived: Vec<(u64, BigUint)>,
+    }
 }
 
 impl SoupCensus {

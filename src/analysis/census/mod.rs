@@ -3,9 +3,7 @@
 pub(super) mod parts;
 pub(super) mod settle;
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::fmt;
 use std::ops::Range;
 
 use num_bigint::{BigInt, BigUint};
@@ -19,27 +17,32 @@ use super::objects::species::Catalogue;
 use super::timeline::{Timeline, bisect};
 use crate::error::{Error, Result};
 use crate::pattern::Pattern;
+use crate::record::describe::commonest_first;
+use crate::record::{choice, record};
 
 use parts::{Part, parts};
 use settle::{Ending, settle};
 
-/// How a census ended. It prints as `settled`, `growing` or `unsettled`.
-///
-/// ```
-/// let census = "3o!".parse::<hashlife::Pattern>()?.census()?;
-/// assert_eq!(census.fate, hashlife::analysis::Fate::Settled);
-/// # Ok::<(), hashlife::Error>(())
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Fate {
-    /// Only still lifes, oscillators and spaceships are left, and they will never interact.
-    Settled,
-    /// The [`Budget`] ran out with the population rising steadily, as that of a gun or a puffer
-    /// does. This is an observation: it does not prove that the growth never ends.
-    Growing,
-    /// The [`Budget`] ran out.
-    Unsettled,
+choice! {
+    /// How a census ended. It prints as `settled`, `growing` or `unsettled`.
+    ///
+    /// ```
+    /// let census = "3o!".parse::<hashlife::Pattern>()?.census()?;
+    /// assert_eq!(census.fate, hashlife::analysis::Fate::Settled);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    #[non_exhaustive]
+    pub enum Fate {
+        /// Only still lifes, oscillators and spaceships are left, and they will never interact.
+        Settled = "settled",
+        /// The [`Budget`](crate::Budget) ran out with the population rising steadily, as that of a
+        /// gun or a puffer does. This is an observation: it does not prove that the growth never
+        /// ends.
+        Growing = "growing",
+        /// The [`Budget`](crate::Budget) ran out.
+        Unsettled = "unsettled",
+    }
 }
 
 /// Reads a fate as it prints.
@@ -54,46 +57,38 @@ impl std::str::FromStr for Fate {
     type Err = crate::Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        let all = [Self::Settled, Self::Growing, Self::Unsettled];
-        let found = all.into_iter().find(|fate| fate.to_string() == name);
-        found.ok_or_else(|| crate::Error::invalid(format!("{name:?} is no fate")))
+        Self::from_word(name).ok_or_else(|| crate::Error::invalid(format!("{name:?} is no fate")))
     }
 }
 
-impl fmt::Display for Fate {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Settled => "settled",
-            Self::Growing => "growing",
-            Self::Unsettled => "unsettled",
-        })
+record! {
+    /// The objects that a pattern settles into.
+    ///
+    /// ```
+    /// let traffic_light = "3o$bo!".parse::<hashlife::Pattern>()?.census()?;
+    /// assert_eq!(traffic_light.objects["xp2_7"], 4);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+    #[non_exhaustive]
+    pub struct Census {
+        /// Whether the pattern settled.
+        pub fate: Fate,
+        /// If it did, the first generation from which it is nothing but the objects, each running as
+        /// it would alone. This is not before the pattern's own generation.
+        pub settled_at: Option<BigUint>,
+        /// How many there are of each object, by apgcode. Empty unless the pattern settled.
+        #[record(CommonestFirst)]
+        pub objects: BTreeMap<String, u64>,
+        /// The generation at which the census stopped.
+        pub generation: BigUint,
+        /// The population at that generation.
+        pub population: BigUint,
+        /// Each object at that generation, from the top down, if they were
+        /// [asked for](Inquiry::parts). Empty unless the pattern settled.
+        #[record(LeftOut)]
+        pub parts: Option<Vec<Part>>,
     }
-}
-
-/// The objects that a pattern settles into.
-///
-/// ```
-/// let traffic_light = "3o$bo!".parse::<hashlife::Pattern>()?.census()?;
-/// assert_eq!(traffic_light.objects["xp2_7"], 4);
-/// # Ok::<(), hashlife::Error>(())
-/// ```
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub struct Census {
-    /// Whether the pattern settled.
-    pub fate: Fate,
-    /// If it did, the first generation from which it is nothing but the objects, each running as
-    /// it would alone. This is not before the pattern's own generation.
-    pub settled_at: Option<BigUint>,
-    /// How many there are of each object, by apgcode. Empty unless the pattern settled.
-    pub objects: BTreeMap<String, u64>,
-    /// The generation at which the census stopped.
-    pub generation: BigUint,
-    /// The population at that generation.
-    pub population: BigUint,
-    /// Each object at that generation, from the top down, if [`Inquiry::parts`] asked for them.
-    /// Empty unless the pattern settled.
-    pub parts: Option<Vec<Part>>,
 }
 
 impl Census {
@@ -110,14 +105,9 @@ impl Census {
     }
 }
 
-pub(crate) fn commonest_first(objects: &BTreeMap<String, u64>) -> Vec<(&str, u64)> {
-    let mut counts = Vec::from_iter(objects.iter().map(|(code, &count)| (&**code, count)));
-    counts.sort_by_key(|&(_, count)| Reverse(count));
-    counts
-}
-
 impl Pattern {
-    /// Runs the pattern until it settles, within the default [`Budget`], and counts the objects.
+    /// Runs the pattern until it settles, within the default [`Budget`](crate::Budget), and counts
+    /// the objects.
     ///
     /// Spaceships may escape, but one that will hit something, however far away, is followed
     /// there. Objects are as small as they can be: a pulsar is one, and a bi-block two.

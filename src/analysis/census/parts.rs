@@ -12,6 +12,7 @@ use crate::analysis::objects::shape::{Cell, corners, from_first};
 use crate::analysis::objects::species::{Catalogue, Species};
 use crate::error::Result;
 use crate::format::common_name;
+use crate::record::record;
 use crate::store::Map;
 use crate::tree::Rect;
 
@@ -21,34 +22,38 @@ const GLIDER: [(i64, i64); 5] = [(0, -1), (1, 0), (-1, 1), (0, 1), (1, 1)];
 /// What a part's numbers and a short apgcode take beside it.
 const HEAP_BYTES: usize = 192;
 
-/// An object of a [`Census`](crate::analysis::Census), at the census's generation.
-///
-/// ```
-/// let census = hashlife::Inquiry::new().parts(true).census(&"bo$2bo$3o!".parse()?)?;
-/// let glider = &census.parts.unwrap()[0];
-/// assert_eq!((glider.name, glider.displacement), (Some("glider"), (1, 1)));
-/// assert_eq!((&glider.lane, &glider.timing), (&Some(0.into()), &Some((-4).into())));
-/// # Ok::<(), hashlife::Error>(())
-/// ```
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub struct Part {
-    /// Its apgcode.
-    pub apgcode: String,
-    /// Its [`common_name`], if it has one.
-    pub name: Option<&'static str>,
-    /// The box around its cells.
-    pub bounding_box: Rect,
-    /// The fewest generations after which it repeats.
-    pub period: u64,
-    /// How far it moves right and down in one period.
-    pub displacement: (i64, i64),
-    /// For a glider, the diagonal that it flies along: x − y if it goes south-east or north-west,
-    /// and otherwise x + y. (x, y) is the middle of its box in the phase `bo$2bo$3o!`, flipped to
-    /// face its way.
-    pub lane: Option<BigInt>,
-    /// For a glider, the generation at which it has that phase with x = 0, or would have had.
-    pub timing: Option<BigInt>,
+record! {
+    /// An object of a [`Census`](crate::analysis::Census), at the census's generation.
+    ///
+    /// ```
+    /// let census = hashlife::Inquiry::new().parts(true).census(&"bo$2bo$3o!".parse()?)?;
+    /// let glider = &census.parts.unwrap()[0];
+    /// assert_eq!((glider.name, glider.displacement), (Some("glider"), (1, 1)));
+    /// assert_eq!((&glider.lane, &glider.timing), (&Some(0.into()), &Some((-4).into())));
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+    #[non_exhaustive]
+    pub struct Part {
+        /// Its apgcode.
+        pub apgcode: String,
+        /// Its [common name](common_name), such as `block`, if it has one.
+        pub name: Option<&'static str>,
+        /// The box around its cells.
+        pub bounding_box: Rect,
+        /// The fewest generations after which it repeats.
+        pub period: u64,
+        /// How far it moves right and down in one period.
+        pub displacement: (i64, i64),
+        /// For a glider, the diagonal that it flies along: x − y if it goes south-east or
+        /// north-west, and otherwise x + y. (x, y) is the middle of its box in the phase
+        /// `bo$2bo$3o!`, flipped to face its way.
+        #[record(LeftOut)]
+        pub lane: Option<BigInt>,
+        /// For a glider, the generation at which it has that phase with x = 0, or would have had.
+        #[record(LeftOut)]
+        pub timing: Option<BigInt>,
+    }
 }
 
 impl Part {

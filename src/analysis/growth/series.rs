@@ -11,7 +11,7 @@ use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::integer::Integer;
 use crate::pattern::{Pattern, generation_count};
-
+use crate::record::record;
 use crate::sys::write_atomically;
 use crate::tree::Rect;
 
@@ -92,22 +92,24 @@ impl Iterator for Series {
 
 impl FusedIterator for Series {}
 
-/// The size of a pattern at one generation.
-///
-/// ```
-/// let sample = hashlife::Sample::of(&"3o!".parse()?);
-/// assert_eq!(sample.population, 3_u32.into());
-/// # Ok::<(), hashlife::Error>(())
-/// ```
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub struct Sample {
-    /// The generation that the pattern is at.
-    pub generation: BigUint,
-    /// The number of live cells.
-    pub population: BigUint,
-    /// `None` if no cell is alive.
-    pub bounding_box: Option<Rect>,
+record! {
+    /// The size of a pattern at one generation.
+    ///
+    /// ```
+    /// let sample = hashlife::Sample::of(&"3o!".parse()?);
+    /// assert_eq!(sample.population, 3_u32.into());
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+    #[non_exhaustive]
+    pub struct Sample {
+        /// The generation that the pattern is at.
+        pub generation: BigUint,
+        /// The number of live cells.
+        pub population: BigUint,
+        /// The box around them, or `None` if no cell is alive.
+        pub bounding_box: Option<Rect>,
+    }
 }
 
 impl Sample {

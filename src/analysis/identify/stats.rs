@@ -12,48 +12,52 @@ use crate::analysis::objects::cycle::MAX_CELLS;
 use crate::analysis::objects::shape::visit_sites;
 use crate::error::{Error, Result};
 use crate::pattern::Pattern;
+use crate::record::record;
 use crate::rule::{Blocks, Rule};
 
 /// Each phase is looked at.
 const MAX_PERIOD: u64 = 1 << 24;
 
-/// The figures of a still life, an oscillator or a spaceship. See [`Inquiry::stats`](crate::Inquiry::stats).
-///
-/// The rules are `None` on a bounded grid, under a rule with B0 or a longer range, and for more than
-/// 2<sup>22</sup> cells.
-///
-/// ```
-/// use hashlife::{Inquiry, Pattern};
-///
-/// let stats = Inquiry::new().stats(true).identify(&Pattern::named("pulsar")?)?.stats.unwrap();
-/// assert_eq!((stats.rotor, stats.stator), (Some(64_u32.into()), Some(24_u32.into())));
-/// assert_eq!(stats.min_rule.unwrap().to_string(), "B3/S23");
-/// # Ok::<(), hashlife::Error>(())
-/// ```
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Stats {
-    /// The fewest live cells in a phase.
-    pub min_population: BigUint,
-    /// The most.
-    pub max_population: BigUint,
-    /// The cells that change in a generation, on average.
-    pub heat: f64,
-    /// The cells that change at some time. This and the next two are `None` for a spaceship.
-    pub rotor: Option<BigUint>,
-    /// The cells that are always alive.
-    pub stator: Option<BigUint>,
-    /// The rotor's share of the rotor and the stator together.
-    pub volatility: Option<f64>,
-    /// The rule with the fewest births and survivals in which it runs the same. This is a rule of
-    /// plain counts if the pattern's own is, or else an isotropic one if that is, or else a MAP.
-    pub min_rule: Option<Rule>,
-    /// The one with the most. It runs the same in every rule between the two.
-    pub max_rule: Option<Rule>,
-    /// As `min_rule`, among isotropic rules. `None` if the pattern's own is not one.
-    pub min_isotropic_rule: Option<Rule>,
-    /// As `max_rule`, among isotropic rules.
-    pub max_isotropic_rule: Option<Rule>,
+record! {
+    /// The figures of a still life, an oscillator or a spaceship, as LifeWiki defines them. They
+    /// are there if they were [asked for](crate::Inquiry::stats).
+    ///
+    /// The rules are `None` on a bounded grid, under a rule with B0 or a longer range, and for more
+    /// than 2<sup>22</sup> cells.
+    ///
+    /// ```
+    /// use hashlife::{Inquiry, Pattern};
+    ///
+    /// let stats = Inquiry::new().stats(true).identify(&Pattern::named("pulsar")?)?.stats.unwrap();
+    /// assert_eq!((stats.rotor, stats.stator), (Some(64_u32.into()), Some(24_u32.into())));
+    /// assert_eq!(stats.min_rule.unwrap().to_string(), "B3/S23");
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    #[derive(Clone, Debug, PartialEq)]
+    #[non_exhaustive]
+    pub struct Stats {
+        /// The fewest live cells in a phase.
+        pub min_population: BigUint,
+        /// The most live cells in a phase.
+        pub max_population: BigUint,
+        /// The cells that change in a generation, on average.
+        pub heat: f64,
+        /// The cells that change at some time. This and the next two are `None` for a spaceship.
+        pub rotor: Option<BigUint>,
+        /// The cells that are always alive.
+        pub stator: Option<BigUint>,
+        /// The rotor's share of the rotor and the stator together.
+        pub volatility: Option<f64>,
+        /// The rule with the fewest births and survivals in which it runs the same. This is a rule of
+        /// plain counts if the pattern's own is, or else an isotropic one if that is, or else a MAP.
+        pub min_rule: Option<Rule>,
+        /// The one with the most. It runs the same in every rule between the two.
+        pub max_rule: Option<Rule>,
+        /// As `min_rule`, among isotropic rules. `None` if the pattern's own is not one.
+        pub min_isotropic_rule: Option<Rule>,
+        /// As `max_rule`, among isotropic rules.
+        pub max_isotropic_rule: Option<Rule>,
+    }
 }
 
 /// No figure is NaN.

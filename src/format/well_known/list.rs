@@ -1,26 +1,30 @@
 //! The well-known patterns of Life, and what people call the objects that turn up most.
 
-/// A well-known pattern of Life, which [`Pattern::named`](crate::Pattern::named) makes.
-///
-/// ```
-/// let glider = hashlife::format::names().iter().find(|known| known.name == "glider").unwrap();
-/// assert_eq!((glider.credit, glider.apgcode), ("Richard Guy, 1970", Some("xq4_153")));
-/// ```
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub struct NamedPattern {
-    /// One word for it, such as `lwss`.
-    pub name: &'static str,
-    /// What people call it, such as `lightweight spaceship`.
-    pub title: &'static str,
-    /// What it does.
-    pub about: &'static str,
-    /// Who found it and when, or `finder unrecorded`.
-    pub credit: &'static str,
-    /// What a census or a soup search calls it.
-    pub apgcode: Option<&'static str>,
-    /// As RLE or an apgcode.
-    pub(crate) cells: &'static str,
+use crate::record::record;
+
+record! {
+    /// A well-known pattern of Life, which [`Pattern::named`](crate::Pattern::named) makes.
+    ///
+    /// ```
+    /// let glider = hashlife::format::names().iter().find(|known| known.name == "glider").unwrap();
+    /// assert_eq!((glider.credit, glider.apgcode), ("Richard Guy, 1970", Some("xq4_153")));
+    /// ```
+    #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+    #[non_exhaustive]
+    pub struct NamedPattern {
+        /// One word for it, such as `lwss`.
+        pub name: &'static str,
+        /// What people call it, such as `lightweight spaceship`.
+        pub title: &'static str,
+        /// What it does.
+        pub about: &'static str,
+        /// Who found it and when, or `finder unrecorded`.
+        pub credit: &'static str,
+        /// What a census or a soup search calls it.
+        pub apgcode: Option<&'static str>,
+        // As RLE or an apgcode.
+        pub(crate) cells: &'static str,
+    }
 }
 
 const fn row(
