@@ -19,8 +19,35 @@ class Rect(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Arrival:
+    """The pattern when a cell came alive in the box or, unless `reached`, at the limit."""
+
+    reached: bool
+    pattern: _hashlife.Pattern
+
+
+@dataclass(frozen=True)
+class Answer(Generic[_Found]):
+    """What came of the pattern that starts on `line` of a file: a `result`, or else an `error`."""
+
+    line: int
+    name: str | None
+    result: _Found | None
+    error: Exception | None
+
+
+# Generated from the Rust structs by tests/suite/declarations. Do not edit from here on.
+
+
+@dataclass(frozen=True)
 class Notes:
-    """What a file says about its pattern. Notes pass on to all that is made from the pattern."""
+    """What a file says about its pattern. Notes pass on to all that is made from the pattern.
+
+    Attributes:
+        name: What the pattern is called.
+        author: Who found or built it.
+        comments: Any other text, a line each.
+    """
 
     name: str | None = None
     author: str | None = None
@@ -29,7 +56,13 @@ class Notes:
 
 @dataclass(frozen=True)
 class Sample:
-    """The size of a pattern at one generation. An empty one has no `bounding_box`."""
+    """The size of a pattern at one generation.
+
+    Attributes:
+        generation: The generation that the pattern is at.
+        population: The number of live cells.
+        bounding_box: The box around them, or None if no cell is alive.
+    """
 
     generation: int
     population: int
@@ -38,7 +71,19 @@ class Sample:
 
 @dataclass(frozen=True)
 class Counters:
-    """What an engine holds and has done. `results` counts RESULT misses."""
+    """What an engine holds and has done, as its `counters` tell.
+
+    These describe the engine as it is built, with many cells to a leaf. They are for comparing
+    runs, and may differ in another release. On one thread and with ample memory, the same calls
+    give the same counts.
+
+    Attributes:
+        nodes: The squares with four quarters that it stores now, whether or not a pattern still
+            needs them.
+        leaves: The smallest squares that it stores now, which hold the cells.
+        results: How often it has worked out a RESULT because it remembered none: the misses.
+        collections: How often it has collected its garbage.
+    """
 
     nodes: int
     leaves: int
@@ -48,7 +93,15 @@ class Counters:
 
 @dataclass(frozen=True)
 class NamedPattern:
-    """A well-known pattern, which `Pattern.named(name)` makes."""
+    """A well-known pattern of Life, which `Pattern.named` makes.
+
+    Attributes:
+        name: One word for it, such as `lwss`.
+        title: What people call it, such as `lightweight spaceship`.
+        about: What it does.
+        credit: Who found it and when, or `finder unrecorded`.
+        apgcode: What a census or a soup search calls it.
+    """
 
     name: str
     title: str
@@ -58,20 +111,21 @@ class NamedPattern:
 
 
 @dataclass(frozen=True)
-class Arrival:
-    """The pattern when a cell came alive in the box or, unless `reached`, at the limit."""
-
-    reached: bool
-    pattern: _hashlife.Pattern
-
-
-@dataclass(frozen=True)
 class Grower:
     """How a pattern grows.
 
-    In each `period` its source moves by `displacement` and `emits` so many of each apgcode. If
-    `kind` is "other", no source was found, and `exponent` is an estimate of the power of time that
-    the population rises with.
+    For a gun, a puffer or a rake, cells were compared to prove this: a part of the pattern, run
+    alone for `period` generations, gives itself moved by `displacement` and the objects in `emits`.
+    That is all that the pattern gains, and the part was still there when the search ended.
+
+    Attributes:
+        kind: What sort of thing it is.
+        period: The fewest generations after which its source repeats. None if no source was found,
+            which is the kind `other`.
+        displacement: How far the source moves right and down in one period.
+        emits: How many of each object it emits in one period, by apgcode.
+        exponent: The power of time that the population rises with: 1 if there is a period, and
+            otherwise an estimate from the end of the search, such as 2.01 for a breeder.
     """
 
     kind: Literal["gun", "puffer", "rake", "other"]
@@ -83,7 +137,27 @@ class Grower:
 
 @dataclass(frozen=True)
 class Stats:
-    """The figures of a cycle, as LifeWiki defines them. A spaceship has no rotor or stator."""
+    """The figures of a still life, an oscillator or a spaceship, as LifeWiki defines them. They are
+    there if they were asked for.
+
+    The rules are None on a bounded grid, under a rule with B0 or a longer range, and for more than
+    2^22 cells.
+
+    Attributes:
+        min_population: The fewest live cells in a phase.
+        max_population: The most live cells in a phase.
+        heat: The cells that change in a generation, on average.
+        rotor: The cells that change at some time. This and the next two are None for a spaceship.
+        stator: The cells that are always alive.
+        volatility: The rotor's share of the rotor and the stator together.
+        min_rule: The rule with the fewest births and survivals in which it runs the same. This is a
+            rule of plain counts if the pattern's own is, or else an isotropic one if that is, or
+            else a MAP.
+        max_rule: The one with the most. It runs the same in every rule between the two.
+        min_isotropic_rule: As `min_rule`, among isotropic rules. None if the pattern's own is not
+            one.
+        max_isotropic_rule: As `max_rule`, among isotropic rules.
+    """
 
     min_population: int
     max_population: int
@@ -99,12 +173,22 @@ class Stats:
 
 @dataclass(frozen=True)
 class Identity:
-    """The cycle that a pattern falls into.
+    """The cycle that a pattern falls into. If its kind is unknown, there was no repeat in
+    `searched` generations, and all that is optional but `growth` is None.
 
-    It repeats every `period` generations from generation `onset`, moved by `displacement`, and
-    `apgcode` is its name on Catagolue. These four are None if `kind` is "unknown", which means no
-    repeat in `searched` generations. Then `growth` tells of any gun, puffer or other growth.
-    `stats` is there if it was asked for and there is a cycle.
+    Attributes:
+        kind: What the pattern turns into.
+        period: The fewest generations after which it repeats: 1 if it is empty, and otherwise even
+            under a B0 rule whose background blinks.
+        displacement: How far it moves right and down in one period.
+        onset: The first generation that is in the cycle, and not before the pattern's own.
+        apgcode: Its apgcode, such as `xq4_153`, or `ov_q270` if it is too large to spell out.
+            Catagolue's census has the same codes, but turns to `ov_` names at a smaller size. On a
+            bounded grid there is none unless the same cells cycle alike on the plane. Nor is there
+            one under a rule with more than two states or a longer range.
+        searched: How many generations the search ran for.
+        growth: How it grows, if the kind is unknown and the population was seen to rise.
+        stats: The figures of its cycle, if it has one and they were asked for.
     """
 
     kind: Literal["empty", "still-life", "oscillator", "spaceship", "unknown"]
@@ -119,7 +203,20 @@ class Identity:
 
 @dataclass(frozen=True)
 class Part:
-    """An object of a census, at the census's generation. Only a glider has a lane and a timing."""
+    """An object of a `Census`, at the census's generation.
+
+    Attributes:
+        apgcode: Its apgcode.
+        name: Its common name, such as `block`, if it has one.
+        bounding_box: The box around its cells.
+        period: The fewest generations after which it repeats.
+        displacement: How far it moves right and down in one period.
+        lane: For a glider, the diagonal that it flies along: x − y if it goes south-east or
+            north-west, and otherwise x + y. (x, y) is the middle of its box in the phase
+            `bo$2bo$3o!`, flipped to face its way.
+        timing: For a glider, the generation at which it has that phase with x = 0, or would have
+            had.
+    """
 
     apgcode: str
     name: str | None
@@ -132,10 +229,17 @@ class Part:
 
 @dataclass(frozen=True)
 class Census:
-    """The objects that a pattern settles into, counted by apgcode.
+    """The objects that a pattern settles into.
 
-    Unless `fate` is "settled", `settled_at` is None and `objects` is empty. `generation` and
-    `population` are those at which the census stopped. `parts` is there if it was asked for.
+    Attributes:
+        fate: Whether the pattern settled.
+        settled_at: If it did, the first generation from which it is nothing but the objects, each
+            running as it would alone. This is not before the pattern's own generation.
+        objects: How many there are of each object, by apgcode. Empty unless the pattern settled.
+        generation: The generation at which the census stopped.
+        population: The population at that generation.
+        parts: Each object at that generation, from the top down, if they were asked for. Empty
+            unless the pattern settled.
     """
 
     fate: Literal["settled", "growing", "unsettled"]
@@ -147,24 +251,22 @@ class Census:
 
 
 @dataclass(frozen=True)
-class Answer(Generic[_Found]):
-    """What came of the pattern that starts on `line` of a file: a `result`, or else an `error`."""
-
-    line: int
-    name: str | None
-    result: _Found | None
-    error: Exception | None
-
-
-@dataclass(frozen=True)
 class SoupCensus:
-    """What `soups` found.
+    """What a search of soups found. It does not depend on the number of threads, though a soup that
+    only just fits in the memory limit may be given up in one search and not in another.
 
-    `objects` counts by apgcode, `samples` has the lowest number of a soup that left each object,
-    and `unsettled` has the fate of each soup that did not settle, by its number. Of those,
-    `out_of_memory` did not fit in the memory limit, `exploded` passed the maximum population, and
-    `growing` has the ones that grow in a straight line, by Catagolue's `yl` name. `longest_lived`
-    has the number and the `settled_at` of the ten soups that settled latest, the latest first.
+    Attributes:
+        soups: How many soups were run.
+        objects: How many of each object the soups that settled left, by apgcode.
+        samples: For each of those objects, the lowest number of a soup that left it.
+        unsettled: The numbers of the soups that did not settle, with the fate of each.
+        out_of_memory: The unsettled soups that were given up because they did not fit in the memory
+            limit.
+        exploded: The unsettled soups that were given up because they passed the `max_population`.
+        growing: The unsettled soups whose population grows in a straight line, by Catagolue's `yl`
+            name for each gun or puffer that they have.
+        longest_lived: The ten soups that settled latest, each with its number and its `settled_at`.
+            The latest is first, and of equals the lowest.
     """
 
     soups: int = 0
@@ -175,6 +277,7 @@ class SoupCensus:
     exploded: frozenset[int] = frozenset()
     growing: dict[str, frozenset[int]] = field(default_factory=dict)
     longest_lived: tuple[tuple[int, int], ...] = ()
+    # The generated part ends here.
 
     def merge(self, other: "SoupCensus") -> "SoupCensus":
         """A new census of the soups of both, which share a seed. The order makes no difference."""

@@ -4,12 +4,14 @@ use std::path::PathBuf;
 
 use hashlife::analysis::Answer;
 use hashlife::format::Batch;
+use hashlife::record::Record;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
 use crate::engine::Engine;
 use crate::error::Raise;
 use crate::reading::{Folders, Reading};
+use crate::records;
 use crate::values::{Int, result_type, support};
 use crate::{analysis, files, work};
 
@@ -36,13 +38,9 @@ pub fn identify_each<'py>(
 ) -> PyResult<Vec<Object<'py>>> {
     let inquiry = analysis::about_cycle(budget, period, stats)?;
     let reading = Reading::new(rule, rules);
-    each(
-        source,
-        reading,
-        engine,
-        move |batch, report| inquiry.identify_each(batch, report),
-        analysis::identity,
-    )
+    each(source, reading, engine, move |batch, report| {
+        inquiry.identify_each(batch, report)
+    })
 }
 
 /// Like `identify_each`, for `Pattern.census`.
@@ -65,16 +63,14 @@ pub fn census_each<'py>(
         Reading::new(rule, rules),
         engine,
         move |batch, report| inquiry.census_each(batch, report),
-        analysis::census,
     )
 }
 
-fn each<'py, T: Send + 'static>(
+fn each<'py, T: Record + Send + 'static>(
     source: &Object<'py>,
     reading: Reading,
     engine: Option<&Engine>,
     ask: impl FnOnce(Batch<'_>, Report<'_, T>) -> hashlife::Result<()> + Send + 'static,
-    convert: fn(Python<'py>, T) -> PyResult<Object<'py>>,
 ) -> PyResult<Vec<Object<'py>>> {
     let (py, engine) = (source.py(), Engine::or_new(engine));
     let path = source.extract::<PathBuf>().ok();
@@ -106,7 +102,12 @@ fn each<'py, T: Send + 'static>(
             files::warn_of(py, format!("line {}: {warning}", answer.line))?;
         }
         match answer.result.raise() {
-            Ok(found) => class.call1((answer.line, answer.name, convert(py, found)?, py.None())),
+            Ok(found) => class.call1((
+                answer.line,
+                answer.name,
+                records::to_python(py, &found)?,
+                py.None(),
+            )),
             Err(error) => class.call1((answer.line, answer.name, py.None(), error.into_value(py))),
         }
     };

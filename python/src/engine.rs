@@ -8,6 +8,7 @@ use pyo3::types::PyType;
 use crate::error::Raise;
 use crate::pattern::Pattern;
 use crate::reading::Folders;
+use crate::records;
 use crate::values::{self, Int};
 use crate::work;
 
@@ -124,9 +125,7 @@ impl Engine {
 
     /// What the engine holds now, and what it has done since it was made, as Counters.
     fn counters<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        let now = self.ask(py, hashlife::Engine::counters)?;
-        let fields = (now.nodes, now.leaves, now.results, now.collections);
-        values::result_type(py, "Counters")?.call1(fields)
+        records::to_python(py, &self.ask(py, hashlife::Engine::counters)?)
     }
 
     /// Forgets all that no pattern needs, and gives the memory back. No result changes.

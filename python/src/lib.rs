@@ -15,6 +15,7 @@ mod node;
 mod pattern;
 mod pictures;
 mod reading;
+mod records;
 mod soups;
 mod termination;
 mod values;

@@ -7,13 +7,14 @@ use std::path::{Path, PathBuf};
 use hashlife::search::SoupCensus;
 use hashlife::{Control, ErrorKind, SoupSearch};
 use pyo3::prelude::*;
-use pyo3::types::{IntoPyDict, PyDict, PyFrozenSet, PyTuple};
+use pyo3::types::PyDict;
 
 use crate::analysis;
 use crate::error::Raise;
 use crate::reading::{Folders, Reading};
+use crate::records;
 use crate::termination::{self, Delay};
-use crate::values::{self, Int, invalid, result_type, seconds, support};
+use crate::values::{self, Int, invalid, seconds, support};
 use crate::work::{self, Hook, Job};
 
 /// Takes the census of `count` soups, on all cores.
@@ -107,7 +108,7 @@ pub fn soups<'py>(
         }
     };
     let next = first + found.soups;
-    let found = to_python(py, found)?;
+    let found = records::to_python(py, &found)?;
     match outcome.and_then(|()| work::report_done(&report)) {
         Ok(()) => Ok(found),
         Err(interruption) => {
@@ -204,7 +205,7 @@ pub fn merge_soups<'py>(
 ) -> PyResult<Bound<'py, PyAny>> {
     let mut found = from_python(one)?;
     found.merge(from_python(other)?);
-    to_python(one.py(), found)
+    records::to_python(one.py(), &found)
 }
 
 /// For `SoupCensus.save_gallery`.
@@ -214,25 +215,6 @@ pub fn save_gallery(found: &Bound<'_, PyAny>, path: PathBuf) -> PyResult<()> {
     work::long(py, move |_| {
         found.save_gallery(&path).raise_about(Some(&path))
     })?
-}
-
-fn to_python(py: Python<'_>, found: SoupCensus) -> PyResult<Bound<'_, PyAny>> {
-    let fates = found.unsettled.iter();
-    let fates = BTreeMap::from_iter(fates.map(|(number, fate)| (number, fate.to_string())));
-    let growing = PyDict::new(py);
-    for (name, numbers) in &found.growing {
-        growing.set_item(name, PyFrozenSet::new(py, numbers)?)?;
-    }
-    result_type(py, "SoupCensus")?.call1((
-        found.soups,
-        found.commonest_first().into_py_dict(py)?,
-        &found.samples,
-        fates,
-        PyFrozenSet::new(py, &found.out_of_memory)?,
-        PyFrozenSet::new(py, &found.exploded)?,
-        growing,
-        PyTuple::new(py, &found.longest_lived)?,
-    ))
 }
 
 fn from_python(census: &Bound<'_, PyAny>) -> PyResult<SoupCensus> {

@@ -5,6 +5,7 @@ import pickle
 import random
 
 import pytest
+
 from hashlife import Engine, InvalidInputError, Node, Pattern, Rule
 
 

@@ -14,10 +14,10 @@ mod study;
 
 use hashlife::{Control, Rule};
 use pyo3::prelude::*;
-use pyo3::types::PyTuple;
 
 use crate::engine::Engine;
 use crate::error::Raise;
+use crate::records;
 use crate::values::{self, Int};
 use crate::work;
 
@@ -140,9 +140,7 @@ impl Pattern {
     /// The pattern's name, author and comments.
     #[getter]
     fn notes<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
-        let notes = self.0.notes();
-        let comments = PyTuple::new(py, &notes.comments)?;
-        values::result_type(py, "Notes")?.call1((&notes.name, &notes.author, comments))
+        records::to_python(py, self.0.notes())
     }
 
     /// The engine that holds the pattern.

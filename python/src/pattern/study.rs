@@ -5,6 +5,7 @@ use pyo3::prelude::*;
 use super::{Object, Pattern};
 use crate::analysis;
 use crate::error::Raise;
+use crate::records;
 use crate::values::Int;
 use crate::work::{self, Hook};
 
@@ -36,7 +37,7 @@ impl Pattern {
                 .identify(&own.with_control(&watch.control()))
                 .raise()
         })?;
-        analysis::identity(py, found)
+        records::to_python(py, &found)
     }
 
     /// Runs the pattern until it has settled, and counts the objects, as a Census.
@@ -58,7 +59,7 @@ impl Pattern {
         let found = work::watched(py, progress, move |watch| {
             inquiry.census(&own.with_control(&watch.control())).raise()
         })?;
-        analysis::census(py, found)
+        records::to_python(py, &found)
     }
 
     /// A list with a Sample after each of `generations`, which count from now and never fall.
