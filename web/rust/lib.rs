@@ -1,11 +1,12 @@
 //! The library as WebAssembly's exports. `../src` gives them their types and their manners.
 //!
-//! Large integers cross as decimal text, and results with many fields as JSON.
+//! Large integers cross as decimal text, but for those within results.
 
 mod error;
 mod load;
 mod output;
 mod pattern;
+mod records;
 mod work;
 
 use hashlife::Rect;
@@ -15,8 +16,9 @@ use wasm_bindgen::prelude::*;
 use error::{Failure, Outcome};
 
 #[wasm_bindgen]
-pub fn names() -> Outcome<String> {
-    json(&hashlife::format::names())
+pub fn names() -> Vec<JsValue> {
+    let names = hashlife::format::names().iter();
+    names.map(|known| records::to_js(known)).collect()
 }
 
 #[wasm_bindgen(js_name = commonName)]
@@ -27,10 +29,6 @@ pub fn common_name(apgcode: &str) -> Option<String> {
 #[wasm_bindgen(js_name = parseCount)]
 pub fn parse_count(text: &str) -> Outcome<String> {
     Ok(hashlife::format::parse_count(text)?.to_string())
-}
-
-fn json(value: &impl serde::Serialize) -> Outcome<String> {
-    serde_json::to_string(value).map_err(Failure::invalid)
 }
 
 /// From x, y, width and height.

@@ -2,11 +2,10 @@
 
 use hashlife::format::parse_integer;
 use hashlife::pattern::Notes;
-use serde_json::json;
 use wasm_bindgen::prelude::*;
 
 use crate::error::Outcome;
-use crate::{json, rect, sides};
+use crate::{records, rect, sides};
 
 #[wasm_bindgen]
 pub struct Pattern(pub(crate) hashlife::Pattern);
@@ -50,9 +49,8 @@ impl Pattern {
         )
     }
 
-    pub fn notes(&self) -> Outcome<String> {
-        let notes = self.0.notes();
-        json(&json!({"name": notes.name, "author": notes.author, "comments": notes.comments}))
+    pub fn notes(&self) -> JsValue {
+        records::to_js(self.0.notes())
     }
 
     pub fn digest(&self) -> String {

@@ -8,8 +8,8 @@ use js_sys::Function;
 use wasm_bindgen::prelude::*;
 
 use crate::error::{Failure, Outcome};
-use crate::json;
 use crate::pattern::Pattern;
+use crate::records;
 
 #[wasm_bindgen]
 impl Pattern {
@@ -24,10 +24,10 @@ impl Pattern {
         period: Option<String>,
         stats: bool,
         on_progress: Option<Function>,
-    ) -> Outcome<String> {
+    ) -> Outcome<JsValue> {
         let inquiry = (small(period)?.into_iter()).fold(inquiry(budget)?, Inquiry::period);
         let ask = |control: &Control| inquiry.stats(stats).identify(&self.0.with_control(control));
-        json(&watched(on_progress, ask)?)
+        Ok(records::to_js(&watched(on_progress, ask)?))
     }
 
     pub fn census(
@@ -35,11 +35,10 @@ impl Pattern {
         budget: Option<String>,
         parts: bool,
         on_progress: Option<Function>,
-    ) -> Outcome<String> {
+    ) -> Outcome<JsValue> {
         let inquiry = inquiry(budget)?.parts(parts);
-        json(&watched(on_progress, |control| {
-            inquiry.census(&self.0.with_control(control))
-        })?)
+        let ask = |control: &Control| inquiry.census(&self.0.with_control(control));
+        Ok(records::to_js(&watched(on_progress, ask)?))
     }
 }
 

@@ -58,7 +58,7 @@ function exactNumber(coordinate: bigint): number {
 
 /** The well-known patterns, with their credits. */
 export function names(): NamedPattern[] {
-  return JSON.parse(wasm.names()) as NamedPattern[];
+  return wasm.names() as NamedPattern[];
 }
 
 /** What people call the object that has this apgcode, such as `"block"`. */

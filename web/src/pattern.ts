@@ -1,6 +1,6 @@
 import { type Engine, type LoadOptions, type RuleOptions, load } from "./engine.js";
 import { type Colour, type PictureOptions, type Pixels, draw } from "./picture.js";
-import { type Census, type Identity, type Notes, report } from "./reports.js";
+import type { Census, Identity, Notes } from "./reports.js";
 import {
   type Content,
   type Integer,
@@ -175,7 +175,7 @@ export class Pattern {
   }
 
   get notes(): Notes {
-    return JSON.parse(this.#raw.notes()) as Notes;
+    return this.#raw.notes() as Notes;
   }
 
   /** How many states the rule has. */
@@ -303,13 +303,12 @@ export class Pattern {
   /** The cycle that the pattern falls into, or how it grows. `period` tests one by a single leap. */
   identify(options: Inquiry & { period?: Integer; stats?: boolean } = {}): Identity {
     const { budget, period, stats = false, onProgress } = options;
-    const json = this.#raw.identify(optional(budget), optional(period), stats, onProgress);
-    return report(json) as Identity;
+    return this.#raw.identify(optional(budget), optional(period), stats, onProgress) as Identity;
   }
 
   /** Runs the pattern until it has settled, and counts the objects. `parts` adds their places. */
   census({ budget, parts = false, onProgress }: Inquiry & { parts?: boolean } = {}): Census {
-    return report(this.#raw.census(optional(budget), parts, onProgress)) as Census;
+    return this.#raw.census(optional(budget), parts, onProgress) as Census;
   }
 
   /** The text of a file. Only `"mc"` is short for a huge pattern. */

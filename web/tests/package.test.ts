@@ -195,6 +195,22 @@ test("identify and census have Rust's names", () => {
   expect(names()).toContainEqual(expect.objectContaining({ name: "glider", apgcode: "xq4_153" }));
 });
 
+test("a field that was not asked for, or does not apply, is left out", () => {
+  const block = Pattern.parse("2o$2o!");
+  expect(block.identify()).not.toHaveProperty("stats");
+  expect(block.census()).not.toHaveProperty("parts");
+  const boundingBox = { x: 0n, y: 0n, width: 2n, height: 2n };
+  expect(block.census({ parts: true }).parts).toStrictEqual([
+    { apgcode: "xs4_33", name: "block", boundingBox, period: 1n, displacement: [0n, 0n] },
+  ]);
+});
+
+test("text that is made of digits stays text", () => {
+  const notes = { name: "123", author: "-4", comments: ["0", "18446744073709551616"] };
+  expect(glider().withNotes(notes).notes).toStrictEqual(notes);
+  expect(Pattern.parse(glider().withNotes(notes).toText()).notes).toStrictEqual(notes);
+});
+
 test("text comes back as it went", () => {
   const notes = { name: "Löw <b>", author: null, comments: ["123"] };
   const pattern = glider().withNotes(notes).withGeneration(7).translate(-5, 9);
