@@ -12,6 +12,7 @@ mod census;
 #[cfg(feature = "render")]
 mod charts;
 mod checkpoint;
+mod declarations;
 mod digest;
 mod edits_on_grids;
 mod formats;
