@@ -8,7 +8,7 @@ from typing import Any
 from ._hashlife import soups
 from ._results import SoupCensus
 
-#: A task ends with a dozen slow runs, to rank the longest-lived, so it should not be small.
+#: Each task reruns its early soups to rank the longest-lived, so it should not be small.
 MAX_BATCH = 100_000
 
 #: So many tasks are under way for each thread of the cluster, and a short search is cut as finely.

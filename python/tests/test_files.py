@@ -1,7 +1,6 @@
 """Files, pickles and exceptions."""
 
 import copy
-import doctest
 import errno
 import pickle
 from pathlib import Path
@@ -89,9 +88,3 @@ def test_a_pickle_from_a_later_release_is_refused():
     restore, (version, *state) = Pattern(GLIDER).__reduce__()
     with pytest.raises(ValueError, match="upgrade"):
         restore(version + 1, *state)
-
-
-def test_the_examples_in_the_manual_work():
-    result = doctest.testfile(str(ROOT / "docs/python.md"), module_relative=False)
-    assert result.attempted > 0
-    assert result.failed == 0

@@ -26,6 +26,10 @@ test("it runs in Node, through a bundler and in a plain page, and has types", as
   const printed = node("main.js");
   expect(printed).toMatch(/^116n\n/);
 
+  const released = readFileSync("../tests/fixtures/0.1/manual/javascript.md", "utf8");
+  writeFileSync(join(cwd, "released.js"), /```js\n(.*?)```/s.exec(released)[1]);
+  expect(node("released.js")).toMatch(/^116n\n30n\n.*width: 25\d+n/s);
+
   writeFileSync(
     join(cwd, "typed.ts"),
     `${example}\n// @ts-expect-error\nPattern.named("a").population.toFixed();`,
