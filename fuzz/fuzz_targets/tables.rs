@@ -30,7 +30,7 @@ fn check(loader: &Loader, engine: &Engine, rule: Rule, length: usize) -> Result<
     let mut rng = fastrand::Rng::with_seed(1);
     let states = [(); SIDE * SIDE].map(|()| rng.u16(..rule.states()) as u8);
     let start = hashlife::Pattern::from_states(&Rect::new(0, 0, SIDE, SIDE), &states, rule)?
-        .with_engine(&engine)?;
+        .with_engine(engine)?;
     let end = start.advance(5)?;
     assert_eq!(start.advance(1)?.advance(4)?, end);
 
