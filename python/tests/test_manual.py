@@ -2,6 +2,8 @@
 
 import doctest
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -18,7 +20,7 @@ PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("tests/fixtures
 def test_the_examples_work(page):
     programs = re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
     for program in programs:
-        exec(program, {})
+        subprocess.run([sys.executable, "-c", program], check=True)
     sessions = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
     assert sessions.attempted + len(programs) > 0
     assert sessions.failed == 0
