@@ -75,7 +75,7 @@ struct Row {
 }
 
 impl Style {
-    pub fn survey(lines: &mut Lines<'_>, first_line: u64) -> Result<Self> {
+    pub fn of(lines: &mut Lines<'_>, first_line: u64) -> Result<Self> {
         let (mut plain, mut with_hashes) = (Self::default(), Self::default());
         while let Some(line) = lines.next()? {
             let text = line.text();

@@ -150,8 +150,8 @@ fn draw_cells(
         Syntax::Apgcode => draw(&apgcode::read),
         Syntax::Sheet => draw(&sheet::read),
         Syntax::Picture | Syntax::Dblife => {
-            let survey = |lines: &mut Lines<'_>| picture::Style::survey(lines, first_line);
-            let style = Lines::scan(source, memory, survey)?;
+            let style_of = |lines: &mut Lines<'_>| picture::Style::of(lines, first_line);
+            let style = Lines::scan(source, memory, style_of)?;
             let may_count = syntax == Syntax::Dblife;
             draw(&|lines, pen, facts| picture::read(lines, &style, may_count, pen, facts))
         }
