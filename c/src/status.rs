@@ -99,7 +99,7 @@ pub(crate) fn call_warning(
     let outcome = catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|panic| {
         let cause =
             (panic.downcast_ref::<String>().map(String::as_str)).or(panic.downcast_ref().copied());
-        let text = format_args!("internal error: {}", cause.unwrap_or_default());
+        let text = format!("internal error: {}", cause.unwrap_or_default());
         Err(Failure::new(Status::HashlifeInternal, text))
     });
     let end = outcome.map_or_else(
