@@ -118,9 +118,11 @@ class Bench:
                 and (program.ours or cost is row.fastest_peer)
             ]
             # By turns, so that a slow spell of the machine does not fall on one program alone.
+            # A peer may hang on any run. Its best time so far then stands.
             for program in again * (self.repeat - 1):
                 if program.name in row.costs:
-                    self._enter(row, program, case, job, None)
+                    hung = None if program.ours else Limit(HOPELESS * QUICK + program.start_up)
+                    self._enter(row, program, case, job, hung)
             rows.append(row)
         return rows
 
