@@ -7,8 +7,8 @@ record! {
     /// What an engine holds and has done, as its [`counters`](Engine::counters) tell.
     ///
     /// These describe the engine as it is built, with many cells to a leaf. They are for comparing
-    /// runs, and may differ in another release. On one thread and with ample memory, the same calls
-    /// give the same counts.
+    /// runs, and may differ in another release. Unlike times, they hardly vary from run to run,
+    /// unless memory is short or the engine takes up layers at another moment.
     ///
     /// ```
     /// let acorn = hashlife::Pattern::named("acorn")?;
