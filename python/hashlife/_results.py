@@ -74,8 +74,8 @@ class Counters:
     """What an engine holds and has done, as its `counters` tell.
 
     These describe the engine as it is built, with many cells to a leaf. They are for comparing
-    runs, and may differ in another release. Unlike times, they hardly vary from run to run,
-    unless memory is short or the engine takes up layers at another moment.
+    runs, and may differ in another release. Unlike times, they hardly vary from run to run, unless
+    memory is short or the engine takes up layers at another moment.
 
     Attributes:
         nodes: The squares with four quarters that it stores now, whether or not a pattern still
