@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::{Arc, Mutex, TryLockError};
 
 use crate::cancel::Cancel;
+use crate::error::Result;
 
 /// How far long work has come. See [`Control::on_progress`].
 ///
@@ -132,6 +133,11 @@ impl Control {
             callback: Some(Callback(Arc::new(Mutex::new(callback)))),
             ..self
         }
+    }
+
+    /// Fails if the work is cancelled.
+    pub(crate) fn check(&self) -> Result<()> {
+        self.cancel.as_ref().map_or(Ok(()), Cancel::check)
     }
 
     /// The same switch without the callback, for the parts of a call that reports as a whole.

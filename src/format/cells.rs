@@ -1,7 +1,7 @@
 //! Patterns from cells that a program has in memory.
 
 use super::{Loaded, Loader};
-use crate::{Cancel, Integer, Rect, Result};
+use crate::{Integer, Rect, Result};
 
 impl Loader {
     /// Like [`Pattern::from_cells`](crate::Pattern::from_cells), with this loader's engine and rule.
@@ -20,10 +20,12 @@ impl Loader {
         &self,
         cells: impl IntoIterator<Item = (C, C)>,
     ) -> Result<Loaded> {
-        let check = || self.control.cancel.as_ref().map_or(Ok(()), Cancel::check);
+        let cells = cells
+            .into_iter()
+            .take_while(|_| self.control.check().is_ok());
         self.make(|engine, rule| {
-            let pattern = engine.pattern(cells.into_iter().take_while(|_| check().is_ok()))?;
-            check().and_then(|()| pattern.with_rule(rule))
+            let pattern = engine.pattern(cells)?;
+            self.control.check().and_then(|()| pattern.with_rule(rule))
         })
     }
 

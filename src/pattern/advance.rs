@@ -3,7 +3,6 @@
 use std::fmt;
 
 use super::{Pattern, generation_count};
-use crate::cancel::Cancel;
 use crate::control::Control;
 use crate::error::Result;
 use crate::integer::Integer;
@@ -47,7 +46,7 @@ impl Advance {
     ///
     /// Fails as [`Pattern::advance`] does. Another call then tries the same again.
     pub fn slice(&mut self) -> Result<Option<Pattern>> {
-        self.control.cancel.as_ref().map_or(Ok(()), Cancel::check)?;
+        self.control.check()?;
         let later = |cells| Pattern {
             cells,
             ..self.later.clone()
