@@ -51,8 +51,7 @@ impl Engine {
         py: Python<'_>,
         question: fn(&hashlife::Engine) -> T,
     ) -> PyResult<T> {
-        let engine = self.inner.clone();
-        work::sized(py, || true, move |_| question(&engine))
+        work::ask(py, &self.inner, |_| true, question)
     }
 }
 

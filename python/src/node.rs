@@ -36,8 +36,7 @@ impl Node {
         py: Python<'_>,
         work: impl FnOnce(&Inner) -> T + Send + 'static,
     ) -> PyResult<T> {
-        let own = self.0.clone();
-        work::sized(py, || true, move |_| work(&own))
+        work::ask(py, &self.0, |_| true, work)
     }
 
     /// Runs work that may walk the whole square.
@@ -46,8 +45,7 @@ impl Node {
         py: Python<'_>,
         work: impl FnOnce(&Inner) -> T + Send + 'static,
     ) -> PyResult<T> {
-        let own = self.0.clone();
-        work::sized(py, || self.0.level() <= BRIEF_LEVEL, move |_| work(&own))
+        work::ask(py, &self.0, |own| own.level() <= BRIEF_LEVEL, work)
     }
 }
 
@@ -193,8 +191,7 @@ impl Pattern {
     ///
     /// Its south-east quarter starts at (0, 1), as that of a macrocell file does.
     fn root(&self, py: Python<'_>) -> PyResult<Node> {
-        let own = self.0.clone();
-        work::sized(py, || true, move |_| Node(own.root()))
+        work::ask(py, &self.0, |_| true, |own| Node(own.root()))
     }
 
     /// Works out a value for the root from the values of its parts.

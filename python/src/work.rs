@@ -200,6 +200,17 @@ pub fn sized<T: Send + 'static>(
     (py.detach(attempt)).or_else(|work| long(py, |watch| work(&watch.cancel)))
 }
 
+/// As [`sized`], for work on a clone of `value`, since a thread may outlive an interrupted call.
+pub fn ask<V: Clone + Send + Sync + 'static, T: Send + 'static>(
+    py: Python<'_>,
+    value: &V,
+    is_brief: fn(&V) -> bool,
+    work: impl FnOnce(&V) -> T + Send + 'static,
+) -> PyResult<T> {
+    let own = value.clone();
+    sized(py, || is_brief(value), move |_| work(&own))
+}
+
 /// Advances a pattern, at a cost that nothing foretells.
 ///
 /// The first slices run on this thread. What is left then goes on as [`watched`] work.

@@ -66,8 +66,6 @@ impl Pattern {
     /// >>> Pattern.named("glider").rewind(400).bounding_box
     /// Rect(x=-100, y=-100, width=3, height=3)
     fn rewind(&self, py: Python<'_>, generations: Int) -> PyResult<Self> {
-        self.build(py, |own, control| {
-            own.with_control(control).rewind(generations.big())
-        })
+        self.build(py, |own| own.rewind(generations.big()))
     }
 }

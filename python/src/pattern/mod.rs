@@ -12,7 +12,7 @@ mod set;
 mod states;
 mod study;
 
-use hashlife::{Control, Rule};
+use hashlife::Rule;
 use pyo3::prelude::*;
 
 use crate::engine::Engine;
@@ -49,8 +49,7 @@ impl Pattern {
         py: Python<'_>,
         work: impl FnOnce(&Inner) -> T + Send + 'static,
     ) -> PyResult<T> {
-        let own = self.0.clone();
-        work::sized(py, || self.0.is_small(), move |_| work(&own))
+        work::ask(py, &self.0, Inner::is_small, work)
     }
 
     /// Runs work whose cost follows the sizes of both patterns' trees.
@@ -71,8 +70,7 @@ impl Pattern {
         py: Python<'_>,
         work: impl FnOnce(&Inner) -> T + Send + 'static,
     ) -> PyResult<T> {
-        let own = self.0.clone();
-        work::sized(py, || true, move |_| work(&own))
+        work::ask(py, &self.0, |_| true, work)
     }
 
     pub fn derive(
@@ -87,10 +85,10 @@ impl Pattern {
     fn build(
         &self,
         py: Python<'_>,
-        work: impl FnOnce(&Inner, &Control) -> hashlife::Result<Inner> + Send + 'static,
+        work: impl FnOnce(&Inner) -> hashlife::Result<Inner> + Send + 'static,
     ) -> PyResult<Self> {
         let own = self.0.clone();
-        work::long(py, move |watch| work(&own, &watch.control()))?
+        work::long(py, move |watch| work(&own.with_control(&watch.control())))?
             .raise()
             .map(Self)
     }

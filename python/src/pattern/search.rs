@@ -14,9 +14,7 @@ impl Pattern {
     /// and 1 where nothing touches it. The template is not turned or advanced.
     fn find(&self, py: Python<'_>, template: &Self, margin: Int) -> PyResult<Self> {
         let (template, margin) = (template.0.clone(), margin.count("margin")?);
-        self.build(py, move |own, control| {
-            own.with_control(control).find(&template, margin)
-        })
+        self.build(py, move |own| own.find(&template, margin))
     }
 
     /// The pattern with `replacement` in each place where `find` finds `template`.
@@ -29,9 +27,7 @@ impl Pattern {
     ) -> PyResult<Self> {
         let margin = margin.count("margin")?;
         let (old, new) = (template.0.clone(), replacement.0.clone());
-        self.build(py, move |own, control| {
-            own.with_control(control).replace(&old, &new, margin)
-        })
+        self.build(py, move |own| own.replace(&old, &new, margin))
     }
 
     /// The union of a copy of `other` for each live cell (x, y), moved by (x, y).
@@ -40,9 +36,7 @@ impl Pattern {
     /// True
     fn convolve(&self, py: Python<'_>, other: &Self) -> PyResult<Self> {
         let other = other.0.clone();
-        self.build(py, move |own, control| {
-            own.with_control(control).convolve(&other)
-        })
+        self.build(py, move |own| own.convolve(&other))
     }
 
     /// A tile in place of each cell: `on` for a live one, and `off` for a dead one that is in the
@@ -64,9 +58,7 @@ impl Pattern {
     ) -> PyResult<Self> {
         let (off, on) = (off.0.clone(), on.0.clone());
         let (pitch, margin) = (pitch.count("pitch")?, margin.count("margin")?);
-        self.build(py, move |own, control| {
-            own.with_control(control).metafy(&off, &on, pitch, margin)
-        })
+        self.build(py, move |own| own.metafy(&off, &on, pitch, margin))
     }
 
     /// Iterates over the connected parts, each in its place.
