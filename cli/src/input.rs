@@ -147,14 +147,14 @@ impl<'a> Place<'a> {
         } else if is_typed_pattern(text) && !source.exists() {
             Ok(Self::Typed(text))
         } else if let Ok(false) = source.try_exists() {
-            let failure = Failure::new(format_args!("{}: no such file exists", source.display()));
-            match (NamedPattern::find(text), NamedPattern::nearest(text)) {
-                (Some(_), _) => Ok(Self::Named(text)),
-                (None, Some(near)) => {
-                    Err(failure.and(format_args!("did you mean `{}`?", near.name)))
-                }
-                (None, None) => Err(failure),
+            if NamedPattern::find(text).is_some() {
+                return Ok(Self::Named(text));
             }
+            let failure = Failure::new(format_args!("{}: no such file exists", source.display()));
+            Err(match NamedPattern::nearest(text) {
+                Some(near) => failure.and(format_args!("did you mean `{}`?", near.name)),
+                None => failure,
+            })
         } else if (source.is_dir() || !source.exists()) && NamedPattern::find(text).is_some() {
             Ok(Self::Named(text))
         } else {
