@@ -19,8 +19,7 @@ pub type Progress = Option<extern "C" fn(fraction: f64, context: *mut c_void) ->
 pub struct Control {
     cancel: Cancel,
     progress: Progress,
-    /// Only passed on, to the caller's own function on the caller's own thread.
-    context: AtomicPtr<c_void>,
+    context: *mut c_void,
 }
 
 /// A control for one call, so that calls on several threads can each report.
@@ -29,7 +28,8 @@ pub(crate) fn watch(control: Option<&Control>) -> hashlife::Control {
         return hashlife::Control::new();
     };
     let (cancel, progress) = (control.cancel.clone(), control.progress);
-    let context = AtomicPtr::new(control.context.load(Relaxed));
+    // A callback must be `Send`. The pointer is only handed back, on the caller's own thread.
+    let context = AtomicPtr::new(control.context);
     hashlife::Control::new()
         .cancel_on(&cancel)
         .on_progress(move |done| {
@@ -52,7 +52,7 @@ pub extern "C" fn hashlife_control_new(
             Ok(Box::new(Control {
                 cancel: Cancel::new(),
                 progress,
-                context: context.into(),
+                context,
             }))
         })
     })
