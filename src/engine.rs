@@ -8,7 +8,7 @@ use crate::error::{ErrorKind, Result};
 use crate::integer::Integer;
 use crate::leaf::Layout;
 use crate::pattern::Pattern;
-use crate::step::{Layers, Machine};
+use crate::step::{Direct, Layers, Machine};
 use crate::store::Store;
 use crate::tree::{Builder, Tree};
 
@@ -120,6 +120,15 @@ impl Engine {
         self.machine.layers
     }
 
+    /// When cells are stepped in place, without the memo.
+    ///
+    /// ```
+    /// assert_eq!(hashlife::Engine::new().direct(), hashlife::Direct::Auto);
+    /// ```
+    pub fn direct(&self) -> Direct {
+        self.machine.direct
+    }
+
     /// Forgets all that no pattern needs, and gives the memory back. No result changes.
     ///
     /// The engine collects by itself when it has to, so this is only for freeing memory early.
@@ -196,6 +205,7 @@ pub struct EngineBuilder {
     memory_limit: Option<usize>,
     threads: Option<NonZeroUsize>,
     layers: Layers,
+    direct: Direct,
 }
 
 impl EngineBuilder {
@@ -243,6 +253,18 @@ impl EngineBuilder {
         Self { layers, ..self }
     }
 
+    /// When cells are stepped in place, without the memo. By default the engine finds out as it runs.
+    /// Results do not depend on it.
+    ///
+    /// ```
+    /// use hashlife::{Direct, Engine};
+    ///
+    /// assert_eq!(Engine::builder().direct(Direct::Off).build().direct(), Direct::Off);
+    /// ```
+    pub fn direct(self, direct: Direct) -> Self {
+        Self { direct, ..self }
+    }
+
     /// Makes the engine.
     ///
     /// ```
@@ -251,7 +273,7 @@ impl EngineBuilder {
     /// ```
     pub fn build(self) -> Engine {
         Engine {
-            machine: Arc::new(Machine::new(self.memory_limit, self.threads, self.layers)),
+            machine: Arc::new(Machine::new(self.memory_limit, self.threads, self.layers, self.direct)),
         }
     }
 }

@@ -36,6 +36,17 @@ pub(crate) fn ratio(part: &BigUint, whole: &BigUint) -> f64 {
     float(part).unwrap_or(0.0) / float(whole).unwrap_or(1.0)
 }
 
+/// The places of the bits that are set.
+#[inline(always)]
+pub(crate) fn ones(bits: impl Into<u64>) -> impl Iterator<Item = usize> + Clone {
+    let mut bits = bits.into();
+    std::iter::from_fn(move || {
+        let lowest = std::num::NonZeroU64::new(bits)?.trailing_zeros();
+        bits &= bits - 1;
+        Some(lowest as usize)
+    })
+}
+
 mod sealed {
     use num_bigint::BigInt;
 

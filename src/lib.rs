@@ -116,8 +116,10 @@ mod cancel;
 mod checkpoint;
 mod control;
 mod counters;
+mod direct;
 mod engine;
 mod error;
+mod evolve;
 pub mod format;
 mod integer;
 #[cfg(feature = "serde")]
@@ -131,6 +133,7 @@ pub mod record;
 pub mod render;
 mod rule;
 pub mod search;
+mod simulation;
 mod step;
 mod store;
 mod sys;
@@ -144,6 +147,7 @@ pub use control::{Control, Progress};
 pub use counters::Counters;
 pub use engine::{Engine, EngineBuilder};
 pub use error::{Error, ErrorKind, Result};
+pub use evolve::{Edges, Evolve, evolve};
 pub use format::{Format, Loader, common_name};
 pub use integer::{Coordinate, Integer};
 pub use life::{alive_in_next_step, life};
@@ -154,7 +158,8 @@ pub use pattern::Pattern;
 pub use render::{Animation, Chart, Picture, Zoom};
 pub use rule::{Grid, Rule, Symmetry};
 pub use search::SoupSearch;
-pub use step::Layers;
+pub use simulation::Simulation;
+pub use step::{Direct, Layers};
 pub use tree::Rect;
 
 /// The Rust in the manual and in that of each release, compiled and run as doctests.

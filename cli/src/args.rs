@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::{Args, ValueHint};
-use hashlife::{BigUint, Engine, Format, Layers, Pattern, Rule};
+use hashlife::{BigUint, Direct, Engine, Format, Layers, Pattern, Rule};
 
 use crate::failure::{Failure, Outcome};
 use crate::input::Input;
@@ -87,6 +87,10 @@ pub struct Limits {
     /// Keep opposing streams of spaceships apart: auto, on or off. It changes no result
     #[arg(long, value_name = "WHEN", default_value_t, help_heading = "Limits")]
     pub layers: Layers,
+
+    /// Step cells in place, without the memo: auto, on or off. It changes no result
+    #[arg(long, value_name = "WHEN", default_value_t, help_heading = "Limits")]
+    pub direct: Direct,
 }
 
 impl Limits {
@@ -94,7 +98,7 @@ impl Limits {
     pub fn engine(&self) -> Engine {
         let mut builder = Engine::builder()
             .threads(self.threads.unwrap_or(0))
-            .layers(self.layers);
+            .layers(self.layers).direct(self.direct);
         if let Some(bytes) = self.memory {
             allocator::release_promptly();
             builder = builder.memory_limit(bytes);

@@ -1,7 +1,9 @@
 //! Standard output and standard error. `println!` panics on a closed pipe, so use these instead.
 
 use std::fmt::Display;
-use std::io::{self, BufWriter, StdoutLock, Write};
+use std::io::{self, BufWriter, Stdout, StdoutLock, Write};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
 use serde::Serialize;
 use serde_json::Value;
@@ -23,6 +25,39 @@ pub fn print_with(write: impl FnOnce(&mut BufWriter<StdoutLock>) -> io::Result<(
     let mut out = BufWriter::new(io::stdout().lock());
     let written = write(&mut out).and_then(|()| out.flush());
     written.map_err(cannot_print)
+}
+
+/// Rows for standard output that may come faster than they can be written one by one.
+#[derive(Clone)]
+pub struct Table(Arc<Mutex<BufWriter<Stdout>>>);
+
+impl Table {
+    /// No row waits much longer than this while work reports its progress.
+    const DELAY: Duration = Duration::from_millis(20);
+
+    pub fn new() -> Self {
+        Self(Arc::new(Mutex::new(BufWriter::with_capacity(1 << 15, io::stdout()))))
+    }
+
+    pub fn print(&self, row: &str) -> Outcome {
+        let mut out = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        writeln!(out, "{row}").map_err(cannot_print)
+    }
+
+    pub fn flush(&self) -> Outcome {
+        let mut out = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        out.flush().map_err(cannot_print)
+    }
+
+    /// Something to call often, which lets the rows out now and then. A fault shows again later.
+    pub fn flusher(&self) -> impl FnMut() + Send + 'static {
+        let (table, mut last) = (self.clone(), Instant::now());
+        move || {
+            if last.elapsed() >= Self::DELAY {
+                (last, _) = (Instant::now(), table.flush());
+            }
+        }
+    }
 }
 
 /// Prints one line of JSON.

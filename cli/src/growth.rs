@@ -1,6 +1,6 @@
 //! `hashlife growth`.
 
-use std::io::{self, BufWriter, Seek, Write};
+use std::io::{self, BufWriter, IsTerminal, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use clap::ValueHint;
@@ -8,9 +8,10 @@ use hashlife::{BigUint, Chart, Pattern, Sample, Series};
 use tempfile::SpooledTempFile;
 
 use crate::args::{Style, When, check_output, has_extension, is_dash};
+use crate::console::Table;
 use crate::failure::{Failure, Outcome};
 use crate::input::Input;
-use crate::watch::watch;
+use crate::watch::watch_and;
 use crate::{console, numbers};
 
 const EXAMPLES: &str = "\
@@ -88,24 +89,33 @@ pub fn main(args: Args) -> Outcome {
         Vec::new(),
         json.map_err(cannot_spool)?,
     );
+    let table = Table::new();
+    // On a terminal each sample has a bar of its own, so that none is there when a row is printed.
+    let at_once = if is_printed && io::stdout().is_terminal() { 1 } else { usize::MAX };
     for number in 1_u64.. {
-        // A bar for each sample, so that none is on the screen when a row is printed.
-        let next;
-        (next, growth) = watch(&format!("sample {number}"), |control| {
-            let mut rest = growth.with_control(control);
-            (rest.next(), rest)
+        let label = if at_once == 1 { format!("sample {number}") } else { "sampling".into() };
+        let is_done;
+        (is_done, growth) = watch_and(&label, table.flusher(), |control| {
+            let (mut rest, mut count) = (growth.with_control(control), 0);
+            let outcome = rest.by_ref().take(at_once).try_for_each(|sample| {
+                let sample = sample?;
+                count += 1;
+                if is_printed {
+                    table.print(&sample.csv_row())?;
+                }
+                if let Some(json) = &mut json {
+                    json.push(&sample).map_err(cannot_spool)?;
+                }
+                if !files.is_empty() {
+                    samples.push(sample);
+                }
+                Outcome::Ok(())
+            });
+            (outcome.map(|()| count < at_once), rest)
         });
-        let Some(sample) = next.transpose()? else {
+        table.flush()?;
+        if is_done? {
             break;
-        };
-        if is_printed {
-            console::print(sample.csv_row())?;
-        }
-        if let Some(json) = &mut json {
-            json.push(&sample).map_err(cannot_spool)?;
-        }
-        if !files.is_empty() {
-            samples.push(sample);
         }
     }
     let json = json

@@ -160,6 +160,7 @@ impl Args {
             .max_population(self.max_population)
             .threads(limits.threads())
             .layers(limits.layers())
+            .direct(limits.direct())
             .memory_limit(limits.memory_limit());
         let search = (self.long.checkpoint.iter()).fold(search, SoupSearch::checkpoint);
         Ok((self.long.checkpoint_every.into_iter()).fold(search, SoupSearch::checkpoint_every))

@@ -18,7 +18,12 @@ const BAR_STEPS: u64 = 1000;
 ///
 /// The bar shows no time to go, because HashLife does not pass generations at an even pace.
 pub fn watch<T>(label: &str, work: impl FnOnce(&Control) -> T) -> T {
-    watch_with(label, |_, _| String::new(), work)
+    watch_and(label, || (), work)
+}
+
+/// As [`watch`], with something else to do whenever the work reports.
+pub fn watch_and<T>(label: &str, also: impl FnMut() + Send + 'static, work: impl FnOnce(&Control) -> T) -> T {
+    watch_with(label, |_, _| String::new(), also, work)
 }
 
 /// As [`watch`], for `count` soups of which the first `done` were run earlier.
@@ -36,27 +41,27 @@ pub fn watch_soups<T>(done: u64, count: u64, work: impl FnOnce(&Control) -> T) -
             _ => String::new(),
         }
     };
-    watch_with("searching", remark, work)
+    watch_with("searching", remark, || (), work)
 }
 
 /// `remark` makes the end of the bar from the part that is done and the time so far.
 fn watch_with<T>(
     label: &str,
     remark: impl Fn(f64, Duration) -> String + Send + 'static,
+    mut also: impl FnMut() + Send + 'static,
     work: impl FnOnce(&Control) -> T,
 ) -> T {
     let (guard, bar) = (Guard::new(), Arc::new(OnceLock::new()));
-    let mut watching = Control::new().cancel_on(guard.cancel());
-    if io::stderr().is_terminal() {
-        let (start, label, bar) = (Instant::now(), label.to_owned(), bar.clone());
-        watching = watching.on_progress(move |progress| {
-            if start.elapsed() >= BAR_AFTER {
-                let bar = bar.get_or_init(|| new_bar(&label, start));
-                bar.set_position((progress.fraction() * BAR_STEPS as f64) as u64);
-                bar.set_message(remark(progress.fraction(), start.elapsed()));
-            }
-        });
-    }
+    let (start, label, shown) = (Instant::now(), label.to_owned(), bar.clone());
+    let has_bar = io::stderr().is_terminal();
+    let watching = Control::new().cancel_on(guard.cancel()).on_progress(move |progress| {
+        also();
+        if has_bar && start.elapsed() >= BAR_AFTER {
+            let bar = shown.get_or_init(|| new_bar(&label, start));
+            bar.set_position((progress.fraction() * BAR_STEPS as f64) as u64);
+            bar.set_message(remark(progress.fraction(), start.elapsed()));
+        }
+    });
     let outcome = work(&watching);
     bar.get().inspect(|bar| bar.finish_and_clear());
     outcome

@@ -6,6 +6,7 @@ use super::fingerprint::Fingerprint;
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::pattern::Pattern;
+use crate::simulation::Simulation;
 use crate::step::Reporter;
 
 /// The generations in the default budget.
@@ -129,6 +130,13 @@ impl<'a, 'b> WorkAccount<'a, 'b> {
         self.fraction += std::mem::take(&mut self.leap);
         self.reporter.part(before..self.fraction, |reporter| {
             pattern.advance_reporting(generations, reporter)
+        })
+    }
+
+    /// Takes a simulation one generation on.
+    pub fn step(&mut self, run: &mut Simulation) -> Result<()> {
+        self.reporter.part(self.fraction..self.fraction, |reporter| {
+            run.step_reporting(&1_u32.into(), reporter)
         })
     }
 

@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 
 use super::read::text::{after, quote};
 use super::{Loaded, Loader};
-use crate::leaf::field::ones;
+use crate::integer::ones;
 use crate::{Engine, Error, Pattern, Result};
 
 /// How a soup's 256 random bits are laid out: one of Catagolue's symmetries, by its name there.

@@ -13,7 +13,7 @@ const ONES: u64 = u64::MAX / 0xff;
 
 /// Eight cells of state 0 or 1, from a bit for each.
 #[inline(always)]
-fn spread(bits: u8) -> u64 {
+pub(super) fn spread(bits: u8) -> u64 {
     static SPREAD: [u64; 256] = {
         let (mut words, mut bits) = ([0; 256], 1);
         while bits < 256 {
@@ -27,7 +27,7 @@ fn spread(bits: u8) -> u64 {
 
 /// A bit for each of eight cells, which tells whether it is alive.
 #[inline(always)]
-pub(super) fn gather(cells: u64) -> u8 {
+pub(crate) fn gather(cells: u64) -> u8 {
     let low = 0x7f * ONES;
     gather_ones((((cells & low) + low) | cells) >> 7 & ONES)
 }

@@ -6,7 +6,6 @@
 mod bits;
 mod bytes;
 mod drift;
-pub(crate) mod field;
 mod kernel;
 mod layout;
 #[cfg(test)]
@@ -14,8 +13,11 @@ mod tests;
 mod traffic;
 mod window;
 
+pub(crate) use bytes::gather;
 pub(crate) use drift::Drift;
-pub(crate) use kernel::{FieldKernel, Geometry, Job, Kernel};
+pub(crate) use kernel::{
+    CanvasKernel, Canvases, DirectKernel, Geometry, Job, Kernel, KernelCost, strips, with_vectors,
+};
 pub(crate) use layout::{Block, Layout, LeafCells, MAX_BLOCKS, MAX_SIDE, Row, quarter_start};
 pub(crate) use traffic::Traffic;
 pub(crate) use window::{Heading, PERIOD, Window};
@@ -31,9 +33,14 @@ pub(crate) type Square<'a> = [&'a Leaf; 4];
 impl Leaf {
     pub const EMPTY: Self = Self([0; 32]);
 
+    /// Takes on the live cells of another, where its own are dead.
+    pub fn add(&mut self, other: &Self) {
+        (self.0.iter_mut().zip(other.0)).for_each(|(word, cells)| *word |= cells);
+    }
+
     /// Whether it is [`Self::EMPTY`], without a call.
     #[inline(always)]
-    fn is_blank(&self) -> bool {
+    pub fn is_blank(&self) -> bool {
         self.0.iter().fold(0, |all, word| all | word) == 0
     }
 }

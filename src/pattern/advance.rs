@@ -2,12 +2,13 @@
 
 use std::fmt;
 
+use num_bigint::BigUint;
+
 use super::{Pattern, generation_count};
 use crate::control::Control;
 use crate::error::Result;
 use crate::integer::Integer;
-use crate::step::Reporter;
-use crate::step::TreeAdvance;
+use crate::step::{Cells, Course, Reporter};
 
 /// A pattern on its way to a later generation. See [`Pattern::begin_advance`].
 ///
@@ -29,7 +30,7 @@ use crate::step::TreeAdvance;
 pub struct Advance {
     /// The result, but for its cells.
     later: Pattern,
-    tree: TreeAdvance,
+    course: Course,
     control: Control,
 }
 
@@ -47,11 +48,8 @@ impl Advance {
     /// Fails as [`Pattern::advance`] does. Another call then tries the same again.
     pub fn slice(&mut self) -> Result<Option<Pattern>> {
         self.control.check()?;
-        let later = |cells| Pattern {
-            cells,
-            ..self.later.clone()
-        };
-        Ok(self.tree.slice()?.map(later))
+        let is_done = self.course.slice()?;
+        is_done.then(|| self.later.clone().with_cells_of(&self.course)).transpose()
     }
 
     /// An estimate of the part that is done, from 0 to 1. It may fall.
@@ -62,7 +60,7 @@ impl Advance {
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn fraction(&self) -> f64 {
-        self.tree.fraction()
+        self.course.fraction()
     }
 
     /// What is left, watched by `control`. Only [`finish`](Self::finish) reports progress.
@@ -96,11 +94,9 @@ impl Advance {
         self.finish_reporting(reporter)
     }
 
-    fn finish_reporting(self, reporter: &mut Reporter<'_>) -> Result<Pattern> {
-        Ok(Pattern {
-            cells: self.tree.finish(reporter)?,
-            ..self.later
-        })
+    fn finish_reporting(mut self, reporter: &mut Reporter<'_>) -> Result<Pattern> {
+        self.course.finish(reporter)?;
+        self.later.with_cells_of(&self.course)
     }
 }
 
@@ -115,7 +111,8 @@ impl fmt::Debug for Advance {
 impl Pattern {
     /// The pattern `generations` later.
     ///
-    /// A step that is cancelled is not wasted: the engine remembers its work, as far as memory allows.
+    /// The engine remembers the work of a step that is cancelled, as far as memory allows, unless it
+    /// was stepping [directly](crate::Direct).
     ///
     /// ```
     /// let r_pentomino: hashlife::Pattern = "b2o$2o$bo!".parse()?;
@@ -160,14 +157,40 @@ impl Pattern {
     pub fn begin_advance(&self, generations: impl Integer) -> Result<Advance> {
         let generations = generation_count(generations.into_big())?;
         let generation = generation_count((&*self.generation + &generations).into())?;
-        let (machine, from_odd) = (&self.engine.machine, self.generation.bit(0));
+        let mut course = self.course();
+        course.begin(&generations);
         Ok(Advance {
-            later: Self {
-                generation: generation.into(),
-                ..self.unwatched()
-            },
+            later: self.counted_as(generation),
             control: self.control.clone(),
-            tree: TreeAdvance::new(machine, &self.cells, &self.rule, from_odd, generations),
+            course,
+        })
+    }
+
+    /// One that starts from this pattern.
+    pub(crate) fn course(&self) -> Course {
+        let (machine, is_odd) = (&self.engine.machine, self.generation.bit(0));
+        let choice = self.choice.as_deref().cloned().unwrap_or_default();
+        Course::new(machine, &self.cells, &self.rule, is_odd, choice)
+    }
+
+    /// The same cells at a generation that is within the limit.
+    pub(crate) fn counted_as(&self, generation: BigUint) -> Self {
+        Self {
+            generation: generation.into(),
+            ..self.unwatched()
+        }
+    }
+
+    /// This pattern with the cells that a course of its rule has reached.
+    pub(crate) fn with_cells_of(self, course: &Course) -> Result<Self> {
+        let cells = match course.cells() {
+            Cells::Tree(held) => held.clone(),
+            Cells::Tiles(tiled) => tiled.to_tree(&self.engine.machine)?,
+        };
+        Ok(Self {
+            cells,
+            choice: Some(course.choice.clone().into()),
+            ..self
         })
     }
 }

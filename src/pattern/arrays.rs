@@ -2,7 +2,6 @@
 
 use std::collections::{HashSet, TryReserveError};
 
-use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 use super::Pattern;
@@ -12,7 +11,7 @@ use crate::integer::Coordinate;
 use crate::leaf::Layout;
 use crate::rule::Rule;
 use crate::store::Store;
-use crate::tree::{Builder, Leaves, Rect};
+use crate::tree::{Leaves, Rect, Tree};
 
 /// The most cells that are listed.
 const MAX_CELLS: usize = 100_000_000;
@@ -120,27 +119,18 @@ impl Pattern {
     ///
     /// Fails if the bytes do not fit in the engine's memory limit.
     pub fn to_dense(&self, window: &Rect) -> Result<Vec<u8>> {
-        let too_large = || Error::out_of_memory("the window has too many cells for a byte each");
-        let area = (window.width() * window.height()).to_usize();
-        let area = area
-            .filter(|&area| self.has_room_for(area))
-            .ok_or_else(too_large)?;
-        let mut bytes = bytemuck::allocation::try_zeroed_vec(area).map_err(|()| too_large())?;
-        // Where there is a leaf to visit, the width and the leaf's offsets all fit.
-        let small = |value: &BigInt| value.to_i64().unwrap_or_default();
-        let width = small(window.width());
-        self.read(|store, tree| {
-            Leaves::new(tree, Some(window)).visit(store, tree, usize::MAX, |left, top, leaf| {
-                let corner = small(&(top - window.y())) * width + small(&(left - window.x()));
-                for (x, y, state) in tree.layout.states(leaf) {
-                    bytes[(corner + i64::from(y) * width + i64::from(x)) as usize] = state;
-                }
-            });
-        });
-        if self.rule.states() == 2 && self.is_background_alive() {
-            bytes.iter_mut().for_each(|byte| *byte ^= 1);
-        }
+        let mut bytes = self.bytes_for(window)?;
+        self.read(|store, tree| tree.draw(store, window, &mut bytes));
+        self.rule.add_background(self.generation.bit(0), &mut bytes);
         Ok(bytes)
+    }
+
+    /// A 0 for each cell of a window, if those fit in the memory limit.
+    pub(crate) fn bytes_for(&self, window: &Rect) -> Result<Vec<u8>> {
+        let area = (window.width() * window.height()).to_usize();
+        (area.filter(|&area| self.has_room_for(area)))
+            .and_then(|area| bytemuck::allocation::try_zeroed_vec(area).ok())
+            .ok_or_else(|| Error::out_of_memory("the window has too many cells for a byte each"))
     }
 
     /// A Life pattern at generation 0, on an engine of its own, from the cells of `window` row by
@@ -211,27 +201,7 @@ impl Engine {
                 "{count} bytes are not one for each cell of a {width}×{height} window"
             )));
         }
-        // Built near the origin but in step with the leaves, so that moving it makes no new ones.
-        let phase = |value: &BigInt| {
-            (value & BigInt::from(layout.side() - 1))
-                .to_i64()
-                .unwrap_or_default()
-        };
-        let (left, top) = (phase(window.x()), phase(window.y()));
-        let cells = self.machine.make(|store| {
-            let mut builder = Builder::new(store, layout);
-            for (y, row) in (top..).zip(bytes.chunks(width.to_usize().unwrap_or(1).max(1))) {
-                let mut x = left;
-                for run in row.chunk_by(|&a, &b| state(a) == state(b)) {
-                    if state(run[0]) != 0 {
-                        builder.add_run(x, y, run.len() as u64, state(run[0]))?;
-                    }
-                    x += run.len() as i64;
-                }
-            }
-            let tree = builder.finish(store)?;
-            tree.translate(store, &(window.x() - left), &(window.y() - top))
-        })?;
+        let cells = (self.machine).make(|store| Tree::of_states(store, layout, window, bytes, &state))?;
         Ok(Pattern::new(self.clone(), cells))
     }
 }

@@ -13,7 +13,7 @@ use crate::tree::{Rect, Tree};
 impl Pattern {
     /// The cells with those beyond a joined edge of the grid brought round, where they may land on
     /// others. Those beyond a dead border stay where they are.
-    pub(super) fn folded(&self, store: &mut Store, tree: Tree) -> Result<Tree> {
+    pub(crate) fn folded(&self, store: &mut Store, tree: Tree) -> Result<Tree> {
         if let Some(grid) = self.rule.grid()
             && !tree.is_on(store, grid)?
             && let Some(tiling) = Tiling::of(&self.rule)

@@ -29,8 +29,7 @@ use crate::integer::Integer;
 use crate::leaf::Layout;
 use crate::record::record;
 use crate::rule::Rule;
-use crate::step::Reporter;
-
+use crate::step::{Choice, Reporter};
 use crate::store::Store;
 use crate::tree::{Held, MAX_BITS, Rect, Tree};
 
@@ -58,6 +57,8 @@ pub struct Pattern {
     rule: Rule,
     generation: Arc<BigUint>,
     notes: Option<Arc<Notes>>,
+    /// What advancing it and its forebears has shown about the quickest way.
+    choice: Option<Arc<Choice>>,
     /// Watches the calls on this value. Nothing that is made from it inherits it.
     control: Control,
 }
@@ -90,6 +91,7 @@ impl Pattern {
             rule: Rule::LIFE,
             generation: Arc::default(),
             notes: None,
+            choice: None,
             control: Control::new(),
         }
     }
@@ -188,10 +190,7 @@ impl Pattern {
     ///
     /// Fails if `generation` is negative, or not below 2<sup>16384</sup>.
     pub fn with_generation(&self, generation: impl Integer) -> Result<Self> {
-        Ok(Self {
-            generation: generation_count(generation.into_big())?.into(),
-            ..self.unwatched()
-        })
+        Ok(self.counted_as(generation_count(generation.into_big())?))
     }
 
     /// The rule that the cells follow.

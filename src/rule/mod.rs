@@ -32,6 +32,7 @@ use table::Table;
 pub(crate) use table::{DEFAULT_ROOM, Diagram, File as RuleFile, Lookup, Method, Place};
 pub(crate) use transition::Transition;
 pub(crate) use two_state::amendment::Amendment;
+use two_state::background::Background;
 pub(crate) use two_state::circuit::{Circuit, Counts, Gate};
 use two_state::neighbourhood::{self, Neighbourhood};
 pub(crate) use two_state::span::Blocks;
@@ -338,6 +339,13 @@ impl Rule {
         }
     }
 
+    /// Turns stored states into true ones, at an odd generation or an even one.
+    pub(crate) fn add_background(&self, is_odd: bool, states: &mut [u8]) {
+        if self.states() == 2 && self.is_background_alive(is_odd) {
+            states.iter_mut().for_each(|state| *state ^= 1);
+        }
+    }
+
     /// What becomes of the stored cells from an even generation on.
     pub(crate) fn transition(&self) -> Transition {
         match &self.family {
@@ -358,6 +366,29 @@ impl Rule {
                     is_odd: false,
                 }
             }
+        }
+    }
+
+    /// What becomes of true states, with no background left out. Under B0 it is spontaneous.
+    pub(crate) fn true_transition(&self) -> Transition {
+        match (&self.family, self.transition()) {
+            (Family::TwoStates(base), _) => Transition::TwoStates([base.table; 2]),
+            (
+                _,
+                Transition::Range {
+                    mut rule,
+                    flipped_parity,
+                    is_odd,
+                },
+            ) if rule.background != Background::Dead => {
+                Arc::make_mut(&mut rule).background = Background::Dead;
+                Transition::Range {
+                    rule,
+                    flipped_parity,
+                    is_odd,
+                }
+            }
+            (_, stored) => stored,
         }
     }
 

@@ -8,8 +8,8 @@ use super::{Lookup, Marked, Range, TruthTable};
 /// What becomes of cells from some generation on. Equal transitions share their results.
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) enum Transition {
-    /// The rule of the next generation and that of the one after, and so on by turns. Both leave
-    /// empty space empty.
+    /// The rule of the next generation and that of the one after, and so on by turns. Those of
+    /// stored cells leave empty space empty.
     TwoStates([TruthTable; 2]),
     /// The rule for states 0 and 1, and the number of states.
     Generations(TruthTable, u16),
@@ -57,6 +57,7 @@ impl Transition {
     /// Whether empty space comes alive. Such a rule runs only on a bounded grid.
     pub fn is_spontaneous(&self) -> bool {
         match self {
+            Self::TwoStates([table, _]) => table.get(0),
             Self::Table(lookup) => lookup.next(|_, _| 0) != 0,
             Self::Range { rule, .. } => rule.is_spontaneous(),
             _ => false,

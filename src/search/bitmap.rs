@@ -10,8 +10,8 @@ use super::ships::LiftedShips;
 use super::{SoupCensus, SoupSearch};
 use crate::analysis::{Ash, Body, Catalogue, Cell, CellStepper, WorkAccount};
 use crate::error::Result;
-use crate::leaf::FieldKernel;
-use crate::leaf::field::{Bitmap, COLUMNS, Field, ROWS, STRIDE};
+use crate::leaf::strips::{STRIDE, StripKernel};
+use crate::direct::field::{Bitmap, COLUMNS, Field, ROWS};
 use crate::pattern::Pattern;
 
 /// The generations between two looks for ships, for cycles, and at the population.
@@ -42,7 +42,6 @@ pub(super) enum BitmapVerdict {
 }
 
 pub(super) struct SoupBitmap {
-    kernel: FieldKernel,
     field: Field,
     lifted: LiftedShips,
     clusters: ClusterCounts,
@@ -74,8 +73,7 @@ impl SoupBitmap {
         Self {
             offset,
             time: 0,
-            kernel: FieldKernel::new(&stepper.tables),
-            field: Field::new(),
+            field: Field::new(StripKernel::new(&stepper.tables)),
             lifted: LiftedShips::default(),
             clusters: ClusterCounts::default(),
             ships: SoupCensus::default(),
@@ -120,9 +118,7 @@ impl SoupBitmap {
                 .next_multiple_of(LOOK_EVERY)
                 .min(self.lifted.safe_until)
                 .min(end);
-            let strides = self
-                .kernel
-                .stride(&mut self.field, ((until - time) / stride) as usize);
+            let strides = self.field.stride(((until - time) / stride) as usize);
             time += strides as u64 * stride;
             if !self.field.has_room() {
                 break;
@@ -220,7 +216,7 @@ impl SoupBitmap {
         self.trail.clear();
         for time in 0..most {
             self.trail.add(self.field.cells());
-            if !self.kernel.step(&mut self.field, time) {
+            if !self.field.step(time) {
                 break;
             }
             // Two tables may take turns.

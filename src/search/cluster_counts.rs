@@ -4,7 +4,7 @@ use super::SoupCensus;
 use super::patch::Patch;
 use crate::analysis::{Catalogue, WorkAccount};
 use crate::error::Result;
-use crate::leaf::field::Bitmap;
+use crate::direct::field::Bitmap;
 use crate::store::Map;
 
 /// The clusters start afresh when they have about this many bytes.

@@ -9,7 +9,7 @@ use crate::analysis::PopulationTrend;
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::pattern::Pattern;
-use crate::step::{Layers, Reporter};
+use crate::step::{Direct, Layers, Reporter};
 
 const MAX_NODES: usize = 100_000;
 
@@ -41,7 +41,8 @@ impl Lookahead {
         max_population: u64,
         reporter: &mut Reporter<'_>,
     ) -> Result<Result<Self, GrowthVerdict>> {
-        let engine = Engine::builder().threads(1).layers(Layers::Off);
+        // It gives up by the count of nodes, so steps have to make them, and the same ones each time.
+        let engine = Engine::builder().threads(1).layers(Layers::Off).direct(Direct::Off);
         let mut ahead = Self {
             pattern: start.with_engine(&engine.memory_limit(MEMORY_LIMIT).build())?,
             stages: Vec::new(),

@@ -29,7 +29,7 @@ use crate::engine::{Engine, EngineBuilder};
 use crate::error::{Error, Result};
 pub use crate::format::soup::SoupSymmetry;
 use crate::rule::Rule;
-use crate::step::Layers;
+use crate::step::{Direct, Layers};
 pub use census::SoupCensus;
 pub use tally::SoupTally;
 
@@ -182,6 +182,20 @@ impl SoupSearch {
     /// ```
     pub fn layers(self, layers: Layers) -> Self {
         let limits = self.limits.layers(layers);
+        Self { limits, ..self }
+    }
+
+    /// When a soup that has become a tree is stepped in place, as for [`EngineBuilder::direct`].
+    ///
+    /// ```
+    /// use hashlife::{Direct, SoupSearch};
+    ///
+    /// let search = SoupSearch::new("k_");
+    /// assert_eq!(search.clone().direct(Direct::Off).run(0..2)?, search.run(0..2)?);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn direct(self, direct: Direct) -> Self {
+        let limits = self.limits.direct(direct);
         Self { limits, ..self }
     }
 

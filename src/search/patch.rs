@@ -1,7 +1,9 @@
 //! A small group of cells of a bitmap, as bits.
 
 use crate::analysis::Cell;
-use crate::leaf::field::{Bitmap, Place, ROWS, STRIP_WIDTH, ones};
+use crate::direct::field::{Bitmap, Place, ROWS};
+use crate::integer::ones;
+use crate::leaf::strips::STRIP_WIDTH;
 
 /// A patch lies within so many rows, and within a [window](Bitmap::window).
 const MAX_HEIGHT: usize = 128;

@@ -12,7 +12,8 @@ use num_integer::Integer;
 use super::patch::{Patch, cell};
 use crate::analysis::{Body, Catalogue, Cell, Encounter, Species, WorkAccount};
 use crate::error::Result;
-use crate::leaf::field::{COLUMNS, Field, Place, ROWS, STRIDE, signature};
+use crate::direct::field::{COLUMNS, Field, Place, ROWS, signature};
+use crate::leaf::strips::STRIDE;
 use crate::store::Map;
 
 /// The ways out of a field, in the order of its [extremes](Field::extremes).

@@ -20,6 +20,7 @@ impl<'a> Worker<'a> {
         let count = squares.len() << (2 * height);
         // A large square is the work of many, for those who look at the clock or share work out.
         self.space.effort.results += count - squares.len();
+        self.space.effort.misses.base += squares.len();
         self.squares.clear();
         for top in [Some(squares), walls].into_iter().flatten() {
             let lowest = (0..height).fold(top, |squares, _| self.push_children(squares));

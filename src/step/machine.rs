@@ -5,7 +5,8 @@ use std::sync::OnceLock;
 
 use parking_lot::{MappedRwLockReadGuard, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
-use super::layers::{Layers, Strategy};
+use super::layers::Strategy;
+use super::{Direct, Layers};
 use super::plan::Step;
 use crate::error::Result;
 use crate::leaf::Kernel;
@@ -27,6 +28,7 @@ pub(crate) struct Machine {
     state: RwLock<State>,
     threads: OnceLock<NonZeroUsize>,
     pub layers: Layers,
+    pub direct: Direct,
 }
 
 pub(super) struct State {
@@ -39,7 +41,7 @@ pub(super) struct State {
 
 impl Machine {
     /// Asking the system for its defaults is slow beside a small job, so that is put off.
-    pub fn new(memory_limit: Option<usize>, threads: Option<NonZeroUsize>, layers: Layers) -> Self {
+    pub fn new(memory_limit: Option<usize>, threads: Option<NonZeroUsize>, layers: Layers, direct: Direct) -> Self {
         Self {
             state: RwLock::new(State {
                 store: Store::new(memory_limit),
@@ -49,6 +51,7 @@ impl Machine {
             }),
             threads: threads.map(OnceLock::from).unwrap_or_default(),
             layers,
+            direct,
         }
     }
 

@@ -24,6 +24,11 @@ impl Step {
         level <= self.full_level() && self.base_generations == self.geometry.base_generations()
     }
 
+    /// How many there are, or else a number that is still far larger than any cost.
+    pub fn generations(self) -> f64 {
+        f64::from(self.base_generations) * f64::from(self.doublings.min(300)).exp2()
+    }
+
     pub fn is_odd(self) -> bool {
         self.doublings == 0 && self.base_generations % 2 == 1
     }
@@ -59,6 +64,15 @@ impl Plan {
             generations,
             next_bit: 0,
         }
+    }
+
+    /// The generations of the latest step and of all after it.
+    pub fn left_from(&self, latest: Step) -> BigUint {
+        let taken = match latest.base_generations == self.geometry.base_generations() {
+            true => self.next_bit - 1,
+            false => 0,
+        };
+        &self.generations >> taken << taken
     }
 
     /// A step's part of the whole, from 0 to 1.

@@ -51,6 +51,11 @@ impl<'a> Reporter<'a> {
         Self { cancel, listener }
     }
 
+    /// One that tells nobody.
+    pub(crate) fn stopped_by(cancel: &Cancel) -> Self {
+        Control::new().cancel_on(cancel).reporter()
+    }
+
     pub(crate) fn cancel(&self) -> Option<&Cancel> {
         self.cancel.as_ref()
     }

@@ -8,6 +8,7 @@
 use std::ops::Range;
 use std::time::Duration;
 
+use super::choice::Misses;
 use super::plan::{Step, TIMELESS_CODE};
 use super::pressure::Batch;
 use super::question::{Question, Topic};
@@ -77,13 +78,15 @@ pub(super) struct Slice<'a> {
     pub floor: u32,
     pub batch: Batch,
     pub deadline: &'a Deadline,
+    /// A worker ends the slice when it has had so many misses, if they show chaos.
+    pub review_after: usize,
     pub cancel: Option<&'a Cancel>,
     pub sharing: Sharing<'a>,
 }
 
 impl Slice<'_> {
-    /// Works on the result of `square` until the slice ends.
-    pub fn run<Q: Question>(self, store: &mut Store, level: u32, square: Id) -> Result<Outcome> {
+    /// Works on the result of `square` until the slice ends, and adds to the `misses`.
+    pub fn run<Q: Question>(self, store: &mut Store, level: u32, square: Id, misses: &mut Misses) -> Result<Outcome> {
         let (mut space, sharing) = (Workspace::new(), &self.sharing);
         space.stack.extend(&[square]);
         let solved = store.open(|access| {
@@ -102,11 +105,10 @@ impl Slice<'_> {
             }
         })?;
         let others = Vec::from_iter(self.sharing.into_workspaces());
-        let misses = others
-            .iter()
-            .chain([&space])
-            .map(|space| space.effort.misses as u64);
-        store.results += misses.sum::<u64>();
+        for space in others.iter().chain([&space]) {
+            store.results += space.effort.misses.all as u64;
+            misses.add(space.effort.misses);
+        }
         Ok(match solved {
             Ok(result) => Outcome::Done(result),
             Err(halted) => {
@@ -133,7 +135,9 @@ impl Slice<'_> {
     pub fn check(&self, space: &mut Workspace) -> Result<(), Halted> {
         if space.effort.results >= space.next_check {
             space.next_check = space.effort.results + WORK_PER_CHECK;
+            let misses = space.effort.misses;
             if self.deadline.has_passed(TIME_PER_CHECK)
+                || misses.all >= self.review_after && misses.show_chaos()
                 || self.cancel.is_some_and(Cancel::is_cancelled)
             {
                 self.sharing.halt();

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use parking_lot::RwLockWriteGuard;
 
+use super::choice::MemoWork;
 use super::machine::Machine;
 use super::plan::Step;
 use super::pressure::{LISTED_BYTES, MemoryPressure};
@@ -36,6 +37,10 @@ pub(super) struct Stepper {
     pub machine: Arc<Machine>,
     /// Ends a slice early.
     pub cancel: Option<Cancel>,
+    /// So many misses do too, if they show chaos.
+    pub review_after: usize,
+    /// What has been done since this was last taken.
+    pub work: MemoWork,
     /// The threads, and the level that their stacks allow.
     team: Option<(Team, u32)>,
     /// Whether the system has refused to start threads.
@@ -53,6 +58,8 @@ pub(super) struct Pending {
     pressure: MemoryPressure,
     /// Whether the strategy is to learn from it.
     pub is_sampled: bool,
+    /// The time of its slices so far.
+    worked: Duration,
     /// `None` before the first slice.
     pause: Option<Pause>,
 }
@@ -79,6 +86,8 @@ impl Stepper {
         Self {
             machine: machine.clone(),
             cancel: None,
+            review_after: usize::MAX,
+            work: MemoWork::default(),
             team: None,
             alone: false,
             stack: None,
@@ -106,6 +115,7 @@ impl Stepper {
                 working: store.root(&[square]),
                 pressure: MemoryPressure::new(store, step.geometry, level),
                 is_sampled: false,
+                worked: Duration::ZERO,
                 pause: None,
             })
         })
@@ -117,12 +127,14 @@ impl Stepper {
         transition: &Transition,
         pending: &mut Pending,
     ) -> Result<Option<Root>> {
-        if pending.pause.is_some() {
+        if pending.worked >= THREADS_AFTER {
             self.start_threads(pending.level);
         }
         let mut state = self.machine.lock();
         let length = match &pending.pause {
-            None if self.team.is_none() => THREADS_AFTER,
+            _ if self.team.is_none() && pending.worked < THREADS_AFTER => {
+                THREADS_AFTER - pending.worked
+            }
             // Another step may overwrite results that this one needs. Longer slices outrun that.
             Some(pause) if pause.stalled && state.slices != pause.slices => 2 * pause.length,
             _ => SLICE,
@@ -133,6 +145,7 @@ impl Stepper {
             let (store, strategy, kernel, rule_tag) = state.with_rule(transition);
             let batch = pending.pressure.batch();
             let team = self.team_for(pending.level).filter(|_| batch.squares > 1);
+            let mut misses = self.work.misses;
             let slice = Slice {
                 kernel,
                 rule_tag,
@@ -140,27 +153,33 @@ impl Stepper {
                 batch,
                 floor: strategy.floor(pending.step).unwrap_or(pending.level),
                 deadline: &deadline,
+                review_after: self.review_after.saturating_sub(misses.all) / team.map_or(1, Team::size),
                 cancel: self.cancel.as_ref(),
                 sharing: Sharing::new(team),
             };
             let (square, first_new) = (pending.working.id(store), store.node_count());
-            let outcome = slice.run::<Q>(store, pending.level, square)?;
+            let outcome = slice.run::<Q>(store, pending.level, square, &mut misses)?;
             if pending.is_sampled {
                 strategy.observe(store, kernel, pending.step, first_new..store.node_count())?;
             }
             let (halted, squares) = match outcome {
                 Outcome::Halted(halted, squares) => (halted, squares),
-                Outcome::Done(result) => return Ok(Some(store.root(&[result]))),
+                Outcome::Done(result) => {
+                    self.work.misses = misses;
+                    return Ok(Some(store.root(&[result])));
+                }
             };
             pending.working = store.root(&squares);
             drop(squares);
             if halted.full {
                 (pending.pressure).make_room(store, team, &mut pending.working, halted.done)?;
             }
+            self.work.misses = misses;
             if !halted.full || deadline.has_passed(Duration::ZERO) {
                 break halted.done;
             }
         };
+        pending.worked += deadline.elapsed();
         pending.pause = Some(Pause {
             done: done.max(pending.done()),
             length,
@@ -169,6 +188,12 @@ impl Stepper {
         });
         RwLockWriteGuard::unlock_fair(state);
         Ok(None)
+    }
+
+    /// The threads for tiles, if there are to be several.
+    pub fn team_for_tiles(&mut self) -> Option<&Team> {
+        self.start_threads(0);
+        self.team_for(0)
     }
 
     fn team_for(&self, level: u32) -> Option<&Team> {

@@ -3,7 +3,8 @@
 use num_bigint::BigUint;
 
 use super::kind::{Pairing, Plain, Walled};
-use super::layers::{LayeredStep, Layers};
+use super::Layers;
+use super::layers::LayeredStep;
 use super::plan::{Plan, Step};
 use super::stepper::{Pending, Stepper};
 use crate::error::{ErrorKind, Result};
@@ -24,7 +25,7 @@ pub(super) enum Surround {
 
 pub(super) struct Walk {
     /// The cells and their rule as the last whole step left them.
-    held: Held,
+    pub held: Held,
     transition: Transition,
     surround: Surround,
     /// The part of the walk that those steps are.
@@ -64,9 +65,11 @@ impl Walk {
 
     /// Works on the next step, and gives the tree if that was the last.
     pub fn slice(&mut self, stepper: &mut Stepper) -> Result<Option<Held>> {
+        stepper.work.in_hand = self.step.map_or(0.0, Step::generations);
         if let Some(step) = self.step
             && let Some(later) = self.work_on(step, stepper)?
         {
+            stepper.work.landed = std::mem::take(&mut stepper.work.in_hand);
             (self.held, self.step) = (later, self.plan.next());
             self.transition = self.transition.after(step.is_odd());
             self.done += self.plan.share_of(step);
@@ -75,6 +78,11 @@ impl Walk {
             }
         }
         Ok(self.step.is_none().then(|| self.held.clone()))
+    }
+
+    /// The generations that no whole step has taken.
+    pub fn left(&self) -> BigUint {
+        self.step.map_or(BigUint::ZERO, |step| self.plan.left_from(step))
     }
 
     pub fn fraction(&self) -> f64 {

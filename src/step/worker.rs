@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::choice::Misses;
 use super::list::List;
 use super::question::Topic;
 use super::slice::{Slice, WORK_PER_CHECK};
@@ -50,7 +51,7 @@ impl Workspace {
             listed: bytemuck::zeroed_box(),
             effort: Effort {
                 results: 0,
-                misses: 0,
+                misses: Misses::default(),
                 per_square: [[u16::MAX; 64]; Topic::COUNT],
             },
             next_check: WORK_PER_CHECK,
@@ -186,7 +187,7 @@ pub(super) struct Effort {
     /// The work so far, in results. It is an estimate: it includes guesses at other threads' work.
     pub results: usize,
     /// Exactly how many RESULTs this worker has computed.
-    pub misses: usize,
+    pub misses: Misses,
     /// By topic and level, how many results one square took in the last batch.
     per_square: [[u16; 64]; Topic::COUNT],
 }
@@ -197,7 +198,7 @@ impl Effort {
     pub fn record(&mut self, topic: Topic, level: u32, count: usize, before: usize) {
         self.results += count;
         if matches!(topic, Topic::Result | Topic::LayeredResult) {
-            self.misses += count;
+            self.misses.all += count;
         }
         self.per_square[topic as usize][level as usize % 64] = ((self.results - before) / count)
             .try_into()

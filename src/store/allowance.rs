@@ -30,6 +30,11 @@ impl Allowance {
         }
     }
 
+    /// One for work that has no engine, within the default limit.
+    pub fn by_itself() -> Self {
+        Self::new(&Limit::new(None))
+    }
+
     pub fn watching(mut self, cancel: Option<&Cancel>) -> Self {
         self.cancel = cancel.cloned();
         self
@@ -57,6 +62,20 @@ impl Allowance {
         self.limit.side.fetch_add(bytes, Relaxed);
         self.bytes += bytes;
         Ok(())
+    }
+
+    /// As [`take`](Self::take), if it then holds at most one of so many `parts` of the limit.
+    pub fn take_within(&mut self, bytes: usize, parts: usize) -> Result<()> {
+        let whole = self.bytes.saturating_add(bytes).saturating_mul(parts);
+        match self.limit.cap(whole) < whole {
+            true => Err(self.limit.exceeded()),
+            false => self.take(bytes),
+        }
+    }
+
+    /// Drops a list that [`push`](Self::push) has filled.
+    pub fn discard<T>(&mut self, list: Vec<T>) {
+        self.give_back(list.capacity() * size_of::<T>());
     }
 
     fn give_back(&mut self, bytes: usize) {

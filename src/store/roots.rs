@@ -19,6 +19,11 @@ struct Ids {
 }
 
 impl Root {
+    /// Whether one is a clone of the other.
+    pub fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
     /// The id of the first square, valid for as long as the store is borrowed.
     pub fn id(&self, _store: &Store) -> Id {
         Id(self.0.first.load(Relaxed))

@@ -24,12 +24,16 @@ impl Deadline {
     /// `guess` is about how long the caller has worked since it last asked. It stands in for the
     /// clock of a system that has none.
     pub fn has_passed(&self, guess: Duration) -> bool {
-        let elapsed = if HAS_CLOCK {
-            self.start.elapsed()
-        } else {
-            let earlier = self.guessed.fetch_add(guess.as_micros() as u64, Relaxed);
-            Duration::from_micros(earlier) + guess
-        };
-        elapsed >= self.length
+        if !HAS_CLOCK {
+            self.guessed.fetch_add(guess.as_micros() as u64, Relaxed);
+        }
+        self.elapsed() >= self.length
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        match HAS_CLOCK {
+            true => self.start.elapsed(),
+            false => Duration::from_micros(self.guessed.load(Relaxed)),
+        }
     }
 }

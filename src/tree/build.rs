@@ -117,6 +117,21 @@ impl Builder {
         )
     }
 
+    /// Adds the cells of a leaf that starts at (`x`, `y`), as one of a tree's does. None of them has
+    /// been added before.
+    pub fn add_leaf(&mut self, x: i64, y: i64, leaf: &Leaf) -> Result<()> {
+        let (layout, index) = (self.layout, self.leaves.len());
+        self.allowance.reserve(&mut self.near)?;
+        let place = (x >> layout.level(), (y - 1) >> layout.level());
+        let draft = self.near.entry(place).or_insert(Draft::Leaf(index));
+        match *draft {
+            Draft::Leaf(known) if known < index => self.leaves[known].add(leaf),
+            Draft::Leaf(_) => self.allowance.push(&mut self.leaves, *leaf)?,
+            Draft::Row(_) => unreachable!("a builder takes either leaves or cells"),
+        }
+        Ok(())
+    }
+
     fn close_row(&mut self) -> Result<()> {
         match self.open {
             (_, LeafRow { cells: 0, .. }) => Ok(()),

@@ -33,6 +33,27 @@ impl Tree {
         false
     }
 
+    /// How many of its squares of `level` are not empty, counting repeats. It gives up when that is
+    /// over `most`, or takes more than a few steps for each of so many.
+    pub fn count_squares(self, store: &Store, level: u32, most: usize) -> Option<usize> {
+        let (mut pending, mut count) = (vec![(self.id, self.level)], 0);
+        for _ in 0..most.saturating_mul(8).saturating_add(self.level as usize) {
+            let Some((id, above)) = pending.pop() else {
+                return Some(count);
+            };
+            let children = store.children(id).into_iter().filter(|id| !id.is_empty());
+            match above.saturating_sub(level) {
+                0 => count += 1,
+                1 => count += children.count(),
+                _ => pending.extend(children.map(|id| (id, above - 1))),
+            }
+            if count > most {
+                break;
+            }
+        }
+        None
+    }
+
     pub fn population(self, store: &Store) -> BigUint {
         match self.level {
             level if level <= self.layout.level() + DIRECT_HEIGHT => {

@@ -8,6 +8,7 @@ mod checksum;
 mod combine;
 mod copy;
 mod crop;
+mod dense;
 mod flood;
 mod int;
 mod leaves;

@@ -37,11 +37,11 @@ impl PopulationTrend {
         max_period: usize,
         account: &mut WorkAccount,
     ) -> Result<Option<LinearGrowth>> {
-        let (mut pattern, mut known) = (pattern.clone(), Vec::<BigInt>::new());
+        let (mut run, mut known) = (pattern.simulation(), Vec::<BigInt>::new());
         for period in 1..=max_period {
             while known.len() < 2 * period + period.max(LEAST_CHECKS) {
-                known.push(pattern.population().into());
-                pattern = account.advance(&pattern, 1_u32.into())?;
+                known.push(run.population().into());
+                account.step(&mut run)?;
             }
             let gain = |time: usize| &known[time + period] - &known[time];
             let is_foretold = |(later, population): &(u128, BigUint)| {

@@ -1,17 +1,19 @@
 //! Population and bounding box over a series of generations.
 
+use std::fmt::Display;
 use std::io::{BufWriter, Write};
 use std::iter::FusedIterator;
 use std::path::Path;
 
 use num_bigint::{BigInt, BigUint};
-use num_traits::One;
+use num_traits::{One, ToPrimitive};
 
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::integer::Integer;
 use crate::pattern::{Pattern, generation_count};
 use crate::record::record;
+use crate::simulation::Simulation;
 use crate::sys::write_atomically;
 use crate::tree::Rect;
 
@@ -46,7 +48,7 @@ impl Series {
     pub fn linear(last: impl Integer, step: impl Integer) -> Result<Self> {
         Ok(Self {
             next: Some(BigUint::ZERO),
-            last: generation_count(last.into_big())?,
+            last: count_of(last)?,
             factor: BigUint::one(),
             step: at_least(1, step.into_big(), "step")?,
         })
@@ -65,11 +67,15 @@ impl Series {
     pub fn exponential(last: impl Integer, factor: impl Integer) -> Result<Self> {
         Ok(Self {
             next: Some(BigUint::one()),
-            last: generation_count(last.into_big())?,
+            last: count_of(last)?,
             factor: at_least(2, factor.into_big(), "factor")?,
             step: BigUint::ZERO,
         })
     }
+}
+
+fn count_of(generations: impl Integer) -> Result<BigUint> {
+    generation_count(generations.into_big())
 }
 
 fn at_least(least: u8, value: BigInt, name: &str) -> Result<BigUint> {
@@ -112,6 +118,10 @@ record! {
     }
 }
 
+trait Number: ToPrimitive + Display {}
+
+impl<T: ToPrimitive + Display> Number for T {}
+
 impl Sample {
     /// The names of the columns of [`csv_row`](Self::csv_row).
     ///
@@ -141,16 +151,20 @@ impl Sample {
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn csv_row(&self) -> String {
-        let bounds = self.bounding_box.as_ref().map_or(",,0,0".into(), |rect| {
-            format!(
-                "{},{},{},{}",
-                rect.x(),
-                rect.y(),
-                rect.width(),
-                rect.height()
-            )
-        });
-        format!("{},{},{bounds}", self.generation, self.population)
+        let mut row = String::with_capacity(64);
+        // Printing a large number's type takes longer than a short step.
+        let mut push = |number: &(dyn Number + '_)| match number.to_i64() {
+            Some(small) => row.extend([itoa::Buffer::new().format(small), ","]),
+            None => row.extend([&number.to_string(), ","]),
+        };
+        push(&self.generation);
+        push(&self.population);
+        match &self.bounding_box {
+            Some(rect) => ([rect.x(), rect.y(), rect.width(), rect.height()].into_iter()).for_each(|side| push(side)),
+            None => row.push_str(",,0,0,"),
+        }
+        row.pop();
+        row
     }
 
     /// Saves the header and a row for each sample.
@@ -192,7 +206,7 @@ impl Sample {
 #[must_use = "nothing is advanced until a sample is asked for"]
 pub struct Samples<I = Series> {
     /// `None` after an error.
-    pattern: Option<Pattern>,
+    run: Option<Simulation>,
     elapsed: BigUint,
     counts: I,
     control: Control,
@@ -216,7 +230,7 @@ impl Pattern {
     /// [`advance`](Self::advance).
     pub fn growth<I: IntoIterator<Item: Integer>>(&self, generations: I) -> Samples<I::IntoIter> {
         Samples {
-            pattern: Some(self.unwatched()),
+            run: Some(self.simulation()),
             control: self.control().clone(),
             elapsed: BigUint::ZERO,
             counts: generations.into_iter(),
@@ -241,29 +255,32 @@ impl<I: Iterator<Item: Integer>> Samples<I> {
         Self { control, ..self }
     }
 
-    fn sample(&mut self, from: &Pattern, count: impl Integer) -> Result<Sample> {
-        let count = generation_count(count.into_big())?;
-        if count < self.elapsed {
-            return Err(Error::invalid(format!(
-                "a series cannot go back from {} generations to {count}",
-                self.elapsed
-            )));
-        }
-        let pattern = from
-            .with_control(&self.control)
-            .advance(&count - &self.elapsed)?;
-        self.elapsed = count;
-        Ok(Sample::of(self.pattern.insert(pattern)))
-    }
 }
 
 impl<I: Iterator<Item: Integer>> Iterator for Samples<I> {
     type Item = Result<Sample>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let pattern = self.pattern.take()?;
-        let count = self.counts.next()?;
-        Some(self.sample(&pattern, count))
+        let (run, elapsed) = (self.run.as_mut()?, &mut self.elapsed);
+        let sample = self.counts.next().map(|count| {
+            let count = count_of(count)?;
+            if count < *elapsed {
+                return Err(Error::invalid(format!(
+                    "a series cannot go back from {elapsed} generations to {count}"
+                )));
+            }
+            run.step_reporting(&(&count - &*elapsed), &mut self.control.reporter())?;
+            *elapsed = count;
+            Ok(Sample {
+                generation: run.generation(),
+                population: run.population(),
+                bounding_box: run.bounding_box(),
+            })
+        });
+        if !matches!(sample, Some(Ok(_))) {
+            self.run = None;
+        }
+        sample
     }
 }
 

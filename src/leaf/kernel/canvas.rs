@@ -4,9 +4,10 @@
 //! Cells at the sides see the far end of another row. What that spoils never reaches the middle.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::lanes::Portable;
-use super::{Geometry, Job, Kernel};
+use super::{Geometry, Job};
 use crate::leaf::{Layout, Leaf, Square};
 
 /// The cells that are computed together. The compiler turns loops of this length into vectors.
@@ -33,7 +34,7 @@ pub(super) struct Cone {
     pub margin: usize,
     /// Outside these, no cell that matters is alive next.
     pub rows: Range<usize>,
-    /// How many the job has done.
+    /// How many the job has done, and one more if rules take turns and the second came first.
     pub generation: usize,
 }
 
@@ -67,15 +68,15 @@ pub(super) trait Painter: Send + Sync + 'static {
 /// An instruction set for vectors of bytes.
 pub(super) trait ByteSet: Sized + 'static {
     /// Calls [`Easel::paint`] in code that is compiled for these instructions.
-    fn enter(easel: &Easel<impl Painter>, job: Job<'_>);
+    fn enter(easel: &Easel<impl Painter>, work: Work<'_>);
 
     /// For each lane, 0 unless bit `low` of byte `high` of the table is set.
     fn look_up(table: &[u8; 64], high: &Chunk<u8>, low: &Chunk<u8>) -> Chunk<u8>;
 }
 
 impl ByteSet for Portable {
-    fn enter(easel: &Easel<impl Painter>, job: Job<'_>) {
-        easel.paint::<Self>(job);
+    fn enter(easel: &Easel<impl Painter>, work: Work<'_>) {
+        easel.paint::<Self>(work);
     }
 
     #[inline(always)]
@@ -84,17 +85,52 @@ impl ByteSet for Portable {
     }
 }
 
+/// Squares of the base level that are advanced in place of their middles, one after the other.
+pub(crate) trait Canvases {
+    /// Fills the canvas with the next square, if there is one.
+    fn load(&mut self, cells: &mut [u8]) -> bool;
+
+    /// Kills any cells that stay dead whatever the rule says.
+    fn clear_walls(&self, cells: &mut [u8]);
+
+    /// Takes the square back.
+    fn store(&mut self, cells: &mut [u8]);
+}
+
+pub(super) enum Work<'a> {
+    Leaves(Job<'a>),
+    /// With their generations, and the width of the margin that is not wanted back.
+    Canvases(&'a mut dyn Canvases, Range<usize>, usize),
+}
+
+/// A rule with more states or a longer range, compiled for this processor.
+#[derive(Clone)]
+pub(crate) struct CanvasKernel(Arc<dyn Fn(Work<'_>) + Send + Sync>);
+
+impl CanvasKernel {
+    pub(super) fn advance(&self, job: Job<'_>) {
+        (self.0)(Work::Leaves(job));
+    }
+
+    /// Advances all cells but those of the `margin`, which is at most a quarter of the side and no
+    /// less than the cells can travel. The `generations` start at 0, or at 1 if the second of two
+    /// rules comes first.
+    pub fn advance_all(&self, squares: &mut dyn Canvases, generations: Range<usize>, margin: usize) {
+        (self.0)(Work::Canvases(squares, generations, margin));
+    }
+}
+
 /// The kernel of a `painter`, given its geometry and whether it brings empty space to life.
 pub(super) fn on_canvas<I: ByteSet>(
     (geometry, is_spontaneous): (Geometry, bool),
     painter: impl Painter,
-) -> Kernel {
+) -> CanvasKernel {
     let easel = Easel {
         geometry,
         is_spontaneous,
         painter,
     };
-    Kernel::new(move |job| I::enter(&easel, job))
+    CanvasKernel(Arc::new(move |work| I::enter(&easel, work)))
 }
 
 pub(super) struct Easel<P> {
@@ -105,35 +141,44 @@ pub(super) struct Easel<P> {
 
 impl<P: Painter> Easel<P> {
     #[inline(always)]
-    pub fn paint<I: ByteSet>(&self, job: Job<'_>) {
+    pub fn paint<I: ByteSet>(&self, mut work: Work<'_>) {
         let (Geometry { layout, range, .. }, fours) = (self.geometry, self.geometry.fours());
         let (side, range) = (1_usize << self.geometry.base_level, range as usize);
+        let (generations, last_margin, has_walls) = match &work {
+            Work::Leaves(job) => (0..job.generations, side / 4, job.walls.is_some()),
+            Work::Canvases(_, generations, margin) => (generations.clone(), *margin, false),
+        };
         // Around the square is room for all that a chunk at its edge reads.
         let corner = 2 * side.max(2 * CHUNK);
         let (square, length) = (corner..corner + side * side, 2 * corner + side * side);
-        let mut canvases = vec![0; (2 + usize::from(job.walls.is_some())) * length + CHUNK];
+        let mut canvases = vec![0; (2 + usize::from(has_walls)) * length + CHUNK];
         let aligned = canvases.as_ptr().align_offset(CHUNK).min(CHUNK);
         let (mut old, rest) = canvases[aligned..].split_at_mut(length);
         let (mut new, walls) = rest.split_at_mut(length);
         let mut scratch = self.painter.scratch(length);
 
-        for (index, results) in job.results.chunks_exact_mut(fours).enumerate() {
-            let own = index * fours..(index + 1) * fours;
-            let mut live = unpack(
-                layout,
-                &job.squares[own.clone()],
-                &mut old[square.clone()],
-                side,
-            );
+        for index in 0.. {
+            let (own, cells) = (index * fours..(index + 1) * fours, &mut old[square.clone()]);
+            let mut live = match &mut work {
+                Work::Leaves(job) if own.start == job.squares.len() => break,
+                Work::Leaves(job) => {
+                    if let Some(leaves) = job.walls {
+                        let walls = &mut walls[square.clone()];
+                        unpack(layout, &leaves[own.clone()], walls, side);
+                    }
+                    unpack(layout, &job.squares[own.clone()], cells, side)
+                }
+                Work::Canvases(squares, ..) => match squares.load(cells) {
+                    true => live_rows(cells, side),
+                    false => break,
+                },
+            };
             if self.is_spontaneous {
                 live = 0..side;
             }
-            if let Some(leaves) = job.walls {
-                unpack(layout, &leaves[own], &mut walls[square.clone()], side);
-            }
             new[square.clone()].fill(0);
-            for generation in 0..job.generations {
-                let margin = side / 4 - (job.generations - 1 - generation) * range;
+            for generation in generations.clone() {
+                let margin = last_margin - (generations.end - 1 - generation) * range;
                 live = live.start.saturating_sub(range)..live.end + range;
                 let cone = Cone {
                     side,
@@ -143,7 +188,7 @@ impl<P: Painter> Easel<P> {
                     generation,
                 };
                 self.painter.generation::<I>(&mut scratch, &cone, old, new);
-                if job.walls.is_some() {
+                if has_walls {
                     for (cell, &wall) in new[cone.span()].iter_mut().zip(&walls[cone.span()]) {
                         *cell = if (wall != 0) == self.is_spontaneous {
                             *cell
@@ -151,16 +196,31 @@ impl<P: Painter> Easel<P> {
                             0
                         };
                     }
+                } else if let Work::Canvases(squares, ..) = &work {
+                    squares.clear_walls(&mut new[square.clone()]);
                 }
                 std::mem::swap(&mut old, &mut new);
             }
-            let middle = &old[corner + side / 4 * (side + 1)..];
-            for (place, leaf) in results.iter_mut().enumerate() {
-                let [x, y] = unzip(place, layout);
-                *leaf = layout.pack(&middle[y * side + x..], side);
+            match &mut work {
+                Work::Leaves(job) => {
+                    let middle = &old[corner + side / 4 * (side + 1)..];
+                    for (place, leaf) in job.results[own].iter_mut().enumerate() {
+                        let [x, y] = unzip(place, layout);
+                        *leaf = layout.pack(&middle[y * side + x..], side);
+                    }
+                }
+                Work::Canvases(squares, ..) => squares.store(&mut old[square.clone()]),
             }
         }
     }
+}
+
+/// Rows that hold all the live cells, and reach the middle if there are none.
+#[inline(always)]
+fn live_rows(cells: &[u8], side: usize) -> Range<usize> {
+    let (words, is_live) = (cells.as_chunks::<16>().0, |word: &[u8; 16]| *word != [0; 16]);
+    let row = |word: Option<usize>| word.map_or(side / 2, |word| (16 * word) >> side.ilog2());
+    row(words.iter().position(is_live))..row(words.iter().rposition(is_live)) + 1
 }
 
 /// Draws leaves that are in Z order, and gives rows that hold all the live cells.

@@ -1,7 +1,7 @@
 //! Which kernel each family of rules has, and the size of square that suits it.
 
 use super::boxed::{self, Boxed};
-use super::canvas::{ByteSet, on_canvas};
+use super::canvas::{ByteSet, CanvasKernel, on_canvas};
 use super::decaying::{Decaying, Generations, History};
 use super::lanes::Portable;
 use super::ranged::Ranged;
@@ -41,7 +41,7 @@ impl Geometry {
 }
 
 /// The kernel for any rule but one of two states and range 1.
-pub(super) fn by_bytes<I: ByteSet>(transition: &Transition) -> Kernel {
+pub(super) fn by_bytes<I: ByteSet>(transition: &Transition) -> CanvasKernel {
     let canvas = (Geometry::of(transition), transition.is_spontaneous());
     match *transition {
         Transition::TwoStates(_) => unreachable!("those have kernels of their own"),

@@ -1,21 +1,26 @@
 //! The forms of the kernels, one for each instruction set, and the choice between them.
 
+use super::canvas::CanvasKernel;
 use super::lanes::{Lanes, Portable};
 use super::logic::{Life, Logic, Vectorise};
 use super::rows::Squares;
 use super::strips::Strips;
-use super::{Geometry, Kernel};
-use crate::leaf::Layout;
 use crate::rule::{Circuit, Transition, TruthTable};
 
 pub(super) struct Form {
     /// What `HASHLIFE_KERNEL` calls it.
     pub name: &'static str,
     pub is_available: fn() -> bool,
-    /// For two two-state rules of range 1 by turns, on squares and on a field, and for all others.
+    /// The rows in a vector.
+    pub lanes: usize,
+    /// The [cost](super::KernelCost) of Life, and how many times as much a rule takes that does not
+    /// just count neighbours, on squares and on strips.
+    pub life_cost: f64,
+    pub any_rule_cost: fn() -> [f64; 2],
+    /// For two two-state rules of range 1 by turns, on squares and on strips, and for all others.
     pub compile: fn(&[TruthTable; 2]) -> Compiled<Squares>,
-    pub compile_field: fn(&[TruthTable; 2]) -> Compiled<Strips>,
-    pub compile_bytes: fn(&Transition) -> Kernel,
+    pub compile_strips: fn(&[TruthTable; 2]) -> Compiled<Strips>,
+    pub compile_bytes: fn(&Transition) -> CanvasKernel,
 }
 
 /// What a decision diagram takes, as the cost of amendments to Life that take as long.
@@ -40,8 +45,11 @@ const FORMS: &[Form] = &[
 const PORTABLE: Form = Form {
     name: "portable",
     is_available: || true,
+    lanes: Portable::COUNT,
+    life_cost: 10.0,
+    any_rule_cost: || [15.0; 2],
     compile: |tables| by_circuits::<Portable, Squares>(Circuit::pair(tables, DIAGRAM_COST)),
-    compile_field: |tables| by_circuits::<Portable, Strips>(Circuit::pair(tables, DIAGRAM_COST)),
+    compile_strips: |tables| by_circuits::<Portable, Strips>(Circuit::pair(tables, DIAGRAM_COST)),
     compile_bytes: super::families::by_bytes::<Portable>,
 };
 
@@ -55,21 +63,6 @@ pub(super) fn chosen() -> &'static Form {
     let named = available().find(|form| wanted.eq_ignore_ascii_case(form.name));
     let last = &FORMS[FORMS.len() - 1];
     named.or_else(|| available().next()).unwrap_or(last)
-}
-
-impl Kernel {
-    pub const TWO_STATES: Geometry = Geometry {
-        layout: Layout::Bits,
-        base_level: 6,
-        range: 1,
-    };
-
-    pub fn of(transition: &Transition) -> Self {
-        match transition {
-            Transition::TwoStates(tables) => Self((chosen().compile)(tables)),
-            _ => (chosen().compile_bytes)(transition),
-        }
-    }
 }
 
 /// A way to fill vectors with rows of cells, and to put them back when they have been advanced.
@@ -119,7 +112,7 @@ mod tests {
     use std::array;
 
     use super::*;
-    use crate::leaf::{Job, Leaf, Square};
+    use crate::leaf::{Geometry, Job, Kernel, Layout, Leaf, Square};
 
     /// The kernel's job, one cell at a time.
     fn naive(

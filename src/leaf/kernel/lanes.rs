@@ -4,7 +4,7 @@ use std::ops::{BitAnd, BitOr, BitXor};
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::leaf::field::STRIP_WIDTH;
+use super::strips::STRIP_WIDTH;
 use crate::leaf::{Leaf, Square};
 use crate::rule::Amendment;
 

@@ -1,8 +1,10 @@
-//! The base case of HashLife: the middle of a small square, some generations later.
+//! Cells some generations later, by brute force: the middle of a small square for the base case of
+//! HashLife, and strips and canvases for direct steps.
 
 mod amended;
 mod boxed;
 mod canvas;
+mod cost;
 mod decaying;
 mod families;
 mod forms;
@@ -18,7 +20,7 @@ mod shuffle;
 #[cfg(target_feature = "simd128")]
 mod simd128;
 mod staged;
-mod strips;
+pub(crate) mod strips;
 mod sums;
 mod tracked;
 #[cfg(target_arch = "x86_64")]
@@ -26,8 +28,15 @@ mod x86;
 #[cfg(target_arch = "x86_64")]
 mod x86_bytes;
 
+use std::sync::OnceLock;
+
 use super::{Layout, Leaf, Square};
-pub(crate) use strips::FieldKernel;
+use crate::rule::{Transition, TruthTable};
+pub(crate) use canvas::{CanvasKernel, Canvases};
+pub(crate) use cost::KernelCost;
+use forms::{Compiled, chosen};
+use rows::Squares;
+use strips::StripKernel;
 
 /// What the recursion has to know of a kernel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,16 +80,77 @@ pub(crate) struct Job<'a> {
 }
 
 /// A rule, compiled for this processor.
-pub(crate) struct Kernel(Box<dyn Fn(Job<'_>) + Send + Sync>);
+pub(crate) struct Kernel(Family);
+
+enum Family {
+    TwoStates {
+        squares: Compiled<Squares>,
+        tables: [TruthTable; 2],
+        strips: OnceLock<StripKernel>,
+    },
+    Other(CanvasKernel),
+}
+
+/// A rule, compiled for cells that are stepped in place.
+#[derive(Clone)]
+pub(crate) enum DirectKernel {
+    Strips(StripKernel),
+    Canvas(CanvasKernel),
+}
 
 impl Kernel {
-    pub fn new(advance: impl Fn(Job<'_>) + Send + Sync + 'static) -> Self {
-        Self(Box::new(advance))
+    pub const TWO_STATES: Geometry = Geometry {
+        layout: Layout::Bits,
+        base_level: 6,
+        range: 1,
+    };
+
+    pub fn of(transition: &Transition) -> Self {
+        Self(match *transition {
+            Transition::TwoStates(tables) => Family::TwoStates {
+                squares: (chosen().compile)(&tables),
+                tables,
+                strips: OnceLock::new(),
+            },
+            _ => Family::Other((chosen().compile_bytes)(transition)),
+        })
     }
 
     #[inline]
     pub fn advance(&self, job: Job<'_>) {
         debug_assert!(job.generations > 0 && job.squares.len() == job.results.len());
-        (self.0)(job);
+        match &self.0 {
+            Family::TwoStates { squares, .. } => squares(job),
+            Family::Other(kernel) => kernel.advance(job),
+        }
     }
+
+    /// As [`DirectKernel::of`], but compiled only once.
+    pub fn direct(&self) -> DirectKernel {
+        match &self.0 {
+            Family::TwoStates { tables, strips, .. } => {
+                DirectKernel::Strips(strips.get_or_init(|| StripKernel::new(tables)).clone())
+            }
+            Family::Other(kernel) => DirectKernel::Canvas(kernel.clone()),
+        }
+    }
+}
+
+impl DirectKernel {
+    pub fn of(transition: &Transition) -> Self {
+        match transition {
+            Transition::TwoStates(tables) => Self::Strips(StripKernel::new(tables)),
+            _ => Self::Canvas((chosen().compile_bytes)(transition)),
+        }
+    }
+}
+
+/// Runs plain loops with the widest vectors that the processor has, and its count of bits. They are
+/// used only as far as `work` is inlined, so mark it and all that it calls `#[inline(always)]`.
+#[inline(always)]
+pub(crate) fn with_vectors<T>(work: impl FnOnce() -> T) -> T {
+    #[cfg(target_arch = "x86_64")]
+    return x86::with_vectors(work);
+    #[cfg(not(target_arch = "x86_64"))]
+    work()
 }

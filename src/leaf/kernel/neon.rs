@@ -6,15 +6,13 @@ use std::arch::asm;
 
 use bytemuck::{must_cast as cast, must_cast_ref as cast_ref};
 
-use super::Job;
-use super::canvas::{ByteSet, Chunk, Easel, Painter};
+use super::canvas::{ByteSet, Chunk, Easel, Painter, Work};
 use super::families::by_bytes;
 use super::forms::{DIAGRAM_COST, Form, InstructionSet, Task, by_circuits};
 use super::lanes::Lanes;
 use super::logic::Vectorise;
 use super::shuffle;
-use super::strips::Strips;
-use crate::leaf::field::STRIP_WIDTH;
+use super::strips::{STRIP_WIDTH, Strips};
 use crate::leaf::{Leaf, Square};
 use crate::rule::Circuit;
 
@@ -46,6 +44,9 @@ macro_rules! select {
 pub(super) const NEON: Form = Form {
     name: "neon",
     is_available: || cfg!(all(target_feature = "neon", target_endian = "little")),
+    lanes: Neon::COUNT,
+    life_cost: 7.0,
+    any_rule_cost: || [6.0, 15.0],
     compile: |tables| {
         shuffle::compile::<Neon>(tables, |job, rules| {
             simd!(shuffle::advance(
@@ -56,7 +57,7 @@ pub(super) const NEON: Form = Form {
             ))
         })
     },
-    compile_field: |tables| by_circuits::<Neon, Strips>(Circuit::pair(tables, DIAGRAM_COST)),
+    compile_strips: |tables| by_circuits::<Neon, Strips>(Circuit::pair(tables, DIAGRAM_COST)),
     compile_bytes: by_bytes::<Neon>,
 };
 
@@ -212,8 +213,8 @@ impl Lanes for Neon {
 }
 
 impl ByteSet for Neon {
-    fn enter(easel: &Easel<impl Painter>, job: Job<'_>) {
-        easel.paint::<Self>(job);
+    fn enter(easel: &Easel<impl Painter>, work: Work<'_>) {
+        easel.paint::<Self>(work);
     }
 
     #[inline(always)]

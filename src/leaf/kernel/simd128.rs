@@ -4,23 +4,24 @@ use std::arch::wasm32::*;
 
 use bytemuck::must_cast as cast;
 
-use super::Job;
-use super::canvas::{ByteSet, Chunk, Easel, Painter};
+use super::canvas::{ByteSet, Chunk, Easel, Painter, Work};
 use super::families::by_bytes;
 use super::forms::{DIAGRAM_COST, Form, InstructionSet, Task, by_circuits};
 use super::lanes::Lanes;
 use super::logic::Vectorise;
 use super::rows::Squares;
-use super::strips::Strips;
-use crate::leaf::field::STRIP_WIDTH;
+use super::strips::{STRIP_WIDTH, Strips};
 use crate::leaf::{Leaf, Square};
 use crate::rule::Circuit;
 
 pub(super) const SIMD128: Form = Form {
     name: "simd128",
     is_available: || true,
+    lanes: Simd::COUNT,
+    life_cost: 10.0,
+    any_rule_cost: || [15.0; 2],
     compile: |tables| by_circuits::<Simd, Squares>(Circuit::pair(tables, DIAGRAM_COST)),
-    compile_field: |tables| by_circuits::<Simd, Strips>(Circuit::pair(tables, DIAGRAM_COST)),
+    compile_strips: |tables| by_circuits::<Simd, Strips>(Circuit::pair(tables, DIAGRAM_COST)),
     compile_bytes: by_bytes::<Simd>,
 };
 
@@ -139,8 +140,8 @@ fn joined(west: &Leaf, east: &Leaf, at: usize) -> [Simd; 2] {
 }
 
 impl ByteSet for Simd {
-    fn enter(easel: &Easel<impl Painter>, job: Job<'_>) {
-        easel.paint::<Self>(job);
+    fn enter(easel: &Easel<impl Painter>, work: Work<'_>) {
+        easel.paint::<Self>(work);
     }
 
     #[inline(always)]

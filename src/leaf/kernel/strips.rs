@@ -1,110 +1,286 @@
-//! The two-state kernel on a [`Field`].
+//! The two-state kernel for cells that are stepped in place.
 //!
-//! The restless runs of chunks, each with one more chunk above and below, are laid end to end in
-//! one column. That is cut into a part for each lane, and advanced. What runs into a neighbour in
-//! the column, or in from the side, spoils only cells that are not taken back.
+//! The plane is cut into upright *strips*, each an array of 64-bit rows. A row holds
+//! [`STRIP_WIDTH`] cells in its middle, and is empty for [`STRIDE`] cells at either end, where the
+//! kernel puts those of the next strip. Eight rows are a [`Chunk`].
+//!
+//! The kernel is given [runs](Run) of chunks, and lays them end to end in one column. That is cut
+//! into a part for each lane, and advanced. What runs into a neighbour in the column, or in from the
+//! side, spoils only cells that are not taken back.
 
-use super::forms::{Compiled, Task, chosen};
+use std::ops::Range;
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
+
+use super::forms::{Compiled, Form, Task, chosen};
 use super::lanes::Lanes;
 use super::logic::Logic;
-use crate::leaf::field::{
-    Area, CHUNK, Chunks, EDGES, Field, INSIDE, MAX_CHUNKS, STRIDE, ones, runs,
-};
+use crate::leaf::bytes::{gather_ones, spread};
 use crate::rule::TruthTable;
 
-/// Remainders by this and by [`MAX_CHUNKS`] change nothing, but spare bounds checks.
-const MAX_ROWS: usize = MAX_CHUNKS * CHUNK;
+/// The most generations in one pass. A wider margin would waste more cells than it saves passes.
+pub(crate) const STRIDE: usize = 4;
+
+pub(crate) const STRIP_WIDTH: usize = 64 - 2 * STRIDE;
+
+/// The rows of a [`Chunk`].
+pub(crate) const CHUNK: usize = 2 * STRIDE;
+
+/// The bits of a row that hold its cells.
+pub(crate) const INSIDE: u64 = !0 << STRIDE & !0 >> STRIDE;
+
+/// The cells of a row that the strip to the west, its own and that to the east see in so many
+/// generations.
+#[inline(always)]
+pub(crate) const fn seen_cells(generations: usize) -> [u64; 3] {
+    let (west, east) = (INSIDE << generations, INSIDE >> generations);
+    [INSIDE & !west, INSIDE, INSIDE & !east]
+}
+
+/// A bit for each of up to 64 cells of state 0 or 1, the first lowest.
+#[inline(always)]
+pub(crate) fn pack_row(cells: &[u8]) -> u64 {
+    let (eights, rest) = cells.as_chunks::<8>();
+    let last = (rest.iter().rev()).fold(0, |row, &cell| 2 * row + u64::from(cell));
+    (eights.iter().rev()).fold(last, |row, &eight| {
+        row << 8 | u64::from(gather_ones(u64::from_le_bytes(eight)))
+    })
+}
+
+/// The reverse of [`pack_row`].
+#[inline(always)]
+pub(crate) fn unpack_row(mut row: u64, cells: &mut [u8]) {
+    let (eights, rest) = cells.as_chunks_mut::<8>();
+    for eight in eights {
+        (*eight, row) = (spread(row as u8).to_le_bytes(), row >> 8);
+    }
+    for cell in rest {
+        (*cell, row) = (row as u8 & 1, row >> 1);
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct Chunk(pub [u64; CHUNK]);
+
+/// Chunks of one strip, one below the other. The outer half of the first and of the last is only
+/// read, and all the rest is advanced.
+#[derive(Clone, Copy)]
+pub(crate) struct Run {
+    /// Where to find the first chunk, those between and the last, each in the strip to the west,
+    /// its own and that to the east.
+    pub sources: [[u32; 3]; 3],
+    /// At most [`Self::MOST_BETWEEN`].
+    pub between: u32,
+    /// Where the second chunk goes.
+    pub target: u32,
+    /// Whether the first and the last chunk are written too, next to those between.
+    pub writes_ends: [bool; 2],
+    /// The answer: the chunks where the target has changed in the [`seen_cells`], the first lowest.
+    pub changes: [u64; 3],
+}
+
+impl Run {
+    pub const MOST_BETWEEN: usize = 62;
+
+    #[inline(always)]
+    pub fn chunks(&self) -> usize {
+        self.between as usize + 2
+    }
+}
+
+/// The edges of a bounded grid, as they cross the column of one pass.
+pub(crate) trait Border {
+    /// Adds the cells that are seen beyond the edges.
+    fn add_images(&self, column: &mut [Chunk]);
+
+    /// Kills the cells beyond the edges.
+    fn clear_outside(&self, column: &mut [Chunk]);
+
+    /// Whether those cells have to be killed after every generation.
+    fn is_wall(&self) -> bool;
+}
+
+/// Where the kernel works.
+#[derive(Default)]
+pub(crate) struct Scratch {
+    column: Vec<Chunk>,
+    /// The column's rows, and those in which cells may live, as the lanes have them.
+    vectors: Vec<Chunk>,
+    floor: Vec<Chunk>,
+}
+
+/// Runs to advance together.
+pub(crate) struct Runs<'a> {
+    pub runs: &'a mut [Run],
+    /// `None` if it is the target.
+    pub source: Option<&'a [Chunk]>,
+    pub target: &'a mut [Chunk],
+    pub border: Option<&'a dyn Border>,
+    pub scratch: &'a mut Scratch,
+}
+
+pub(crate) enum Rows<'a> {
+    Runs(Runs<'a>),
+    /// Rows that have been dealt already: so many vectors of [`StripKernel::lanes`] rows each,
+    /// which is an even number. The first and the last vector are spare.
+    Dealt(&'a mut [Chunk], usize),
+}
+
+/// Gives the kernel its work, and reads the answers to one pass before it gives the next.
+pub(crate) trait Passes {
+    /// The rows and their generations, which are at most a [`STRIDE`]. Only the parity of the first
+    /// generation matters.
+    fn next(&mut self) -> Option<(Rows<'_>, Range<usize>)>;
+}
 
 /// Two two-state rules of range 1 that take turns, compiled for this processor.
-pub(crate) struct FieldKernel(Compiled<Strips>);
+#[derive(Clone)]
+pub(crate) struct StripKernel {
+    compiled: Arc<Compiled<Strips>>,
+    pub lanes: usize,
+}
 
-impl FieldKernel {
+impl StripKernel {
     pub fn new(tables: &[TruthTable; 2]) -> Self {
-        Self((chosen().compile_field)(tables))
+        Self::in_form(chosen(), tables)
     }
 
-    /// Advances a field by [`STRIDE`] generations from an even one, up to `strides` times: until it
-    /// is at rest or has no room. Tells how many times.
-    pub fn stride(&self, field: &mut Field, strides: usize) -> usize {
-        let mut left = strides;
-        (self.0)((field, 0..STRIDE, &mut left));
-        strides - left
+    fn in_form(form: &Form, tables: &[TruthTable; 2]) -> Self {
+        Self {
+            compiled: (form.compile_strips)(tables).into(),
+            lanes: form.lanes,
+        }
     }
 
-    /// Advances a field by one generation from `generation`, if it has room.
-    pub fn step(&self, field: &mut Field, generation: u64) -> bool {
-        let (first, mut left) = (generation as usize % 2, 1);
-        field.rouse_all();
-        let is_empty = field.is_at_rest();
-        (self.0)((field, first..first + 1, &mut left));
-        left == 0 || is_empty
+    /// One in each instruction set that the processor has.
+    #[cfg(test)]
+    pub fn in_every_form(tables: &[TruthTable; 2]) -> impl Iterator<Item = Self> {
+        super::forms::available().map(|form| Self::in_form(form, tables))
+    }
+
+    pub fn advance(&self, passes: &mut dyn Passes) {
+        (self.compiled)(passes);
     }
 }
 
 pub(super) struct Strips;
 
 impl Task for Strips {
-    /// The generations of a step, and how many steps are left to take.
-    type Work<'a> = (&'a mut Field, std::ops::Range<usize>, &'a mut usize);
+    type Work<'a> = &'a mut dyn Passes;
 
     #[inline(always)]
-    fn run<V: Lanes, const STRIP: usize>(
-        (field, generations, steps): Self::Work<'_>,
-        logic: &mut [impl Logic<V>; 2],
-    ) {
-        while *steps > 0 && !field.is_at_rest() && field.has_room() {
-            *steps -= 1;
-            let (runs, chunks) = gather::<V>(field);
-            let column = field.scratch.column.as_flattened_mut();
-            let vectors = bytemuck::cast_slice_mut(&mut field.scratch.vectors);
-            let share = (CHUNK * chunks).div_ceil(2 * V::COUNT) * 2;
-            deal::<V>(column, share, &mut vectors[1..]);
+    fn run<V: Lanes, const STRIP: usize>(passes: Self::Work<'_>, logic: &mut [impl Logic<V>; 2]) {
+        while let Some((mut rows, generations)) = passes.next() {
+            let (vectors, floor) = match &mut rows {
+                Rows::Runs(runs) => runs.load::<V>(),
+                Rows::Dealt(chunks, count) => (&mut cast_slice_mut(chunks)[..*count], &[][..]),
+            };
+            let last = vectors.len() - 1;
             for generation in generations.clone() {
-                vectors[0] = vectors[share].previous_lane();
-                vectors[share + 1] = vectors[1].next_lane();
-                logic[generation % 2].generation(&mut vectors[..share + 2]);
+                vectors[0] = vectors[last - 1].previous_lane();
+                vectors[last] = vectors[1].next_lane();
+                logic[generation % 2].generation(vectors);
+                for (rows, &floor) in vectors[1..].iter_mut().zip(floor) {
+                    *rows = *rows & floor;
+                }
             }
-            collect::<V>(&vectors[1..], share, column);
-            scatter::<V>(field, runs);
+            if let Rows::Runs(runs) = &mut rows {
+                runs.store::<V>(last - 1, seen_cells(generations.len()));
+            }
         }
     }
 }
 
-/// Fills the column, with the cells of the next strips at the sides, and tells how many runs and
-/// chunks it has. Nothing is restless then.
+/// Whole blocks of vectors reach less than this many chunks beyond the column.
+const SLACK: usize = 12;
+
+impl Runs<'_> {
+    /// The vectors to advance, and any floor for all of them but the first.
+    #[inline(always)]
+    fn load<V: Lanes>(&mut self) -> (&mut [V], &[V]) {
+        let Scratch {
+            column,
+            vectors,
+            floor,
+        } = &mut *self.scratch;
+        let chunks = self.runs.iter().map(Run::chunks).sum::<usize>();
+        let share = (CHUNK * chunks).div_ceil(2 * V::COUNT) * 2;
+        if column.len() < chunks + SLACK {
+            column.resize(chunks + SLACK, Chunk::default());
+            vectors.resize(chunks + SLACK, Chunk::default());
+        }
+        let mut floor_vectors = &mut [][..];
+        if let Some(border) = self.border.filter(|border| border.is_wall()) {
+            column[..chunks].fill(Chunk([!0; CHUNK]));
+            border.clear_outside(column);
+            floor.resize(column.len(), Chunk::default());
+            deal::<V>(column, share, cast_slice_mut(floor));
+            floor_vectors = &mut cast_slice_mut(floor)[..share];
+        }
+        gather::<V>(self.source.unwrap_or(self.target), self.runs, column);
+        if let Some(border) = self.border {
+            border.add_images(column);
+        }
+        let vectors = cast_slice_mut(vectors);
+        deal::<V>(column, share, &mut vectors[1..]);
+        (&mut vectors[..share + 2], floor_vectors)
+    }
+
+    #[inline(always)]
+    fn store<V: Lanes>(&mut self, share: usize, seen: [u64; 3]) {
+        let Scratch {
+            column, vectors, ..
+        } = &mut *self.scratch;
+        collect::<V>(&cast_slice(vectors)[1..], share, column);
+        if let Some(border) = self.border.filter(|border| !border.is_wall()) {
+            border.clear_outside(column);
+        }
+        scatter::<V>(column, self.runs, self.target, seen);
+    }
+}
+
+/// Fills the column, with the cells of the next strips at the sides.
 #[inline(always)]
-fn gather<V: Lanes>(field: &mut Field) -> (usize, usize) {
-    let (scratch, mut run, mut count) = (&mut *field.scratch, 0, 0);
-    for strip in ones(std::mem::take(&mut field.restless.strips)) {
-        let restless = std::mem::take(&mut field.restless.chunks[strip]);
-        let wanted = restless << 1 | restless | restless >> 1;
-        let [west, own, east] = [strip - 1, strip, strip + 1].map(|at| &field.cells.strips[at].0);
-        for rows in runs(wanted) {
-            let chunks = rows.start / CHUNK..rows.end / CHUNK;
-            scratch.runs[run % MAX_CHUNKS] =
-                [strip as u8, chunks.start as u8, chunks.end as u8 - 1, 0];
-            run += 1;
-            for chunk in chunks {
-                let column = &mut scratch.column[count % MAX_CHUNKS];
-                for at in (0..CHUNK).step_by(V::COUNT) {
-                    let y = chunk % Chunks::BITS as usize * CHUNK + at;
-                    let rows = V::read(&own[y..]).between(V::read(&west[y..]), V::read(&east[y..]));
-                    rows.write(&mut column[at..]);
-                }
-                count += 1;
-            }
+fn gather<V: Lanes>(source: &[Chunk], runs: &[Run], mut column: &mut [Chunk]) {
+    for run in runs {
+        let (length, own_column);
+        (length, (own_column, column)) = (run.between as usize, column.split_at_mut(run.chunks()));
+        let ([first, between @ .., last], [above, [west, own, east], below]) =
+            (own_column, run.sources)
+        else {
+            unreachable!("a run has at least two chunks");
+        };
+        for (chunk, [west, own, east]) in [(first, above), (last, below)] {
+            let (west, east) = (&source[west as usize], &source[east as usize]);
+            join::<V>(chunk, west, &source[own as usize], east);
+        }
+        let west = &source[west as usize..][..length];
+        let own = &source[own as usize..][..length];
+        let east = &source[east as usize..][..length];
+        for at in 0..length {
+            join::<V>(&mut between[at], &west[at], &own[at], &east[at]);
         }
     }
-    (run, count)
+}
+
+#[inline(always)]
+fn join<V: Lanes>(joined: &mut Chunk, west: &Chunk, own: &Chunk, east: &Chunk) {
+    for y in (0..CHUNK).step_by(V::COUNT) {
+        let rows = V::read(&own.0[y..]).between(V::read(&west.0[y..]), V::read(&east.0[y..]));
+        rows.write(&mut joined.0[y..]);
+    }
 }
 
 /// Gives each lane `share` rows of the column in turn.
 #[inline(always)]
-fn deal<V: Lanes>(column: &[u64], share: usize, vectors: &mut [V]) {
+fn deal<V: Lanes>(column: &[Chunk], share: usize, vectors: &mut [V]) {
+    let column: &[u64] = cast_slice(column);
     for y in (0..share).step_by(V::COUNT) {
-        let block = &mut vectors[y..y + V::COUNT];
+        let (block, column) = (&mut vectors[y..y + V::COUNT], &column[y..]);
         for (lane, vector) in block.iter_mut().enumerate() {
-            *vector = V::read(&column[(lane * share + y) % MAX_ROWS..]);
+            *vector = V::read(&column[lane * share..]);
         }
         V::transpose(block);
     }
@@ -112,152 +288,66 @@ fn deal<V: Lanes>(column: &[u64], share: usize, vectors: &mut [V]) {
 
 /// Undoes [`deal`]. A lane's last block may run into the next lane's rows, so it goes first.
 #[inline(always)]
-fn collect<V: Lanes>(vectors: &[V], share: usize, column: &mut [u64]) {
+fn collect<V: Lanes>(vectors: &[V], share: usize, column: &mut [Chunk]) {
+    let column: &mut [u64] = cast_slice_mut(column);
     for block in (0..share.div_ceil(V::COUNT)).rev() {
         let y = block * V::COUNT;
-        let block = &mut [V::splat(0); 8][..V::COUNT];
+        let (block, column) = (&mut [V::splat(0); 8][..V::COUNT], &mut column[y..]);
         block.copy_from_slice(&vectors[y..y + V::COUNT]);
         V::transpose(block);
         for (lane, vector) in block.iter().enumerate() {
-            vector.write(&mut column[(lane * share + y) % MAX_ROWS..]);
+            vector.write(&mut column[lane * share..]);
         }
     }
 }
 
 /// Undoes [`gather`], and notes what has changed.
 #[inline(always)]
-fn scatter<V: Lanes>(field: &mut Field, runs: usize) {
-    /// The cells to take of the first chunk of a run, of those in the middle, and of the last.
-    static SOUND: [[u64; CHUNK]; 3] = {
+fn scatter<V: Lanes>(mut column: &[Chunk], runs: &mut [Run], target: &mut [Chunk], seen: [u64; 3]) {
+    /// The cells to take of the first chunk of a run, of those between, and of the last.
+    static SOUND: [Chunk; 3] = {
         let (all, none) = (INSIDE, 0);
         [
-            [none, none, none, none, all, all, all, all],
-            [all; CHUNK],
-            [all, all, all, all, none, none, none, none],
+            Chunk([none, none, none, none, all, all, all, all]),
+            Chunk([all; CHUNK]),
+            Chunk([all, all, all, all, none, none, none, none]),
         ]
     };
-    let mut column = &field.scratch.column[..];
-    let areas = &mut [&mut field.cells.used, &mut field.restless];
-    for run in &field.scratch.runs[..runs] {
-        let [strip, first, last, _] = run.map(usize::from);
-        let own = &mut field.cells.strips[strip].0.as_chunks_mut().0[first..last + 1];
+    let seen = [V::splat(seen[0]), V::splat(seen[1]), V::splat(seen[2])];
+    for run in runs {
         let new;
-        (new, column) = column.split_at(own.len());
-        let ([top, own @ .., bottom], [new_top, new @ .., new_bottom]) = (own, new) else {
-            unreachable!("a run has at least three chunks");
+        (new, column) = column.split_at(run.chunks());
+        let [first, between @ .., last] = new else {
+            unreachable!("a run has at least two chunks");
         };
-        // For the strip to the west, this one and that to the east, with the last chunk highest.
-        let (mut seen, mut chunk) = ([0; 3], last);
-        take::<V>(bottom, new_bottom, &SOUND[2], &mut seen);
-        for (own, new) in own.iter_mut().zip(new).rev() {
-            take::<V>(own, new, &SOUND[1], &mut seen);
-            chunk -= 1;
-            if (last - chunk) % 32 == 0 {
-                rouse(areas, strip, std::mem::take(&mut seen), chunk);
-            }
+        let (start, mut changes) = (run.target as usize, [0; 3]);
+        let end = start + between.len();
+        if run.writes_ends[1] {
+            take(&mut target[end], last, &SOUND[2], seen, &mut changes);
         }
-        take::<V>(top, new_top, &SOUND[0], &mut seen);
-        rouse(areas, strip, seen, first);
+        for (own, new) in target[start..end].iter_mut().zip(between).rev() {
+            take(own, new, &SOUND[1], seen, &mut changes);
+        }
+        if run.writes_ends[0] {
+            take(&mut target[start - 1], first, &SOUND[0], seen, &mut changes);
+        } else {
+            changes = [2 * changes[0], 2 * changes[1], 2 * changes[2]];
+        }
+        run.changes = changes;
     }
 }
 
 /// Takes the `sound` cells of a chunk, and pushes a bit for each strip that sees a change.
 #[inline(always)]
-fn take<V: Lanes>(
-    own: &mut [u64; CHUNK],
-    new: &[u64; CHUNK],
-    sound: &[u64; CHUNK],
-    seen: &mut [u64; 3],
-) {
+fn take<V: Lanes>(own: &mut Chunk, new: &Chunk, sound: &Chunk, seen: [V; 3], marks: &mut [u64; 3]) {
     let mut changes = V::splat(0);
-    for at in (0..CHUNK).step_by(V::COUNT) {
-        let old = V::read(&own[at..]);
-        let change = (old ^ V::read(&new[at..])) & V::read(&sound[at..]);
-        (old ^ change).write(&mut own[at..]);
+    for y in (0..CHUNK).step_by(V::COUNT) {
+        let old = V::read(&own.0[y..]);
+        let change = (old ^ V::read(&new.0[y..])) & V::read(&sound.0[y..]);
+        (old ^ change).write(&mut own.0[y..]);
         changes = changes | change;
     }
-    for (chunks, cells) in seen.iter_mut().zip([EDGES[0], INSIDE, EDGES[1]]) {
-        *chunks = 2 * *chunks + u64::from(changes.meets(V::splat(cells)));
-    }
-}
-
-#[inline(always)]
-fn rouse(
-    [used, restless]: &mut [&mut Area; 2],
-    strip: usize,
-    [west, own, east]: [u64; 3],
-    first: usize,
-) {
-    used.add(strip, Chunks::from(own) << first);
-    restless.add(strip, Chunks::from(own) << first);
-    if west | east != 0 {
-        restless.add(strip - 1, Chunks::from(west) << first);
-        restless.add(strip + 1, Chunks::from(east) << first);
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use std::collections::{BTreeMap, BTreeSet};
-
-    use super::*;
-    use crate::leaf::field::{Bitmap, Place};
-    use crate::leaf::kernel::forms::available;
-    use crate::rule::{Rule, Transition};
-
-    fn naive(cells: &BTreeSet<Place>, table: &TruthTable) -> BTreeSet<Place> {
-        let mut blocks = BTreeMap::new();
-        for &(x, y) in cells {
-            for bit in 0..9 {
-                *blocks
-                    .entry((x + bit % 3 - 1, y + bit / 3 - 1))
-                    .or_insert(0) |= 1 << bit;
-            }
-        }
-        blocks.retain(|_, block| table.get(*block));
-        blocks.into_keys().collect()
-    }
-
-    #[test]
-    fn every_instruction_set_matches_a_naive_field() {
-        let mut rng = fastrand::Rng::with_seed(1);
-        let rules =
-            "B3/S23 B36/S23 B3/S2-i34q B37e/S23-a6n B2e3-ky/S1c2-a3aj B2/S34H B01245/S0124 W110";
-        for text in rules.split(' ') {
-            let Transition::TwoStates(tables) = text.parse::<Rule>().unwrap().transition() else {
-                unreachable!()
-            };
-            // Some small patches, which come to rest at different times, and one of many chunks.
-            let mut cells = BTreeSet::new();
-            for [width, height] in [[12, 12], [70, 6], [9, 9], [3, 400]] {
-                let (left, top) = (rng.usize(400..520), rng.usize(250..400));
-                let random = |_| (left + rng.usize(..width), top + rng.usize(..height));
-                cells.extend((0..width * height / 2).map(random));
-            }
-            let mut fields = Vec::from_iter(available().map(|form| {
-                let mut field = Field::new();
-                cells.iter().for_each(|&cell| field.flip(cell));
-                (FieldKernel((form.compile_field)(&tables)), field)
-            }));
-            for round in 0..8 {
-                let generations = if round < 6 {
-                    STRIDE * rng.usize(1..4)
-                } else {
-                    1
-                };
-                for generation in 0..generations {
-                    cells = naive(&cells, &tables[(generation + usize::from(round == 7)) % 2]);
-                }
-                let mut expected = Bitmap::new();
-                cells.iter().for_each(|&cell| expected.set(cell));
-                for (kernel, field) in &mut fields {
-                    match generations {
-                        1 => assert!(kernel.step(field, round)),
-                        _ => drop(kernel.stride(field, generations / STRIDE)),
-                    }
-                    assert!(*field.cells() == expected, "{text}, round {round}");
-                }
-            }
-        }
+    for side in 0..3 {
+        marks[side] = 2 * marks[side] + u64::from(changes.meets(seen[side]));
     }
 }

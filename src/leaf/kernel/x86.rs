@@ -10,9 +10,8 @@ use super::lanes::Lanes;
 use super::logic::{Logic, Vectorise};
 use super::rows::Squares;
 use super::shuffle::{self, Shuffles};
-use super::strips::Strips;
+use super::strips::{STRIP_WIDTH, Strips};
 use super::x86_bytes::{Avx2Bytes, Avx512Bytes};
-use crate::leaf::field::STRIP_WIDTH;
 use crate::rule::{Amendment, Circuit, TruthTable};
 
 /// Evaluates what needs the instructions of its vectors, and nothing else.
@@ -30,8 +29,11 @@ const LOOK_UP_COST: usize = 13;
 pub(super) const AVX512: Form = Form {
     name: "avx512",
     is_available: has_avx512,
+    lanes: Avx512::COUNT,
+    life_cost: 1.6,
+    any_rule_cost: || [if has_byte_look_up() { 5.5 } else { 25.0 }; 2],
     compile: compile_avx512::<Squares>,
-    compile_field: compile_avx512::<Strips>,
+    compile_strips: compile_avx512::<Strips>,
     compile_bytes: |transition| match has_byte_look_up() {
         true => by_bytes::<Avx512Bytes>(transition),
         false => by_bytes::<Avx2Bytes>(transition),
@@ -55,8 +57,11 @@ fn compile_avx512<T: Task>(&tables: &[TruthTable; 2]) -> Compiled<T> {
 pub(super) const AVX2: Form = Form {
     name: "avx2",
     is_available: has_avx2,
+    lanes: Avx2::COUNT,
+    life_cost: 4.5,
+    any_rule_cost: || [5.0, 18.0],
     compile: |tables| shuffle::compile::<Avx2>(tables, run_shuffles),
-    compile_field: |tables| by_circuits::<Avx2, Strips>(Circuit::pair(tables, DIAGRAM_COST)),
+    compile_strips: |tables| by_circuits::<Avx2, Strips>(Circuit::pair(tables, DIAGRAM_COST)),
     compile_bytes: by_bytes::<Avx2Bytes>,
 };
 
@@ -70,6 +75,32 @@ fn has_avx512() -> bool {
 
 pub(super) fn has_byte_look_up() -> bool {
     has_avx512() && is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("avx512vbmi")
+}
+
+/// See [`super::with_vectors`].
+#[inline(always)]
+pub(super) fn with_vectors<T>(work: impl FnOnce() -> T) -> T {
+    #[target_feature(enable = "avx512f,avx512bw,avx512vl,avx512vpopcntdq,popcnt")]
+    fn widest<T>(work: impl FnOnce() -> T) -> T {
+        work()
+    }
+    #[target_feature(enable = "avx2,popcnt")]
+    fn wide<T>(work: impl FnOnce() -> T) -> T {
+        work()
+    }
+    if !(has_avx2() && is_x86_feature_detected!("popcnt")) {
+        work()
+    } else if has_avx512()
+        && is_x86_feature_detected!("avx512bw")
+        && is_x86_feature_detected!("avx512vl")
+        && is_x86_feature_detected!("avx512vpopcntdq")
+    {
+        // SAFETY: the processor has all of these.
+        unsafe { widest(work) }
+    } else {
+        // SAFETY: the processor has AVX2 and POPCNT.
+        unsafe { wide(work) }
+    }
 }
 
 impl InstructionSet for Avx2 {

@@ -5,8 +5,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::must_cast as cast;
 
-use super::Job;
-use super::canvas::{ByteSet, Chunk, Easel, Painter};
+use super::canvas::{ByteSet, Chunk, Easel, Painter, Work};
 use super::x86::{has_avx2, has_byte_look_up};
 
 /// The bits of a byte, as a table.
@@ -15,14 +14,14 @@ const BITS: i64 = 0x8040_2010_0804_0201_u64 as i64;
 pub(super) struct Avx2Bytes;
 
 impl ByteSet for Avx2Bytes {
-    fn enter(easel: &Easel<impl Painter>, job: Job<'_>) {
+    fn enter(easel: &Easel<impl Painter>, work: Work<'_>) {
         #[target_feature(enable = "avx2")]
-        fn paint(easel: &Easel<impl Painter>, job: Job<'_>) {
-            easel.paint::<Avx2Bytes>(job);
+        fn paint(easel: &Easel<impl Painter>, work: Work<'_>) {
+            easel.paint::<Avx2Bytes>(work);
         }
         assert!(has_avx2());
         // SAFETY: the processor has AVX2.
-        unsafe { paint(easel, job) }
+        unsafe { paint(easel, work) }
     }
 
     #[inline(always)]
@@ -50,14 +49,14 @@ impl ByteSet for Avx2Bytes {
 pub(super) struct Avx512Bytes;
 
 impl ByteSet for Avx512Bytes {
-    fn enter(easel: &Easel<impl Painter>, job: Job<'_>) {
+    fn enter(easel: &Easel<impl Painter>, work: Work<'_>) {
         #[target_feature(enable = "avx512f,avx512bw,avx512vbmi")]
-        fn paint(easel: &Easel<impl Painter>, job: Job<'_>) {
-            easel.paint::<Avx512Bytes>(job);
+        fn paint(easel: &Easel<impl Painter>, work: Work<'_>) {
+            easel.paint::<Avx512Bytes>(work);
         }
         assert!(has_byte_look_up());
         // SAFETY: the processor has AVX-512F, BW and VBMI.
-        unsafe { paint(easel, job) }
+        unsafe { paint(easel, work) }
     }
 
     #[inline(always)]

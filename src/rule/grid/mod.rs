@@ -75,6 +75,11 @@ impl Grid {
         Self::new(Topology::Plane, width, height)
     }
 
+    /// A torus with no shift. The sides are as for a [`plane`](Self::plane).
+    pub(crate) fn torus(width: u64, height: u64) -> Self {
+        Self::new(Topology::UNSHIFTED_TORUS, width, height)
+    }
+
     /// The number of columns, or `None` if there is no end to them.
     ///
     /// ```

@@ -11,7 +11,7 @@ pub(crate) use sums::Sums;
 use super::two_state::background::Background;
 use super::{Motion, Symmetry};
 
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Range {
     /// The canonical spelling.
     pub(super) spelling: String,
@@ -78,7 +78,7 @@ impl Range {
 
     /// Whether stored space comes alive, as it does under B0 with more than two states.
     pub fn is_spontaneous(&self) -> bool {
-        self.states > 2 && sums::has(&self.birth, self.sum_of_all(0))
+        self.background == Background::Dead && sums::has(&self.birth, self.sum_of_all(0))
     }
 
     /// The sums of stored cells at which one is born and survives, from an odd generation or from

@@ -38,8 +38,8 @@ pub(super) struct Crossing {
     transition: Transition,
     generations: BigUint,
     /// The cells after the last whole leap, and the generations that are left from there.
-    held: Held,
-    left: BigUint,
+    pub held: Held,
+    pub left: BigUint,
     leap: Option<Leap>,
     /// The part of the whole that the latest leap is.
     span: Range<f64>,

@@ -13,11 +13,9 @@ mod cut;
 mod drifts;
 mod layered;
 mod sample;
-mod setting;
 mod sifted;
 mod stages;
 mod strategy;
 
-pub use setting::Layers;
 pub(super) use stages::LayeredStep;
 pub(super) use strategy::Strategy;

@@ -4,10 +4,10 @@
 
 use std::ops::Range;
 
-use super::Layers;
 use super::sample::Sample;
 use crate::error::{Error, Result};
 use crate::leaf::{Kernel, Window};
+use crate::step::Layers;
 use crate::step::plan::Step;
 use crate::store::{Id, Store};
 

@@ -1,44 +1,40 @@
-//! A plain bitmap of about 1000×1000 cells, for young soups: they never repeat, so a tree would
-//! only cost time.
+//! A fixed row of tall tiles, about 1000×1000 cells in all, for young soups.
 //!
-//! It is cut into upright *strips*, each an array of 64-bit rows. A row holds [`STRIP_WIDTH`] cells
-//! in its middle, and is empty for [`STRIDE`] cells at either end, where the kernel puts those of
-//! the next strip. Eight rows are a *chunk*, and a strip has one bit for each in a [`Chunks`].
+//! A soup search reads and edits its cells between strides, and wants them at plain coordinates. It
+//! always goes a whole stride, so the field needs no second copy to tell what is at rest.
 
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
-/// The most generations in one step. Ash whose period divides this costs nothing.
-pub(crate) const STRIDE: usize = 4;
+use crate::integer::ones;
+use crate::leaf::strips::{
+    CHUNK, INSIDE, Passes, Rows, Run, Runs, STRIDE, STRIP_WIDTH, Scratch, StripKernel, seen_cells,
+};
 
-pub(crate) const STRIP_WIDTH: usize = 64 - 2 * STRIDE;
-pub(super) const STRIPS: usize = 23;
-pub(super) const CHUNK: usize = 2 * STRIDE;
+const STRIPS: usize = 23;
 const HEIGHT: usize = CHUNK * Chunks::BITS as usize;
-
-/// The bits of a row that hold its cells, and those of them that are in reach of each neighbour.
-pub(super) const INSIDE: u64 = !0 << STRIDE & !0 >> STRIDE;
-pub(super) const EDGES: [u64; 2] = [INSIDE & !(INSIDE << STRIDE), INSIDE & !(INSIDE >> STRIDE)];
 
 /// Cells in these columns and rows may be stepped, and looked around by [`Bitmap::window`].
 pub(crate) const COLUMNS: Range<usize> = 2 * STRIP_WIDTH..(STRIPS - 2) * STRIP_WIDTH;
 pub(crate) const ROWS: Range<usize> = 2 * CHUNK..HEIGHT - 2 * CHUNK;
 
 /// A set of the chunks of a strip, the top one lowest.
-pub(super) type Chunks = u128;
+type Chunks = u128;
 
 /// A column and a row.
 pub(crate) type Place = (usize, usize);
 
-/// The spare rows keep the same row of several strips from sharing a set of the processor's cache.
+/// The spare chunks keep the same row of several strips from sharing a set of the processor's cache.
+const STRIP_CHUNKS: usize = Chunks::BITS as usize + 7;
+
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub(super) struct Strip(pub [u64; HEIGHT + 7 * CHUNK]);
+struct Strip([u64; STRIP_CHUNKS * CHUNK]);
 
 /// A set of chunks of all the strips.
 #[derive(Clone, Default)]
-pub(super) struct Area {
+struct Area {
     pub chunks: [Chunks; STRIPS],
     /// A bit for each strip that may have any.
     pub strips: u32,
@@ -61,20 +57,9 @@ impl Area {
     }
 }
 
-/// The places of the bits that are set.
-#[inline(always)]
-pub(crate) fn ones(bits: impl Into<u64>) -> impl Iterator<Item = usize> + Clone {
-    let mut bits = bits.into();
-    std::iter::from_fn(move || {
-        let lowest = std::num::NonZeroU64::new(bits)?.trailing_zeros();
-        bits &= bits - 1;
-        Some(lowest as usize)
-    })
-}
-
 /// The rows of each run of chunks.
 #[inline(always)]
-pub(super) fn runs(chunks: Chunks) -> impl Iterator<Item = Range<usize>> {
+fn runs(chunks: Chunks) -> impl Iterator<Item = Range<usize>> {
     let mut edges = chunks ^ chunks << 1;
     let mut next_edge = move || {
         let chunk = edges.trailing_zeros() as usize;
@@ -85,9 +70,9 @@ pub(super) fn runs(chunks: Chunks) -> impl Iterator<Item = Range<usize>> {
 }
 
 pub(crate) struct Bitmap {
-    pub(super) strips: Box<[Strip; STRIPS]>,
+    strips: Box<[Strip; STRIPS]>,
     /// All else is empty.
-    pub(super) used: Area,
+    used: Area,
 }
 
 impl Bitmap {
@@ -230,37 +215,119 @@ impl PartialEq for Bitmap {
     }
 }
 
-/// A bitmap that a [`FieldKernel`](super::FieldKernel) advances where it has not come to rest.
+/// A bitmap that is advanced where it has not come to rest.
 pub(crate) struct Field {
-    pub(super) cells: Bitmap,
+    kernel: StripKernel,
+    cells: Bitmap,
     /// The chunks with a cell that differs from a stride ago, or that have one in reach to the side.
     /// A cell that is not in reach of one will be the same again in a stride.
-    pub(super) restless: Area,
-    pub(super) scratch: Box<Scratch>,
+    restless: Area,
+    runs: Vec<Run>,
+    scratch: Scratch,
 }
 
-/// More than the chunks of a field, and a power of two.
-pub(super) const MAX_CHUNKS: usize = 1 << 12;
+/// The passes that a field is to make, until it is at rest or has no room.
+struct Strides<'a> {
+    field: &'a mut Field,
+    generations: Range<usize>,
+    left: usize,
+}
 
-/// Where the kernel works.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(64))]
-pub(super) struct Scratch {
-    /// The chunks that it advances, one below the other.
-    pub column: [[u64; CHUNK]; MAX_CHUNKS + 1],
-    /// Their rows, as it arranges them.
-    pub vectors: [[u64; CHUNK]; MAX_CHUNKS],
-    /// For each run of them, its strip, its first chunk there, and its last.
-    pub runs: [[u8; 4]; MAX_CHUNKS],
+impl Passes for Strides<'_> {
+    fn next(&mut self) -> Option<(Rows<'_>, Range<usize>)> {
+        let field = &mut *self.field;
+        field.note_changes();
+        if self.left == 0 || field.is_at_rest() || !field.has_room() {
+            return None;
+        }
+        self.left -= 1;
+        field.list_runs();
+        let runs = Runs {
+            runs: &mut field.runs,
+            source: None,
+            target: bytemuck::cast_slice_mut(&mut field.cells.strips[..]),
+            border: None,
+            scratch: &mut field.scratch,
+        };
+        Some((Rows::Runs(runs), self.generations.clone()))
+    }
 }
 
 impl Field {
-    pub fn new() -> Self {
+    pub fn new(kernel: StripKernel) -> Self {
         Self {
+            kernel,
             cells: Bitmap::new(),
             restless: Area::default(),
-            scratch: bytemuck::zeroed_box(),
+            runs: Vec::new(),
+            scratch: Scratch::default(),
         }
+    }
+
+    /// Advances by [`STRIDE`] generations from an even one, up to `strides` times: until it is at
+    /// rest or has no room. Tells how many times.
+    pub fn stride(&mut self, strides: usize) -> usize {
+        self.advance(0..STRIDE, strides)
+    }
+
+    /// Advances by one generation from `generation`, if it has room.
+    pub fn step(&mut self, generation: u64) -> bool {
+        let first = generation as usize % 2;
+        self.rouse_all();
+        self.is_at_rest() || self.advance(first..first + 1, 1) == 1
+    }
+
+    fn advance(&mut self, generations: Range<usize>, times: usize) -> usize {
+        let kernel = self.kernel.clone();
+        let mut strides = Strides {
+            field: self,
+            generations,
+            left: times,
+        };
+        kernel.advance(&mut strides);
+        times - strides.left
+    }
+
+    /// Lists the restless chunks, each run with one more above and below. Nothing is restless then.
+    #[inline]
+    fn list_runs(&mut self) {
+        for strip in ones(std::mem::take(&mut self.restless.strips)) {
+            let restless = std::mem::take(&mut self.restless.chunks[strip]);
+            for rows in runs(restless << 1 | restless | restless >> 1) {
+                let (mut first, last) = (rows.start / CHUNK, rows.end / CHUNK - 1);
+                // Two runs that share a chunk each advance one half of it.
+                while first < last {
+                    let end = last.min(first + Run::MOST_BETWEEN + 1);
+                    let sources = [first, first + 1, end].map(|chunk| {
+                        [strip - 1, strip, strip + 1].map(|at| (at * STRIP_CHUNKS + chunk) as u32)
+                    });
+                    self.runs.push(Run {
+                        sources,
+                        between: (end - first - 1) as u32,
+                        target: sources[1][1],
+                        writes_ends: [true; 2],
+                        changes: [0; 3],
+                    });
+                    first = end;
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn note_changes(&mut self) {
+        for run in &self.runs {
+            let start = run.sources[0][1] as usize;
+            let (strip, first) = (start / STRIP_CHUNKS, start % STRIP_CHUNKS);
+            let [west, own, east] = run.changes;
+            self.cells.used.add(strip, Chunks::from(own) << first);
+            self.restless.add(strip, Chunks::from(own) << first);
+            if west | east != 0 {
+                self.restless.add(strip - 1, Chunks::from(west) << first);
+                self.restless.add(strip + 1, Chunks::from(east) << first);
+            }
+        }
+        self.runs.clear();
     }
 
     pub fn cells(&self) -> &Bitmap {
@@ -306,11 +373,7 @@ impl Field {
 
     #[inline]
     fn rouse(restless: &mut Area, strip: usize, y: usize, cells: u64) {
-        for (strip, seen) in [
-            (strip - 1, EDGES[0]),
-            (strip, INSIDE),
-            (strip + 1, EDGES[1]),
-        ] {
+        for (strip, seen) in (strip - 1..).zip(seen_cells(STRIDE)) {
             if cells & seen != 0 {
                 restless.add(strip, 1 << (y / CHUNK));
             }
@@ -348,4 +411,68 @@ pub(crate) fn signature(rows: &[u64]) -> u64 {
     let mix =
         |hash: u64, row: &u64| (hash.rotate_left(23) ^ row).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     rows.iter().fold(0, mix)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::{BTreeMap, BTreeSet};
+
+    use super::*;
+    use crate::rule::{Rule, Transition, TruthTable};
+
+    fn naive(cells: &BTreeSet<Place>, table: &TruthTable) -> BTreeSet<Place> {
+        let mut blocks = BTreeMap::new();
+        for &(x, y) in cells {
+            for bit in 0..9 {
+                *blocks
+                    .entry((x + bit % 3 - 1, y + bit / 3 - 1))
+                    .or_insert(0) |= 1 << bit;
+            }
+        }
+        blocks.retain(|_, block| table.get(*block));
+        blocks.into_keys().collect()
+    }
+
+    #[test]
+    fn every_instruction_set_matches_a_naive_field() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let rules =
+            "B3/S23 B36/S23 B3/S2-i34q B37e/S23-a6n B2e3-ky/S1c2-a3aj B2/S34H B01245/S0124 W110";
+        for text in rules.split(' ') {
+            let Transition::TwoStates(tables) = text.parse::<Rule>().unwrap().transition() else {
+                unreachable!()
+            };
+            // Some small patches, which come to rest at different times, and one of many chunks.
+            let mut cells = BTreeSet::new();
+            for [width, height] in [[12, 12], [70, 6], [9, 9], [3, 560]] {
+                let (left, top) = (rng.usize(400..520), rng.usize(250..400));
+                let random = |_| (left + rng.usize(..width), top + rng.usize(..height));
+                cells.extend((0..width * height / 2).map(random));
+            }
+            let mut fields = Vec::from_iter(StripKernel::in_every_form(&tables).map(|kernel| {
+                let mut field = Field::new(kernel);
+                cells.iter().for_each(|&cell| field.flip(cell));
+                field
+            }));
+            for round in 0..8 {
+                let generations = if round < 6 {
+                    STRIDE * rng.usize(1..4)
+                } else {
+                    1
+                };
+                for generation in 0..generations {
+                    cells = naive(&cells, &tables[(generation + usize::from(round == 7)) % 2]);
+                }
+                let mut expected = Bitmap::new();
+                cells.iter().for_each(|&cell| expected.set(cell));
+                for field in &mut fields {
+                    match generations {
+                        1 => assert!(field.step(round)),
+                        _ => drop(field.stride(generations / STRIDE)),
+                    }
+                    assert!(*field.cells() == expected, "{text}, round {round}");
+                }
+            }
+        }
+    }
 }

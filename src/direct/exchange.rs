@@ -1,0 +1,148 @@
+//! Cells into tiles and out again: as a tree, as an array, or one by one.
+
+use super::area::{Area, Point};
+use super::format::States;
+use super::tiles::{Tiles, VOID};
+use crate::error::Result;
+use crate::leaf::strips::Chunk;
+use crate::leaf::{Layout, Leaf};
+use crate::store::{Id, Store};
+use crate::tree::{Builder, Tree};
+
+impl Tiles {
+    /// Adds the cells of a tree of at most level 63, in a place that is empty.
+    pub fn add_tree(&mut self, store: &Store, tree: Tree) -> Result<()> {
+        let half = 1 << (tree.level - 1);
+        self.add_square(store, tree, [-half, 1 - half])
+    }
+
+    fn add_square(&mut self, store: &Store, square: Tree, corner: Point) -> Result<()> {
+        if square.level == square.layout.level() {
+            return self.add_leaf(square.layout, store.leaf(square.id), corner);
+        }
+        let level = square.level - 1;
+        for (quarter, id) in (0..).zip(store.fetch_children(square.id)) {
+            if id != Id::EMPTY {
+                let corner = [corner[0] + (quarter % 2 << level), corner[1] + (quarter / 2 << level)];
+                self.add_square(store, Tree { id, level, ..square }, corner)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn add_leaf(&mut self, layout: Layout, leaf: &Leaf, corner: Point) -> Result<()> {
+        let area = Area::new(corner, [layout.side() as i64; 2]);
+        self.edit(area, |tiles, cells, own| {
+            let corner = area.seen_from(own.start).start;
+            tiles.format.write_leaf(cells, corner, leaf);
+        })
+    }
+
+    /// Adds the states of a window that is empty, row by row.
+    pub fn add_states(&mut self, window: Area, bytes: &[u8]) -> Result<()> {
+        self.edit(window, |tiles, cells, own| {
+            let (area, states) = view(window, bytes, own);
+            tiles.format.write_states(cells, area, states);
+        })
+    }
+
+    /// Lets `write` change each tile that meets an area, given its cells and its own area.
+    fn edit(&mut self, area: Area, write: impl Fn(&Self, &mut [Chunk], Area)) -> Result<()> {
+        self.unsettled = 2;
+        for place in self.places_in(area).points() {
+            let (tile, own) = (self.find_or_make(place)?, self.area_of(place));
+            if tile != VOID {
+                let mut cells = std::mem::take(&mut self.cells[self.now]);
+                write(self, &mut cells[self.chunks_of(tile)], own);
+                self.cells[self.now] = cells;
+                let rows = area.overlap(own).seen_from(own.start).span(1);
+                self.note_change(tile, self.bands_of(rows));
+            }
+        }
+        Ok(())
+    }
+
+    /// Kills all cells, and keeps the tiles. The next generation is the first of two rules' turn.
+    pub fn clear(&mut self) {
+        let all = self.bands_of(0..self.shape.size[1]);
+        self.cells[self.now].fill(Chunk::default());
+        (1..self.tiles.len()).for_each(|tile| self.note_change(tile as u32, all));
+        (self.unsettled, self.is_odd) = (2, false);
+    }
+
+    /// The present cells of each tile that has any, the tile's area, and that of the live cells.
+    fn occupied(&self) -> impl Iterator<Item = (&[Chunk], Area, Area)> {
+        let tiles = (0..).zip(&self.tiles);
+        (tiles.filter(|(_, tile)| tile.extents[self.now].population > 0)).map(|(number, tile)| {
+            let cells = &self.cells[self.now][self.chunks_of(number)];
+            (cells, self.area_of(tile.place), tile.extents[self.now].area)
+        })
+    }
+
+    /// Calls `visit` with the corner and the cells of each part that a tile has of a leaf. The tiles
+    /// must have been [measured](Self::measure).
+    pub fn visit_leaves(
+        &self,
+        layout: Layout,
+        mut visit: impl FnMut(Point, &Leaf) -> Result<()>,
+    ) -> Result<()> {
+        let side = layout.side() as i64;
+        for (cells, own, live) in self.occupied() {
+            for [column, row] in live.seen_from([0, 1]).in_blocks([side; 2]).points() {
+                let corner = [column * side, row * side + 1];
+                let within = [corner[0] - own.start[0], corner[1] - own.start[1]];
+                let leaf = self.format.read_leaf(cells, within);
+                if !leaf.is_blank() {
+                    visit(corner, &leaf)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The cells as a tree. The tiles must have been [measured](Self::measure).
+    pub fn to_tree(&self, store: &mut Store, layout: Layout) -> Result<Tree> {
+        let mut builder = Builder::new(store, layout);
+        self.visit_leaves(layout, |[x, y], leaf| builder.add_leaf(x, y, leaf))?;
+        builder.finish(store)
+    }
+
+    /// Writes the states of a window row by row.
+    pub fn draw(&self, window: Area, bytes: &mut [u8]) {
+        for place in self.places_in(window).points() {
+            let own = self.area_of(place);
+            let (area, states) = view(window, &mut *bytes, own);
+            match self.numbers.get(&place) {
+                Some(&tile) => {
+                    let cells = &self.cells[self.now][self.chunks_of(tile)];
+                    self.format.read_states(cells, area, states);
+                }
+                None => {
+                    for y in area.span(1) {
+                        let row = states.row(area, y);
+                        states.bytes[row].fill(0);
+                    }
+                }
+            }
+        }
+    }
+
+    pub fn state(&self, cell: Point) -> u8 {
+        let place = self.places_in(Area::new(cell, [1, 1])).start;
+        self.numbers.get(&place).map_or(0, |&tile| {
+            let (cells, corner) = (self.chunks_of(tile), self.area_of(place).start);
+            let within = [cell[0] - corner[0], cell[1] - corner[1]];
+            self.format.state(&self.cells[self.now][cells], within)
+        })
+    }
+}
+
+/// The array of a window as a tile sees it, and the part of the tile that it covers.
+fn view<B>(window: Area, bytes: B, tile: Area) -> (Area, States<B>) {
+    let states = States {
+        bytes,
+        width: window.size()[0] as usize,
+        corner: window.seen_from(tile.start).start,
+    };
+    (window.overlap(tile).seen_from(tile.start), states)
+}

@@ -1,0 +1,28 @@
+//! Cells that are stepped in place, with no memo.
+//!
+//! Hashing a square pays only if it comes again. Where none does, or where every generation is
+//! wanted, the plane is cut into [`Tiles`]. A *pass* takes them a few generations on, from one copy
+//! of their cells into the other. A tile sleeps while nothing in its reach differs from two passes
+//! ago, since the other copy then holds what it would become.
+//!
+//! Two users know more about their cells, and lay them out for the same kernel themselves: a soup
+//! search in a [`Field`](field::Field), and a batch of small boards in a [`Rack`].
+
+mod area;
+mod bits;
+mod bytes;
+mod coast;
+mod exchange;
+mod extent;
+pub(crate) mod field;
+mod format;
+mod pass;
+mod rack;
+#[cfg(test)]
+mod tests;
+mod tiles;
+
+pub(crate) use area::Area;
+pub(crate) use format::Prices;
+pub(crate) use rack::Rack;
+pub(crate) use tiles::{Terrain, Tiles};

@@ -1,0 +1,174 @@
+//! Advancing tiles, pass by pass, on one thread or many.
+
+use super::format::{Due, Share, TileFormat, pass_length};
+use super::tiles::Tiles;
+use crate::error::Result;
+use crate::integer::ones;
+use crate::leaf::strips::Scratch;
+use crate::sys::Team;
+
+/// What a pass costs before any tile, and what a thread's share must cost to be worth handing over.
+const PASS_COST: f64 = 100.0;
+const LEAST_SHARE: f64 = 3000.0;
+
+impl Tiles {
+    /// Makes passes until no generations are `left`, or they have cost the `budget`, and tells what
+    /// they cost. After an error the cells are whole, and `left` is true of them.
+    pub fn advance(&mut self, left: &mut u64, budget: f64, team: Option<&Team>) -> Result<f64> {
+        let (mut cost, mut length) = (0.0, 0);
+        let threads = team.map_or(1, Team::size);
+        let mut work = || {
+            while *left > 0 && cost < budget {
+                if !(1..=*left).contains(&(length as u64)) {
+                    length = pass_length(*left, self.shape.longest_pass);
+                }
+                if length == self.pass_length
+                    && let Some(period) = self.period()
+                    && *left >= period
+                {
+                    *left %= period;
+                    continue;
+                }
+                self.pass(length, threads)?;
+                *left -= length as u64;
+                cost += self.pass_cost;
+            }
+            Ok(cost)
+        };
+        match team {
+            Some(team) => team.run(work),
+            None => work(),
+        }
+    }
+
+    /// A number of generations after which all is as it is now, if all tiles are asleep.
+    pub fn period(&self) -> Option<u64> {
+        let is_at_rest = self.unsettled == 0 && self.awake.iter().all(|&tiles| tiles == 0);
+        is_at_rest.then_some(2 * self.pass_length as u64)
+    }
+
+    /// What the last pass cost for each of its generations.
+    pub fn rate(&self) -> f64 {
+        self.pass_cost / self.pass_length.max(1) as f64
+    }
+
+    /// Whether passes like the last are long enough to share.
+    pub fn can_use_threads(&self) -> bool {
+        self.pass_cost >= 2.0 * LEAST_SHARE
+    }
+
+    /// It fails only before it has changed a cell.
+    fn pass(&mut self, length: usize, threads: usize) -> Result<()> {
+        if length != self.pass_length {
+            (self.pass_length, self.unsettled) = (length, 2);
+        }
+        if self.unsettled > 0 {
+            self.wake_all()?;
+            self.unsettled -= 1;
+        }
+        self.sweep();
+        let mut due = self.list_due();
+        let shares = threads.min((self.pass_cost / LEAST_SHARE) as usize).max(1);
+        if self.scratch.len() < shares {
+            self.scratch.resize_with(shares, Scratch::default);
+        }
+        let ([even, odd], first) = (&mut self.cells, usize::from(self.is_odd));
+        let (old, new) = if self.now == 0 { (even, odd) } else { (odd, even) };
+        let whole = Share {
+            tiles: &self.tiles,
+            generations: first..first + length,
+            old,
+            due: &mut due,
+            new,
+            first: 0,
+        };
+        share_out(&*self.format, whole, &mut self.scratch[..shares]);
+        self.now = 1 - self.now;
+        self.is_odd ^= self.alternates && length % 2 == 1;
+        for &Due { tile, changes, .. } in due.iter().filter(|due| due.changes[1] != 0) {
+            self.note_change(tile, changes[1]);
+            if self.wake_around(tile, changes).is_err() {
+                // The next pass starts afresh, and it is for that one to fail.
+                self.unsettled = 2;
+            }
+        }
+        self.due = due;
+        Ok(())
+    }
+
+    /// Takes the restless tiles in the order of their numbers, and reckons what they will cost.
+    fn list_due(&mut self) -> Vec<Due> {
+        let (mut due, mut weight) = (std::mem::take(&mut self.due), 0);
+        due.clear();
+        for (word, awake) in self.awake.iter_mut().enumerate() {
+            for tile in ones(std::mem::take(awake)).map(|bit| 64 * word + bit) {
+                let restless = std::mem::take(&mut self.tiles[tile].restless);
+                weight += self.shape.weight(restless);
+                due.push(Due {
+                    tile: tile as u32,
+                    restless,
+                    changes: [0; 3],
+                });
+            }
+        }
+        let per_plot = self.prices.pass + self.prices.generation * self.pass_length as f64;
+        self.pass_cost = PASS_COST + per_plot * weight as f64 * self.shape.plots_per_weight;
+        due
+    }
+
+    /// Wakes all that is near a live cell of either copy.
+    fn wake_all(&mut self) -> Result<()> {
+        if self.is_spontaneous {
+            self.cover_grid()?;
+            let all = self.bands_of(0..self.shape.size[1]);
+            (1..self.tiles.len()).for_each(|tile| self.wake(tile as u32, all));
+            return Ok(());
+        }
+        (0..2).for_each(|copy| self.measure_copy(copy));
+        for number in 1..self.tiles.len() {
+            let tile = &self.tiles[number];
+            let live = tile.extents[0].area.hull(tile.extents[1].area);
+            if !live.is_empty() {
+                let live = live.seen_from(self.area_of(tile.place).start);
+                let (bands, near) = (self.bands_of(live.span(1)), live.widened(self.shape.margin));
+                let sees = [near.start[0] < 0, true, near.end[0] > self.shape.size[0]];
+                self.wake_around(number as u32, sees.map(|sees| bands * u64::from(sees)))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Advances a share on as many threads as there are `scratch`es.
+///
+/// It is cut in the same place from pass to pass, so that cells stay in one processor's cache.
+fn share_out(format: &dyn TileFormat, share: Share<'_>, scratch: &mut [Scratch]) {
+    if scratch.len() == 1 || share.due.len() < 2 {
+        return format.advance(share, &mut scratch[0]);
+    }
+    let shape = format.shape();
+    let mut weights = share.due.iter().map(|due| shape.weight(due.restless));
+    let mut wanted = weights.clone().sum::<usize>() * (scratch.len() / 2) / scratch.len();
+    let is_past = |weight| wanted.checked_sub(weight).map(|rest| wanted = rest).is_none();
+    let middle = weights.position(is_past).unwrap_or(0).max(1);
+    let (own_due, due) = share.due.split_at_mut(middle);
+    let first = due[0].tile as usize;
+    let (own_new, new) = share.new.split_at_mut((first - share.first) * shape.chunks);
+    let (own_scratch, scratch) = scratch.split_at_mut(scratch.len() / 2);
+    let other = Share {
+        generations: share.generations.clone(),
+        due,
+        new,
+        first,
+        ..share
+    };
+    let own = Share {
+        due: own_due,
+        new: own_new,
+        ..share
+    };
+    Team::join(
+        || share_out(format, own, own_scratch),
+        || share_out(format, other, scratch),
+    );
+}

@@ -1,0 +1,49 @@
+//! What the kernels take, for the choice between the memo and direct steps.
+//!
+//! These are nanoseconds on one processor, whose ratios hold well enough on others. Reckoning with
+//! them, and not with a clock, makes the choice the same on a busy machine as on an idle one.
+
+use super::forms::chosen;
+use super::sums::is_box;
+use crate::rule::{Marking, Method, Transition, TruthTable};
+
+/// The time for a generation of a thousand cells.
+#[derive(Clone, Copy)]
+pub(crate) struct KernelCost {
+    /// At the base of the recursion.
+    pub in_squares: f64,
+    pub in_place: f64,
+}
+
+impl KernelCost {
+    pub fn of(transition: &Transition) -> Self {
+        let by_bytes = match transition {
+            Transition::TwoStates(tables) => return Self::by_bits(tables),
+            Transition::Generations(..) => 50.0,
+            Transition::Marked(marked) if marked.marking == Marking::History => 70.0,
+            Transition::Table(lookup) if matches!(lookup.method, Method::Diagram(_)) => 500.0,
+            Transition::Marked(_) | Transition::Table(_) => 700.0,
+            Transition::Range { rule, .. } if rule.reach <= 16 && is_box(rule) => 70.0,
+            Transition::Range { .. } => 300.0,
+        };
+        Self {
+            in_squares: by_bytes,
+            in_place: by_bytes,
+        }
+    }
+
+    fn by_bits(tables: &[TruthTable; 2]) -> Self {
+        let form = chosen();
+        let [in_squares, in_place] = if *tables == [TruthTable::LIFE; 2] {
+            [1.0; 2]
+        } else if tables.iter().all(|table| table.as_life_like().is_some()) {
+            [2.4; 2]
+        } else {
+            (form.any_rule_cost)()
+        };
+        Self {
+            in_squares: form.life_cost * in_squares,
+            in_place: form.life_cost * in_place,
+        }
+    }
+}

@@ -1,0 +1,324 @@
+//! The choice between the memo and direct steps.
+//!
+//! The two take turns, and the memo has the first. Its work is set against *par*: what tiles would
+//! have spent on the same generations. The memo always starts out behind, so it has some credit,
+//! and it loses its turn once it is behind by more than that. The tiles then go on for many times
+//! what the memo has wasted, or until most of them have gone to sleep, and the memo tries again.
+//!
+//! All costs are estimates in nanoseconds, reckoned from counts as [`Prices`] are. A wrong choice
+//! costs only time.
+
+use crate::direct::Prices;
+
+/// What a miss costs apart from the kernel, and a slice apart from its misses.
+const MISS: f64 = 170.0;
+const SLICE: f64 = 2000.0;
+
+/// What a pass and a round trip cost however few the tiles are.
+const LEAST_PASS: f64 = 150.0;
+const LEAST_ROUND_TRIP: f64 = 4000.0;
+
+/// The least and the most that the memo spends between reviews, unless a tree is large.
+const FIRST_REVIEW: f64 = 5e4;
+const LATE_REVIEW: f64 = 5e6;
+
+/// The memo may be behind by this part of what tiles would spend on all that is to come.
+const CREDIT: f64 = 1.0 / 32.0;
+
+/// But while nothing repeats, by no more than it takes to see every square this many times, which
+/// is enough for machinery to come round; or than so much, which lets a small soup burn out.
+const WARM_UP_ROUNDS: f64 = 32.0;
+const SMALL_SOUP: f64 = 8e6;
+
+/// The tiles' turn is this many times as long as what the memo wasted. Each further lost turn
+/// doubles it, up to so many times.
+const TURN: f64 = 16.0;
+const MOST_SETBACKS: u32 = 4;
+
+/// Counts of RESULT misses.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Misses {
+    pub all: usize,
+    /// Those that the kernel computed.
+    pub base: usize,
+}
+
+impl Misses {
+    /// Whether hardly a square of the base is found in the memo. In chaos that fills an area, each
+    /// level has an eighth of the misses of the one below. Where things repeat, the base has few.
+    #[inline]
+    pub fn show_chaos(self) -> bool {
+        4 * self.base > 3 * self.all
+    }
+
+    pub fn add(&mut self, more: Self) {
+        self.all = self.all.saturating_add(more.all).min(usize::MAX / 4);
+        self.base = self.base.saturating_add(more.base).min(self.all);
+    }
+}
+
+/// What a slice by the memo has done.
+#[derive(Clone, Copy, Default)]
+pub(super) struct MemoWork {
+    pub misses: Misses,
+    /// The generations of the step that it finished, or else of the one that it worked on.
+    pub landed: f64,
+    pub in_hand: f64,
+}
+
+/// What is known of the work in hand.
+pub(super) struct Outlook<'a> {
+    pub prices: &'a Prices,
+    /// The generations of the whole call, and those that are left.
+    pub call: u64,
+    pub left: f64,
+    /// Whether tiles would be kept for the next call.
+    pub keeps_tiles: bool,
+}
+
+pub(super) enum Verdict {
+    Stay,
+    /// The step in hand is too long to show how the memo fares. One of 2 to this power comes first.
+    Probe(u32),
+    Switch,
+}
+
+/// What has been learnt about a pattern. It passes on to the patterns that are made from it.
+#[derive(Clone, Debug)]
+pub(crate) struct Choice {
+    turn: Turn,
+    /// The generations so far. As many again are taken to be coming.
+    age: f64,
+    /// How often in a row the memo has lost its turn, and what tiles have spent meanwhile.
+    setbacks: u32,
+    tiles_spent: f64,
+    /// What tiles last cost, as a part of their price. Those that sleep cost nothing.
+    wakefulness: f64,
+}
+
+#[derive(Clone, Debug)]
+enum Turn {
+    Memo(MemoTurn),
+    Tiles(TileTurn),
+}
+
+#[derive(Clone, Debug, Default)]
+struct MemoTurn {
+    /// What it has spent since it was last ahead of par, and the generations that it has finished.
+    spent: f64,
+    landed: f64,
+    /// The generations of the step in hand, what that has cost, and the most that another has.
+    in_hand: f64,
+    on_step: f64,
+    dearest: f64,
+    /// Whether that step is a probe.
+    is_probing: bool,
+    /// The misses since the last review, and what is `spent` by the next.
+    misses: Misses,
+    review_at: f64,
+}
+
+#[derive(Clone, Debug)]
+struct TileTurn {
+    /// What the memo spent in vain before it, and what the tiles have spent and may spend.
+    wasted: f64,
+    spent: f64,
+    length: f64,
+    /// The most that a generation has cost.
+    peak: f64,
+}
+
+impl Default for Choice {
+    fn default() -> Self {
+        Self {
+            turn: Turn::memo(FIRST_REVIEW),
+            age: 0.0,
+            setbacks: 0,
+            tiles_spent: 0.0,
+            wakefulness: 1.0,
+        }
+    }
+}
+
+impl Turn {
+    fn memo(review_at: f64) -> Self {
+        Self::Memo(MemoTurn {
+            review_at,
+            ..MemoTurn::default()
+        })
+    }
+}
+
+impl Outlook<'_> {
+    /// What a generation costs in tiles: for each plot, and besides.
+    fn price(&self, wakefulness: f64) -> [f64; 2] {
+        let trips = f64::from(!self.keeps_tiles) / self.call as f64;
+        [
+            wakefulness * self.prices.per_generation(self.call) + trips * self.prices.round_trip,
+            LEAST_PASS / self.call.min(self.prices.longest_pass as u64) as f64 + trips * LEAST_ROUND_TRIP,
+        ]
+    }
+}
+
+impl Choice {
+    /// In the tiles' turn, the most plots that are worth putting into tiles.
+    pub(super) fn plots_for_tiles(&self, prices: &Prices) -> Option<usize> {
+        match &self.turn {
+            Turn::Tiles(turn) => Some((4.0 * turn.length / prices.round_trip) as usize),
+            Turn::Memo(_) => None,
+        }
+    }
+
+    /// Gives the memo the turn for a good while, because tiles cannot be had.
+    pub(super) fn do_without_tiles(&mut self) {
+        let wasted = match &self.turn {
+            Turn::Tiles(turn) => turn.wasted + turn.spent,
+            Turn::Memo(turn) => turn.review_at,
+        };
+        self.turn = Turn::memo(TURN * wasted.max(LATE_REVIEW));
+    }
+
+    /// After how many misses that [show chaos](Misses::show_chaos) a slice should end for a review.
+    pub(super) fn misses_to_review(&self, prices: &Prices) -> usize {
+        match &self.turn {
+            Turn::Memo(turn) => ((turn.review_at - turn.spent) / (MISS + prices.base_square)) as usize,
+            Turn::Tiles(_) => usize::MAX,
+        }
+    }
+
+    /// Books a slice by the memo, and any `more` that it has cost. Tells whether a review is due.
+    pub(super) fn book_memo(&mut self, work: MemoWork, more: f64, prices: &Prices) -> bool {
+        self.age += work.landed;
+        let Turn::Memo(turn) = &mut self.turn else {
+            return false;
+        };
+        let Misses { all, base } = work.misses;
+        let cost = SLICE + MISS * all as f64 + prices.base_square * base as f64 + more;
+        turn.misses.add(work.misses);
+        (turn.spent, turn.on_step) = (turn.spent + cost, turn.on_step + cost);
+        (turn.landed, turn.in_hand) = (turn.landed + work.landed, work.in_hand);
+        if work.landed > 0.0 {
+            turn.dearest = turn.dearest.max(std::mem::take(&mut turn.on_step));
+            if std::mem::take(&mut turn.is_probing) {
+                (turn.review_at, turn.spent, turn.landed) = (turn.spent, 0.0, 0.0);
+            }
+        }
+        turn.spent >= turn.review_at
+    }
+
+    /// Sets the memo against par. `count` gives the plots of the tree, unless they are over so many.
+    pub(super) fn review(
+        &mut self,
+        outlook: &Outlook<'_>,
+        count: impl FnOnce(usize) -> Option<usize>,
+    ) -> Verdict {
+        let Turn::Memo(turn) = &mut self.turn else {
+            return Verdict::Stay;
+        };
+        let (prices, spent) = (outlook.prices, turn.spent);
+        let is_chaos = std::mem::take(&mut turn.misses).show_chaos();
+        // A step may be nearly done, so it is given up only when it has cost far more than par.
+        let margin = if is_chaos { 2.0 } else { 4.0 };
+        let generations = match turn.is_probing {
+            true => turn.landed,
+            false => turn.landed + margin * turn.in_hand,
+        };
+        let may_probe = is_chaos && !turn.is_probing && turn.on_step > 16.0 * turn.dearest;
+
+        // Counting must cost little beside the work, so it stops where the answer cannot matter.
+        let [each, besides] = outlook.price(self.wakefulness);
+        let affordable = spent / prices.round_trip;
+        let behind = if may_probe { f64::MAX } else { spent / generations / each };
+        let Some(plots) = count(affordable.min(behind) as usize) else {
+            if behind < affordable {
+                self.note_lead((4.0 * spent).min(LATE_REVIEW));
+            } else {
+                turn.review_at = 3.0 * spent;
+            }
+            return Verdict::Stay;
+        };
+        let (plots, to_come) = (plots as f64, outlook.left.max(self.age));
+        let rate = each * plots + besides;
+        let mut credit = CREDIT * rate * to_come;
+        if is_chaos {
+            let round = plots * prices.base_squares * (MISS + prices.base_square);
+            // Where tiles could never finish, the memo is the only hope, and gets an equal share.
+            let share = (credit / 32.0).min(self.tiles_spent);
+            credit = credit.min((WARM_UP_ROUNDS * round).max(SMALL_SOUP).max(share));
+        }
+        let is_behind = spent > rate * generations;
+        if !is_behind && !may_probe {
+            self.note_lead((4.0 * spent).min(LATE_REVIEW).max(plots * prices.round_trip));
+        } else if spent < credit && !turn.is_probing {
+            turn.review_at = credit.min(3.0 * spent);
+        } else if is_behind {
+            // Chaos may well be over soon if far more is to come, so then the first turns are short.
+            let times = if rate * to_come > 256.0 * spent { 2.0 } else { TURN };
+            self.turn = Turn::Tiles(TileTurn {
+                wasted: spent,
+                spent: 0.0,
+                length: times * spent * f64::from(1 << self.setbacks),
+                peak: 0.0,
+            });
+            self.setbacks = MOST_SETBACKS.min(self.setbacks + 1);
+            return Verdict::Switch;
+        } else {
+            let log2 = (spent / rate - turn.landed).max(1.0).log2().floor().max(4.0);
+            if turn.in_hand <= log2.exp2() {
+                turn.review_at = 1.25 * spent;
+                return Verdict::Stay;
+            }
+            // What the memo has done of that step, it does again for next to nothing.
+            (turn.is_probing, turn.on_step, turn.review_at) = (true, 0.0, 1.25 * spent);
+            return Verdict::Probe(log2 as u32);
+        }
+        Verdict::Stay
+    }
+
+    /// Notes that the memo is not known to be behind, and may spend so much more before a review.
+    fn note_lead(&mut self, more: f64) {
+        if let Turn::Memo(turn) = &mut self.turn {
+            if turn.landed > 0.0 && turn.on_step == 0.0 {
+                (self.setbacks, self.tiles_spent) = (0, 0.0);
+            }
+            (turn.spent, turn.landed) = (turn.on_step, 0.0);
+            turn.review_at = 2.0 * turn.spent + more;
+        }
+    }
+
+    /// What tiles may spend before they are [booked](Self::book_tiles) again.
+    pub(super) fn budget_for_tiles(&self) -> f64 {
+        match &self.turn {
+            Turn::Tiles(turn) => turn.wasted,
+            Turn::Memo(_) => f64::MAX,
+        }
+    }
+
+    /// Books what tiles spent on so many generations. The last of those cost them `rate`, and so
+    /// many are `left`. Tells whether their turn is over.
+    pub(super) fn book_tiles(&mut self, cost: f64, generations: f64, rate: f64, left: f64) -> bool {
+        self.age += generations;
+        self.tiles_spent += cost;
+        let Turn::Tiles(turn) = &mut self.turn else {
+            return true;
+        };
+        (turn.spent, turn.peak) = (turn.spent + cost, turn.peak.max(rate));
+        let has_calmed = 2.0 * rate < turn.peak && turn.spent > 2.0 * turn.wasted;
+        let is_worth_a_try = rate * left.max(self.age) > 8.0 * turn.wasted;
+        (turn.spent > turn.length || has_calmed) && is_worth_a_try
+    }
+
+    /// Lets the tiles go on for as long again as they have.
+    pub(super) fn prolong_turn_of_tiles(&mut self) {
+        if let Turn::Tiles(turn) = &mut self.turn {
+            (turn.length, turn.peak) = (2.0 * turn.spent, 0.0);
+        }
+    }
+
+    /// Gives the memo its turn. A generation of tiles had cost `rate`, for so many plots.
+    pub(super) fn end_turn_of_tiles(&mut self, outlook: &Outlook<'_>, rate: f64, plots: usize) {
+        let price = outlook.prices.per_generation(outlook.call) * plots.max(1) as f64;
+        self.wakefulness = (rate / price).clamp(0.01, 4.0);
+        self.turn = Turn::memo(FIRST_REVIEW);
+    }
+}

@@ -1,0 +1,116 @@
+//! A tree's cells in tiles, wherever they are.
+
+use num_bigint::{BigInt, BigUint};
+use num_traits::{ToPrimitive, Zero};
+
+use super::grid::Tiling;
+use super::machine::Machine;
+use crate::direct::{Area, Terrain, Tiles};
+use crate::error::{Error, Result};
+use crate::leaf::Layout;
+use crate::rule::{Rule, Transition};
+use crate::tree::{Held, Rect};
+
+/// Tiles have 64-bit coordinates. A tree above this level is first moved to the origin, and may
+/// then be a quarter as wide as a square of this level.
+const MAX_LEVEL: u32 = 61;
+
+pub(crate) struct Tiled {
+    pub(super) tiles: Tiles,
+    layout: Layout,
+    /// Where the tiles have their origin.
+    offset: [BigInt; 2],
+}
+
+impl<'a> Terrain<'a> {
+    /// `transition` is one of `rule`.
+    pub(crate) fn new(rule: &'a Rule, transition: &'a Transition) -> Self {
+        Self {
+            transition,
+            grid: rule.grid(),
+            is_lasting: Tiling::of(rule).is_none_or(|tiling| tiling.is_lasting),
+        }
+    }
+}
+
+impl Tiled {
+    /// Fails if the cells are too many or too far apart.
+    pub(super) fn new(machine: &Machine, held: &Held, terrain: Terrain<'_>) -> Result<Self> {
+        let mut state = machine.lock();
+        let (store, _, kernel, _) = state.with_rule(terrain.transition);
+        let kernel = kernel.direct();
+        store.attempt(|store| {
+            let (mut tree, mut offset) = (held.tree(store), [BigInt::ZERO; 2]);
+            if let Some(bounds) = (tree.level > MAX_LEVEL).then(|| tree.bounding_box(store)).flatten() {
+                let is_open = |axis: &usize| terrain.grid.is_none_or(|it| it.sides()[*axis].is_none());
+                for axis in (0..2).filter(is_open) {
+                    let (start, length) = bounds.span(axis);
+                    if length.bits() > u64::from(MAX_LEVEL - 2) {
+                        return Err(Error::out_of_memory("the cells are too far apart for tiles"));
+                    }
+                    // In step with the leaves, so that the move makes no new ones.
+                    offset[axis] = start >> 6_u32 << 6_u32;
+                }
+                tree = tree.translate(store, &-&offset[0], &-&offset[1])?;
+            }
+            let mut tiles = Tiles::new(kernel.clone(), terrain, [0, 0], store.allowance());
+            tiles.add_tree(store, tree)?;
+            Ok(Self {
+                tiles,
+                layout: tree.layout,
+                offset,
+            })
+        })
+    }
+
+    /// The tiles must have been measured, as for all that follows.
+    pub fn to_tree(&self, machine: &Machine) -> Result<Held> {
+        machine.make(|store| {
+            let tree = self.tiles.to_tree(store, self.layout)?;
+            match &self.offset {
+                [x, y] if x.is_zero() && y.is_zero() => Ok(tree),
+                [x, y] => tree.translate(store, x, y),
+            }
+        })
+    }
+
+    /// About what so many generations cost, in the units of [`Prices`](crate::direct::Prices).
+    pub fn cost_of(&self, generations: u64) -> f64 {
+        self.tiles.rate() * generations as f64
+    }
+
+    pub fn population(&self) -> BigUint {
+        self.tiles.extent().population.into()
+    }
+
+    pub fn bounding_box(&self) -> Option<Rect> {
+        let area = self.tiles.extent().area;
+        let [x, y] = [0, 1].map(|axis| BigInt::from(area.start[axis]) + &self.offset[axis]);
+        (!area.is_empty()).then(|| Rect::new(x, y, area.size()[0], area.size()[1]))
+    }
+
+    /// The tiles' coordinates of a cell, unless it is far from them all.
+    fn locate(&self, cell: [&BigInt; 2]) -> Option<[i64; 2]> {
+        let [x, y] = [0, 1].map(|axis| {
+            let near = match &self.offset[axis] {
+                offset if offset.is_zero() => cell[axis].to_i64(),
+                offset => (cell[axis] - offset).to_i64(),
+            };
+            near.filter(|near| near.unsigned_abs() < 3 << (MAX_LEVEL - 1))
+        });
+        Some([x?, y?])
+    }
+
+    pub fn state(&self, x: &BigInt, y: &BigInt) -> u8 {
+        self.locate([x, y]).map_or(0, |cell| self.tiles.state(cell))
+    }
+
+    /// Writes a byte for each cell of a window, row by row.
+    pub fn draw(&self, window: &Rect, bytes: &mut [u8]) {
+        let size = [window.width(), window.height()].map(|side| side.to_i64().unwrap_or(0));
+        match self.locate([window.x(), window.y()]) {
+            Some(start) if !bytes.is_empty() => self.tiles.draw(Area::new(start, size), bytes),
+            _ => bytes.fill(0),
+        }
+    }
+}
