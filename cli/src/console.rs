@@ -32,7 +32,7 @@ pub fn print_with(write: impl FnOnce(&mut BufWriter<StdoutLock>) -> io::Result<(
 pub struct Table(Arc<Mutex<BufWriter<Stdout>>>);
 
 impl Table {
-    /// No row waits much longer than this while work reports its progress.
+    /// The least time between two writes of what has gathered.
     const DELAY: Duration = Duration::from_millis(20);
 
     pub fn new() -> Self {
@@ -51,9 +51,11 @@ impl Table {
 
     /// Something to call often, which lets the rows out now and then. A fault shows again later.
     pub fn flusher(&self) -> impl FnMut() + Send + 'static {
-        let (table, mut last) = (self.clone(), Instant::now());
+        let (table, mut last, mut calls) = (self.clone(), Instant::now(), 0_u64);
         move || {
-            if last.elapsed() >= Self::DELAY {
+            calls += 1;
+            // Reading the clock takes a noticeable part of a short step.
+            if calls % 8 == 0 && last.elapsed() >= Self::DELAY {
                 (last, _) = (Instant::now(), table.flush());
             }
         }

@@ -7,12 +7,12 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use super::area::{Area, Point};
 use super::coast::{Coast, Seam};
 use super::extent::Extent;
-use super::format::{Bands, Shape, Share, States, TileFormat};
+use super::format::{Shape, Share, States, TileFormat};
 use crate::leaf::strips::{
-    Border, CHUNK, Chunk, INSIDE, Passes, Rows, Run, Runs, STRIDE, STRIP_WIDTH, Scratch,
+    Bands, Batch, Border, CHUNK, Chunk, INSIDE, Passes, Rows, STRIDE, STRIP_WIDTH, Scratch,
     StripKernel, pack_row, unpack_row,
 };
-use crate::leaf::{Layout, Leaf, Row, with_vectors};
+use crate::leaf::{Layout, Leaf, Row, Tally, tally, with_vectors};
 
 /// Taller tiles would waste memory on lone ships. Lower ones would have more runs, each of which
 /// reads two chunks that it does not write.
@@ -70,39 +70,26 @@ impl TileFormat for BitTiles {
                 old: cast_slice(share.old),
                 stretches: Vec::new(),
             },
-            runs: Vec::with_capacity((BATCH / 2).min(2 * share.due.len())),
             share,
             scratch,
-            listed: 0..0,
+            done: 0,
         });
     }
 
     fn measure(&self, cells: &[Chunk], bands: Bands) -> Extent {
         let first = bands.trailing_zeros() as usize - 1;
-        let rows: &[u64] = cast_slice(&cells[first..bands.ilog2() as usize]);
-        let (population, any) = with_vectors(
-            #[inline(always)]
-            || {
-                let (mut counts, mut any) = ([0; CHUNK], [0; CHUNK]);
-                for chunk in rows.as_chunks::<CHUNK>().0 {
-                    for y in 0..CHUNK {
-                        counts[y] += u64::from(chunk[y].count_ones());
-                        any[y] |= chunk[y];
-                    }
-                }
-                (counts.iter().sum(), any.iter().fold(0, |all, row| all | row))
-            },
-        );
-        let is_live = |row: &u64| *row != 0;
-        let ends = (rows.iter().position(is_live)).zip(rows.iter().rposition(is_live));
-        ends.map_or(Extent::EMPTY, |(top, bottom)| {
-            let area = Area {
-                start: [any.trailing_zeros().into(), top as i64],
-                end: [i64::from(any.ilog2()) + 1, bottom as i64 + 1],
-            };
-            let area = area.moved([-(STRIDE as i64), (first * CHUNK) as i64]);
-            Extent { population, area }
-        })
+        let cells = &cells[first..bands.ilog2() as usize];
+        let Tally { population, union, rows: [top, bottom], .. } = tally(cast_slice(cells), !0);
+        if population == 0 {
+            return Extent::EMPTY;
+        }
+        let area = Area {
+            start: [union.trailing_zeros().into(), top.into()],
+            end: [i64::from(union.ilog2()) + 1, i64::from(bottom) + 1],
+        };
+        let area = area.moved([-(STRIDE as i64), (first * CHUNK) as i64]);
+        let band = |row: u32| 2 << (first + row as usize / CHUNK);
+        Extent { population, area, bands: band(top) | band(bottom) }
     }
 
     fn state(&self, cells: &[Chunk], [x, y]: Point) -> u8 {
@@ -144,54 +131,23 @@ impl TileFormat for BitTiles {
 struct Batches<'a, 'b> {
     share: Share<'a>,
     scratch: &'b mut Scratch,
-    /// The tiles of the batch, among those that are due, and their runs.
-    listed: Range<usize>,
-    runs: Vec<Run>,
+    done: usize,
     shore: Shore<'a>,
-}
-
-/// The first and the last band of each run that a tile needs.
-#[inline(always)]
-fn runs_around(restless: Bands) -> impl Iterator<Item = (usize, usize)> {
-    let wanted = (restless << 1 | restless | restless >> 1) & !(!0 << (CHUNKS + 2));
-    let mut edges = wanted ^ wanted << 1;
-    let mut next_edge = move || {
-        let band = std::num::NonZeroU64::new(edges)?.trailing_zeros();
-        edges &= edges - 1;
-        Some(band as usize)
-    };
-    std::iter::from_fn(move || Some((next_edge()?, next_edge()? - 1)))
 }
 
 impl Passes for Batches<'_, '_> {
     fn next(&mut self) -> Option<(Rows<'_>, Range<usize>)> {
-        let (share, mut answers) = (&mut self.share, self.runs.iter());
-        for due in &mut share.due[self.listed.clone()] {
-            for ((first, _), run) in runs_around(due.restless).zip(&mut answers) {
-                (0..3).for_each(|side| due.changes[side] |= run.changes[side] << first);
-            }
-        }
-        self.listed.start = self.listed.end;
-        self.runs.clear();
+        let (share, start, mut chunks) = (&mut self.share, self.done, 0);
         self.shore.stretches.clear();
-        let mut chunks = 0;
-        while let Some(due) = share.due.get(self.listed.end).filter(|_| chunks < BATCH) {
-            self.listed.end += 1;
-            let tile = &share.tiles[due.tile as usize];
-            // Band 0 is in the tile above, and the one after the last is in the tile below.
-            let sources = |band: usize| {
-                let (row, chunk) = ((band + CHUNKS - 1) / CHUNKS, (band + CHUNKS - 1) % CHUNKS);
-                tile.links[row].map(|link| link * CHUNKS as u32 + chunk as u32)
-            };
-            for (first, last) in runs_around(due.restless) {
-                self.runs.push(Run {
-                    sources: [sources(first), sources(first + 1), sources(last)],
-                    between: (last - first - 1) as u32,
-                    target: ((due.tile as usize - share.first) * CHUNKS + first) as u32,
-                    writes_ends: [first > 0, last <= CHUNKS],
-                    changes: [0; 3],
-                });
-                if let Some(coast) = &tile.coast {
+        while let Some(due) = share.due.get(self.done).filter(|_| chunks < BATCH) {
+            self.done += 1;
+            if !share.is_bounded {
+                // Near enough, since only a coast has to know its place in the column.
+                chunks += (due.restless.ilog2() - due.restless.trailing_zeros()) as usize + 2;
+                continue;
+            }
+            for (first, last) in due.runs(CHUNKS) {
+                if let Some(coast) = &share.tiles[due.tile() as usize].coast {
                     self.shore.stretches.push(Stretch {
                         coast,
                         rows: (first as i64 - 1) * CHUNK as i64..last as i64 * CHUNK as i64,
@@ -201,14 +157,17 @@ impl Passes for Batches<'_, '_> {
                 chunks += last - first + 1;
             }
         }
-        let runs = Runs {
-            runs: &mut self.runs,
+        let batch = Batch {
+            due: &mut share.due[start..self.done],
+            height: CHUNKS,
+            spacing: CHUNKS,
+            skipped: share.first * CHUNKS,
             source: Some(share.old),
             target: share.new,
             border: (!self.shore.stretches.is_empty()).then_some(&self.shore),
             scratch: self.scratch,
         };
-        (chunks > 0).then(|| (Rows::Runs(runs), share.generations.clone()))
+        (chunks > 0).then(|| (Rows::Tiles(batch), share.generations.clone()))
     }
 }
 

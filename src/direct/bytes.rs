@@ -7,9 +7,9 @@ use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::area::{Area, Point};
 use super::extent::Extent;
-use super::format::{Bands, Due, Shape, Share, States, TileFormat};
+use super::format::{Shape, Share, States, TileFormat};
 use super::tiles::Tile;
-use crate::leaf::strips::{Chunk, Scratch};
+use crate::leaf::strips::{Bands, Chunk, Scratch};
 use crate::leaf::{CanvasKernel, Canvases, Geometry, Layout, Leaf, MAX_SIDE, gather, with_vectors};
 use crate::rule::Transition;
 
@@ -165,7 +165,7 @@ struct Squares<'a> {
 
 impl<'a> Squares<'a> {
     fn tile(&self) -> &'a Tile {
-        &self.share.tiles[self.share.due[self.done].tile as usize]
+        &self.share.tiles[self.share.due[self.done].tile() as usize]
     }
 
     fn old(&self, tile: u32) -> &'a [u8] {
@@ -187,8 +187,8 @@ impl<'a> Squares<'a> {
 
     #[inline(always)]
     fn scatter(&mut self, square: &[u8], side: usize, margin: usize) {
-        let Due { tile, changes, .. } = &mut self.share.due[self.done];
-        let start = (*tile as usize - self.share.first) * self.shape.chunks;
+        let due = &mut self.share.due[self.done];
+        let (start, changes) = ((due.tile() as usize - self.share.first) * self.shape.chunks, &mut due.changes);
         let own: &mut [u8] = cast_slice_mut(&mut self.share.new[start..][..self.shape.chunks]);
         for (y, own) in own[..side * side].chunks_exact_mut(side).enumerate() {
             let new = &square[(y + margin) * (side + 2 * margin) + margin..][..side];
@@ -231,8 +231,10 @@ impl Canvases for Squares<'_> {
             let step = seam.steps[0][0] + side * seam.steps[0][1];
             for y in seam.target.span(1) {
                 let ([from_x, from_y], place) = (seam.source_of([left, y]), self.place([left, y]));
-                for (x, cell) in (0..width).zip(&mut square[place..]) {
-                    *cell = source[(from_y * side + from_x + x * step) as usize];
+                let (row, first) = (&mut square[place..][..width as usize], from_y * side + from_x);
+                match step {
+                    1 => row.copy_from_slice(&source[first as usize..][..width as usize]),
+                    _ => (0..).zip(row).for_each(|(x, cell)| *cell = source[(first + x * step) as usize]),
                 }
             }
         }

@@ -4,8 +4,8 @@
 //! there from the tiles that do hold them.
 
 use super::area::{Area, Point};
-use super::format::Bands;
 use crate::error::Result;
+use crate::leaf::strips::Bands;
 use crate::rule::{Grid, Sides, Topology};
 use crate::store::Allowance;
 

@@ -1,30 +1,33 @@
 //! The population and the bounding box of tiles, for the price of those that have changed.
 
 use super::area::Area;
-use super::format::Bands;
 use super::tiles::Tiles;
+use crate::leaf::strips::Bands;
 
 /// How many cells are alive, and the least area that holds them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Extent {
     pub population: u64,
     pub area: Area,
+    /// In a tile, a set of bands that spans them.
+    pub(super) bands: Bands,
 }
 
 impl Extent {
     pub const EMPTY: Self = Self {
         population: 0,
         area: Area::NONE,
+        bands: 0,
     };
 }
 
 /// The extent of one copy of all cells as it was measured, and the tiles that have changed since.
-pub(super) struct Tally {
+pub(super) struct Total {
     whole: Extent,
     changed: Vec<u32>,
 }
 
-impl Default for Tally {
+impl Default for Total {
     fn default() -> Self {
         Self {
             whole: Extent::EMPTY,
@@ -41,8 +44,8 @@ impl Tiles {
 
     /// That of the present cells, which must have been [measured](Self::measure).
     pub fn extent(&self) -> Extent {
-        debug_assert!(self.tallies[self.now].changed.is_empty());
-        self.tallies[self.now].whole
+        debug_assert!(self.totals[self.now].changed.is_empty());
+        self.totals[self.now].whole
     }
 
     /// Notes that some bands of a tile, which are not none, have changed in the present copy.
@@ -50,23 +53,20 @@ impl Tiles {
     pub(super) fn note_change(&mut self, tile: u32, bands: Bands) {
         let unmeasured = &mut self.tiles[tile as usize].unmeasured[self.now];
         if *unmeasured == 0 {
-            self.tallies[self.now].changed.push(tile);
+            self.totals[self.now].changed.push(tile);
         }
         *unmeasured |= bands;
     }
 
     pub(super) fn measure_copy(&mut self, copy: usize) {
-        let mut changed = std::mem::take(&mut self.tallies[copy].changed);
-        let mut whole = self.tallies[copy].whole;
+        let mut changed = std::mem::take(&mut self.totals[copy].changed);
+        let mut whole = self.totals[copy].whole;
         // The hulls of those tiles' cells, as they were and as they are.
         let (mut before, mut after) = (Area::NONE, Area::NONE);
         for number in changed.drain(..) {
             let tile = &self.tiles[number as usize];
             let (old, corner) = (tile.extents[copy], self.area_of(tile.place).start);
-            let mut bands = tile.unmeasured[copy];
-            if old.population > 0 {
-                bands |= self.bands_of(old.area.seen_from(corner).span(1));
-            }
+            let bands = tile.unmeasured[copy] | old.bands;
             let mut new = (self.format).measure(&self.cells[copy][self.chunks_of(number)], bands);
             if new.population > 0 {
                 new.area = new.area.moved(corner);
@@ -85,6 +85,6 @@ impl Tiles {
             true => (self.tiles.iter()).fold(Area::NONE, |all, tile| all.hull(tile.extents[copy].area)),
             false => whole.area.hull(after),
         };
-        self.tallies[copy] = Tally { whole, changed };
+        self.totals[copy] = Total { whole, changed };
     }
 }

@@ -1,4 +1,4 @@
-//! A fixed row of tall tiles, about 1000×1000 cells in all, for young soups.
+//! A fixed row of strips, about 1000×1000 cells in all, for young soups.
 //!
 //! A soup search reads and edits its cells between strides, and wants them at plain coordinates. It
 //! always goes a whole stride, so the field needs no second copy to tell what is at rest.
@@ -9,10 +9,14 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::integer::ones;
 use crate::leaf::strips::{
-    CHUNK, INSIDE, Passes, Rows, Run, Runs, STRIDE, STRIP_WIDTH, Scratch, StripKernel, seen_cells,
+    Batch, CHUNK, Due, INSIDE, Passes, Rows, STRIDE, STRIP_WIDTH, Scratch, StripKernel, seen_cells,
 };
 
 const STRIPS: usize = 23;
+
+/// The chunks of a tile. The strips lie in one array, so a tile can start at any chunk of it.
+const TILE: usize = 61;
+
 const HEIGHT: usize = CHUNK * Chunks::BITS as usize;
 
 /// Cells in these columns and rows may be stepped, and looked around by [`Bitmap::window`].
@@ -222,7 +226,7 @@ pub(crate) struct Field {
     /// The chunks with a cell that differs from a stride ago, or that have one in reach to the side.
     /// A cell that is not in reach of one will be the same again in a stride.
     restless: Area,
-    runs: Vec<Run>,
+    due: Vec<Due>,
     scratch: Scratch,
 }
 
@@ -241,15 +245,18 @@ impl Passes for Strides<'_> {
             return None;
         }
         self.left -= 1;
-        field.list_runs();
-        let runs = Runs {
-            runs: &mut field.runs,
+        field.list_due();
+        let batch = Batch {
+            due: &mut field.due,
+            height: TILE,
+            spacing: 1,
+            skipped: 0,
             source: None,
             target: bytemuck::cast_slice_mut(&mut field.cells.strips[..]),
             border: None,
             scratch: &mut field.scratch,
         };
-        Some((Rows::Runs(runs), self.generations.clone()))
+        Some((Rows::Tiles(batch), self.generations.clone()))
     }
 }
 
@@ -259,7 +266,7 @@ impl Field {
             kernel,
             cells: Bitmap::new(),
             restless: Area::default(),
-            runs: Vec::new(),
+            due: Vec::new(),
             scratch: Scratch::default(),
         }
     }
@@ -288,46 +295,34 @@ impl Field {
         times - strides.left
     }
 
-    /// Lists the restless chunks, each run with one more above and below. Nothing is restless then.
-    #[inline]
-    fn list_runs(&mut self) {
+    /// Lays tiles over all that is restless, which nothing is then.
+    #[inline(always)]
+    fn list_due(&mut self) {
         for strip in ones(std::mem::take(&mut self.restless.strips)) {
             let restless = std::mem::take(&mut self.restless.chunks[strip]);
-            for rows in runs(restless << 1 | restless | restless >> 1) {
-                let (mut first, last) = (rows.start / CHUNK, rows.end / CHUNK - 1);
-                // Two runs that share a chunk each advance one half of it.
-                while first < last {
-                    let end = last.min(first + Run::MOST_BETWEEN + 1);
-                    let sources = [first, first + 1, end].map(|chunk| {
-                        [strip - 1, strip, strip + 1].map(|at| (at * STRIP_CHUNKS + chunk) as u32)
-                    });
-                    self.runs.push(Run {
-                        sources,
-                        between: (end - first - 1) as u32,
-                        target: sources[1][1],
-                        writes_ends: [true; 2],
-                        changes: [0; 3],
-                    });
-                    first = end;
-                }
+            let mut first = restless.trailing_zeros() as usize - 1;
+            while let bands @ 1.. = restless.unbounded_shr(first as u32 - 1) {
+                let (own, across) = ((strip * STRIP_CHUNKS + first) as u32, STRIP_CHUNKS as u32);
+                let row = |own: u32| [own - across, own, own + across];
+                let links = [row(own - TILE as u32), row(own), row(own + TILE as u32)];
+                self.due.push(Due::new(links, bands as u64 & !0 >> 1));
+                first += TILE;
             }
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn note_changes(&mut self) {
-        for run in &self.runs {
-            let start = run.sources[0][1] as usize;
-            let (strip, first) = (start / STRIP_CHUNKS, start % STRIP_CHUNKS);
-            let [west, own, east] = run.changes;
+        for due in &self.due {
+            let above = due.tile() as usize - 1;
+            let (strip, first) = (above / STRIP_CHUNKS, above % STRIP_CHUNKS);
+            let [west, own, east] = due.changes;
             self.cells.used.add(strip, Chunks::from(own) << first);
+            self.restless.add(strip - 1, Chunks::from(west) << first);
             self.restless.add(strip, Chunks::from(own) << first);
-            if west | east != 0 {
-                self.restless.add(strip - 1, Chunks::from(west) << first);
-                self.restless.add(strip + 1, Chunks::from(east) << first);
-            }
+            self.restless.add(strip + 1, Chunks::from(east) << first);
         }
-        self.runs.clear();
+        self.due.clear();
     }
 
     pub fn cells(&self) -> &Bitmap {

@@ -7,20 +7,16 @@ use super::bits::BitTiles;
 use super::bytes::ByteTiles;
 use super::extent::Extent;
 use super::tiles::Tile;
-use crate::leaf::strips::{Chunk, Scratch};
+use crate::leaf::strips::{Bands, Chunk, Due, Scratch};
 use crate::leaf::{DirectKernel, Geometry, KernelCost, Leaf};
 use crate::rule::Transition;
-
-/// A tile's rows are grouped into *bands*, which sleep and wake one by one. In a set of bands, bit 1
-/// is the tile's first. Bit 0 is the last band of the tile above, and the bit after the tile's last
-/// band is the first of the tile below.
-pub(super) type Bands = u64;
 
 #[derive(Clone, Copy)]
 pub(super) struct Shape {
     pub size: Point,
     /// How far a tile sees beyond its sides.
     pub margin: i64,
+    /// Its rows are grouped into so many [`Bands`], which sleep and wake one by one.
     pub bands: u32,
     /// The memory of one copy of its cells.
     pub chunks: usize,
@@ -35,27 +31,19 @@ pub(super) struct Shape {
 impl Shape {
     /// A measure of the work on a tile.
     #[inline(always)]
-    pub fn weight(&self, restless: Bands) -> usize {
+    pub fn weight(&self, due: &Due) -> usize {
         match self.is_banded {
-            true => 4 + (restless << 1 | restless | restless >> 1).count_ones() as usize,
+            true => 4 + due.read(self.bands as usize).count_ones() as usize,
             false => 1,
         }
     }
 }
 
-/// A tile that a pass has to advance.
-#[derive(Clone, Copy)]
-pub(super) struct Due {
-    pub tile: u32,
-    /// The bands with a cell that differs from two passes ago, or that have one in reach to the side.
-    pub restless: Bands,
-    /// The answer: where it has changed as the tile to the west sees it, anywhere, and to the east.
-    pub changes: [Bands; 3],
-}
-
 /// One thread's share of a pass.
 pub(super) struct Share<'a> {
     pub tiles: &'a [Tile],
+    /// Whether any of them can have a coast.
+    pub is_bounded: bool,
     pub generations: Range<usize>,
     pub old: &'a [Chunk],
     pub due: &'a mut [Due],
@@ -128,6 +116,8 @@ pub(crate) struct Prices {
     /// What a plot takes for a pass, and besides that for each of its generations.
     pub(super) pass: f64,
     pub(super) generation: f64,
+    /// What it takes to be measured.
+    pub look: f64,
     /// What it takes to go into tiles and back into a tree.
     pub round_trip: f64,
     /// What the memo's kernel takes for one square, and how many of those a plot has.
@@ -145,17 +135,19 @@ impl Prices {
             Transition::TwoStates(_) => Self {
                 plot_level: geometry.base_level,
                 longest_pass: BitTiles::SHAPE.longest_pass,
-                pass: 30.0,
+                pass: 55.0,
                 generation: 4.0 * middle * cost.in_place * 1.2,
-                round_trip: 700.0,
+                look: 20.0,
+                round_trip: 900.0,
                 base_square,
                 base_squares: 4.0,
             },
             _ => Self {
                 plot_level: geometry.base_level - 1,
                 longest_pass: ByteTiles::shape_for(geometry).longest_pass,
-                pass: 40.0 + 60.0 * middle,
+                pass: 60.0 + 120.0 * middle,
                 generation: middle * cost.in_place * 1.5,
+                look: 150.0 * middle,
                 round_trip: 200.0 + 1500.0 * middle,
                 base_square,
                 base_squares: 1.0,

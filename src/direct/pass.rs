@@ -1,15 +1,16 @@
 //! Advancing tiles, pass by pass, on one thread or many.
 
-use super::format::{Due, Share, TileFormat, pass_length};
+use super::format::{Share, TileFormat, pass_length};
 use super::tiles::Tiles;
 use crate::error::Result;
 use crate::integer::ones;
-use crate::leaf::strips::Scratch;
+use crate::leaf::strips::{Due, Scratch};
+use crate::leaf::with_vectors;
 use crate::sys::Team;
 
 /// What a pass costs before any tile, and what a thread's share must cost to be worth handing over.
 const PASS_COST: f64 = 100.0;
-const LEAST_SHARE: f64 = 3000.0;
+const LEAST_SHARE: f64 = 4000.0;
 
 impl Tiles {
     /// Makes passes until no generations are `left`, or they have cost the `budget`, and tells what
@@ -76,6 +77,7 @@ impl Tiles {
         let (old, new) = if self.now == 0 { (even, odd) } else { (odd, even) };
         let whole = Share {
             tiles: &self.tiles,
+            is_bounded: self.grid.is_some(),
             generations: first..first + length,
             old,
             due: &mut due,
@@ -85,7 +87,8 @@ impl Tiles {
         share_out(&*self.format, whole, &mut self.scratch[..shares]);
         self.now = 1 - self.now;
         self.is_odd ^= self.alternates && length % 2 == 1;
-        for &Due { tile, changes, .. } in due.iter().filter(|due| due.changes[1] != 0) {
+        for due in due.iter().filter(|due| due.changes[1] != 0) {
+            let (tile, changes) = (due.tile(), due.changes);
             self.note_change(tile, changes[1]);
             if self.wake_around(tile, changes).is_err() {
                 // The next pass starts afresh, and it is for that one to fail.
@@ -100,17 +103,19 @@ impl Tiles {
     fn list_due(&mut self) -> Vec<Due> {
         let (mut due, mut weight) = (std::mem::take(&mut self.due), 0);
         due.clear();
-        for (word, awake) in self.awake.iter_mut().enumerate() {
-            for tile in ones(std::mem::take(awake)).map(|bit| 64 * word + bit) {
-                let restless = std::mem::take(&mut self.tiles[tile].restless);
-                weight += self.shape.weight(restless);
-                due.push(Due {
-                    tile: tile as u32,
-                    restless,
-                    changes: [0; 3],
-                });
-            }
-        }
+        with_vectors(
+            #[inline(always)]
+            || {
+                for (word, awake) in self.awake.iter_mut().enumerate() {
+                    for bit in ones(std::mem::take(awake)) {
+                        let tile = &mut self.tiles[64 * word + bit];
+                        let next = Due::new(tile.links, std::mem::take(&mut tile.restless));
+                        weight += self.shape.weight(&next);
+                        due.push(next);
+                    }
+                }
+            },
+        );
         let per_plot = self.prices.pass + self.prices.generation * self.pass_length as f64;
         self.pass_cost = PASS_COST + per_plot * weight as f64 * self.shape.plots_per_weight;
         due
@@ -147,12 +152,12 @@ fn share_out(format: &dyn TileFormat, share: Share<'_>, scratch: &mut [Scratch])
         return format.advance(share, &mut scratch[0]);
     }
     let shape = format.shape();
-    let mut weights = share.due.iter().map(|due| shape.weight(due.restless));
+    let mut weights = share.due.iter().map(|due| shape.weight(due));
     let mut wanted = weights.clone().sum::<usize>() * (scratch.len() / 2) / scratch.len();
     let is_past = |weight| wanted.checked_sub(weight).map(|rest| wanted = rest).is_none();
     let middle = weights.position(is_past).unwrap_or(0).max(1);
     let (own_due, due) = share.due.split_at_mut(middle);
-    let first = due[0].tile as usize;
+    let first = due[0].tile() as usize;
     let (own_new, new) = share.new.split_at_mut((first - share.first) * shape.chunks);
     let (own_scratch, scratch) = scratch.split_at_mut(scratch.len() / 2);
     let other = Share {

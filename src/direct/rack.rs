@@ -10,7 +10,7 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use crate::leaf::strips::{
     CHUNK, Chunk, Passes, Rows, STRIP_WIDTH, StripKernel, pack_row, unpack_row,
 };
-use crate::leaf::with_vectors;
+use crate::leaf::{tally, with_vectors};
 
 /// A board is cut into strips, each with a row to spare above and below, and a bit to spare on
 /// either side. The strips follow each other, between two more spare rows.
@@ -96,25 +96,13 @@ impl Rack {
     /// That of each board, and then zeros.
     pub fn populations(&self) -> [u64; CHUNK] {
         let (rows, mut counts) = (cast_slice::<_, u64>(&self.rows), [0; CHUNK]);
-        with_vectors(
-            #[inline(always)]
-            || {
-                for strip in 0..self.strips() {
-                    let (inside, rows) = (self.inside(strip), &rows[self.rows_of(strip)]);
-                    let (chunks, rest) = rows.as_chunks::<CHUNK>();
-                    let mut sums = [0; CHUNK];
-                    for chunk in chunks {
-                        for at in 0..CHUNK {
-                            sums[at] += u64::from((chunk[at] & inside).count_ones());
-                        }
-                    }
-                    for (at, sum) in sums.into_iter().enumerate() {
-                        let last = rest.get(at).map_or(0, |row| (row & inside).count_ones());
-                        counts[at & (self.lanes() - 1)] += sum + u64::from(last);
-                    }
-                }
-            },
-        );
+        for strip in 0..self.strips() {
+            let (inside, (chunks, rest)) = (self.inside(strip), rows[self.rows_of(strip)].as_chunks());
+            for (at, sum) in tally(chunks, inside).counts.0.into_iter().enumerate() {
+                let last = rest.get(at).map_or(0, |row| (row & inside).count_ones());
+                counts[at & (self.lanes() - 1)] += sum + u64::from(last);
+            }
+        }
         counts
     }
 

@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use super::area::{Area, Point};
 use super::coast::{Coast, seams};
-use super::extent::{Extent, Tally};
-use super::format::{Bands, Due, Prices, Shape, TileFormat, format_for};
+use super::extent::{Extent, Total};
+use super::format::{Prices, Shape, TileFormat, format_for};
 use crate::error::{Error, Result};
 use crate::leaf::DirectKernel;
-use crate::leaf::strips::{Chunk, Scratch};
+use crate::leaf::strips::{Bands, Chunk, Due, Scratch};
 use crate::rule::{Grid, Topology, Transition};
 use crate::store::{Allowance, Map};
 
@@ -36,7 +36,7 @@ pub(super) struct Tile {
     pub place: Point,
     /// The nine tiles around and including it, row by row.
     pub links: [[u32; 3]; 3],
-    /// As in a [`Due`], for the next pass.
+    /// The bands with a cell that differs from two passes ago, or that have one in reach to the side.
     pub restless: Bands,
     pub coast: Option<Box<Coast>>,
     /// For each copy of its cells, what was measured, and the bands that have changed since.
@@ -61,7 +61,7 @@ pub(crate) struct Tiles {
     pub(super) prices: Prices,
     /// Where the tile in column 0 and row 0 starts.
     pub(super) origin: Point,
-    grid: Option<Grid>,
+    pub(super) grid: Option<Grid>,
     /// The columns and rows of the tiles that have cells of the grid.
     land: Area,
     pub(super) is_spontaneous: bool,
@@ -76,7 +76,7 @@ pub(crate) struct Tiles {
     /// The two copies of all cells, tile by tile, and the one that is the present.
     pub(super) cells: [Vec<Chunk>; 2],
     pub(super) now: usize,
-    pub(super) tallies: [Tally; 2],
+    pub(super) totals: [Total; 2],
     /// Whether the next generation is the second of two rules' turn.
     pub(super) is_odd: bool,
     /// The generations of a pass, and how many more passes it takes until the other copy is that
@@ -126,7 +126,7 @@ impl Tiles {
             awake: Vec::new(),
             cells: Default::default(),
             now: 0,
-            tallies: Default::default(),
+            totals: Default::default(),
             is_odd: false,
             pass_length: 0,
             unsettled: 2,
@@ -326,8 +326,10 @@ impl Tiles {
 
     #[inline(always)]
     pub(super) fn wake(&mut self, tile: u32, bands: Bands) {
-        self.tiles[tile as usize].restless |= bands;
-        self.awake[tile as usize / 64] |= 1 << (tile % 64);
+        let restless = &mut self.tiles[tile as usize].restless;
+        if std::mem::replace(restless, *restless | bands) == 0 {
+            self.awake[tile as usize / 64] |= 1 << (tile % 64);
+        }
     }
 
     /// Frees the tiles that are empty and asleep, if there have come to be twice as many tiles.

@@ -69,7 +69,7 @@ impl Packing for Bits {
         Leaf(rows)
     }
 
-    #[inline]
+    #[inline(always)]
     fn population(leaf: &Leaf) -> u32 {
         let words: &[u64; 16] = bytemuck::cast_ref(leaf);
         words.iter().map(|word| word.count_ones()).sum()

@@ -100,7 +100,7 @@ impl Packing for Bytes {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn population(leaf: &Leaf) -> u32 {
         let cells = &bytemuck::bytes_of(leaf)[..64];
         cells

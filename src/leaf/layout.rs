@@ -137,7 +137,7 @@ impl Layout {
         by_packing!(self, transformed(leaf, symmetry))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn population(self, leaf: &Leaf) -> u32 {
         by_packing!(self, population(leaf))
     }

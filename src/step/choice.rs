@@ -22,18 +22,23 @@ const LEAST_ROUND_TRIP: f64 = 4000.0;
 const FIRST_REVIEW: f64 = 5e4;
 const LATE_REVIEW: f64 = 5e6;
 
-/// The memo may be behind by this part of what tiles would spend on all that is to come.
-const CREDIT: f64 = 1.0 / 32.0;
+/// The memo may be behind by a part of what tiles could save on all that is to come: a small part
+/// in chaos, and a large one where it has hits, which are likely to become more.
+const CREDIT_IN_CHAOS: f64 = 1.0 / 48.0;
+const CREDIT: f64 = 1.0 / 4.0;
 
-/// But while nothing repeats, by no more than it takes to see every square this many times, which
+/// Every soup starts as chaos, so that part is the large one up to so much.
+const YOUNG_SOUP: f64 = 1.5e6;
+
+/// In chaos the credit is also no more than it takes to see every square this many times, which
 /// is enough for machinery to come round; or than so much, which lets a small soup burn out.
 const WARM_UP_ROUNDS: f64 = 32.0;
 const SMALL_SOUP: f64 = 8e6;
 
 /// The tiles' turn is this many times as long as what the memo wasted. Each further lost turn
 /// doubles it, up to so many times.
-const TURN: f64 = 16.0;
-const MOST_SETBACKS: u32 = 4;
+const TURN: f64 = 32.0;
+const MOST_SETBACKS: u32 = 3;
 
 /// Counts of RESULT misses.
 #[derive(Clone, Copy, Debug, Default)]
@@ -48,11 +53,11 @@ impl Misses {
     /// level has an eighth of the misses of the one below. Where things repeat, the base has few.
     #[inline]
     pub fn show_chaos(self) -> bool {
-        4 * self.base > 3 * self.all
+        5 * self.base > 4 * self.all
     }
 
     pub fn add(&mut self, more: Self) {
-        self.all = self.all.saturating_add(more.all).min(usize::MAX / 4);
+        self.all = self.all.saturating_add(more.all).min(usize::MAX / 8);
         self.base = self.base.saturating_add(more.base).min(self.all);
     }
 }
@@ -72,8 +77,9 @@ pub(super) struct Outlook<'a> {
     /// The generations of the whole call, and those that are left.
     pub call: u64,
     pub left: f64,
-    /// Whether tiles would be kept for the next call.
-    pub keeps_tiles: bool,
+    /// If the cells are looked at after every call, what that costs in a tree. Tiles are then kept
+    /// from call to call.
+    pub look: Option<f64>,
 }
 
 pub(super) enum Verdict {
@@ -87,7 +93,7 @@ pub(super) enum Verdict {
 #[derive(Clone, Debug)]
 pub(crate) struct Choice {
     turn: Turn,
-    /// The generations so far. As many again are taken to be coming.
+    /// The generations so far.
     age: f64,
     /// How often in a row the memo has lost its turn, and what tiles have spent meanwhile.
     setbacks: u32,
@@ -113,7 +119,7 @@ struct MemoTurn {
     dearest: f64,
     /// Whether that step is a probe.
     is_probing: bool,
-    /// The misses since the last review, and what is `spent` by the next.
+    /// The misses, of which each review forgets half, and what is `spent` by the next.
     misses: Misses,
     review_at: f64,
 }
@@ -124,7 +130,8 @@ struct TileTurn {
     wasted: f64,
     spent: f64,
     length: f64,
-    /// The most that a generation has cost.
+    /// What a generation was to cost, and the most that one has.
+    first: f64,
     peak: f64,
 }
 
@@ -150,11 +157,24 @@ impl Turn {
 }
 
 impl Outlook<'_> {
+    /// The generations that are to be expected of a pattern of this age: the rest of this call, or
+    /// as many again as earlier calls have gone.
+    fn to_come(&self, age: f64) -> f64 {
+        self.left.max(age + self.left - self.call as f64)
+    }
+
+    /// What a generation costs by a memo that has every result.
+    fn least_memo_rate(&self) -> f64 {
+        self.look.map_or(0.0, |look| (look + SLICE) / self.call as f64)
+    }
+
     /// What a generation costs in tiles: for each plot, and besides.
     fn price(&self, wakefulness: f64) -> [f64; 2] {
-        let trips = f64::from(!self.keeps_tiles) / self.call as f64;
+        let trips = f64::from(self.look.is_none()) / self.call as f64;
+        let looks = f64::from(self.look.is_some()) / self.call as f64;
+        let awake = self.prices.per_generation(self.call) + looks * self.prices.look;
         [
-            wakefulness * self.prices.per_generation(self.call) + trips * self.prices.round_trip,
+            wakefulness * awake + trips * self.prices.round_trip,
             LEAST_PASS / self.call.min(self.prices.longest_pass as u64) as f64 + trips * LEAST_ROUND_TRIP,
         ]
     }
@@ -216,12 +236,15 @@ impl Choice {
             return Verdict::Stay;
         };
         let (prices, spent) = (outlook.prices, turn.spent);
-        let is_chaos = std::mem::take(&mut turn.misses).show_chaos();
+        let is_chaos = turn.misses.show_chaos();
+        (turn.misses.all, turn.misses.base) = (turn.misses.all / 2, turn.misses.base / 2);
         // A step may be nearly done, so it is given up only when it has cost far more than par.
-        let margin = if is_chaos { 2.0 } else { 4.0 };
-        let generations = match turn.is_probing {
-            true => turn.landed,
-            false => turn.landed + margin * turn.in_hand,
+        // Nor does a memo that has hits stay slow for long, unless every step is looked at.
+        let generations = match (turn.is_probing, is_chaos, outlook.look) {
+            (true, ..) => turn.landed,
+            (_, true, _) => turn.landed + 2.0 * turn.in_hand,
+            (.., Some(_)) => turn.landed + 4.0 * turn.in_hand,
+            (.., None) => 2.0 * turn.landed + 4.0 * turn.in_hand,
         };
         let may_probe = is_chaos && !turn.is_probing && turn.on_step > 16.0 * turn.dearest;
 
@@ -237,27 +260,30 @@ impl Choice {
             }
             return Verdict::Stay;
         };
-        let (plots, to_come) = (plots as f64, outlook.left.max(self.age));
+        let (plots, to_come) = (plots as f64, outlook.to_come(self.age));
         let rate = each * plots + besides;
-        let mut credit = CREDIT * rate * to_come;
+        let at_stake = (rate - outlook.least_memo_rate()) * to_come;
+        let mut credit = CREDIT * at_stake;
         if is_chaos {
+            credit = credit.min(YOUNG_SOUP).max(CREDIT_IN_CHAOS * at_stake);
             let round = plots * prices.base_squares * (MISS + prices.base_square);
             // Where tiles could never finish, the memo is the only hope, and gets an equal share.
             let share = (credit / 32.0).min(self.tiles_spent);
             credit = credit.min((WARM_UP_ROUNDS * round).max(SMALL_SOUP).max(share));
         }
-        let is_behind = spent > rate * generations;
+        let (is_behind, debt) = (spent > rate * generations, spent - rate * turn.landed);
         if !is_behind && !may_probe {
             self.note_lead((4.0 * spent).min(LATE_REVIEW).max(plots * prices.round_trip));
-        } else if spent < credit && !turn.is_probing {
-            turn.review_at = credit.min(3.0 * spent);
+        } else if debt < credit && !turn.is_probing {
+            turn.review_at = spent + (credit - debt).min(2.0 * spent).max(spent / 8.0);
         } else if is_behind {
             // Chaos may well be over soon if far more is to come, so then the first turns are short.
             let times = if rate * to_come > 256.0 * spent { 2.0 } else { TURN };
             self.turn = Turn::Tiles(TileTurn {
                 wasted: spent,
+                first: rate,
                 spent: 0.0,
-                length: times * spent * f64::from(1 << self.setbacks),
+                length: times * debt.max(spent / 8.0) * f64::from(1 << self.setbacks),
                 peak: 0.0,
             });
             self.setbacks = MOST_SETBACKS.min(self.setbacks + 1);
@@ -294,24 +320,30 @@ impl Choice {
         }
     }
 
-    /// Books what tiles spent on so many generations. The last of those cost them `rate`, and so
-    /// many are `left`. Tells whether their turn is over.
-    pub(super) fn book_tiles(&mut self, cost: f64, generations: f64, rate: f64, left: f64) -> bool {
+    pub(super) fn book_round_trip(&mut self, cost: f64) {
+        if let Turn::Tiles(turn) = &mut self.turn {
+            turn.spent += cost;
+        }
+    }
+
+    /// Books what tiles spent on so many generations. The last of those cost them `rate`. Tells
+    /// whether their turn is over.
+    pub(super) fn book_tiles(&mut self, cost: f64, generations: f64, rate: f64, outlook: &Outlook<'_>) -> bool {
         self.age += generations;
         self.tiles_spent += cost;
         let Turn::Tiles(turn) = &mut self.turn else {
             return true;
         };
         (turn.spent, turn.peak) = (turn.spent + cost, turn.peak.max(rate));
-        let has_calmed = 2.0 * rate < turn.peak && turn.spent > 2.0 * turn.wasted;
-        let is_worth_a_try = rate * left.max(self.age) > 8.0 * turn.wasted;
-        (turn.spent > turn.length || has_calmed) && is_worth_a_try
+        let has_changed = 2.0 * rate < turn.peak || outlook.look.is_some() && rate > 2.0 * turn.first;
+        let is_worth_a_try = (rate - outlook.least_memo_rate()) * outlook.to_come(self.age) > 16.0 * turn.wasted;
+        (turn.spent > turn.length || has_changed && turn.spent > 2.0 * turn.wasted) && is_worth_a_try
     }
 
     /// Lets the tiles go on for as long again as they have.
     pub(super) fn prolong_turn_of_tiles(&mut self) {
         if let Turn::Tiles(turn) = &mut self.turn {
-            (turn.length, turn.peak) = (2.0 * turn.spent, 0.0);
+            (turn.length, turn.first, turn.peak) = (2.0 * turn.spent, turn.peak, 0.0);
         }
     }
 

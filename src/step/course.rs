@@ -174,14 +174,14 @@ impl Course {
 
     fn outlook<'a>(&self, prices: &'a Prices) -> Outlook<'a> {
         let left = match &self.leg {
-            Some((route, length)) => &self.left - length + route.left(),
-            None => self.left.clone(),
+            Some((route, length)) => finite(&(&self.left - length + route.left())),
+            None => finite(&self.left),
         };
         Outlook {
             prices,
             call: self.call(),
-            left: finite(&left),
-            keeps_tiles: self.look_cost.is_some(),
+            left,
+            look: self.look_cost,
         }
     }
 
@@ -241,6 +241,7 @@ impl Course {
         }
         let (mut choice, outlook) = (self.choice.clone(), self.outlook(prices));
         let verdict = choice.review(&outlook, |most| self.count_plots(&held, prices.plot_level, most));
+        if std::env::var_os("TR").is_some() { eprintln!("left {:.3e} N={:?} {} {:.0?}\n   -> {:.0?}", outlook.left, self.count_plots(&held, prices.plot_level, 1<<14), match verdict {Verdict::Stay=>"stay",Verdict::Switch=>"SWITCH",_=>"PROBE"}, self.choice, choice); } //TRACE
         self.choice = choice;
         match verdict {
             Verdict::Stay => {}
@@ -276,7 +277,7 @@ impl Course {
         if matches!(self.cells, Cells::Tiles(_)) {
             self.way_back = Some((held, self.left.clone()));
             let round_trip = plots as f64 * prices.round_trip;
-            self.choice.book_tiles(round_trip, 0.0, 0.0, 0.0);
+            self.choice.book_round_trip(round_trip);
         }
         Ok(())
     }
@@ -312,16 +313,18 @@ impl Course {
         let Ok(cost) = outcome else {
             return self.find_room();
         };
-        let is_over = self.choice.book_tiles(cost, done, rate, finite(&self.left)) && !self.is_forced;
+        let prices = self.prices();
+        let outlook = self.outlook(&prices);
+        let is_over = self.choice.book_tiles(cost, done, rate, &outlook) && !self.is_forced;
         if self.left.is_zero() && self.look_cost.is_none() {
             self.leave_tiles()?;
         } else if is_over && self.leave_tiles().is_err() {
             // A simulation has no tree to go back to, and no need of one yet.
             self.choice.prolong_turn_of_tiles();
         }
-        if let (true, Cells::Tree(held), Some(prices)) = (is_over, &self.cells, self.prices) {
+        if is_over && let Cells::Tree(held) = &self.cells {
             let plots = self.count_plots(held, prices.plot_level, usize::MAX).unwrap_or(0);
-            let outlook = self.outlook(&prices);
+            if std::env::var_os("TR").is_some() { eprintln!("BACK left {:.3e} N={plots} rate={rate:.0} {:.0?}", outlook.left, self.choice); } //TRACE
             self.choice.end_turn_of_tiles(&outlook, rate, plots);
         }
         Ok(())
@@ -384,5 +387,5 @@ fn finite(generations: &BigUint) -> f64 {
 fn cost_of_look(store: &Store, held: &Held) -> f64 {
     let (tree, floor) = (held.tree(store), held.layout().level() + 2);
     let squares = tree.weigh(store, floor.min(tree.level), (), |(), (), _, _| (), |_, ()| ());
-    500.0 * f64::from(tree.level) + 100.0 * squares.unwrap_or(u64::MAX) as f64
+    400.0 * f64::from(tree.level) + 60.0 * squares.unwrap_or(u64::MAX) as f64
 }

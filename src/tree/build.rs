@@ -57,30 +57,43 @@ impl Builder {
     /// added twice, the later state holds.
     #[inline]
     pub fn add_run(&mut self, x: i64, y: i64, length: u64, state: u8) -> Result<()> {
-        let (mut x, y) = (i128::from(x), i128::from(y) - 1);
+        let (mut x, side) = (i128::from(x), self.layout.side() as i128);
         let end = x + i128::from(length);
-        let (level, side) = (self.layout.level(), self.layout.side() as i128);
         while x < end {
-            let (place, row) = (
-                ((x >> level) as i64, (y >> level) as i64),
-                (y & (side - 1)) as u8,
-            );
-            if (place, row, state) != (self.open.0, self.open.1.y, self.open.1.state) {
-                self.close_row()?;
-                self.open = (
-                    place,
-                    LeafRow {
-                        y: row,
-                        state,
-                        cells: 0,
-                    },
-                );
-            }
             let column = x & (side - 1);
             let count = (end - x).min(side - column);
-            self.open.1.cells |= self.layout.run(column as usize..(column + count) as usize);
+            let cells = self.layout.run(column as usize..(column + count) as usize);
+            self.add_to_leaf((x >> self.layout.level()) as i64, y, cells, state)?;
             x += count;
         }
+        Ok(())
+    }
+
+    /// Adds cells of state 1 from (`x`, `y`) eastwards, which have a bit each, the first lowest.
+    #[inline]
+    pub fn add_row(&mut self, x: i64, y: i64, cells: u64) -> Result<()> {
+        let (side, mut column) = (self.layout.side(), x >> self.layout.level());
+        let mut rest = u128::from(cells) << (x & (side as i64 - 1));
+        while rest != 0 {
+            if let cells @ 1.. = rest as Row & self.layout.run(0..side) {
+                self.add_to_leaf(column, y, cells, 1)?;
+            }
+            (rest, column) = (rest >> side, column + 1);
+        }
+        Ok(())
+    }
+
+    /// Adds cells of row `y` to the leaf in this column of leaves.
+    #[inline(always)]
+    fn add_to_leaf(&mut self, column: i64, y: i64, cells: Row, state: u8) -> Result<()> {
+        let y = i128::from(y) - 1;
+        let place = (column, (y >> self.layout.level()) as i64);
+        let y = (y & (self.layout.side() as i128 - 1)) as u8;
+        if (place, y, state) != (self.open.0, self.open.1.y, self.open.1.state) {
+            self.close_row()?;
+            self.open = (place, LeafRow { y, state, cells: 0 });
+        }
+        self.open.1.cells |= cells;
         Ok(())
     }
 

@@ -6,8 +6,8 @@ use std::ops::AddAssign;
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, Zero};
 
-use super::{Rect, Tree};
-use crate::leaf::Layout;
+use super::{Rect, Tree, alone};
+use crate::leaf::{Layout, with_vectors};
 use crate::store::{Id, Store};
 
 /// So many levels above the leaves are counted leaf by leaf, which is quicker than remembering.
@@ -168,16 +168,24 @@ impl Tree {
     }
 }
 
+/// The cells of a square that is at most [`DIRECT_HEIGHT`] above the leaves.
 fn count_leaves(store: &Store, layout: Layout, id: Id) -> u32 {
-    if id.is_node() {
-        let children = store.fetch_children(id);
-        children
-            .map(|child| count_leaves(store, layout, child))
-            .iter()
-            .sum()
-    } else if id.is_empty() {
-        0
-    } else {
-        layout.population(store.leaf(id))
-    }
+    let below = |id: Id| match id.is_node() {
+        true => store.fetch_children(id),
+        false => alone(0, id),
+    };
+    let [nw, ne, sw, se] = below(id);
+    let leaves = [below(nw), below(ne), below(sw), below(se)];
+    with_vectors(
+        #[inline(always)]
+        || {
+            let mut count = 0;
+            for &id in leaves.as_flattened() {
+                if !id.is_empty() {
+                    count += layout.population(store.leaf(id));
+                }
+            }
+            count
+        },
+    )
 }

@@ -96,6 +96,19 @@ impl Pen {
         Ok(())
     }
 
+    /// Draws or passes over so many cells of state 0 or 1, which have a bit each, the first lowest.
+    #[inline]
+    pub fn row(&mut self, cells: u64, width: u32) -> Result<()> {
+        match (&self.x, &self.y) {
+            (&Int::Small(x), &Int::Small(y)) if x < i64::MAX - 64 => {
+                self.count(cells.count_ones().into())?;
+                self.x = Int::Small(x + i64::from(width));
+                self.builder.add_row(x, y, cells)
+            }
+            _ => (0..width).try_for_each(|at| self.cell((cells >> at & 1) as u8)),
+        }
+    }
+
     /// Draws or passes over one cell.
     pub fn cell(&mut self, state: u8) -> Result<()> {
         self.run(state, &Int::Small(1))
@@ -108,13 +121,19 @@ impl Pen {
     }
 
     #[inline]
-    fn draw(&mut self, length: i64, state: u8) -> Result<()> {
-        self.cells += length as u64;
+    fn count(&mut self, cells: u64) -> Result<()> {
+        self.cells += cells;
         if self.cells > MAX_CELLS {
             return Err(Error::limit(format!(
                 "too many live cells: the limit is {MAX_CELLS} in any format but macrocell"
             )));
         }
+        Ok(())
+    }
+
+    #[inline]
+    fn draw(&mut self, length: i64, state: u8) -> Result<()> {
+        self.count(length as u64)?;
         match (&self.x, &self.y) {
             (&Int::Small(x), &Int::Small(y)) => self.builder.add_run(x, y, length as u64, state),
             _ => self.draw_far(length, state),

@@ -111,6 +111,13 @@ impl Body {
             rest = tail;
         }
         while let [byte, tail @ ..] = rest {
+            if !self.count.is_started()
+                && let (cells, width, length @ 1..) = short_runs(rest)
+            {
+                pen.row(cells, width)?;
+                rest = &rest[length..];
+                continue;
+            }
             match byte {
                 b'0'..=b'9' => self.count.push(*byte)?,
                 b'b' | b'o' => pen.run((*byte == b'o').into(), &self.count.take()?)?,
@@ -194,6 +201,40 @@ impl Body {
             .map(drop)
             .map_err(|error| error.at_line(line))
     }
+}
+
+/// Reads the runs of up to nine `b` or `o` that a text starts with, as far as a word holds them.
+/// Gives a bit for each cell, the first lowest, and how many cells and letters there are.
+///
+/// The runs of a soup follow no pattern, so a branch for each would be mispredicted half the time.
+#[inline]
+fn short_runs(text: &[u8]) -> (u64, u32, usize) {
+    // The low bits of a byte's class are the count that it gives a letter after it.
+    const COUNT: u8 = 0xf;
+    const DIGIT: u8 = 0x10;
+    const OTHER: u8 = 0x20;
+    const LETTER: u8 = 0x40;
+    const LIVE: u8 = 0x80;
+    static CLASSES: [u8; 256] = {
+        let (mut classes, mut digit) = ([OTHER; 256], 1);
+        while digit <= 9 {
+            classes[(b'0' + digit) as usize] = DIGIT | digit;
+            digit += 1;
+        }
+        (classes[b'b' as usize], classes[b'o' as usize]) = (LETTER | 1, LIVE | LETTER | 1);
+        classes
+    };
+    let (mut cells, mut width, mut length, mut last) = (0_u64, 0, 0, LETTER | 1);
+    for &byte in text {
+        let class = CLASSES[usize::from(byte)];
+        if class & (OTHER | last & DIGIT) != 0 || width > u64::BITS - 10 {
+            break;
+        }
+        let (run, live) = ((last & COUNT) * (class / LETTER % 2), u64::from(class / LIVE));
+        cells |= ((live << run) - live) << width;
+        (width, length, last) = (width + u32::from(run), length + 1, class);
+    }
+    (cells, width, length - usize::from(last & DIGIT != 0))
 }
 
 fn lone_prefix(prefix: u8) -> Error {

@@ -149,7 +149,7 @@ impl<P: Painter> Easel<P> {
             Work::Canvases(_, generations, margin) => (generations.clone(), *margin, false),
         };
         // Around the square is room for all that a chunk at its edge reads.
-        let corner = 2 * side.max(2 * CHUNK);
+        let corner = 2 * side.max(3 * CHUNK);
         let (square, length) = (corner..corner + side * side, 2 * corner + side * side);
         let mut canvases = vec![0; (2 + usize::from(has_walls)) * length + CHUNK];
         let aligned = canvases.as_ptr().align_offset(CHUNK).min(CHUNK);

@@ -5,7 +5,7 @@
 
 use super::forms::chosen;
 use super::sums::is_box;
-use crate::rule::{Marking, Method, Transition, TruthTable};
+use crate::rule::{Counts, Marking, Method, Transition, TruthTable};
 
 /// The time for a generation of a thousand cells.
 #[derive(Clone, Copy)]
@@ -19,12 +19,12 @@ impl KernelCost {
     pub fn of(transition: &Transition) -> Self {
         let by_bytes = match transition {
             Transition::TwoStates(tables) => return Self::by_bits(tables),
-            Transition::Generations(..) => 50.0,
-            Transition::Marked(marked) if marked.marking == Marking::History => 70.0,
-            Transition::Table(lookup) if matches!(lookup.method, Method::Diagram(_)) => 500.0,
-            Transition::Marked(_) | Transition::Table(_) => 700.0,
-            Transition::Range { rule, .. } if rule.reach <= 16 && is_box(rule) => 70.0,
-            Transition::Range { .. } => 300.0,
+            Transition::Generations(..) => 90.0,
+            Transition::Marked(marked) if marked.marking == Marking::History => 150.0,
+            Transition::Table(lookup) if matches!(lookup.method, Method::Diagram(_)) => 800.0,
+            Transition::Marked(_) | Transition::Table(_) => 1200.0,
+            Transition::Range { rule, .. } if rule.reach <= 16 && is_box(rule) => 160.0,
+            Transition::Range { .. } => 450.0,
         };
         Self {
             in_squares: by_bytes,
@@ -36,8 +36,8 @@ impl KernelCost {
         let form = chosen();
         let [in_squares, in_place] = if *tables == [TruthTable::LIFE; 2] {
             [1.0; 2]
-        } else if tables.iter().all(|table| table.as_life_like().is_some()) {
-            [2.4; 2]
+        } else if let [Some((birth, survival)), Some(_)] = tables.map(|table| table.as_life_like()) {
+            [0.4 * Counts { birth, survival }.highest_total().max(5) as f64 - 0.3; 2]
         } else {
             (form.any_rule_cost)()
         };

@@ -46,7 +46,7 @@ const PORTABLE: Form = Form {
     name: "portable",
     is_available: || true,
     lanes: Portable::COUNT,
-    life_cost: 10.0,
+    life_cost: 15.0,
     any_rule_cost: || [15.0; 2],
     compile: |tables| by_circuits::<Portable, Squares>(Circuit::pair(tables, DIAGRAM_COST)),
     compile_strips: |tables| by_circuits::<Portable, Strips>(Circuit::pair(tables, DIAGRAM_COST)),

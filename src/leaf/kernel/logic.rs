@@ -96,8 +96,15 @@ impl<V: Lanes> Totalistic<V> for Life {
     }
 }
 
-/// Any Life-like rule: the next state of a dead and of a live cell, for each total.
-struct Counting<V>([(V, V); 10]);
+/// The next state of a dead and of a live cell, for each total.
+type Answers<V> = [(V, V); 10];
+
+/// Any Life-like rule.
+struct Counting<V> {
+    answers: Answers<V>,
+    /// The highest total that gives a live cell, or 9 if 0 or 1 does.
+    highest: u32,
+}
 
 impl Vectorise for Counts {
     #[inline(always)]
@@ -108,11 +115,29 @@ impl Vectorise for Counts {
             answer.0 = V::splat(u64::from(birth >> total & 1).wrapping_neg());
             answer.1 = V::splat(u64::from(survival << 1 >> total & 1).wrapping_neg());
         }
-        Adders(Counting(answers))
+        Counting {
+            answers,
+            highest: self.highest_total(),
+        }
     }
 }
 
-impl<V: Lanes> Counting<V> {
+impl<V: Lanes> Logic<V> for Counting<V> {
+    #[inline(always)]
+    fn generation(&mut self, rows: &mut [V]) {
+        // A copy of the answers can stay in registers, as the rows cannot overwrite it.
+        match self.highest {
+            ..=5 => Adders(UpTo::<V, 5>(self.answers)).generation(rows),
+            6..=7 => Adders(UpTo::<V, 7>(self.answers)).generation(rows),
+            _ => Adders(UpTo::<V, 9>(self.answers)).generation(rows),
+        }
+    }
+}
+
+/// A rule with this highest total. Most rules need few totals, and each pair of those takes gates.
+struct UpTo<V, const HIGHEST: u32>(Answers<V>);
+
+impl<V: Lanes, const HIGHEST: u32> UpTo<V, HIGHEST> {
     /// The next state if the total is `even + odd`.
     #[inline(always)]
     fn answer(&self, centre: V, even: usize, odd: V) -> V {
@@ -123,22 +148,22 @@ impl<V: Lanes> Counting<V> {
     #[inline(always)]
     fn row(&self, centre: V, rows: [(V, V); 3]) -> V {
         let [ones, twos] = V::total(rows);
+        // The total is `ones.0`, 2 if `two`, and 4 for each of `four` and `twos.1`.
         let (two, four) = (ones.1 ^ twos.0, ones.1 & twos.0);
-        let under_four = two.select(
-            self.answer(centre, 0, ones.0),
-            self.answer(centre, 2, ones.0),
-        );
-        let under_eight = two.select(
-            self.answer(centre, 4, ones.0),
-            self.answer(centre, 6, ones.0),
-        );
-        let with_four = four.select(under_eight, self.answer(centre, 8, ones.0));
-        twos.1
-            .select(four.select(under_four, under_eight), with_four)
+        let (from_two, from_four) = (self.answer(centre, 2, ones.0), self.answer(centre, 4, ones.0));
+        if HIGHEST == 5 {
+            return two.select((four ^ twos.1) & from_four, from_two.and_not(twos.1));
+        }
+        let with_two = twos.1.select(from_two, self.answer(centre, 6, ones.0));
+        if HIGHEST == 7 {
+            return two.select((four ^ twos.1) & from_four, with_two);
+        }
+        let ends = four.select(self.answer(centre, 0, ones.0), self.answer(centre, 8, ones.0));
+        two.select((four ^ twos.1).select(ends, from_four), with_two)
     }
 }
 
-impl<V: Lanes> Totalistic<V> for Counting<V> {
+impl<V: Lanes, const HIGHEST: u32> Totalistic<V> for UpTo<V, HIGHEST> {
     #[inline(always)]
     fn next(&self, centres: [V; 2], [above, upper, lower, below]: [(V, V); 4]) -> [V; 2] {
         [

@@ -22,6 +22,7 @@ mod simd128;
 mod staged;
 pub(crate) mod strips;
 mod sums;
+mod tally;
 mod tracked;
 #[cfg(target_arch = "x86_64")]
 mod x86;
@@ -37,6 +38,7 @@ pub(crate) use cost::KernelCost;
 use forms::{Compiled, chosen};
 use rows::Squares;
 use strips::StripKernel;
+pub(crate) use tally::{Tally, tally};
 
 /// What the recursion has to know of a kernel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -45,7 +45,7 @@ pub(super) const NEON: Form = Form {
     name: "neon",
     is_available: || cfg!(all(target_feature = "neon", target_endian = "little")),
     lanes: Neon::COUNT,
-    life_cost: 7.0,
+    life_cost: 10.0,
     any_rule_cost: || [6.0, 15.0],
     compile: |tables| {
         shuffle::compile::<Neon>(tables, |job, rules| {

@@ -18,7 +18,7 @@ pub(super) const SIMD128: Form = Form {
     name: "simd128",
     is_available: || true,
     lanes: Simd::COUNT,
-    life_cost: 10.0,
+    life_cost: 15.0,
     any_rule_cost: || [15.0; 2],
     compile: |tables| by_circuits::<Simd, Squares>(Circuit::pair(tables, DIAGRAM_COST)),
     compile_strips: |tables| by_circuits::<Simd, Strips>(Circuit::pair(tables, DIAGRAM_COST)),

@@ -4,10 +4,11 @@
 //! [`STRIP_WIDTH`] cells in its middle, and is empty for [`STRIDE`] cells at either end, where the
 //! kernel puts those of the next strip. Eight rows are a [`Chunk`].
 //!
-//! The kernel is given [runs](Run) of chunks, and lays them end to end in one column. That is cut
-//! into a part for each lane, and advanced. What runs into a neighbour in the column, or in from the
+//! The kernel takes the restless runs of chunks, each with one more chunk above and below, and lays
+//! them end to end in one column. That is cut into a part for each lane, and advanced. What runs into a neighbour in the column, or in from the
 //! side, spoils only cells that are not taken back.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -16,6 +17,7 @@ use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use super::forms::{Compiled, Form, Task, chosen};
 use super::lanes::Lanes;
 use super::logic::Logic;
+use crate::integer::ones;
 use crate::leaf::bytes::{gather_ones, spread};
 use crate::rule::TruthTable;
 
@@ -64,29 +66,47 @@ pub(crate) fn unpack_row(mut row: u64, cells: &mut [u8]) {
 #[repr(C, align(64))]
 pub(crate) struct Chunk(pub [u64; CHUNK]);
 
-/// Chunks of one strip, one below the other. The outer half of the first and of the last is only
-/// read, and all the rest is advanced.
+/// A set of the chunks of a tile, which is a part of a strip. Bit 1 is the tile's first. Bit 0 is the
+/// last of the tile above, and the bit after the tile's last is the first of the tile below.
+pub(crate) type Bands = u64;
+
+/// A tile that is to be advanced.
 #[derive(Clone, Copy)]
-pub(crate) struct Run {
-    /// Where to find the first chunk, those between and the last, each in the strip to the west,
-    /// its own and that to the east.
-    pub sources: [[u32; 3]; 3],
-    /// At most [`Self::MOST_BETWEEN`].
-    pub between: u32,
-    /// Where the second chunk goes.
-    pub target: u32,
-    /// Whether the first and the last chunk are written too, next to those between.
-    pub writes_ends: [bool; 2],
-    /// The answer: the chunks where the target has changed in the [`seen_cells`], the first lowest.
-    pub changes: [u64; 3],
+pub(crate) struct Due {
+    /// The numbers of the nine tiles around and including it, row by row.
+    pub links: [[u32; 3]; 3],
+    /// Only cells within a [`STRIDE`] of these can change.
+    pub restless: Bands,
+    /// The answer: where it differs from what it has replaced, in each of the [`seen_cells`].
+    pub changes: [Bands; 3],
 }
 
-impl Run {
-    pub const MOST_BETWEEN: usize = 62;
+impl Due {
+    #[inline(always)]
+    pub fn new(links: [[u32; 3]; 3], restless: Bands) -> Self {
+        Self {
+            links,
+            restless,
+            changes: [0; 3],
+        }
+    }
 
     #[inline(always)]
-    pub fn chunks(&self) -> usize {
-        self.between as usize + 2
+    pub fn tile(&self) -> u32 {
+        self.links[1][1]
+    }
+
+    /// The chunks that go into the column, if a tile has so many, which is at most 61.
+    #[inline(always)]
+    pub fn read(&self, height: usize) -> Bands {
+        (self.restless << 1 | self.restless | self.restless >> 1) & ((4 << height) - 1)
+    }
+
+    /// The first and the last of each run of those. The outer half of both is only read.
+    #[inline(always)]
+    pub fn runs(&self, height: usize) -> impl Iterator<Item = (usize, usize)> + use<> {
+        let read = self.read(height);
+        ones(read & !(read << 1)).zip(ones(read & !(read >> 1)))
     }
 }
 
@@ -111,9 +131,14 @@ pub(crate) struct Scratch {
     floor: Vec<Chunk>,
 }
 
-/// Runs to advance together.
-pub(crate) struct Runs<'a> {
-    pub runs: &'a mut [Run],
+/// Tiles to advance together.
+pub(crate) struct Batch<'a> {
+    pub due: &'a mut [Due],
+    /// The chunks of a tile. In the source it starts at its number times the `spacing`, and in the
+    /// target so many chunks earlier as that has `skipped`.
+    pub height: usize,
+    pub spacing: usize,
+    pub skipped: usize,
     /// `None` if it is the target.
     pub source: Option<&'a [Chunk]>,
     pub target: &'a mut [Chunk],
@@ -122,7 +147,7 @@ pub(crate) struct Runs<'a> {
 }
 
 pub(crate) enum Rows<'a> {
-    Runs(Runs<'a>),
+    Tiles(Batch<'a>),
     /// Rows that have been dealt already: so many vectors of [`StripKernel::lanes`] rows each,
     /// which is an even number. The first and the last vector are spare.
     Dealt(&'a mut [Chunk], usize),
@@ -174,7 +199,7 @@ impl Task for Strips {
     fn run<V: Lanes, const STRIP: usize>(passes: Self::Work<'_>, logic: &mut [impl Logic<V>; 2]) {
         while let Some((mut rows, generations)) = passes.next() {
             let (vectors, floor) = match &mut rows {
-                Rows::Runs(runs) => runs.load::<V>(),
+                Rows::Tiles(batch) => batch.load::<V>(),
                 Rows::Dealt(chunks, count) => (&mut cast_slice_mut(chunks)[..*count], &[][..]),
             };
             let last = vectors.len() - 1;
@@ -186,8 +211,8 @@ impl Task for Strips {
                     *rows = *rows & floor;
                 }
             }
-            if let Rows::Runs(runs) = &mut rows {
-                runs.store::<V>(last - 1, seen_cells(generations.len()));
+            if let Rows::Tiles(batch) = &mut rows {
+                batch.store::<V>(last - 1, seen_cells(generations.len()));
             }
         }
     }
@@ -196,22 +221,22 @@ impl Task for Strips {
 /// Whole blocks of vectors reach less than this many chunks beyond the column.
 const SLACK: usize = 12;
 
-impl Runs<'_> {
+impl Batch<'_> {
     /// The vectors to advance, and any floor for all of them but the first.
     #[inline(always)]
     fn load<V: Lanes>(&mut self) -> (&mut [V], &[V]) {
+        let chunks = self.gather::<V>();
         let Scratch {
             column,
             vectors,
             floor,
         } = &mut *self.scratch;
-        let chunks = self.runs.iter().map(Run::chunks).sum::<usize>();
-        let share = (CHUNK * chunks).div_ceil(2 * V::COUNT) * 2;
-        if column.len() < chunks + SLACK {
-            column.resize(chunks + SLACK, Chunk::default());
-            vectors.resize(chunks + SLACK, Chunk::default());
+        let (share, mut floor_vectors) = ((CHUNK * chunks).div_ceil(2 * V::COUNT) * 2, &mut [][..]);
+        if let Some(border) = self.border {
+            border.add_images(column);
         }
-        let mut floor_vectors = &mut [][..];
+        let vectors = cast_slice_mut(vectors);
+        deal::<V>(column, share, &mut vectors[1..]);
         if let Some(border) = self.border.filter(|border| border.is_wall()) {
             column[..chunks].fill(Chunk([!0; CHUNK]));
             border.clear_outside(column);
@@ -219,12 +244,6 @@ impl Runs<'_> {
             deal::<V>(column, share, cast_slice_mut(floor));
             floor_vectors = &mut cast_slice_mut(floor)[..share];
         }
-        gather::<V>(self.source.unwrap_or(self.target), self.runs, column);
-        if let Some(border) = self.border {
-            border.add_images(column);
-        }
-        let vectors = cast_slice_mut(vectors);
-        deal::<V>(column, share, &mut vectors[1..]);
         (&mut vectors[..share + 2], floor_vectors)
     }
 
@@ -237,31 +256,99 @@ impl Runs<'_> {
         if let Some(border) = self.border.filter(|border| !border.is_wall()) {
             border.clear_outside(column);
         }
-        scatter::<V>(column, self.runs, self.target, seen);
+        self.scatter([V::splat(seen[0]), V::splat(seen[1]), V::splat(seen[2])]);
+    }
+
+    /// Fills the column, with the cells of the next strips at the sides, and tells its length.
+    #[inline(always)]
+    fn gather<V: Lanes>(&mut self) -> usize {
+        let (source, height, mut count) = (self.source.unwrap_or(self.target), self.height, 0);
+        for due in &*self.due {
+            for (first, last) in due.runs(height) {
+                if count + last - first + SLACK >= self.scratch.column.len() {
+                    self.scratch.grow(count + last - first + SLACK);
+                }
+                let mut read = Reading {
+                    source,
+                    spacing: self.spacing,
+                    column: &mut self.scratch.column[count..],
+                };
+                if first == 0 {
+                    read.chunks::<V>(due.links[0], height - 1..height);
+                }
+                read.chunks::<V>(due.links[1], first.max(1) - 1..last.min(height));
+                if last > height {
+                    read.chunks::<V>(due.links[2], 0..1);
+                }
+                count += last - first + 1;
+            }
+        }
+        count
+    }
+
+    /// Undoes [`gather`](Self::gather), and notes what has changed.
+    #[inline(always)]
+    fn scatter<V: Lanes>(&mut self, seen: [V; 3]) {
+        /// The cells to take of the first chunk of a run, of those between, and of the last.
+        static SOUND: [Chunk; 3] = {
+            let (all, none) = (INSIDE, 0);
+            [
+                Chunk([none, none, none, none, all, all, all, all]),
+                Chunk([all; CHUNK]),
+                Chunk([all, all, all, all, none, none, none, none]),
+            ]
+        };
+        let mut column = &self.scratch.column[..];
+        for due in &mut *self.due {
+            let target = &mut self.target[due.tile() as usize * self.spacing - self.skipped..];
+            let mut changes = Changes::default();
+            for (first, last) in due.runs(self.height) {
+                let new;
+                (new, column) = column.split_at(last - first + 1);
+                if first > 0 {
+                    changes.take(first, &mut target[first - 1], &new[0], &SOUND[0], seen);
+                }
+                let between = target[first..last - 1].iter_mut().zip(&new[1..]);
+                for (band, (own, new)) in (first + 1..).zip(between) {
+                    changes.take(band, own, new, &SOUND[1], seen);
+                }
+                if last <= self.height {
+                    changes.take(last, &mut target[last - 1], &new[last - first], &SOUND[2], seen);
+                }
+            }
+            due.changes = [changes.west, changes.own, changes.east];
+        }
     }
 }
 
-/// Fills the column, with the cells of the next strips at the sides.
-#[inline(always)]
-fn gather<V: Lanes>(source: &[Chunk], runs: &[Run], mut column: &mut [Chunk]) {
-    for run in runs {
-        let (length, own_column);
-        (length, (own_column, column)) = (run.between as usize, column.split_at_mut(run.chunks()));
-        let ([first, between @ .., last], [above, [west, own, east], below]) =
-            (own_column, run.sources)
-        else {
-            unreachable!("a run has at least two chunks");
-        };
-        for (chunk, [west, own, east]) in [(first, above), (last, below)] {
-            let (west, east) = (&source[west as usize], &source[east as usize]);
-            join::<V>(chunk, west, &source[own as usize], east);
-        }
-        let west = &source[west as usize..][..length];
-        let own = &source[own as usize..][..length];
-        let east = &source[east as usize..][..length];
+impl Scratch {
+    #[cold]
+    fn grow(&mut self, chunks: usize) {
+        self.column.resize(chunks + chunks / 4 + 1, Chunk::default());
+        self.vectors.resize(self.column.len(), Chunk::default());
+    }
+}
+
+/// Chunks on their way into the rest of a column.
+struct Reading<'a> {
+    source: &'a [Chunk],
+    spacing: usize,
+    column: &'a mut [Chunk],
+}
+
+impl Reading<'_> {
+    /// Takes some of the middle one of three tiles that lie side by side.
+    #[inline(always)]
+    fn chunks<V: Lanes>(&mut self, [west, own, east]: [u32; 3], chunks: Range<usize>) {
+        let (source, spacing, length, part) = (self.source, self.spacing, chunks.len(), std::mem::take(&mut self.column));
+        let (part, rest) = part.split_at_mut(length);
+        let west = &source[west as usize * spacing + chunks.start..][..length];
+        let own = &source[own as usize * spacing + chunks.start..][..length];
+        let east = &source[east as usize * spacing + chunks.start..][..length];
         for at in 0..length {
-            join::<V>(&mut between[at], &west[at], &own[at], &east[at]);
+            join::<V>(&mut part[at], &west[at], &own[at], &east[at]);
         }
+        self.column = rest;
     }
 }
 
@@ -301,53 +388,28 @@ fn collect<V: Lanes>(vectors: &[V], share: usize, column: &mut [Chunk]) {
     }
 }
 
-/// Undoes [`gather`], and notes what has changed.
-#[inline(always)]
-fn scatter<V: Lanes>(mut column: &[Chunk], runs: &mut [Run], target: &mut [Chunk], seen: [u64; 3]) {
-    /// The cells to take of the first chunk of a run, of those between, and of the last.
-    static SOUND: [Chunk; 3] = {
-        let (all, none) = (INSIDE, 0);
-        [
-            Chunk([none, none, none, none, all, all, all, all]),
-            Chunk([all; CHUNK]),
-            Chunk([all, all, all, all, none, none, none, none]),
-        ]
-    };
-    let seen = [V::splat(seen[0]), V::splat(seen[1]), V::splat(seen[2])];
-    for run in runs {
-        let new;
-        (new, column) = column.split_at(run.chunks());
-        let [first, between @ .., last] = new else {
-            unreachable!("a run has at least two chunks");
-        };
-        let (start, mut changes) = (run.target as usize, [0; 3]);
-        let end = start + between.len();
-        if run.writes_ends[1] {
-            take(&mut target[end], last, &SOUND[2], seen, &mut changes);
-        }
-        for (own, new) in target[start..end].iter_mut().zip(between).rev() {
-            take(own, new, &SOUND[1], seen, &mut changes);
-        }
-        if run.writes_ends[0] {
-            take(&mut target[start - 1], first, &SOUND[0], seen, &mut changes);
-        } else {
-            changes = [2 * changes[0], 2 * changes[1], 2 * changes[2]];
-        }
-        run.changes = changes;
-    }
+/// As in a [`Due`].
+#[derive(Default)]
+struct Changes {
+    west: Bands,
+    own: Bands,
+    east: Bands,
 }
 
-/// Takes the `sound` cells of a chunk, and pushes a bit for each strip that sees a change.
-#[inline(always)]
-fn take<V: Lanes>(own: &mut Chunk, new: &Chunk, sound: &Chunk, seen: [V; 3], marks: &mut [u64; 3]) {
-    let mut changes = V::splat(0);
-    for y in (0..CHUNK).step_by(V::COUNT) {
-        let old = V::read(&own.0[y..]);
-        let change = (old ^ V::read(&new.0[y..])) & V::read(&sound.0[y..]);
-        (old ^ change).write(&mut own.0[y..]);
-        changes = changes | change;
-    }
-    for side in 0..3 {
-        marks[side] = 2 * marks[side] + u64::from(changes.meets(seen[side]));
+impl Changes {
+    /// Takes the `sound` cells of a chunk, and marks its band for each strip that sees a change.
+    #[inline(always)]
+    fn take<V: Lanes>(&mut self, band: usize, own: &mut Chunk, new: &Chunk, sound: &Chunk, seen: [V; 3]) {
+        let mut changes = V::splat(0);
+        for y in (0..CHUNK).step_by(V::COUNT) {
+            let old = V::read(&own.0[y..]);
+            let change = (old ^ V::read(&new.0[y..])) & V::read(&sound.0[y..]);
+            (old ^ change).write(&mut own.0[y..]);
+            changes = changes | change;
+        }
+        let band = 1 << band;
+        self.west = select_unpredictable(changes.meets(seen[0]), self.west | band, self.west);
+        self.own = select_unpredictable(changes.meets(seen[1]), self.own | band, self.own);
+        self.east = select_unpredictable(changes.meets(seen[2]), self.east | band, self.east);
     }
 }

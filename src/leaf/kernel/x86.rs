@@ -10,7 +10,8 @@ use super::lanes::Lanes;
 use super::logic::{Logic, Vectorise};
 use super::rows::Squares;
 use super::shuffle::{self, Shuffles};
-use super::strips::{STRIP_WIDTH, Strips};
+use super::strips::{CHUNK, STRIP_WIDTH, Strips};
+use super::tally::{Tally, tally_in};
 use super::x86_bytes::{Avx2Bytes, Avx512Bytes};
 use crate::rule::{Amendment, Circuit, TruthTable};
 
@@ -30,8 +31,8 @@ pub(super) const AVX512: Form = Form {
     name: "avx512",
     is_available: has_avx512,
     lanes: Avx512::COUNT,
-    life_cost: 1.6,
-    any_rule_cost: || [if has_byte_look_up() { 5.5 } else { 25.0 }; 2],
+    life_cost: 2.4,
+    any_rule_cost: || [if has_byte_look_up() { 4.2 } else { 25.0 }; 2],
     compile: compile_avx512::<Squares>,
     compile_strips: compile_avx512::<Strips>,
     compile_bytes: |transition| match has_byte_look_up() {
@@ -58,7 +59,7 @@ pub(super) const AVX2: Form = Form {
     name: "avx2",
     is_available: has_avx2,
     lanes: Avx2::COUNT,
-    life_cost: 4.5,
+    life_cost: 6.5,
     any_rule_cost: || [5.0, 18.0],
     compile: |tables| shuffle::compile::<Avx2>(tables, run_shuffles),
     compile_strips: |tables| by_circuits::<Avx2, Strips>(Circuit::pair(tables, DIAGRAM_COST)),
@@ -77,10 +78,14 @@ pub(super) fn has_byte_look_up() -> bool {
     has_avx512() && is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("avx512vbmi")
 }
 
+fn has_wide_count() -> bool {
+    has_avx512() && is_x86_feature_detected!("avx512vpopcntdq")
+}
+
 /// See [`super::with_vectors`].
 #[inline(always)]
 pub(super) fn with_vectors<T>(work: impl FnOnce() -> T) -> T {
-    #[target_feature(enable = "avx512f,avx512bw,avx512vl,avx512vpopcntdq,popcnt")]
+    #[target_feature(enable = "avx512f,avx512vpopcntdq,popcnt")]
     fn widest<T>(work: impl FnOnce() -> T) -> T {
         work()
     }
@@ -90,16 +95,41 @@ pub(super) fn with_vectors<T>(work: impl FnOnce() -> T) -> T {
     }
     if !(has_avx2() && is_x86_feature_detected!("popcnt")) {
         work()
-    } else if has_avx512()
-        && is_x86_feature_detected!("avx512bw")
-        && is_x86_feature_detected!("avx512vl")
-        && is_x86_feature_detected!("avx512vpopcntdq")
-    {
-        // SAFETY: the processor has all of these.
+    } else if has_wide_count() {
+        // SAFETY: the processor has POPCNT, AVX-512F and VPOPCNTDQ.
         unsafe { widest(work) }
     } else {
-        // SAFETY: the processor has AVX2 and POPCNT.
+        // SAFETY: the processor has POPCNT and AVX2.
         unsafe { wide(work) }
+    }
+}
+
+/// See [`super::tally()`]. `None` without AVX2.
+#[inline]
+pub(super) fn tally(chunks: &[[u64; CHUNK]], cells: u64) -> Option<Tally> {
+    #[target_feature(enable = "avx512f,avx512vpopcntdq")]
+    fn widest(chunks: &[[u64; CHUNK]], cells: u64) -> Tally {
+        tally_in(chunks, cells, |Avx512(counts), Avx512(rows)| {
+            Avx512(_mm512_add_epi64(counts, _mm512_popcnt_epi64(rows)))
+        }, |Avx512(rows)| _mm512_test_epi64_mask(rows, rows).into())
+    }
+    #[target_feature(enable = "avx2")]
+    fn wide(chunks: &[[u64; CHUNK]], cells: u64) -> Tally {
+        let table = bytemuck::cast([[0_u8, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4]; 2]);
+        let count = |nibbles| _mm256_shuffle_epi8(table, _mm256_and_si256(nibbles, _mm256_set1_epi8(15)));
+        tally_in(chunks, cells, |Avx2(counts), Avx2(rows)| {
+            let bytes = _mm256_add_epi8(count(rows), count(_mm256_srli_epi64::<4>(rows)));
+            Avx2(_mm256_add_epi64(counts, _mm256_sad_epu8(bytes, _mm256_setzero_si256())))
+        }, |Avx2(rows)| {
+            let is_empty = _mm256_cmpeq_epi64(rows, _mm256_setzero_si256());
+            _mm256_movemask_pd(_mm256_castsi256_pd(is_empty)) as u32 ^ 0b1111
+        })
+    }
+    match has_wide_count() {
+        // SAFETY: the processor has AVX-512F and VPOPCNTDQ.
+        true => Some(unsafe { widest(chunks, cells) }),
+        // SAFETY: the processor has AVX2.
+        false => has_avx2().then(|| unsafe { wide(chunks, cells) }),
     }
 }
 

@@ -23,6 +23,16 @@ pub(crate) struct Counts {
     pub survival: u16,
 }
 
+impl Counts {
+    /// The most live cells in a 3×3 block whose middle is alive next, or 9 if under two can be enough.
+    pub fn highest_total(self) -> u32 {
+        match self.birth | self.survival << 1 {
+            totals if totals & 0b11 != 0 => 9,
+            totals => totals.max(1).ilog2(),
+        }
+    }
+}
+
 /// Chooses between two earlier values by one cell of the neighbourhood.
 ///
 /// Values 0 and 1 are dead and alive; value `n + 2` is the output of gate `n`. No diagram over
