@@ -51,6 +51,7 @@ impl Progress {
 /// | [`Pattern`](crate::Pattern::with_control) | Advancing, every question, searching, copying, drawing and writing |
 /// | [`Loader`](crate::Loader::with_control) | Reading, and the questions about a batch |
 /// | [`Board`](crate::Board::with_control), [`Checkpoint`](crate::Checkpoint::with_control), [`SoupSearch`](crate::SoupSearch::with_control) | A run |
+/// | [`Simulation`](crate::Simulation::with_control), [`Evolve`](crate::Evolve::with_control) | Each step; all the boards |
 /// | [`Advance`](crate::pattern::Advance::with_control), [`Samples`](crate::analysis::Samples::with_control) | What is left of work that has begun |
 /// | [`Node`](crate::Node::with_control) | Its result |
 /// | `Raster` | Making a PNG file |

@@ -273,7 +273,12 @@ impl EngineBuilder {
     /// ```
     pub fn build(self) -> Engine {
         Engine {
-            machine: Arc::new(Machine::new(self.memory_limit, self.threads, self.layers, self.direct)),
+            machine: Arc::new(Machine::new(
+                self.memory_limit,
+                self.threads,
+                self.layers,
+                self.direct,
+            )),
         }
     }
 }

@@ -4,20 +4,17 @@ use std::collections::HashSet;
 
 use num_bigint::BigInt;
 
-use crate::direct::{Area, Terrain, Tiles};
+use crate::direct::{Area, Rack};
 use crate::error::Result;
 use crate::integer::{Coordinate, Integer};
-use crate::leaf::{DirectKernel, Layout};
+use crate::leaf::strips::StripKernel;
 use crate::pattern::Pattern;
-use crate::rule::Rule;
-use crate::store::Allowance;
+use crate::rule::{Rule, TruthTable};
 
-/// Up to so many cells may go into tiles without becoming a tree first.
-const MOST_CELLS: usize = 1 << 16;
-
-/// They do if their tiles times the generations are at most this, and this more for each cell.
-const LEAST_WORK: u64 = 1024;
-const WORK_PER_CELL: u64 = 4;
+/// The cells are stepped as a board if all that they can reach is at most so many cells, and so
+/// many times the generations. Making an engine would take longer.
+const MOST_AREA: u64 = 1 << 14;
+const MOST_WORK: u64 = 1 << 19;
 
 /// The live cells after `generations` of Conway's Life. x grows right and y grows down.
 ///
@@ -41,46 +38,55 @@ pub fn life<C: Coordinate>(
     generations: impl Integer,
 ) -> Result<HashSet<(C, C)>> {
     let mut cells = cells.into_iter().fuse();
-    let first = Vec::from_iter(cells.by_ref().take(MOST_CELLS + 1));
-    let count = generations.small().and_then(|count| count.try_into().ok());
-    match count.and_then(|count| in_tiles(&first, count)) {
+    let first = Vec::from_iter(cells.by_ref().take(MOST_AREA as usize));
+    let count = generations
+        .small()
+        .filter(|_| first.len() < MOST_AREA as usize);
+    match count.and_then(|count| on_a_board(&first, count.try_into().ok()?)) {
         Some(later) => Ok(later),
-        None => (Pattern::from_cells(first.into_iter().chain(cells))?.advance(generations)?).to_set(),
+        None => {
+            (Pattern::from_cells(first.into_iter().chain(cells))?.advance(generations)?).to_set()
+        }
     }
 }
 
-/// The short way, with no engine and no tree, unless that is not short or the result is an error.
-fn in_tiles<C: Coordinate>(cells: &[(C, C)], mut generations: u64) -> Option<HashSet<(C, C)>> {
+/// The short way, unless the work is not short or the result is an error.
+fn on_a_board<C: Coordinate>(cells: &[(C, C)], generations: u8) -> Option<HashSet<(C, C)>> {
     let point = |(x, y): &(C, C)| {
         let point = [x.small()?, y.small()?];
-        point.iter().all(|at| at.unsigned_abs() < 1 << 60).then_some(point)
+        (point.iter().all(|at| at.unsigned_abs() < 1 << 60)).then_some(point)
     };
-    let most_tiles = (LEAST_WORK + WORK_PER_CELL * cells.len() as u64) / generations.max(32);
-    if cells.len() > MOST_CELLS || generations > LEAST_WORK {
+    let with = |bounds: Area, cell| Some(bounds.hull(Area::new(point(cell)?, [1, 1])));
+    let bounds = cells
+        .iter()
+        .try_fold(Area::NONE, with)
+        .filter(|bounds| !bounds.is_empty())?;
+    let bounds = bounds.widened(generations.into());
+    let ([left, top], [width, height]) = (bounds.start, bounds.size().map(|side| side as u64));
+    let area = width
+        .checked_mul(height)
+        .filter(|&area| area <= MOST_AREA)?;
+    if area * u64::from(generations) > MOST_WORK {
         return None;
     }
-    let (rule, near) = (Rule::LIFE, point(cells.first()?)?);
-    let transition = rule.transition();
-    let (kernel, terrain) = (DirectKernel::of(&transition), Terrain::new(&rule, &transition));
-    let mut tiles = Tiles::new(kernel, terrain, near, Allowance::by_itself());
-    for cell in cells {
-        tiles.add_states(Area::new(point(cell)?, [1, 1]), &[1]).ok()?;
-        if tiles.count() as u64 > most_tiles {
-            return None;
-        }
+    let (mut board, width) = (vec![0; area as usize], width as usize);
+    for [x, y] in cells.iter().filter_map(point) {
+        board[(y - top) as usize * width + (x - left) as usize] = 1;
     }
-    tiles.advance(&mut generations, f64::MAX, None).ok()?;
-    tiles.measure();
-    let count = tiles.extent().population as usize;
-    let mut later = HashSet::with_capacity(count);
-    let list = |corner: [i64; 2], leaf: &_| {
-        let [left, top] = corner.map(BigInt::from);
-        let place = |(x, y)| C::offset_from(&left, x).zip(C::offset_from(&top, y));
-        later.extend(Layout::Bits.cells(leaf).filter_map(place));
-        Ok(())
-    };
-    tiles.visit_leaves(Layout::Bits, list).ok()?;
-    (later.len() == count).then_some(later)
+    let kernel = StripKernel::new(&[TruthTable::LIFE; 2]);
+    let mut rack = Rack::new(kernel, [width, height as usize], false);
+    rack.load(0, &board);
+    rack.advance(generations.into(), &mut |_| ());
+    rack.draw(0, &mut board);
+    let (mut later, [left, top]) = (
+        HashSet::with_capacity(cells.len()),
+        [left, top].map(BigInt::from),
+    );
+    for at in memchr::memchr_iter(1, &board) {
+        let (x, y) = ((at % width) as u32, (at / width) as u32);
+        later.insert((C::offset_from(&left, x)?, C::offset_from(&top, y)?));
+    }
+    Some(later)
 }
 
 /// Whether a cell is alive in the next generation of Life, given its live neighbours.

@@ -10,7 +10,7 @@
  *           ends with a NUL, and an array has as many items as its count says. Text and paths are
  *           UTF-8, on Windows too.
  *
- * Freeing.  You own each engine, pattern, control and report that a call gives, and free it once
+ * Freeing.  You own each handle that a call gives, such as an engine or a pattern, and free it once
  *           with its own _free function, in any order: a pattern keeps its engine's memory alive.
  *           The library keeps none of your pointers beyond a call, but for a control's context.
  *
@@ -22,10 +22,10 @@
  *           coming out. Cells are at int64_t coordinates; translate a pattern to reach others.
  *           x grows right and y grows down.
  *
- * Threads.  Any threads may share any handles at once, as long as none is freed while in use.
- *           Patterns and reports never change. Calls that make patterns in one engine take turns.
- *           A message or a buffer serves one call at a time. The library has no global state, and
- *           no threads between calls.
+ * Threads.  Any threads may share any handles at once, as long as none is freed or stepped
+ *           while in use. Patterns and reports never change. Calls that make patterns in one engine
+ *           take turns. A message or a buffer serves one call at a time. The library has no global
+ *           state, and no threads between calls.
  */
 
 #ifndef HASHLIFE_H
@@ -94,6 +94,12 @@ typedef struct hashlife_pattern hashlife_pattern;
  * "/period", "/objects/xs4_33", "/parts/0/bbox/x", or "" for the whole.
  */
 typedef struct hashlife_report hashlife_report;
+
+/**
+ * A pattern that changes as it is stepped, for work that looks at every generation. While it is
+ * being stepped, no other call may use it.
+ */
+typedef struct hashlife_simulation hashlife_simulation;
 
 /**
  * What a call has to tell. It needs no initialising and no freeing.
@@ -464,6 +470,87 @@ hashlife_status hashlife_advance(const hashlife_pattern *pattern,
                                  const hashlife_control *control,
                                  hashlife_pattern **out,
                                  hashlife_message *message);
+
+/**
+ * Makes a simulation that starts from a pattern, which stays as it is.
+ */
+hashlife_status hashlife_simulation_new(const hashlife_pattern *pattern,
+                                        hashlife_simulation **out,
+                                        hashlife_message *message);
+
+/**
+ * Moves on by `generations`. `control` may be NULL. A step that is cancelled or runs out of memory
+ * leaves the simulation at a whole generation on the way.
+ */
+hashlife_status hashlife_simulation_step(hashlife_simulation *simulation,
+                                         hashlife_text generations,
+                                         const hashlife_control *control,
+                                         hashlife_message *message);
+
+/**
+ * The generation that the simulation is at.
+ */
+hashlife_status hashlife_simulation_generation(const hashlife_simulation *simulation,
+                                               char *buffer,
+                                               size_t capacity,
+                                               size_t *length,
+                                               hashlife_message *message);
+
+/**
+ * The number of its live cells.
+ */
+hashlife_status hashlife_simulation_population(const hashlife_simulation *simulation,
+                                               char *buffer,
+                                               size_t capacity,
+                                               size_t *length,
+                                               hashlife_message *message);
+
+/**
+ * As `hashlife_bounding_box`.
+ */
+hashlife_status hashlife_simulation_bounding_box(const hashlife_simulation *simulation,
+                                                 hashlife_rect *out,
+                                                 hashlife_message *message);
+
+/**
+ * As `hashlife_state`.
+ */
+hashlife_status hashlife_simulation_state(const hashlife_simulation *simulation,
+                                          int64_t x,
+                                          int64_t y,
+                                          uint8_t *out,
+                                          hashlife_message *message);
+
+/**
+ * As `hashlife_to_dense`.
+ */
+hashlife_status hashlife_simulation_to_dense(const hashlife_simulation *simulation,
+                                             const hashlife_rect *window,
+                                             uint8_t *states,
+                                             size_t capacity,
+                                             hashlife_message *message);
+
+/**
+ * Whether the live cells of `cells` are there, in the same place and states, and all others within
+ * `margin` columns and rows of them are dead.
+ */
+hashlife_status hashlife_simulation_contains(const hashlife_simulation *simulation,
+                                             const hashlife_pattern *cells,
+                                             uint32_t margin,
+                                             bool *out,
+                                             hashlife_message *message);
+
+/**
+ * Its cells as they are now.
+ */
+hashlife_status hashlife_simulation_to_pattern(const hashlife_simulation *simulation,
+                                               hashlife_pattern **out,
+                                               hashlife_message *message);
+
+/**
+ * Frees a simulation, which may be NULL.
+ */
+hashlife_status hashlife_simulation_free(hashlife_simulation *simulation);
 
 /**
  * The rule, generation, population and bounding box at any size, and with more than two states the

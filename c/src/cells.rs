@@ -4,7 +4,7 @@ use std::mem::MaybeUninit;
 
 use crate::engine::{self, Engine};
 use crate::pattern::{Pattern, derive, inner, make};
-use crate::pointers::{Text, array, check_room, give, need, room};
+use crate::pointers::{Out, Text, array, check_room, give, need, room};
 use crate::status::{Failure, Message, Outcome, Status, call};
 
 /// The place of a cell.
@@ -122,16 +122,30 @@ pub unsafe extern "C" fn hashlife_to_dense(
     capacity: usize,
     message: Option<&mut MaybeUninit<Message>>,
 ) -> Status {
-    call(message, || {
-        // SAFETY: the header demands that the array has its capacity.
-        let (states, window) = (unsafe { room(states, capacity, "states")? }, rect(window)?);
-        let area = usize::try_from(window.width() * window.height()).unwrap_or(usize::MAX);
-        check_room(capacity, area, "cells")?;
-        for (place, state) in states.iter_mut().zip(inner(pattern)?.to_dense(&window)?) {
-            place.write(state);
-        }
-        Ok(())
+    let draw = |window: &_| Ok(inner(pattern)?.to_dense(window)?);
+    // SAFETY: the header demands that the array has its capacity.
+    call(message, || unsafe {
+        give_states(window, states, capacity, draw)
     })
+}
+
+/// # Safety
+///
+/// As for [`room`].
+pub(crate) unsafe fn give_states(
+    window: Option<&Rect>,
+    states: *mut u8,
+    capacity: usize,
+    draw: impl FnOnce(&hashlife::Rect) -> Outcome<Vec<u8>>,
+) -> Outcome {
+    // SAFETY: the caller vouches for the array.
+    let (states, window) = (unsafe { room(states, capacity, "states")? }, rect(window)?);
+    let area = usize::try_from(window.width() * window.height()).unwrap_or(usize::MAX);
+    check_room(capacity, area, "cells")?;
+    for (place, state) in states.iter_mut().zip(draw(&window)?) {
+        place.write(state);
+    }
+    Ok(())
 }
 
 /// The box around the live cells, or all zeros if there are none. HASHLIFE_LIMIT if it does not fit.
@@ -142,15 +156,22 @@ pub extern "C" fn hashlife_bounding_box(
     message: Option<&mut MaybeUninit<Message>>,
 ) -> Status {
     call(message, || {
-        give(out, || {
-            let (bounds, what) = (inner(pattern)?.bounding_box(), "the bounding box");
-            let bounds = bounds.unwrap_or_else(|| hashlife::Rect::new(0, 0, 0, 0));
-            Ok(Rect {
-                x: narrow(bounds.x(), what)?,
-                y: narrow(bounds.y(), what)?,
-                width: narrow(bounds.width(), what)?,
-                height: narrow(bounds.height(), what)?,
-            })
+        give_box(out, || Ok(inner(pattern)?.bounding_box()))
+    })
+}
+
+pub(crate) fn give_box(
+    out: Out<'_, Rect>,
+    find: impl FnOnce() -> Outcome<Option<hashlife::Rect>>,
+) -> Outcome {
+    give(out, || {
+        let (bounds, what) = (find()?, "the bounding box");
+        let bounds = bounds.unwrap_or_else(|| hashlife::Rect::new(0, 0, 0, 0));
+        Ok(Rect {
+            x: narrow(bounds.x(), what)?,
+            y: narrow(bounds.y(), what)?,
+            width: narrow(bounds.width(), what)?,
+            height: narrow(bounds.height(), what)?,
         })
     })
 }

@@ -9,6 +9,7 @@ mod files;
 mod pattern;
 mod pointers;
 mod report;
+mod simulation;
 mod status;
 
 #[cfg(test)]
@@ -20,7 +21,15 @@ mod tests {
         let config = cbindgen::Config::from_file(folder.join("cbindgen.toml")).unwrap();
         // The order of the header.
         let files = [
-            "status", "pointers", "engine", "files", "cells", "pattern", "control", "report",
+            "status",
+            "pointers",
+            "engine",
+            "files",
+            "cells",
+            "pattern",
+            "control",
+            "simulation",
+            "report",
         ];
         let sources = files.map(|name| folder.join(format!("src/{name}.rs")));
         let builder = sources

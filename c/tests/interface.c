@@ -83,6 +83,41 @@ static void cells_in_and_out_follow_a_naive_simulator(void) {
     SAYS("37", generation, later);
 }
 
+static void a_simulation_follows_a_naive_simulator(void) {
+    static uint8_t cells[SIDE][SIDE], found[SIDE][SIDE];
+    const hashlife_rect window = {-50, 7, SIDE, SIDE};
+    hashlife_simulation *run;
+    hashlife_rect box, expected;
+    uint8_t state;
+    bool is_there;
+    srand(2);
+    for (int i = 0; i < 256; i++) cells[40 + i / 16][40 + i % 16] = rand() % 2;
+    hashlife_pattern *start = MAKE(from_states, engine, &window, *cells, sizeof cells, NULL);
+    OK(simulation_new, start, &run);
+    for (int i = 0; i < STEPS; i++) {
+        step_naively(cells);
+        OK(simulation_step, run, "1", NULL);
+        OK(simulation_to_dense, run, &window, *found, sizeof found);
+        OK(simulation_state, run, window.x + 45, window.y + 46, &state);
+        CHECK(memcmp(cells, found, sizeof cells) == 0 && state == cells[46][45]);
+    }
+    REFUSED("simulation", simulation_step, NULL, "1", NULL);
+    FAILS(SHORT_BUFFER, "cells", simulation_to_dense, run, &window, *found, 5);
+    SAYS("37", simulation_generation, run);
+    hashlife_pattern *later = MAKE(simulation_to_pattern, run);
+    CHECK(same(later, MAKE(advance, start, "37", NULL)));
+    OK(simulation_bounding_box, run, &box);
+    OK(bounding_box, later, &expected);
+    OK(simulation_contains, run, later, 2, &is_there);
+    CHECK(is_there && memcmp(&box, &expected, sizeof box) == 0);
+    hashlife_simulation_free(run);
+
+    OK(simulation_new, MAKE(named, engine, "gosper-gun", NULL), &run);
+    OK(simulation_step, run, "1e9", NULL);
+    SAYS("166666713", simulation_population, run);
+    hashlife_simulation_free(run);
+}
+
 static void numbers_are_of_any_size(void) {
     hashlife_pattern *glider = parse("bo$2bo$3o!"), *far = MAKE(advance, glider, "4e30", NULL);
     CHECK(same(glider, MAKE(translate, far, "-10^30", "-1e30")));
@@ -288,6 +323,7 @@ static void limits(void) {
 int main(void) {
     OK(engine_new, 64 << 20, 2, NULL, &engine);
     cells_in_and_out_follow_a_naive_simulator();
+    a_simulation_follows_a_naive_simulator();
     numbers_are_of_any_size();
     sets_and_transforms();
     more_states();

@@ -98,7 +98,8 @@ impl Limits {
     pub fn engine(&self) -> Engine {
         let mut builder = Engine::builder()
             .threads(self.threads.unwrap_or(0))
-            .layers(self.layers).direct(self.direct);
+            .layers(self.layers)
+            .direct(self.direct);
         if let Some(bytes) = self.memory {
             allocator::release_promptly();
             builder = builder.memory_limit(bytes);

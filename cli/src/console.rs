@@ -36,7 +36,10 @@ impl Table {
     const DELAY: Duration = Duration::from_millis(20);
 
     pub fn new() -> Self {
-        Self(Arc::new(Mutex::new(BufWriter::with_capacity(1 << 15, io::stdout()))))
+        Self(Arc::new(Mutex::new(BufWriter::with_capacity(
+            1 << 15,
+            io::stdout(),
+        ))))
     }
 
     pub fn print(&self, row: &str) -> Outcome {

@@ -91,9 +91,17 @@ pub fn main(args: Args) -> Outcome {
     );
     let table = Table::new();
     // On a terminal each sample has a bar of its own, so that none is there when a row is printed.
-    let at_once = if is_printed && io::stdout().is_terminal() { 1 } else { usize::MAX };
+    let at_once = if is_printed && io::stdout().is_terminal() {
+        1
+    } else {
+        usize::MAX
+    };
     for number in 1_u64.. {
-        let label = if at_once == 1 { format!("sample {number}") } else { "sampling".into() };
+        let label = if at_once == 1 {
+            format!("sample {number}")
+        } else {
+            "sampling".into()
+        };
         let is_done;
         (is_done, growth) = watch_and(&label, table.flusher(), |control| {
             let (mut rest, mut count) = (growth.with_control(control), 0);

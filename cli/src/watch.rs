@@ -22,7 +22,11 @@ pub fn watch<T>(label: &str, work: impl FnOnce(&Control) -> T) -> T {
 }
 
 /// As [`watch`], with something else to do whenever the work reports.
-pub fn watch_and<T>(label: &str, also: impl FnMut() + Send + 'static, work: impl FnOnce(&Control) -> T) -> T {
+pub fn watch_and<T>(
+    label: &str,
+    also: impl FnMut() + Send + 'static,
+    work: impl FnOnce(&Control) -> T,
+) -> T {
     watch_with(label, |_, _| String::new(), also, work)
 }
 
@@ -54,14 +58,16 @@ fn watch_with<T>(
     let (guard, bar) = (Guard::new(), Arc::new(OnceLock::new()));
     let (start, label, shown) = (Instant::now(), label.to_owned(), bar.clone());
     let has_bar = io::stderr().is_terminal();
-    let watching = Control::new().cancel_on(guard.cancel()).on_progress(move |progress| {
-        also();
-        if has_bar && start.elapsed() >= BAR_AFTER {
-            let bar = shown.get_or_init(|| new_bar(&label, start));
-            bar.set_position((progress.fraction() * BAR_STEPS as f64) as u64);
-            bar.set_message(remark(progress.fraction(), start.elapsed()));
-        }
-    });
+    let watching = Control::new()
+        .cancel_on(guard.cancel())
+        .on_progress(move |progress| {
+            also();
+            if has_bar && start.elapsed() >= BAR_AFTER {
+                let bar = shown.get_or_init(|| new_bar(&label, start));
+                bar.set_position((progress.fraction() * BAR_STEPS as f64) as u64);
+                bar.set_message(remark(progress.fraction(), start.elapsed()));
+            }
+        });
     let outcome = work(&watching);
     bar.get().inspect(|bar| bar.finish_and_clear());
     outcome

@@ -10,13 +10,14 @@ Start with `life` for plain sets of cells, and with `Pattern` for everything els
 
 import os as _os
 
-from ._board import game_of_life
+from ._board import evolve, game_of_life
 from ._errors import Error, FormatWarning, InvalidInputError, LimitError, OutOfMemoryError
 from ._hashlife import (
     SYMMETRIES,
     Engine,
     Node,
     Pattern,
+    Simulation,
     alive_in_next_step,
     census_each,
     common_name,
@@ -67,11 +68,13 @@ __all__ = [
     "Rect",
     "Rule",
     "Sample",
+    "Simulation",
     "SoupCensus",
     "Stats",
     "alive_in_next_step",
     "census_each",
     "common_name",
+    "evolve",
     "game_of_life",
     "identify_each",
     "life",
@@ -80,7 +83,7 @@ __all__ = [
 ]
 
 # Pickles and tracebacks then use the public names, and the private modules are free to change.
-for _name in set(__all__) - {"SYMMETRIES", "Engine", "Node", "Pattern"}:
+for _name in set(__all__) - {"SYMMETRIES", "Engine", "Node", "Pattern", "Simulation"}:
     globals()[_name].__module__ = __name__
 
 if hasattr(_os, "register_at_fork"):

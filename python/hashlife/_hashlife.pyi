@@ -24,11 +24,13 @@ __all__ = [
     "Engine",
     "Node",
     "Pattern",
+    "Simulation",
     "__version__",
-    "advance_board",
     "alive_in_next_step",
     "census_each",
     "common_name",
+    "evolve_array",
+    "evolve_bytes",
     "forget_delays",
     "identify_each",
     "life",
@@ -47,7 +49,7 @@ _Path: TypeAlias = str | PathLike[str]
 _Folders: TypeAlias = _Path | Iterable[_Path]
 _Source: TypeAlias = str | bytes | bytearray | Iterable[_Ints]
 _Format: TypeAlias = Literal["rle", "mc", "cells", "lif", "csv", "mcl"]
-_Layers: TypeAlias = Literal["auto", "on", "off"]
+_When: TypeAlias = Literal["auto", "on", "off"]
 _Symmetry: TypeAlias = Literal[
     "identity",
     "rotate90",
@@ -93,7 +95,8 @@ def soups(
     max_population: _Int | None = None,
     memory_limit: _Int | None = None,
     threads: _Int | None = None,
-    layers: _Layers = "auto",
+    layers: _When = "auto",
+    direct: _When = "auto",
     checkpoint: _Path | None = None,
     checkpoint_every: float | None = None,
     client: object | None = None,
@@ -123,16 +126,17 @@ def census_each(
     rules: _Folders | None = None,
     engine: Engine | None = None,
 ) -> list[Answer[Census]]: ...
-def advance_board(
-    rows: list[bytes], generations: _Int, progress: Progress | None
-) -> list[bytes]: ...
+def evolve_array(
+    boards: _Array, record: str, out: _Array, options: tuple[object, ...], progress: Progress | None
+) -> None: ...
+def evolve_bytes(board: bytes, options: tuple[object, ...], progress: Progress | None) -> bytes: ...
 def forget_delays() -> None: ...
 def wait_for_abandoned() -> None: ...
 
 @final
 class Engine:
     def __new__(
-        cls, memory_limit: _Int | None = None, threads: _Int | None = None, layers: _Layers = "auto"
+        cls, memory_limit: _Int | None = None, threads: _Int | None = None, layers: _When = "auto", direct: _When = "auto"
     ) -> Engine: ...
     def pattern(
         self,
@@ -155,9 +159,29 @@ class Engine:
     @property
     def threads(self) -> int: ...
     @property
-    def layers(self) -> _Layers: ...
+    def layers(self) -> _When: ...
+    @property
+    def direct(self) -> _When: ...
     def counters(self) -> Counters: ...
     def collect_garbage(self) -> None: ...
+
+@final
+class Simulation:
+    def step(self, generations: _Int = 1, *, progress: Progress | None = None) -> None: ...
+    @property
+    def generation(self) -> int: ...
+    @property
+    def population(self) -> int: ...
+    @property
+    def bounding_box(self) -> Rect | None: ...
+    @property
+    def rule(self) -> str: ...
+    def state(self, x: _Int, y: _Int) -> int: ...
+    def contains(self, cells: Pattern | Iterable[_Ints], margin: _Int = 1) -> bool: ...
+    def to_dense(self, window: _Ints | None = None, *, out: _Array | None = None) -> _Array: ...
+    def to_pattern(self) -> Pattern: ...
+    def __copy__(self) -> Simulation: ...
+    def __deepcopy__(self, memo: object) -> Simulation: ...
 
 @final
 class Node:
@@ -307,6 +331,7 @@ class Pattern:
     def census(
         self, *, budget: _Int | None = None, parts: bool = False, progress: Progress | None = None
     ) -> Census: ...
+    def simulation(self) -> Simulation: ...
     def growth(self, generations: _Ints, *, progress: Progress | None = None) -> list[Sample]: ...
     def save_chart(
         self,

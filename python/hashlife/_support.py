@@ -42,35 +42,35 @@ def keep_partial(interruption: Any, found: object, first: int) -> None:
         interruption.add_note(f"The census so far is its `partial`; go on with first={first}.")
 
 
-def _numpy() -> Any:
+def numpy() -> Any:
     try:
-        import numpy
+        import numpy as np
     except ImportError as error:
         raise ImportError("arrays need NumPy: pip install numpy") from error
-    return numpy
+    return np
 
 
 def array(buffer: bytearray, dtype: str, shape: tuple[int, int]) -> Any:
     """A writeable array over `buffer`."""
     try:
-        return _numpy().frombuffer(buffer, dtype).reshape(shape)
+        return numpy().frombuffer(buffer, dtype).reshape(shape)
     except ValueError:
         raise LimitError("a side of the window is too long for an array") from None
 
 
 def pack_dense(cells: Any, has_states: bool) -> tuple[bytes, int, int]:
     """A byte for each cell, which is its state or else 1 if it lives, the height and width."""
-    cells = _numpy().asarray(cells)
+    cells = numpy().asarray(cells)
     if cells.ndim != 2:
         raise InvalidInputError(f"a dense array has two dimensions, not {cells.ndim}")
     if cells.dtype.kind not in "biuf":
         raise TypeError(f"a dense array holds numbers, not {cells.dtype}")
-    if cells.dtype.kind == "f" and (missing := _numpy().isnan(cells)).any():
+    if cells.dtype.kind == "f" and (missing := numpy().isnan(cells)).any():
         row, column = divmod(int(missing.argmax()), cells.shape[1])
         raise InvalidInputError(f"array[{row}, {column}] is NaN, which is neither alive nor dead")
     height, width = cells.shape
     if has_states and cells.dtype != "uint8":
-        is_state = _numpy().isin(cells, range(256))
+        is_state = numpy().isin(cells, range(256))
         if not is_state.all():
             row, column = divmod(int(is_state.argmin()), width)
             value = cells[row, column]
@@ -81,7 +81,7 @@ def pack_dense(cells: Any, has_states: bool) -> tuple[bytes, int, int]:
 
 def pack_coordinates(cells: Any) -> bytes | None:
     """An array's coordinates as int64, or None if they have to be read one by one."""
-    cells = _numpy().asarray(cells)
+    cells = numpy().asarray(cells)
     if cells.shape in ((0,), (0, 2)):
         return b""
     if cells.dtype.kind == "O" or cells.dtype.names:
@@ -100,7 +100,7 @@ def pack_coordinates(cells: Any) -> bytes | None:
 
 def list_coordinates(cells: Any) -> Any:
     """The rows of an array that `pack_coordinates` declined. A data frame iterates otherwise."""
-    return _numpy().asarray(cells).tolist()
+    return numpy().asarray(cells).tolist()
 
 
 def joined_lines(texts: Iterable[str | bytes]) -> bytes:

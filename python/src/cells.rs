@@ -3,7 +3,7 @@
 use hashlife::{BigInt, Control, Engine, ErrorKind, Loader, Pattern, Rect, Rule};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
-use pyo3::types::{PyByteArray, PySet};
+use pyo3::types::{PyByteArray, PyFrozenSet, PyList, PySet, PyTuple};
 
 use crate::error::{LimitError, Raise, reserve};
 use crate::values::{self, Int, support};
@@ -22,7 +22,12 @@ pub struct CellList {
 impl CellList {
     pub fn read(cells: &Bound<'_, PyAny>) -> PyResult<Self> {
         let (py, mut list) = (cells.py(), Self::default());
-        if cells.hasattr(pyo3::intern!(py, "__array__"))? {
+        // Looking in vain for an attribute takes longer than reading a glider.
+        let is_plain = cells.is_exact_instance_of::<PySet>()
+            || cells.is_exact_instance_of::<PyFrozenSet>()
+            || cells.is_exact_instance_of::<PyList>()
+            || cells.is_exact_instance_of::<PyTuple>();
+        if !is_plain && cells.hasattr(pyo3::intern!(py, "__array__"))? {
             let packed = support(py, "pack_coordinates")?.call1((cells,))?;
             if let Some(bytes) = packed.extract::<Option<PyBackedBytes>>()? {
                 let (pairs, _) = bytes.as_chunks::<8>().0.as_chunks();
@@ -52,6 +57,11 @@ impl CellList {
             breathe(cells.py(), index)?;
         }
         Ok(list)
+    }
+
+    /// The cells, if they are few and have 64 bits.
+    pub fn if_few(&self) -> Option<&[(i64, i64)]> {
+        (self.big.is_empty() && self.small.len() <= FEW_CELLS).then_some(&self.small)
     }
 
     pub fn build(self, py: Python<'_>, engine: Engine) -> PyResult<Pattern> {

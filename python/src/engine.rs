@@ -16,9 +16,9 @@ use crate::work;
 ///
 /// Patterns of one engine share work. A Pattern makes an engine of its own unless it is given one,
 /// so you need this class only to share work or to set limits. `memory_limit` is in bytes, by
-/// default half of what the system allows; `threads` is by default one for each core. `layers` is
-/// "auto", "on" or "off": whether to keep opposing streams of spaceships apart, which changes time
-/// and memory only. An engine pickles as these arguments, without its contents.
+/// default half of what the system allows; `threads` is by default one for each core. `layers`
+/// and `direct` are "auto", "on" or "off": whether to keep opposing streams of spaceships apart, and
+/// whether to step cells in place without the memo. They change time and memory only. An engine pickles as these arguments, without its contents.
 ///
 /// >>> engine = Engine(memory_limit=64 << 20, threads=1)
 /// >>> engine.pattern("3o!").advance(10**6).population
@@ -32,7 +32,7 @@ pub struct Engine {
 
 type Limits = (Option<usize>, Option<usize>);
 
-type Arguments = (Option<usize>, Option<usize>, String);
+type Arguments = (Option<usize>, Option<usize>, String, String);
 
 impl Engine {
     pub fn wrap(inner: hashlife::Engine) -> Self {
@@ -58,13 +58,19 @@ impl Engine {
 #[pymethods]
 impl Engine {
     #[new]
-    #[pyo3(signature = (memory_limit=None, threads=None, layers="auto"))]
-    fn new(memory_limit: Option<Int>, threads: Option<Int>, layers: &str) -> PyResult<Self> {
+    #[pyo3(signature = (memory_limit=None, threads=None, layers="auto", direct="auto"))]
+    fn new(
+        memory_limit: Option<Int>,
+        threads: Option<Int>,
+        layers: &str,
+        direct: &str,
+    ) -> PyResult<Self> {
         let memory_limit = memory_limit.map(values::memory_limit).transpose()?;
         let threads = threads.map(|n| n.count("threads")).transpose()?;
         let mut builder = hashlife::Engine::builder()
             .threads(threads.unwrap_or(0))
-            .layers(layers.parse().raise()?);
+            .layers(layers.parse().raise()?)
+            .direct(direct.parse().raise()?);
         if let Some(bytes) = memory_limit {
             builder = builder.memory_limit(bytes);
         }
@@ -122,6 +128,12 @@ impl Engine {
         self.inner.layers().to_string()
     }
 
+    /// When cells are stepped in place, without the memo: "auto", "on" or "off".
+    #[getter]
+    fn direct(&self) -> String {
+        self.inner.direct().to_string()
+    }
+
     /// What the engine holds now, and what it has done since it was made, as Counters.
     fn counters<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         records::to_python(py, &self.ask(py, hashlife::Engine::counters)?)
@@ -140,18 +152,17 @@ impl Engine {
         };
         Ok((
             py.get_type::<Self>(),
-            (memory_limit, threads, self.layers()),
+            (memory_limit, threads, self.layers(), self.direct()),
         ))
     }
 
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
         let (bytes, threads) = (self.memory_limit(py)?, self.threads());
-        let layers = match self.inner.layers() {
-            hashlife::Layers::Auto => String::new(),
-            chosen => format!(", layers='{chosen}'"),
-        };
+        let settings = [("layers", self.layers()), ("direct", self.direct())].into_iter();
+        let chosen = settings.filter(|(_, when)| when != "auto");
+        let chosen = String::from_iter(chosen.map(|(name, when)| format!(", {name}='{when}'")));
         Ok(format!(
-            "Engine(memory_limit={bytes}, threads={threads}{layers})"
+            "Engine(memory_limit={bytes}, threads={threads}{chosen})"
         ))
     }
 }

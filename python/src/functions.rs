@@ -1,14 +1,16 @@
 //! The short forms, which need no `Pattern`.
 
-use hashlife::{Board, Engine, Rect};
+use hashlife::Engine;
 use pyo3::prelude::*;
 use pyo3::types::PySet;
 
 use crate::cells::{self, CellList};
-use crate::error::Raise;
 use crate::pattern::Pattern;
 use crate::values::{self, Int};
 use crate::work::{self, Hook};
+
+/// So many generations of a few cells are brief work.
+const FEW_GENERATIONS: i64 = 256;
 
 /// The live cells of Conway's Life `generations` after `cells`, as a set of (x, y).
 ///
@@ -28,7 +30,16 @@ pub fn life<'py>(
     let py = cells.py();
     let start = match cells.cast::<Pattern>() {
         Ok(pattern) => pattern.get().derive(py, |own| own.without_marks())?.0,
-        Err(_) => CellList::read(cells)?.build(py, Engine::new())?,
+        Err(_) => {
+            let list = CellList::read(cells)?;
+            if let (None, &Int::Small(count @ ..=FEW_GENERATIONS)) = (&progress, &generations)
+                && let Some(few) = list.if_few()
+                && let Ok(later) = py.detach(|| hashlife::life(few.iter().copied(), count))
+            {
+                return PySet::new(py, later);
+            }
+            list.build(py, Engine::new())?
+        }
     };
     cells::to_set(py, &work::advance(py, &start, generations, progress)?)
 }
@@ -48,27 +59,4 @@ pub fn alive_in_next_step(
         values::is_alive(is_alive)?,
         neighbours,
     ))
-}
-
-/// The work of `game_of_life`, on rows of bytes.
-#[pyfunction]
-pub fn advance_board(
-    py: Python<'_>,
-    rows: Vec<Vec<u8>>,
-    generations: Int,
-    progress: Hook<'_>,
-) -> PyResult<Vec<Vec<u8>>> {
-    let is_small = rows.iter().map(Vec::len).sum::<usize>() <= 1 << 16;
-    let board = work::sized(py, || is_small, |_| Board::from_rows(rows))?.raise()?;
-    let later = work::advance(py, board.as_pattern(), generations, progress)?;
-    let to_rows = move |_: &_| {
-        let (width, height) = (board.width(), board.height());
-        let Some(grid) = later.rule().grid() else {
-            return Ok(vec![Vec::new(); height]);
-        };
-        let (x, y) = grid.place(width as u64, height as u64);
-        let cells = later.to_dense(&Rect::new(x, y, width, height)).raise()?;
-        Ok(cells.chunks(width).map(<[u8]>::to_vec).collect())
-    };
-    work::sized(py, || is_small, to_rows)?
 }

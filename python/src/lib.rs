@@ -4,6 +4,7 @@
 //! Python, in `python/hashlife`, has the exceptions, the result types and all that touches NumPy.
 
 mod analysis;
+mod boards;
 mod cells;
 mod each;
 mod engine;
@@ -11,11 +12,13 @@ mod error;
 mod files;
 mod functions;
 mod iterators;
+mod memory;
 mod node;
 mod pattern;
 mod pictures;
 mod reading;
 mod records;
+mod simulation;
 mod soups;
 mod termination;
 mod values;
@@ -32,10 +35,12 @@ fn _hashlife(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<engine::Engine>()?;
     module.add_class::<node::Node>()?;
     module.add_class::<pattern::Pattern>()?;
+    module.add_class::<simulation::Simulation>()?;
     module.add_function(wrap_pyfunction!(node::rule_from_fn, module)?)?;
     module.add_function(wrap_pyfunction!(functions::life, module)?)?;
     module.add_function(wrap_pyfunction!(functions::alive_in_next_step, module)?)?;
-    module.add_function(wrap_pyfunction!(functions::advance_board, module)?)?;
+    module.add_function(wrap_pyfunction!(boards::evolve_array, module)?)?;
+    module.add_function(wrap_pyfunction!(boards::evolve_bytes, module)?)?;
     module.add_function(wrap_pyfunction!(analysis::common_name, module)?)?;
     module.add_function(wrap_pyfunction!(analysis::names, module)?)?;
     module.add_function(wrap_pyfunction!(each::identify_each, module)?)?;

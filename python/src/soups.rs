@@ -38,10 +38,10 @@ use crate::work::{self, Hook, Job};
 #[pyo3(
     signature = (seed, count, *, first=Int::Small(0), symmetry="C1", rule=None, rules=None,
         budget=None, max_population=None, memory_limit=None, threads=None, layers="auto",
-        checkpoint=None, checkpoint_every=None, client=None, progress=None),
+        direct="auto", checkpoint=None, checkpoint_every=None, client=None, progress=None),
     text_signature = "(seed, count, *, first=0, symmetry='C1', rule=None, rules=None, \
         budget=None, max_population=None, memory_limit=None, threads=None, layers='auto', \
-        checkpoint=None, checkpoint_every=None, client=None, progress=None)"
+        direct='auto', checkpoint=None, checkpoint_every=None, client=None, progress=None)"
 )]
 #[expect(clippy::too_many_arguments, reason = "Python's keyword arguments")]
 pub fn soups<'py>(
@@ -57,6 +57,7 @@ pub fn soups<'py>(
     memory_limit: Option<Int>,
     threads: Option<Int>,
     layers: &str,
+    direct: &str,
     checkpoint: Option<PathBuf>,
     checkpoint_every: Option<f64>,
     client: Option<Bound<'py, PyAny>>,
@@ -71,7 +72,8 @@ pub fn soups<'py>(
                 .unwrap_or_default(),
         )
         .budget(analysis::budget(budget.clone())?)
-        .layers(layers.parse().raise()?);
+        .layers(layers.parse().raise()?)
+        .direct(direct.parse().raise()?);
     if let Some(cells) = max_population.clone() {
         search = search.max_population(cells.count("max_population")?);
     }
@@ -102,6 +104,7 @@ pub fn soups<'py>(
             options.set_item("memory_limit", memory_limit)?;
             options.set_item("threads", threads.unwrap_or(Int::Small(1)))?;
             options.set_item("layers", layers)?;
+            options.set_item("direct", direct)?;
             let spread = py.import("hashlife._cluster")?.getattr("spread")?;
             let parts = |next: u64, end: u64| spread.call1((client, seed, next, end, options));
             run_on_cluster(&search, numbers, checkpoint.as_deref(), parts, &report)?

@@ -211,6 +211,32 @@ pub fn ask<V: Clone + Send + Sync + 'static, T: Send + 'static>(
     sized(py, || is_brief(value), move |_| work(&own))
 }
 
+/// As [`sized`] or [`watched`], for work that changes what the caller holds. So after an
+/// interruption it waits until the work has stopped.
+pub fn to_the_end<T: Send + 'static>(
+    py: Python<'_>,
+    progress: Hook<'_>,
+    is_brief: impl FnOnce() -> bool + Send,
+    work: impl FnOnce(&Control) -> hashlife::Result<T> + Send + 'static,
+) -> PyResult<T> {
+    let is_watched = progress.is_some();
+    let attempt = || match !is_watched && nothing_abandoned() && is_brief() {
+        true => Ok(work(&Control::new())),
+        false => Err(work),
+    };
+    let work = match py.detach(attempt) {
+        Ok(outcome) => return outcome.raise(),
+        Err(work) => work,
+    };
+    let report = reporter(py, progress)?;
+    let job = Job::start(|watch| work(&watch.control()))?;
+    let outcome = job
+        .wait(py, &report)
+        .inspect_err(|_| drop(job.wind_up(py)))?
+        .raise()?;
+    report_done(&report).map(|()| outcome)
+}
+
 /// Advances a pattern, at a cost that nothing foretells.
 ///
 /// The first slices run on this thread. What is left then goes on as [`watched`] work.

@@ -135,9 +135,10 @@ impl<'a, 'b> WorkAccount<'a, 'b> {
 
     /// Takes a simulation one generation on.
     pub fn step(&mut self, run: &mut Simulation) -> Result<()> {
-        self.reporter.part(self.fraction..self.fraction, |reporter| {
-            run.step_reporting(&1_u32.into(), reporter)
-        })
+        self.reporter
+            .part(self.fraction..self.fraction, |reporter| {
+                run.step_reporting(&1_u32.into(), reporter)
+            })
     }
 
     /// Makes the next step show as all the work that is left.

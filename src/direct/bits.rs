@@ -13,6 +13,7 @@ use crate::leaf::strips::{
     StripKernel, pack_row, unpack_row,
 };
 use crate::leaf::{Layout, Leaf, Row, Tally, tally, with_vectors};
+use crate::sys::prefetch;
 
 /// Taller tiles would waste memory on lone ships. Lower ones would have more runs, each of which
 /// reads two chunks that it does not write.
@@ -65,6 +66,9 @@ impl TileFormat for BitTiles {
     }
 
     fn advance(&self, share: Share<'_>, scratch: &mut Scratch) {
+        if share.new.len() < share.old.len() {
+            fetch_borders(&share);
+        }
         self.0.advance(&mut Batches {
             shore: Shore {
                 old: cast_slice(share.old),
@@ -79,7 +83,12 @@ impl TileFormat for BitTiles {
     fn measure(&self, cells: &[Chunk], bands: Bands) -> Extent {
         let first = bands.trailing_zeros() as usize - 1;
         let cells = &cells[first..bands.ilog2() as usize];
-        let Tally { population, union, rows: [top, bottom], .. } = tally(cast_slice(cells), !0);
+        let Tally {
+            population,
+            union,
+            rows: [top, bottom],
+            ..
+        } = tally(cast_slice(cells), !0);
         if population == 0 {
             return Extent::EMPTY;
         }
@@ -89,7 +98,11 @@ impl TileFormat for BitTiles {
         };
         let area = area.moved([-(STRIDE as i64), (first * CHUNK) as i64]);
         let band = |row: u32| 2 << (first + row as usize / CHUNK);
-        Extent { population, area, bands: band(top) | band(bottom) }
+        Extent {
+            population,
+            area,
+            bands: band(top) | band(bottom),
+        }
     }
 
     fn state(&self, cells: &[Chunk], [x, y]: Point) -> u8 {
@@ -123,6 +136,27 @@ impl TileFormat for BitTiles {
         let (right, left) = (32_u32.saturating_sub(shift), shift.saturating_sub(32));
         for (y, row) in (first..32).zip(&mut cast_slice_mut::<_, u64>(cells)[rows]) {
             *row |= u64::from(Layout::Bits.row(leaf, y)) << left >> right & INSIDE;
+        }
+    }
+}
+
+/// Starts to fetch the rows that a share reads above and below its tiles, where another thread has
+/// written them. One by one, each would be a long wait.
+fn fetch_borders(share: &Share<'_>) {
+    let own = share.first..share.first + share.new.len() / CHUNKS;
+    let fetch = |tile: u32, chunk: usize| {
+        if !own.contains(&(tile as usize)) {
+            prefetch(share.old, tile as usize * CHUNKS + chunk);
+        }
+    };
+    for due in &*share.due {
+        fetch(due.links[0][1], CHUNKS - 1);
+        fetch(due.links[2][1], 0);
+        let coast = share
+            .is_bounded
+            .then(|| &share.tiles[due.tile() as usize].coast);
+        for seam in coast.into_iter().flatten().flat_map(|coast| &coast.seams) {
+            fetch(seam.source, seam.first[1] as usize / CHUNK);
         }
     }
 }

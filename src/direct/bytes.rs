@@ -175,7 +175,8 @@ impl<'a> Squares<'a> {
     #[inline(always)]
     fn gather(&self, square: &mut [u8], side: usize, margin: usize) {
         let mut rows = square.chunks_exact_mut(side + 2 * margin);
-        for (links, ys) in (self.tile().links.iter()).zip([side - margin..side, 0..side, 0..margin]) {
+        for (links, ys) in (self.tile().links.iter()).zip([side - margin..side, 0..side, 0..margin])
+        {
             let [west, own, east] = links.map(|link| &self.old(link)[..side * side]);
             for (y, row) in ys.zip(&mut rows) {
                 row[..margin].copy_from_slice(&west[(y + 1) * side - margin..][..margin]);
@@ -188,7 +189,10 @@ impl<'a> Squares<'a> {
     #[inline(always)]
     fn scatter(&mut self, square: &[u8], side: usize, margin: usize) {
         let due = &mut self.share.due[self.done];
-        let (start, changes) = ((due.tile() as usize - self.share.first) * self.shape.chunks, &mut due.changes);
+        let (start, changes) = (
+            (due.tile() as usize - self.share.first) * self.shape.chunks,
+            &mut due.changes,
+        );
         let own: &mut [u8] = cast_slice_mut(&mut self.share.new[start..][..self.shape.chunks]);
         for (y, own) in own[..side * side].chunks_exact_mut(side).enumerate() {
             let new = &square[(y + margin) * (side + 2 * margin) + margin..][..side];
@@ -207,7 +211,8 @@ impl<'a> Squares<'a> {
     }
 
     fn clear_outside(&self, square: &mut [u8], is_wall: bool) {
-        let Some(coast) = (self.tile().coast.as_ref()).filter(|coast| coast.is_wall == is_wall) else {
+        let Some(coast) = (self.tile().coast.as_ref()).filter(|coast| coast.is_wall == is_wall)
+        else {
             return;
         };
         let (Area { start, end }, mut next) = (coast.kept, 0);
@@ -231,10 +236,15 @@ impl Canvases for Squares<'_> {
             let step = seam.steps[0][0] + side * seam.steps[0][1];
             for y in seam.target.span(1) {
                 let ([from_x, from_y], place) = (seam.source_of([left, y]), self.place([left, y]));
-                let (row, first) = (&mut square[place..][..width as usize], from_y * side + from_x);
+                let (row, first) = (
+                    &mut square[place..][..width as usize],
+                    from_y * side + from_x,
+                );
                 match step {
                     1 => row.copy_from_slice(&source[first as usize..][..width as usize]),
-                    _ => (0..).zip(row).for_each(|(x, cell)| *cell = source[(first + x * step) as usize]),
+                    _ => (0..)
+                        .zip(row)
+                        .for_each(|(x, cell)| *cell = source[(first + x * step) as usize]),
                 }
             }
         }

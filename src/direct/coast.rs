@@ -35,7 +35,8 @@ impl Seam {
     #[inline(always)]
     pub fn source_of(&self, [x, y]: Point) -> Point {
         let (right, down) = (x - self.target.start[0], y - self.target.start[1]);
-        [0, 1].map(|axis| self.first[axis] + right * self.steps[0][axis] + down * self.steps[1][axis])
+        [0, 1]
+            .map(|axis| self.first[axis] + right * self.steps[0][axis] + down * self.steps[1][axis])
     }
 
     /// Splits off the part, if any, whose sources are below `limit` on an axis, and leaves the rest.
@@ -43,13 +44,21 @@ impl Seam {
         let along = usize::from(self.steps[0][axis] == 0);
         let (is_rising, span) = (self.steps[along][axis] > 0, self.target.span(along));
         let first = self.first[axis];
-        let length = if is_rising { limit - first } else { first + 1 - limit };
+        let length = if is_rising {
+            limit - first
+        } else {
+            first + 1 - limit
+        };
         let middle = span.start + length.clamp(0, span.end - span.start);
         let (mut before, mut after) = (Self { ..*self }, Self { ..*self });
         (before.target.end[along], after.target.start[along]) = (middle, middle);
         after.first = self.source_of(after.target.start);
         let below;
-        (below, *self) = if is_rising { (before, after) } else { (after, before) };
+        (below, *self) = if is_rising {
+            (before, after)
+        } else {
+            (after, before)
+        };
         (!below.target.is_empty()).then_some(below)
     }
 

@@ -6,35 +6,29 @@ use super::tiles::{Tiles, VOID};
 use crate::error::Result;
 use crate::leaf::strips::Chunk;
 use crate::leaf::{Layout, Leaf};
-use crate::store::{Id, Store};
+use crate::store::{Id, Map, Store};
 use crate::tree::{Builder, Tree};
 
 impl Tiles {
     /// Adds the cells of a tree of at most level 63, in a place that is empty.
     pub fn add_tree(&mut self, store: &Store, tree: Tree) -> Result<()> {
-        let half = 1 << (tree.level - 1);
-        self.add_square(store, tree, [-half, 1 - half])
-    }
-
-    fn add_square(&mut self, store: &Store, square: Tree, corner: Point) -> Result<()> {
-        if square.level == square.layout.level() {
-            return self.add_leaf(square.layout, store.leaf(square.id), corner);
-        }
-        let level = square.level - 1;
-        for (quarter, id) in (0..).zip(store.fetch_children(square.id)) {
-            if id != Id::EMPTY {
-                let corner = [corner[0] + (quarter % 2 << level), corner[1] + (quarter / 2 << level)];
-                self.add_square(store, Tree { id, level, ..square }, corner)?;
-            }
-        }
-        Ok(())
-    }
-
-    fn add_leaf(&mut self, layout: Layout, leaf: &Leaf, corner: Point) -> Result<()> {
-        let area = Area::new(corner, [layout.side() as i64; 2]);
-        self.edit(area, |tiles, cells, own| {
-            let corner = area.seen_from(own.start).start;
-            tiles.format.write_leaf(cells, corner, leaf);
+        let (half, side) = (1 << (tree.level - 1), [tree.layout.side() as i64; 2]);
+        // Tiles that are made row by row can be shared among threads along one short border.
+        let (mut wanted, mut memory) = (Map::default(), store.allowance());
+        visit_leaves(store, tree, [-half, 1 - half], &mut |corner, _| {
+            let places = self.places_in(Area::new(corner, side));
+            (places.points()).try_for_each(|[x, y]| memory.insert(&mut wanted, [y, x], ()))
+        })?;
+        self.reserve(wanted.len() + wanted.len() / 8)?;
+        let mut wanted = Vec::from_iter(wanted.into_keys());
+        wanted.sort_unstable();
+        (wanted.into_iter()).try_for_each(|[y, x]| self.find_or_make([x, y]).map(drop))?;
+        visit_leaves(store, tree, [-half, 1 - half], &mut |corner, id| {
+            let area = Area::new(corner, side);
+            self.edit(area, |tiles, cells, own| {
+                let corner = area.seen_from(own.start).start;
+                tiles.format.write_leaf(cells, corner, store.leaf(id));
+            })
         })
     }
 
@@ -81,7 +75,7 @@ impl Tiles {
 
     /// Calls `visit` with the corner and the cells of each part that a tile has of a leaf. The tiles
     /// must have been [measured](Self::measure).
-    pub fn visit_leaves(
+    fn visit_leaves(
         &self,
         layout: Layout,
         mut visit: impl FnMut(Point, &Leaf) -> Result<()>,
@@ -135,6 +129,38 @@ impl Tiles {
             self.format.state(&self.cells[self.now][cells], within)
         })
     }
+}
+
+/// Calls `visit` with the corner of each leaf that is not empty, in a square with this `corner`.
+fn visit_leaves(
+    store: &Store,
+    square: Tree,
+    corner: Point,
+    visit: &mut impl FnMut(Point, Id) -> Result<()>,
+) -> Result<()> {
+    if square.level == square.layout.level() {
+        return visit(corner, square.id);
+    }
+    let level = square.level - 1;
+    for (quarter, id) in (0..).zip(store.fetch_children(square.id)) {
+        if !id.is_empty() {
+            let corner = [
+                corner[0] + ((quarter % 2) << level),
+                corner[1] + ((quarter / 2) << level),
+            ];
+            visit_leaves(
+                store,
+                Tree {
+                    id,
+                    level,
+                    ..square
+                },
+                corner,
+                visit,
+            )?;
+        }
+    }
+    Ok(())
 }
 
 /// The array of a window as a tile sees it, and the part of the tile that it covers.

@@ -82,7 +82,9 @@ impl Tiles {
                 || before.end[axis] == end && after.end[axis] < end
         };
         whole.area = match has_receded(0) || has_receded(1) {
-            true => (self.tiles.iter()).fold(Area::NONE, |all, tile| all.hull(tile.extents[copy].area)),
+            true => {
+                (self.tiles.iter()).fold(Area::NONE, |all, tile| all.hull(tile.extents[copy].area))
+            }
             false => whole.area.hull(after),
         };
         self.totals[copy] = Total { whole, changed };

@@ -11,11 +11,15 @@ use crate::integer::ones;
 use crate::leaf::strips::{
     Batch, CHUNK, Due, INSIDE, Passes, Rows, STRIDE, STRIP_WIDTH, Scratch, StripKernel, seen_cells,
 };
+use crate::leaf::tally;
 
 const STRIPS: usize = 23;
 
 /// The chunks of a tile. The strips lie in one array, so a tile can start at any chunk of it.
 const TILE: usize = 61;
+
+/// More tiles than it takes to cover the field, and a power of two.
+const MOST_DUE: usize = 128;
 
 const HEIGHT: usize = CHUNK * Chunks::BITS as usize;
 
@@ -139,9 +143,12 @@ impl Bitmap {
     }
 
     pub fn population(&self) -> u64 {
-        let count = |row: &u64| u64::from(row.count_ones());
-        let runs = self.used.runs();
-        (runs.map(|(strip, rows)| self.strips[strip].0[rows].iter().map(count).sum::<u64>())).sum()
+        let runs = self
+            .used
+            .runs()
+            .map(|(strip, rows)| &self.strips[strip].0[rows]);
+        runs.map(|rows| tally(rows.as_chunks().0, !0).population)
+            .sum()
     }
 
     /// No fewer than the [`population`](Self::population), and quick.
@@ -202,7 +209,7 @@ impl Bitmap {
         let (strip, chunks) = (strip as usize, self.used.chunks[strip as usize]);
         let top = CHUNK * chunks.trailing_zeros() as usize;
         let rows = &self.strips[strip].0[top..CHUNK * (chunks.ilog2() as usize + 1)];
-        let bit = pick(rows.iter().fold(0, |all, row| all | row));
+        let bit = pick(tally(rows.as_chunks().0, !0).union);
         let y = rows.iter().position(|row| row >> bit & 1 == 1)?;
         Some((column(strip, bit), top + y))
     }
@@ -221,12 +228,13 @@ impl PartialEq for Bitmap {
 
 /// A bitmap that is advanced where it has not come to rest.
 pub(crate) struct Field {
-    kernel: StripKernel,
     cells: Bitmap,
     /// The chunks with a cell that differs from a stride ago, or that have one in reach to the side.
     /// A cell that is not in reach of one will be the same again in a stride.
     restless: Area,
-    due: Vec<Due>,
+    /// The tiles of the last pass are the first so many.
+    due: Box<[Due; MOST_DUE]>,
+    count: usize,
     scratch: Scratch,
 }
 
@@ -240,14 +248,14 @@ struct Strides<'a> {
 impl Passes for Strides<'_> {
     fn next(&mut self) -> Option<(Rows<'_>, Range<usize>)> {
         let field = &mut *self.field;
-        field.note_changes();
-        if self.left == 0 || field.is_at_rest() || !field.has_room() {
+        let is_inland = field.note_changes();
+        if self.left == 0 || field.is_at_rest() || !is_inland && !field.has_room() {
             return None;
         }
         self.left -= 1;
-        field.list_due();
+        let count = field.list_due();
         let batch = Batch {
-            due: &mut field.due,
+            due: &mut field.due[..count],
             height: TILE,
             spacing: 1,
             skipped: 0,
@@ -261,31 +269,30 @@ impl Passes for Strides<'_> {
 }
 
 impl Field {
-    pub fn new(kernel: StripKernel) -> Self {
+    pub fn new() -> Self {
         Self {
-            kernel,
             cells: Bitmap::new(),
             restless: Area::default(),
-            due: Vec::new(),
+            due: bytemuck::zeroed_box(),
+            count: 0,
             scratch: Scratch::default(),
         }
     }
 
     /// Advances by [`STRIDE`] generations from an even one, up to `strides` times: until it is at
     /// rest or has no room. Tells how many times.
-    pub fn stride(&mut self, strides: usize) -> usize {
-        self.advance(0..STRIDE, strides)
+    pub fn stride(&mut self, kernel: &StripKernel, strides: usize) -> usize {
+        self.advance(kernel, 0..STRIDE, strides)
     }
 
     /// Advances by one generation from `generation`, if it has room.
-    pub fn step(&mut self, generation: u64) -> bool {
+    pub fn step(&mut self, kernel: &StripKernel, generation: u64) -> bool {
         let first = generation as usize % 2;
         self.rouse_all();
-        self.is_at_rest() || self.advance(first..first + 1, 1) == 1
+        self.is_at_rest() || self.advance(kernel, first..first + 1, 1) == 1
     }
 
-    fn advance(&mut self, generations: Range<usize>, times: usize) -> usize {
-        let kernel = self.kernel.clone();
+    fn advance(&mut self, kernel: &StripKernel, generations: Range<usize>, times: usize) -> usize {
         let mut strides = Strides {
             field: self,
             generations,
@@ -295,34 +302,46 @@ impl Field {
         times - strides.left
     }
 
-    /// Lays tiles over all that is restless, which nothing is then.
+    /// Lays tiles over all that is restless, which nothing is then, and tells how many.
     #[inline(always)]
-    fn list_due(&mut self) {
+    fn list_due(&mut self) -> usize {
+        let mut count = 0;
         for strip in ones(std::mem::take(&mut self.restless.strips)) {
             let restless = std::mem::take(&mut self.restless.chunks[strip]);
             let mut first = restless.trailing_zeros() as usize - 1;
             while let bands @ 1.. = restless.unbounded_shr(first as u32 - 1) {
                 let (own, across) = ((strip * STRIP_CHUNKS + first) as u32, STRIP_CHUNKS as u32);
                 let row = |own: u32| [own - across, own, own + across];
-                let links = [row(own - TILE as u32), row(own), row(own + TILE as u32)];
-                self.due.push(Due::new(links, bands as u64 & !0 >> 1));
-                first += TILE;
+                let due = &mut self.due[count % MOST_DUE];
+                due.links = [row(own - TILE as u32), row(own), row(own + TILE as u32)];
+                due.restless = bands as u64 & !0 >> 1;
+                (count, first) = (count + 1, first + TILE);
             }
         }
+        self.count = count;
+        count
     }
 
+    /// Tells whether there was a pass, and all its tiles were so far from the edges that the field
+    /// surely [has room](Self::has_room).
     #[inline(always)]
-    fn note_changes(&mut self) {
-        for due in &self.due {
+    fn note_changes(&mut self) -> bool {
+        let mut is_inland = self.count > 0;
+        for due in &self.due[..std::mem::take(&mut self.count)] {
             let above = due.tile() as usize - 1;
             let (strip, first) = (above / STRIP_CHUNKS, above % STRIP_CHUNKS);
             let [west, own, east] = due.changes;
+            let last = first + (own | 1).ilog2() as usize;
+            is_inland &=
+                (3..STRIPS - 3).contains(&strip) & (first >= 3) & (last < HEIGHT / CHUNK - 3);
             self.cells.used.add(strip, Chunks::from(own) << first);
-            self.restless.add(strip - 1, Chunks::from(west) << first);
             self.restless.add(strip, Chunks::from(own) << first);
-            self.restless.add(strip + 1, Chunks::from(east) << first);
+            if west | east != 0 {
+                self.restless.add(strip - 1, Chunks::from(west) << first);
+                self.restless.add(strip + 1, Chunks::from(east) << first);
+            }
         }
-        self.due.clear();
+        is_inland
     }
 
     pub fn cells(&self) -> &Bitmap {
@@ -394,18 +413,26 @@ impl Field {
 
     /// A hash of all that is not at rest.
     pub fn signature(&self) -> u64 {
-        self.restless.runs().fold(0, |earlier, (strip, rows)| {
-            let place = (strip * HEIGHT + rows.start) as u64;
-            signature(&[earlier, place, signature(&self.cells.strips[strip].0[rows])])
-        })
+        // One for each row of a chunk, so that none waits for another.
+        let mut hashes = [0; CHUNK];
+        for (strip, rows) in self.restless.runs() {
+            hashes[0] = signature(&[hashes[0], (strip * HEIGHT + rows.start) as u64]);
+            for chunk in self.cells.strips[strip].0[rows].as_chunks::<CHUNK>().0 {
+                (hashes.iter_mut().zip(chunk)).for_each(|(hash, row)| *hash = mix(*hash, row));
+            }
+        }
+        signature(&hashes)
     }
 }
 
 /// A hash that is the same in every run, as the course of a search must be.
 pub(crate) fn signature(rows: &[u64]) -> u64 {
-    let mix =
-        |hash: u64, row: &u64| (hash.rotate_left(23) ^ row).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     rows.iter().fold(0, mix)
+}
+
+#[inline(always)]
+fn mix(hash: u64, row: &u64) -> u64 {
+    (hash.rotate_left(23) ^ row).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
 
 #[cfg(test)]
@@ -445,9 +472,9 @@ mod tests {
                 cells.extend((0..width * height / 2).map(random));
             }
             let mut fields = Vec::from_iter(StripKernel::in_every_form(&tables).map(|kernel| {
-                let mut field = Field::new(kernel);
+                let mut field = Field::new();
                 cells.iter().for_each(|&cell| field.flip(cell));
-                field
+                (kernel, field)
             }));
             for round in 0..8 {
                 let generations = if round < 6 {
@@ -460,10 +487,10 @@ mod tests {
                 }
                 let mut expected = Bitmap::new();
                 cells.iter().for_each(|&cell| expected.set(cell));
-                for field in &mut fields {
+                for (kernel, field) in &mut fields {
                     match generations {
-                        1 => assert!(field.step(round)),
-                        _ => drop(field.stride(generations / STRIDE)),
+                        1 => assert!(field.step(kernel, round)),
+                        _ => drop(field.stride(kernel, generations / STRIDE)),
                     }
                     assert!(*field.cells() == expected, "{text}, round {round}");
                 }

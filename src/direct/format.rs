@@ -120,8 +120,9 @@ pub(crate) struct Prices {
     pub look: f64,
     /// What it takes to go into tiles and back into a tree.
     pub round_trip: f64,
-    /// What the memo's kernel takes for one square, and how many of those a plot has.
+    /// What the memo's kernel takes for one square, how far that goes, and how many a plot has.
     pub base_square: f64,
+    pub base_generations: f64,
     pub base_squares: f64,
 }
 
@@ -130,7 +131,8 @@ impl Prices {
         let (cost, geometry) = (KernelCost::of(transition), Geometry::of(transition));
         // The result of a base square, in thousands of cells. The kernel computes 2.3 times that.
         let middle = (1_u64 << (2 * geometry.base_level - 2)) as f64 / 1000.0;
-        let base_square = 2.3 * middle * cost.in_squares * f64::from(geometry.base_generations());
+        let base_generations = f64::from(geometry.base_generations());
+        let base_square = 2.3 * middle * cost.in_squares * base_generations;
         match transition {
             Transition::TwoStates(_) => Self {
                 plot_level: geometry.base_level,
@@ -140,6 +142,7 @@ impl Prices {
                 look: 20.0,
                 round_trip: 900.0,
                 base_square,
+                base_generations,
                 base_squares: 4.0,
             },
             _ => Self {
@@ -150,6 +153,7 @@ impl Prices {
                 look: 150.0 * middle,
                 round_trip: 200.0 + 1500.0 * middle,
                 base_square,
+                base_generations,
                 base_squares: 1.0,
             },
         }

@@ -18,8 +18,6 @@ pub(crate) mod field;
 mod format;
 mod pass;
 mod rack;
-#[cfg(test)]
-mod tests;
 mod tiles;
 
 pub(crate) use area::Area;

@@ -1,6 +1,6 @@
 //! Advancing tiles, pass by pass, on one thread or many.
 
-use super::format::{Share, TileFormat, pass_length};
+use super::format::{Shape, Share, TileFormat, pass_length};
 use super::tiles::Tiles;
 use crate::error::Result;
 use crate::integer::ones;
@@ -11,6 +11,10 @@ use crate::sys::Team;
 /// What a pass costs before any tile, and what a thread's share must cost to be worth handing over.
 const PASS_COST: f64 = 100.0;
 const LEAST_SHARE: f64 = 4000.0;
+
+/// While a whole grid is astir, so many passes are made without asking what has changed. That spares
+/// the threads nearly all that they would tell each other.
+const BLIND_PASSES: u64 = 32;
 
 impl Tiles {
     /// Makes passes until no generations are `left`, or they have cost the `budget`, and tells what
@@ -30,9 +34,10 @@ impl Tiles {
                     *left %= period;
                     continue;
                 }
-                self.pass(length, threads)?;
-                *left -= length as u64;
-                cost += self.pass_cost;
+                let most = (*left / length as u64).min(((budget - cost) / self.pass_cost) as u64);
+                let passes = self.pass(length, most, threads)?;
+                *left -= passes * length as u64;
+                cost += passes as f64 * self.pass_cost;
             }
             Ok(cost)
         };
@@ -58,8 +63,8 @@ impl Tiles {
         self.pass_cost >= 2.0 * LEAST_SHARE
     }
 
-    /// It fails only before it has changed a cell.
-    fn pass(&mut self, length: usize, threads: usize) -> Result<()> {
+    /// Makes one pass or up to `most`, and tells how many. It fails only before it has changed a cell.
+    fn pass(&mut self, length: usize, most: u64, threads: usize) -> Result<u64> {
         if length != self.pass_length {
             (self.pass_length, self.unsettled) = (length, 2);
         }
@@ -68,35 +73,62 @@ impl Tiles {
             self.unsettled -= 1;
         }
         self.sweep();
-        let mut due = self.list_due();
+        let is_blind = most > 1 && self.is_all_astir && self.wake_grid().is_ok();
+        let (passes, mut due) = (
+            if is_blind { most.min(BLIND_PASSES) } else { 1 },
+            self.list_due(),
+        );
         let shares = threads.min((self.pass_cost / LEAST_SHARE) as usize).max(1);
         if self.scratch.len() < shares {
             self.scratch.resize_with(shares, Scratch::default);
         }
-        let ([even, odd], first) = (&mut self.cells, usize::from(self.is_odd));
-        let (old, new) = if self.now == 0 { (even, odd) } else { (odd, even) };
-        let whole = Share {
-            tiles: &self.tiles,
-            is_bounded: self.grid.is_some(),
-            generations: first..first + length,
-            old,
-            due: &mut due,
-            new,
-            first: 0,
-        };
-        share_out(&*self.format, whole, &mut self.scratch[..shares]);
-        self.now = 1 - self.now;
-        self.is_odd ^= self.alternates && length % 2 == 1;
-        for due in due.iter().filter(|due| due.changes[1] != 0) {
-            let (tile, changes) = (due.tile(), due.changes);
-            self.note_change(tile, changes[1]);
-            if self.wake_around(tile, changes).is_err() {
-                // The next pass starts afresh, and it is for that one to fail.
-                self.unsettled = 2;
+        let cuts = cuts(&due, self.shape, shares);
+        for pass in 0..passes {
+            let ([even, odd], first) = (&mut self.cells, usize::from(self.is_odd));
+            let (old, new) = if self.now == 0 {
+                (even, odd)
+            } else {
+                (odd, even)
+            };
+            let whole = Share {
+                tiles: &self.tiles,
+                is_bounded: self.grid.is_some(),
+                generations: first..first + length,
+                old,
+                due: &mut due,
+                new,
+                first: 0,
+            };
+            share_out(
+                &*self.format,
+                whole,
+                0,
+                &cuts,
+                &mut self.scratch[..cuts.len() + 1],
+            );
+            self.now = 1 - self.now;
+            self.is_odd ^= self.alternates && length % 2 == 1;
+            if is_blind && pass < 2 {
+                let own = self.bands_of(0..self.shape.size[1]);
+                due.iter().for_each(|due| self.note_change(due.tile(), own));
             }
         }
+        for due in &due {
+            let (tile, changes) = (due.tile(), due.changes);
+            if changes[1] != 0 {
+                self.note_change(tile, changes[1]);
+                if self.wake_around(tile, changes).is_err() {
+                    // The next pass starts afresh, and it is for that one to fail.
+                    self.unsettled = 2;
+                }
+            }
+        }
+        self.is_all_astir = self.land_tiles() == due.len() && {
+            let changed = due.iter().map(|due| u64::from(due.changes[1].count_ones()));
+            8 * changed.sum::<u64>() >= 7 * self.land_bands()
+        };
         self.due = due;
-        Ok(())
+        Ok(passes)
     }
 
     /// Takes the restless tiles in the order of their numbers, and reckons what they will cost.
@@ -124,10 +156,7 @@ impl Tiles {
     /// Wakes all that is near a live cell of either copy.
     fn wake_all(&mut self) -> Result<()> {
         if self.is_spontaneous {
-            self.cover_grid()?;
-            let all = self.bands_of(0..self.shape.size[1]);
-            (1..self.tiles.len()).for_each(|tile| self.wake(tile as u32, all));
-            return Ok(());
+            return self.wake_grid();
         }
         (0..2).for_each(|copy| self.measure_copy(copy));
         for number in 1..self.tiles.len() {
@@ -144,22 +173,39 @@ impl Tiles {
     }
 }
 
-/// Advances a share on as many threads as there are `scratch`es.
+/// The first tile of the second share and of each later one, and where it is among those due, for up to so many of equal work.
 ///
-/// It is cut in the same place from pass to pass, so that cells stay in one processor's cache.
-fn share_out(format: &dyn TileFormat, share: Share<'_>, scratch: &mut [Scratch]) {
-    if scratch.len() == 1 || share.due.len() < 2 {
-        return format.advance(share, &mut scratch[0]);
+/// They hardly move from pass to pass, so cells stay in one processor's cache.
+fn cuts(due: &[Due], shape: Shape, shares: usize) -> Vec<(u32, usize)> {
+    let (mut cuts, mut before) = (Vec::new(), 0);
+    if shares > 1 {
+        let whole = due.iter().map(|due| shape.weight(due)).sum::<usize>();
+        for (place, due) in due.iter().enumerate() {
+            if before * shares >= whole * (cuts.len() + 1) {
+                cuts.push((due.tile(), place));
+            }
+            before += shape.weight(due);
+        }
     }
-    let shape = format.shape();
-    let mut weights = share.due.iter().map(|due| shape.weight(due));
-    let mut wanted = weights.clone().sum::<usize>() * (scratch.len() / 2) / scratch.len();
-    let is_past = |weight| wanted.checked_sub(weight).map(|rest| wanted = rest).is_none();
-    let middle = weights.position(is_past).unwrap_or(0).max(1);
+    cuts
+}
+
+/// Advances the parts of a share between the `cuts`, each on a thread with a `scratch` of its own.
+/// It starts at this place among all that are due.
+fn share_out(
+    format: &dyn TileFormat,
+    share: Share<'_>,
+    start: usize,
+    cuts: &[(u32, usize)],
+    scratch: &mut [Scratch],
+) {
+    let (own_cuts, [(first, place), cuts @ ..]) = cuts.split_at(cuts.len() / 2) else {
+        return format.advance(share, &mut scratch[0]);
+    };
+    let (middle, first) = (place - start, *first as usize);
     let (own_due, due) = share.due.split_at_mut(middle);
-    let first = due[0].tile() as usize;
-    let (own_new, new) = share.new.split_at_mut((first - share.first) * shape.chunks);
-    let (own_scratch, scratch) = scratch.split_at_mut(scratch.len() / 2);
+    let (own_new, new) = (share.new).split_at_mut((first - share.first) * format.shape().chunks);
+    let (own_scratch, scratch) = scratch.split_at_mut(own_cuts.len() + 1);
     let other = Share {
         generations: share.generations.clone(),
         due,
@@ -173,7 +219,7 @@ fn share_out(format: &dyn TileFormat, share: Share<'_>, scratch: &mut [Scratch])
         ..share
     };
     Team::join(
-        || share_out(format, own, own_scratch),
-        || share_out(format, other, scratch),
+        move || share_out(format, own, start, own_cuts, own_scratch),
+        move || share_out(format, other, *place, cuts, scratch),
     );
 }

@@ -97,7 +97,8 @@ impl Rack {
     pub fn populations(&self) -> [u64; CHUNK] {
         let (rows, mut counts) = (cast_slice::<_, u64>(&self.rows), [0; CHUNK]);
         for strip in 0..self.strips() {
-            let (inside, (chunks, rest)) = (self.inside(strip), rows[self.rows_of(strip)].as_chunks());
+            let (inside, (chunks, rest)) =
+                (self.inside(strip), rows[self.rows_of(strip)].as_chunks());
             for (at, sum) in tally(chunks, inside).counts.0.into_iter().enumerate() {
                 let last = rest.get(at).map_or(0, |row| (row & inside).count_ones());
                 counts[at & (self.lanes() - 1)] += sum + u64::from(last);
@@ -125,7 +126,10 @@ impl Rack {
             let [west_width, width] = [west, strip].map(|strip| self.columns(strip).len());
             let from_west = u64::from(self.is_torus || strip > 0);
             let from_east = 2 * u64::from(self.is_torus || east > 0);
-            let (inside, places) = (self.inside(strip), [west, strip, east].map(|at| self.rows_of(at)));
+            let (inside, places) = (
+                self.inside(strip),
+                [west, strip, east].map(|at| self.rows_of(at)),
+            );
             let rows = cast_slice_mut::<_, u64>(&mut self.rows);
             let join = |west: u64, own: u64, east: u64| {
                 own & inside | west >> west_width & from_west | (east & from_east) << width

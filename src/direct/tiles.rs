@@ -85,6 +85,8 @@ pub(crate) struct Tiles {
     pub(super) unsettled: u8,
     /// What the last pass cost.
     pub(super) pass_cost: f64,
+    /// Whether it found nearly all of a bounded grid restless.
+    pub(super) is_all_astir: bool,
     pub(super) due: Vec<Due>,
     /// One for each thread.
     pub(super) scratch: Vec<Scratch>,
@@ -92,8 +94,8 @@ pub(crate) struct Tiles {
 }
 
 impl Tiles {
-    /// Empty space. The first cells will be `near` this one.
-    pub fn new(kernel: DirectKernel, terrain: Terrain<'_>, near: Point, memory: Allowance) -> Self {
+    /// Empty space.
+    pub fn new(kernel: DirectKernel, terrain: Terrain<'_>, memory: Allowance) -> Self {
         let Terrain {
             transition, grid, ..
         } = terrain;
@@ -106,7 +108,7 @@ impl Tiles {
         let is_bounded = |axis: usize| bounds.span(axis) != Area::ALL.span(axis);
         let mut origin = [0, 1].map(|axis| match is_bounded(axis) {
             true => bounds.start[axis],
-            false => near[axis] - shape.size[axis] / 2,
+            false => -shape.size[axis] / 2,
         });
         // The kernel's squares start where x + y is odd.
         origin[0] -= i64::from(transition.is_triangular() && (origin[0] ^ origin[1]) & 1 == 0);
@@ -131,6 +133,7 @@ impl Tiles {
             pass_length: 0,
             unsettled: 2,
             pass_cost: 0.0,
+            is_all_astir: false,
             due: Vec::new(),
             scratch: Vec::new(),
             allowance: memory,
@@ -138,7 +141,7 @@ impl Tiles {
     }
 
     /// How many there are.
-    pub fn count(&self) -> usize {
+    fn count(&self) -> usize {
         self.numbers.len()
     }
 
@@ -162,7 +165,7 @@ impl Tiles {
     }
 
     /// Makes room for so many tiles in all.
-    fn reserve(&mut self, tiles: usize) -> Result<()> {
+    pub(super) fn reserve(&mut self, tiles: usize) -> Result<()> {
         let (room, wanted) = (self.tiles.capacity(), tiles.saturating_add(1));
         if wanted <= room {
             return Ok(());
@@ -175,7 +178,8 @@ impl Tiles {
         (self.allowance).take_within((wanted - room).saturating_mul(each), LIMIT_PARTS)?;
         let refused = |_| Error::out_of_memory("the system refused to allocate tiles");
         for copy in &mut self.cells {
-            copy.try_reserve_exact(chunks - copy.len()).map_err(refused)?;
+            copy.try_reserve_exact(chunks - copy.len())
+                .map_err(refused)?;
         }
         (self.tiles.try_reserve_exact(wanted - self.tiles.len())).map_err(refused)
     }
@@ -192,7 +196,8 @@ impl Tiles {
         if self.free.is_empty() {
             if self.tiles.len() == self.tiles.capacity() {
                 let count = self.tiles.len();
-                (self.reserve(count + count / 2 + 1)).or_else(|_| self.reserve(count + count / 16 + 1))?;
+                (self.reserve(count + count / 2 + 1))
+                    .or_else(|_| self.reserve(count + count / 16 + 1))?;
             }
             let count = self.tiles.len().max(1) + 1;
             self.tiles.resize_with(count, || Tile::VOID);
@@ -209,10 +214,37 @@ impl Tiles {
         Ok(number)
     }
 
+    /// How many a grid can have.
+    pub(super) fn land_tiles(&self) -> usize {
+        let [columns, rows] = self.land.size().map(|side| side as u64);
+        usize::try_from(columns.saturating_mul(rows)).unwrap_or(usize::MAX)
+    }
+
+    /// How many bands of their tiles have cells of a grid that has no more tiles than memory can hold.
+    pub(super) fn land_bands(&self) -> u64 {
+        let ([columns, rows], last) = (self.land.size(), self.area_of([0, self.land.end[1] - 1]));
+        let bottom = self.grid.as_ref().map_or(last, Area::of_grid).end[1] - last.start[1];
+        let bands = (rows - 1) as u64 * u64::from(self.shape.bands);
+        columns as u64 * (bands + u64::from(self.format.band(bottom - 1)) + 1)
+    }
+
+    /// Wakes every band of a bounded grid.
+    pub(super) fn wake_grid(&mut self) -> Result<()> {
+        self.cover_grid()?;
+        for number in 1..self.tiles.len() {
+            let Tile { links, coast, .. } = &self.tiles[number];
+            if links[1][1] != VOID {
+                let own = Area::new([0, 0], self.shape.size);
+                let rows = coast.as_ref().map_or(own, |coast| coast.kept.overlap(own));
+                self.wake(number as u32, self.bands_of(rows.span(1)));
+            }
+        }
+        Ok(())
+    }
+
     /// Makes every tile of a bounded grid.
     pub fn cover_grid(&mut self) -> Result<()> {
-        let [columns, rows] = self.land.size().map(|side| side as u64);
-        let count = usize::try_from(columns.saturating_mul(rows)).unwrap_or(usize::MAX);
+        let count = self.land_tiles();
         if self.count() == count {
             return Ok(());
         }

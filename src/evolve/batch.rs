@@ -86,16 +86,19 @@ impl Batch<'_> {
     }
 
     pub fn run(&self, output: Output<'_>) -> Result<()> {
-        self.control.reporter().part(0.0..1.0, |reporter| match self.count() {
-            0 => Ok(()),
-            _ => self.work(output)?.share_out(reporter),
-        })
+        self.control
+            .reporter()
+            .part(0.0..1.0, |reporter| match self.count() {
+                0 => Ok(()),
+                _ => self.work(output)?.share_out(reporter),
+            })
     }
 
     fn work<'a>(&'a self, output: Output<'a>) -> Result<Work<'a>> {
         // Beyond the dead edges of a pattern is its background, which may be alive.
         let can_leap = !output.wants_every_generation()
-            && !(self.topology() == Some(Topology::Plane) && self.rule.true_transition() != self.rule.transition());
+            && !(self.topology() == Some(Topology::Plane)
+                && self.rule.true_transition() != self.rule.transition());
         let generations = match self.generations.to_u64().filter(|&count| count < u64::MAX) {
             Some(count) if count <= MOST_DIRECT_GENERATIONS || !can_leap => Some(count),
             _ if can_leap => None,
@@ -133,12 +136,15 @@ impl Work<'_> {
         let whole = count as f64 * self.lengths.frames as f64;
         let fraction = || self.done.load(Relaxed) as f64 / whole;
         // Fewer large boards than threads are advanced one at a time, each by all threads.
-        let is_shared = threads > 1 && count > 1 && (count >= threads || self.lengths.area <= MIDDLING_BOARD);
+        let is_shared =
+            threads > 1 && count > 1 && (count >= threads || self.lengths.area <= MIDDLING_BOARD);
         if is_shared && self.generations.is_some() {
             let stop = Cancel::new();
             let work = || self.serve(1, &mut Reporter::stopped_by(&stop));
             let watch = || reporter.report(fraction());
-            if let Some(outcome) = supervise(threads.min(count), work, REPORT_EVERY, watch, || stop.cancel()) {
+            if let Some(outcome) = supervise(threads.min(count), work, REPORT_EVERY, watch, || {
+                stop.cancel()
+            }) {
                 return outcome;
             }
         }
@@ -148,7 +154,11 @@ impl Work<'_> {
     /// Takes boards until there are none left.
     fn serve(&self, threads: usize, reporter: &mut Reporter<'_>) -> Result<()> {
         let (mut way, area) = (self.way(), self.lengths.area);
-        let team = LazyCell::new(|| (threads > 1).then(|| Team::new(threads, stack_bytes(64))).flatten());
+        let team = LazyCell::new(|| {
+            (threads > 1)
+                .then(|| Team::new(threads, stack_bytes(64)))
+                .flatten()
+        });
         loop {
             let mut rest = self.rest.lock();
             let count = match &way {
@@ -162,7 +172,9 @@ impl Work<'_> {
             drop(rest);
             match &mut way {
                 Way::Rack(rack) => self.in_rack(rack, boards, output, reporter)?,
-                Way::Tiles(tiles) => self.in_tiles(tiles, boards, output, &|| team.as_ref(), reporter)?,
+                Way::Tiles(tiles) => {
+                    self.in_tiles(tiles, boards, output, &|| team.as_ref(), reporter)?
+                }
                 Way::Leaps => self.by_leaps(boards, output, reporter)?,
             }
         }
@@ -175,24 +187,37 @@ impl Work<'_> {
             _ if self.generations.is_none() => Way::Leaps,
             DirectKernel::Strips(kernel)
                 if (is_torus || batch.topology() == Some(Topology::Plane))
-                    && (area <= SMALL_BOARD || area <= MIDDLING_BOARD && batch.count() >= kernel.lanes) =>
+                    && (area <= SMALL_BOARD
+                        || area <= MIDDLING_BOARD && batch.count() >= kernel.lanes) =>
             {
                 Way::Rack(Rack::new(kernel.clone(), batch.size, is_torus))
             }
             kernel => {
-                let (terrain, memory) = (Terrain::new(&batch.rule, &self.transition), batch.engine.machine.read().allowance());
-                Way::Tiles(Tiles::new(kernel.clone(), terrain, [0, 0], memory).into())
+                let (terrain, memory) = (
+                    Terrain::new(&batch.rule, &self.transition),
+                    batch.engine.machine.read().allowance(),
+                );
+                Way::Tiles(Tiles::new(kernel.clone(), terrain, memory).into())
             }
         }
     }
 
     /// Notes that so many more generations of a board are done, and fails if the work is cancelled.
     fn report(&self, generations: u64, reporter: &mut Reporter<'_>) -> Result<()> {
-        let done = self.done.fetch_add(generations, Relaxed).saturating_add(generations);
+        let done = self
+            .done
+            .fetch_add(generations, Relaxed)
+            .saturating_add(generations);
         reporter.report(done as f64 / self.lengths.frames as f64 / self.batch.count() as f64)
     }
 
-    fn in_rack(&self, rack: &mut Rack, boards: &[u8], mut output: Output<'_>, reporter: &mut Reporter<'_>) -> Result<()> {
+    fn in_rack(
+        &self,
+        rack: &mut Rack,
+        boards: &[u8],
+        mut output: Output<'_>,
+        reporter: &mut Reporter<'_>,
+    ) -> Result<()> {
         let (lengths, last) = (self.lengths, self.lengths.frames - 1);
         let (count, mut next) = (boards.len() / lengths.area, 0);
         (boards.chunks(lengths.area).enumerate()).for_each(|(lane, board)| rack.load(lane, board));
@@ -200,7 +225,12 @@ impl Work<'_> {
             if output.wants_every_generation() || next == last {
                 let populations = LazyCell::new(|| rack.populations());
                 for lane in 0..count {
-                    output.record((lane, next), lengths, |out| rack.draw(lane, out), || populations[lane]);
+                    output.record(
+                        (lane, next),
+                        lengths,
+                        |out| rack.draw(lane, out),
+                        || populations[lane],
+                    );
                 }
             }
             next += 1;
@@ -211,7 +241,10 @@ impl Work<'_> {
             let generations = left.min(stride);
             rack.advance(generations, &mut look);
             left -= generations;
-            self.report((generations + u64::from(left == 0)) * count as u64, reporter)?;
+            self.report(
+                (generations + u64::from(left == 0)) * count as u64,
+                reporter,
+            )?;
             if left == 0 {
                 return Ok(());
             }
@@ -230,7 +263,11 @@ impl Work<'_> {
         tiles.clear();
         tiles.cover_grid()?;
         tiles.add_states(window, board)?;
-        let (first, stride) = if output.wants_every_generation() { (0, 1) } else { (last, last) };
+        let (first, stride) = if output.wants_every_generation() {
+            (0, 1)
+        } else {
+            (last, last)
+        };
         for generation in first..=last {
             let mut left = stride.min(generation);
             // Handing a lone short pass to a team would take longer than the pass.
@@ -243,20 +280,38 @@ impl Work<'_> {
             if matches!(output, Output::Population(_)) {
                 tiles.measure();
             }
-            let (draw, population) = (|out: &mut _| tiles.draw(window, out), || tiles.extent().population);
+            let (draw, population) = (
+                |out: &mut _| tiles.draw(window, out),
+                || tiles.extent().population,
+            );
             output.record((0, generation), self.lengths, draw, population);
         }
         self.report(1, reporter)
     }
 
-    fn by_leaps(&self, board: &[u8], mut output: Output<'_>, reporter: &mut Reporter<'_>) -> Result<()> {
+    fn by_leaps(
+        &self,
+        board: &[u8],
+        mut output: Output<'_>,
+        reporter: &mut Reporter<'_>,
+    ) -> Result<()> {
         let (batch, Area { start: [x, y], .. }) = (self.batch, self.batch.window());
         let window = Rect::new(x, y, batch.size[0], batch.size[1]);
-        let start = batch.engine.state_pattern(&window, board, batch.rule.clone())?;
-        let [before, after] = [0, 1].map(|more| (self.done.load(Relaxed) + more) as f64 / batch.count() as f64);
-        let later = reporter.part(before..after, |reporter| start.advance_reporting(&batch.generations, reporter))?;
+        let start = batch
+            .engine
+            .state_pattern(&window, board, batch.rule.clone())?;
+        let [before, after] =
+            [0, 1].map(|more| (self.done.load(Relaxed) + more) as f64 / batch.count() as f64);
+        let later = reporter.part(before..after, |reporter| {
+            start.advance_reporting(&batch.generations, reporter)
+        })?;
         let states = later.to_dense(&window)?;
-        output.record((0, 0), self.lengths, |out| out.copy_from_slice(&states), || 0);
+        output.record(
+            (0, 0),
+            self.lengths,
+            |out| out.copy_from_slice(&states),
+            || 0,
+        );
         self.report(1, reporter)
     }
 }

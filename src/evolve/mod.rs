@@ -200,7 +200,8 @@ impl Evolve<'_> {
 
     /// The work, once all but its output is known to be sound.
     fn batch(&self) -> Result<Batch<'_>> {
-        let (generations, [width, height]) = (generation_count(self.generations.clone())?, self.size);
+        let (generations, [width, height]) =
+            (generation_count(self.generations.clone())?, self.size);
         let (area, length) = (width.saturating_mul(height), self.boards.len());
         if !length.is_multiple_of(area) {
             return Err(Error::invalid(format!(
@@ -208,11 +209,17 @@ impl Evolve<'_> {
             )));
         }
         let is_beyond = |&state: &u8| u16::from(state) >= self.rule.states();
-        if is_beyond(&self.boards.iter().fold(0, |highest, &state| state.max(highest))) {
+        if is_beyond(
+            &self
+                .boards
+                .iter()
+                .fold(0, |highest, &state| state.max(highest)),
+        ) {
             let at = self.boards.iter().position(is_beyond).unwrap_or(0);
             let (board, row, column) = (at / area, at % area / width, at % width);
             let place = format_args!("board {board}, row {row}, column {column}");
-            (self.rule.check_state(self.boards[at].into())).map_err(|error| error.context(place))?;
+            (self.rule.check_state(self.boards[at].into()))
+                .map_err(|error| error.context(place))?;
         }
         Ok(Batch {
             boards: self.boards,

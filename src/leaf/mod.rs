@@ -16,7 +16,8 @@ mod window;
 pub(crate) use bytes::gather;
 pub(crate) use drift::Drift;
 pub(crate) use kernel::{
-    CanvasKernel, Canvases, DirectKernel, Geometry, Job, Kernel, KernelCost, Tally, strips, tally, with_vectors,
+    CanvasKernel, Canvases, DirectKernel, Geometry, Job, Kernel, KernelCost, Tally, strips, tally,
+    with_vectors,
 };
 pub(crate) use layout::{Block, Layout, LeafCells, MAX_BLOCKS, MAX_SIDE, Row, quarter_start};
 pub(crate) use traffic::Traffic;

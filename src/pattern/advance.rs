@@ -49,7 +49,9 @@ impl Advance {
     pub fn slice(&mut self) -> Result<Option<Pattern>> {
         self.control.check()?;
         let is_done = self.course.slice()?;
-        is_done.then(|| self.later.clone().with_cells_of(&self.course)).transpose()
+        is_done
+            .then(|| self.later.clone().with_cells_of(&self.course))
+            .transpose()
     }
 
     /// An estimate of the part that is done, from 0 to 1. It may fall.

@@ -201,7 +201,8 @@ impl Engine {
                 "{count} bytes are not one for each cell of a {width}×{height} window"
             )));
         }
-        let cells = (self.machine).make(|store| Tree::of_states(store, layout, window, bytes, &state))?;
+        let cells =
+            (self.machine).make(|store| Tree::of_states(store, layout, window, bytes, &state))?;
         Ok(Pattern::new(self.clone(), cells))
     }
 }

@@ -9,9 +9,9 @@ use super::patch::{Patch, cell};
 use super::ships::LiftedShips;
 use super::{SoupCensus, SoupSearch};
 use crate::analysis::{Ash, Body, Catalogue, Cell, CellStepper, WorkAccount};
+use crate::direct::field::{Bitmap, COLUMNS, Field, ROWS};
 use crate::error::Result;
 use crate::leaf::strips::{STRIDE, StripKernel};
-use crate::direct::field::{Bitmap, COLUMNS, Field, ROWS};
 use crate::pattern::Pattern;
 
 /// The generations between two looks for ships, for cycles, and at the population.
@@ -42,6 +42,7 @@ pub(super) enum BitmapVerdict {
 }
 
 pub(super) struct SoupBitmap {
+    kernel: StripKernel,
     field: Field,
     lifted: LiftedShips,
     clusters: ClusterCounts,
@@ -73,7 +74,8 @@ impl SoupBitmap {
         Self {
             offset,
             time: 0,
-            field: Field::new(StripKernel::new(&stepper.tables)),
+            kernel: StripKernel::new(&stepper.tables),
+            field: Field::new(),
             lifted: LiftedShips::default(),
             clusters: ClusterCounts::default(),
             ships: SoupCensus::default(),
@@ -118,7 +120,9 @@ impl SoupBitmap {
                 .next_multiple_of(LOOK_EVERY)
                 .min(self.lifted.safe_until)
                 .min(end);
-            let strides = self.field.stride(((until - time) / stride) as usize);
+            let strides = self
+                .field
+                .stride(&self.kernel, ((until - time) / stride) as usize);
             time += strides as u64 * stride;
             if !self.field.has_room() {
                 break;
@@ -216,7 +220,7 @@ impl SoupBitmap {
         self.trail.clear();
         for time in 0..most {
             self.trail.add(self.field.cells());
-            if !self.field.step(time) {
+            if !self.field.step(&self.kernel, time) {
                 break;
             }
             // Two tables may take turns.

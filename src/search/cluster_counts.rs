@@ -3,8 +3,8 @@
 use super::SoupCensus;
 use super::patch::Patch;
 use crate::analysis::{Catalogue, WorkAccount};
-use crate::error::Result;
 use crate::direct::field::Bitmap;
+use crate::error::Result;
 use crate::store::Map;
 
 /// The clusters start afresh when they have about this many bytes.

@@ -42,7 +42,10 @@ impl Lookahead {
         reporter: &mut Reporter<'_>,
     ) -> Result<Result<Self, GrowthVerdict>> {
         // It gives up by the count of nodes, so steps have to make them, and the same ones each time.
-        let engine = Engine::builder().threads(1).layers(Layers::Off).direct(Direct::Off);
+        let engine = Engine::builder()
+            .threads(1)
+            .layers(Layers::Off)
+            .direct(Direct::Off);
         let mut ahead = Self {
             pattern: start.with_engine(&engine.memory_limit(MEMORY_LIMIT).build())?,
             stages: Vec::new(),

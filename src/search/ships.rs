@@ -11,8 +11,8 @@ use num_integer::Integer;
 
 use super::patch::{Patch, cell};
 use crate::analysis::{Body, Catalogue, Cell, Encounter, Species, WorkAccount};
-use crate::error::Result;
 use crate::direct::field::{COLUMNS, Field, Place, ROWS, signature};
+use crate::error::Result;
 use crate::leaf::strips::STRIDE;
 use crate::store::Map;
 

@@ -108,9 +108,21 @@ impl Simulation {
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     #[must_use]
-    pub fn with_control(self, control: &Control) -> Self {
-        let control = control.clone();
-        Self { control, ..self }
+    pub fn with_control(mut self, control: &Control) -> Self {
+        self.set_control(control);
+        self
+    }
+
+    /// As [`with_control`](Self::with_control), in place, for a control that changes between steps.
+    ///
+    /// ```
+    /// let mut run = hashlife::Pattern::named("acorn")?.simulation();
+    /// run.set_control(&hashlife::Control::new().on_progress(|done| eprintln!("{done:?}")));
+    /// run.step(1_000_000)?;
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn set_control(&mut self, control: &Control) {
+        self.control.clone_from(control);
     }
 
     /// The generation that it is at.
@@ -256,13 +268,7 @@ impl Simulation {
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn is_brief(&self, generations: u64) -> bool {
-        match self.course.cells() {
-            _ if generations > BRIEF_GENERATIONS => false,
-            Cells::Tree(held) => {
-                self.course.has_cheap_kernel() && self.read(held, |store, tree| tree.is_small(store))
-            }
-            Cells::Tiles(tiled) => tiled.cost_of(generations) < BRIEF_COST,
-        }
+        self.course.is_brief(generations)
     }
 
     fn read<T>(&self, held: &Held, look: impl FnOnce(&Store, Tree) -> T) -> T {
@@ -270,10 +276,6 @@ impl Simulation {
         look(&store, held.tree(&store))
     }
 }
-
-/// The most generations of a brief step, and the most nanoseconds that its tiles should take.
-const BRIEF_GENERATIONS: u64 = 64;
-const BRIEF_COST: f64 = 5e6;
 
 impl fmt::Debug for Simulation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -90,7 +90,8 @@ impl Simulation {
 
     fn list_cells(&self, source: &Pattern, margin: u32) -> Result<Vec<(BigInt, BigInt, u8)>> {
         let too_many = || Error::limit("the cells and their margin are more than 2^20 to compare");
-        let is_few = |count: num_bigint::BigUint| count.to_usize().is_some_and(|it| it <= MAX_CELLS);
+        let is_few =
+            |count: num_bigint::BigUint| count.to_usize().is_some_and(|it| it <= MAX_CELLS);
         if !is_few(source.population()) || margin as usize > MAX_CELLS.isqrt() {
             return Err(too_many());
         }
@@ -104,7 +105,10 @@ impl Simulation {
             let shape = live.recast(store, Layout::Bits, |state| state.min(1))?;
             let halo = shape.halo(store, margin)?;
             let [live, shape, halo] = [live, shape, halo].map(|tree| start.folded(store, tree));
-            let (live, halo) = (live?, halo?.combine(store, shape?, SetOperation::Difference)?);
+            let (live, halo) = (
+                live?,
+                halo?.combine(store, shape?, SetOperation::Difference)?,
+            );
             if !is_few(live.population(store) + halo.population(store)) {
                 return Err(too_many());
             }

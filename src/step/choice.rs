@@ -165,7 +165,8 @@ impl Outlook<'_> {
 
     /// What a generation costs by a memo that has every result.
     fn least_memo_rate(&self) -> f64 {
-        self.look.map_or(0.0, |look| (look + SLICE) / self.call as f64)
+        self.look
+            .map_or(0.0, |look| (look + SLICE) / self.call as f64)
     }
 
     /// What a generation costs in tiles: for each plot, and besides.
@@ -175,7 +176,8 @@ impl Outlook<'_> {
         let awake = self.prices.per_generation(self.call) + looks * self.prices.look;
         [
             wakefulness * awake + trips * self.prices.round_trip,
-            LEAST_PASS / self.call.min(self.prices.longest_pass as u64) as f64 + trips * LEAST_ROUND_TRIP,
+            LEAST_PASS / self.call.min(self.prices.longest_pass as u64) as f64
+                + trips * LEAST_ROUND_TRIP,
         ]
     }
 }
@@ -201,7 +203,9 @@ impl Choice {
     /// After how many misses that [show chaos](Misses::show_chaos) a slice should end for a review.
     pub(super) fn misses_to_review(&self, prices: &Prices) -> usize {
         match &self.turn {
-            Turn::Memo(turn) => ((turn.review_at - turn.spent) / (MISS + prices.base_square)) as usize,
+            Turn::Memo(turn) => {
+                ((turn.review_at - turn.spent) / (MISS + prices.base_square)) as usize
+            }
             Turn::Tiles(_) => usize::MAX,
         }
     }
@@ -251,7 +255,11 @@ impl Choice {
         // Counting must cost little beside the work, so it stops where the answer cannot matter.
         let [each, besides] = outlook.price(self.wakefulness);
         let affordable = spent / prices.round_trip;
-        let behind = if may_probe { f64::MAX } else { spent / generations / each };
+        let behind = if may_probe {
+            f64::MAX
+        } else {
+            spent / generations / each
+        };
         let Some(plots) = count(affordable.min(behind) as usize) else {
             if behind < affordable {
                 self.note_lead((4.0 * spent).min(LATE_REVIEW));
@@ -264,21 +272,31 @@ impl Choice {
         let rate = each * plots + besides;
         let at_stake = (rate - outlook.least_memo_rate()) * to_come;
         let mut credit = CREDIT * at_stake;
-        if is_chaos {
+        // A small pattern has too few levels for its misses to show chaos, but their number does.
+        let round = plots * prices.base_squares * (MISS + prices.base_square);
+        let rounds = turn.landed / prices.base_generations.min(outlook.call as f64);
+        if is_chaos || rounds >= 16.0 && spent - turn.on_step > 0.75 * round * rounds {
             credit = credit.min(YOUNG_SOUP).max(CREDIT_IN_CHAOS * at_stake);
-            let round = plots * prices.base_squares * (MISS + prices.base_square);
             // Where tiles could never finish, the memo is the only hope, and gets an equal share.
             let share = (credit / 32.0).min(self.tiles_spent);
             credit = credit.min((WARM_UP_ROUNDS * round).max(SMALL_SOUP).max(share));
         }
         let (is_behind, debt) = (spent > rate * generations, spent - rate * turn.landed);
         if !is_behind && !may_probe {
-            self.note_lead((4.0 * spent).min(LATE_REVIEW).max(plots * prices.round_trip));
+            self.note_lead(
+                (4.0 * spent)
+                    .min(LATE_REVIEW)
+                    .max(plots * prices.round_trip),
+            );
         } else if debt < credit && !turn.is_probing {
             turn.review_at = spent + (credit - debt).min(2.0 * spent).max(spent / 8.0);
         } else if is_behind {
             // Chaos may well be over soon if far more is to come, so then the first turns are short.
-            let times = if rate * to_come > 256.0 * spent { 2.0 } else { TURN };
+            let times = if rate * to_come > 256.0 * spent {
+                2.0
+            } else {
+                TURN
+            };
             self.turn = Turn::Tiles(TileTurn {
                 wasted: spent,
                 first: rate,
@@ -289,7 +307,11 @@ impl Choice {
             self.setbacks = MOST_SETBACKS.min(self.setbacks + 1);
             return Verdict::Switch;
         } else {
-            let log2 = (spent / rate - turn.landed).max(1.0).log2().floor().max(4.0);
+            let log2 = (spent / rate - turn.landed)
+                .max(1.0)
+                .log2()
+                .floor()
+                .max(4.0);
             if turn.in_hand <= log2.exp2() {
                 turn.review_at = 1.25 * spent;
                 return Verdict::Stay;
@@ -328,16 +350,25 @@ impl Choice {
 
     /// Books what tiles spent on so many generations. The last of those cost them `rate`. Tells
     /// whether their turn is over.
-    pub(super) fn book_tiles(&mut self, cost: f64, generations: f64, rate: f64, outlook: &Outlook<'_>) -> bool {
+    pub(super) fn book_tiles(
+        &mut self,
+        cost: f64,
+        generations: f64,
+        rate: f64,
+        outlook: &Outlook<'_>,
+    ) -> bool {
         self.age += generations;
         self.tiles_spent += cost;
         let Turn::Tiles(turn) = &mut self.turn else {
             return true;
         };
         (turn.spent, turn.peak) = (turn.spent + cost, turn.peak.max(rate));
-        let has_changed = 2.0 * rate < turn.peak || outlook.look.is_some() && rate > 2.0 * turn.first;
-        let is_worth_a_try = (rate - outlook.least_memo_rate()) * outlook.to_come(self.age) > 16.0 * turn.wasted;
-        (turn.spent > turn.length || has_changed && turn.spent > 2.0 * turn.wasted) && is_worth_a_try
+        let has_changed =
+            2.0 * rate < turn.peak || outlook.look.is_some() && rate > 2.0 * turn.first;
+        let is_worth_a_try =
+            (rate - outlook.least_memo_rate()) * outlook.to_come(self.age) > 16.0 * turn.wasted;
+        (turn.spent > turn.length || has_changed && turn.spent > 2.0 * turn.wasted)
+            && is_worth_a_try
     }
 
     /// Lets the tiles go on for as long again as they have.

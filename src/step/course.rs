@@ -24,6 +24,10 @@ const TILE_SLICE: f64 = 6e6;
 /// Threads are started for tiles that have this much to do.
 const WORTH_THREADS: f64 = 1e6;
 
+/// The most generations of a call that is brief, and the most that it costs.
+const BRIEF_GENERATIONS: u64 = 64;
+const BRIEF: f64 = 1e7;
+
 /// [`Direct::On`] leaves longer calls and larger trees to the choice, as they might never end.
 const MOST_FORCED_GENERATIONS: u64 = 1 << 24;
 const MOST_FORCED_PLOTS: usize = 1 << 20;
@@ -61,7 +65,13 @@ pub(crate) struct Course {
 
 impl Course {
     /// Starts from an odd generation or an even one. This does no work and takes no lock.
-    pub fn new(machine: &Arc<Machine>, held: &Held, rule: &Rule, is_odd: bool, choice: Choice) -> Self {
+    pub fn new(
+        machine: &Arc<Machine>,
+        held: &Held,
+        rule: &Rule,
+        is_odd: bool,
+        choice: Choice,
+    ) -> Self {
         Self {
             stepper: Stepper::new(machine),
             rule: rule.clone(),
@@ -114,9 +124,25 @@ impl Course {
         }
     }
 
-    /// Whether one square of the memo's base is quickly done.
-    pub fn has_cheap_kernel(&self) -> bool {
-        self.transition.reach() <= 16 && !self.transition.is_spontaneous()
+    /// Whether a call of so many generations, and a look after it, are known to be quickly done.
+    pub fn is_brief(&self, generations: u64) -> bool {
+        match &self.cells {
+            _ if generations > BRIEF_GENERATIONS => false,
+            Cells::Tiles(tiled) => tiled.tiles.rate() * (generations as f64) < BRIEF,
+            // Even a small tree is slow under these.
+            _ if self.transition.reach() > 16 || self.transition.is_spontaneous() => {
+                generations == 0
+            }
+            Cells::Tree(held) => {
+                // A step with no hits takes some tens of looks, and a long one may have changed all.
+                let look = self.look_cost.filter(|_| self.call() <= BRIEF_GENERATIONS);
+                look.is_some_and(|look| look > 0.0 && look * (32 + generations) as f64 <= BRIEF)
+                    || {
+                        let store = self.stepper.machine.read();
+                        held.tree(&store).is_small(&store)
+                    }
+            }
+        }
     }
 
     pub fn cells(&self) -> &Cells {
@@ -169,7 +195,9 @@ impl Course {
     }
 
     fn prices(&mut self) -> Prices {
-        *self.prices.get_or_insert_with(|| Prices::of(&self.transition))
+        *self
+            .prices
+            .get_or_insert_with(|| Prices::of(&self.transition))
     }
 
     fn outlook<'a>(&self, prices: &'a Prices) -> Outlook<'a> {
@@ -187,7 +215,11 @@ impl Course {
 
     /// How many [plots](Prices) tiles would have for a tree, unless that is over `most`.
     fn count_plots(&self, held: &Held, level: u32, most: usize) -> Option<usize> {
-        if let Some(grid) = self.rule.grid().filter(|_| self.transition.is_spontaneous()) {
+        if let Some(grid) = self
+            .rule
+            .grid()
+            .filter(|_| self.transition.is_spontaneous())
+        {
             let [across, down] = grid.sides().map(|side| (side.unwrap_or(0) >> level) + 1);
             return (across.saturating_mul(down).to_usize()).filter(|&plots| plots <= most);
         }
@@ -213,7 +245,8 @@ impl Course {
             self.begin_leg(held.clone(), self.left.clone());
         }
         let prices = (self.stepper.machine.direct != Direct::Off).then(|| self.prices());
-        self.stepper.review_after = prices.map_or(usize::MAX, |it| self.choice.misses_to_review(&it));
+        self.stepper.review_after =
+            prices.map_or(usize::MAX, |it| self.choice.misses_to_review(&it));
         if let Some((route, length)) = &mut self.leg
             && let Some(later) = route.slice(&mut self.stepper)?
         {
@@ -240,8 +273,23 @@ impl Course {
             self.look_cost = Some(cost_of_look(&self.stepper.machine.read(), &held));
         }
         let (mut choice, outlook) = (self.choice.clone(), self.outlook(prices));
-        let verdict = choice.review(&outlook, |most| self.count_plots(&held, prices.plot_level, most));
-        if std::env::var_os("TR").is_some() { eprintln!("left {:.3e} N={:?} {} {:.0?}\n   -> {:.0?}", outlook.left, self.count_plots(&held, prices.plot_level, 1<<14), match verdict {Verdict::Stay=>"stay",Verdict::Switch=>"SWITCH",_=>"PROBE"}, self.choice, choice); } //TRACE
+        let verdict = choice.review(&outlook, |most| {
+            self.count_plots(&held, prices.plot_level, most)
+        });
+        if std::env::var_os("TR").is_some() {
+            eprintln!(
+                "left {:.3e} N={:?} {} {:.0?}\n   -> {:.0?}",
+                outlook.left,
+                self.count_plots(&held, prices.plot_level, 1 << 14),
+                match verdict {
+                    Verdict::Stay => "stay",
+                    Verdict::Switch => "SWITCH",
+                    _ => "PROBE",
+                },
+                self.choice,
+                choice
+            );
+        } //TRACE
         self.choice = choice;
         match verdict {
             Verdict::Stay => {}
@@ -255,7 +303,9 @@ impl Course {
 
     /// Puts a tree into tiles if it is their turn, and they can be had.
     fn consider_tiles(&mut self) -> Result<()> {
-        let (Cells::Tree(held), Direct::Auto | Direct::On) = (&self.cells, self.stepper.machine.direct) else {
+        let (Cells::Tree(held), Direct::Auto | Direct::On) =
+            (&self.cells, self.stepper.machine.direct)
+        else {
             return Ok(());
         };
         let (held, prices) = (held.clone(), self.prices());
@@ -323,8 +373,15 @@ impl Course {
             self.choice.prolong_turn_of_tiles();
         }
         if is_over && let Cells::Tree(held) = &self.cells {
-            let plots = self.count_plots(held, prices.plot_level, usize::MAX).unwrap_or(0);
-            if std::env::var_os("TR").is_some() { eprintln!("BACK left {:.3e} N={plots} rate={rate:.0} {:.0?}", outlook.left, self.choice); } //TRACE
+            let plots = self
+                .count_plots(held, prices.plot_level, usize::MAX)
+                .unwrap_or(0);
+            if std::env::var_os("TR").is_some() {
+                eprintln!(
+                    "BACK left {:.3e} N={plots} rate={rate:.0} {:.0?}",
+                    outlook.left, self.choice
+                );
+            } //TRACE
             self.choice.end_turn_of_tiles(&outlook, rate, plots);
         }
         Ok(())
@@ -386,6 +443,12 @@ fn finite(generations: &BigUint) -> f64 {
 /// What it takes to find the population and the bounding box of a tree.
 fn cost_of_look(store: &Store, held: &Held) -> f64 {
     let (tree, floor) = (held.tree(store), held.layout().level() + 2);
-    let squares = tree.weigh(store, floor.min(tree.level), (), |(), (), _, _| (), |_, ()| ());
+    let squares = tree.weigh(
+        store,
+        floor.min(tree.level),
+        (),
+        |(), (), _, _| (),
+        |_, ()| (),
+    );
     400.0 * f64::from(tree.level) + 60.0 * squares.unwrap_or(u64::MAX) as f64
 }

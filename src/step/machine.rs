@@ -6,8 +6,8 @@ use std::sync::OnceLock;
 use parking_lot::{MappedRwLockReadGuard, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use super::layers::Strategy;
-use super::{Direct, Layers};
 use super::plan::Step;
+use super::{Direct, Layers};
 use crate::error::Result;
 use crate::leaf::Kernel;
 use crate::rule::Transition;
@@ -41,7 +41,12 @@ pub(super) struct State {
 
 impl Machine {
     /// Asking the system for its defaults is slow beside a small job, so that is put off.
-    pub fn new(memory_limit: Option<usize>, threads: Option<NonZeroUsize>, layers: Layers, direct: Direct) -> Self {
+    pub fn new(
+        memory_limit: Option<usize>,
+        threads: Option<NonZeroUsize>,
+        layers: Layers,
+        direct: Direct,
+    ) -> Self {
         Self {
             state: RwLock::new(State {
                 store: Store::new(memory_limit),

@@ -86,7 +86,13 @@ pub(super) struct Slice<'a> {
 
 impl Slice<'_> {
     /// Works on the result of `square` until the slice ends, and adds to the `misses`.
-    pub fn run<Q: Question>(self, store: &mut Store, level: u32, square: Id, misses: &mut Misses) -> Result<Outcome> {
+    pub fn run<Q: Question>(
+        self,
+        store: &mut Store,
+        level: u32,
+        square: Id,
+        misses: &mut Misses,
+    ) -> Result<Outcome> {
         let (mut space, sharing) = (Workspace::new(), &self.sharing);
         space.stack.extend(&[square]);
         let solved = store.open(|access| {

@@ -153,7 +153,8 @@ impl Stepper {
                 batch,
                 floor: strategy.floor(pending.step).unwrap_or(pending.level),
                 deadline: &deadline,
-                review_after: self.review_after.saturating_sub(misses.all) / team.map_or(1, Team::size),
+                review_after: self.review_after.saturating_sub(misses.all)
+                    / team.map_or(1, Team::size),
                 cancel: self.cancel.as_ref(),
                 sharing: Sharing::new(team),
             };

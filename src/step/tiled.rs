@@ -41,19 +41,25 @@ impl Tiled {
         let kernel = kernel.direct();
         store.attempt(|store| {
             let (mut tree, mut offset) = (held.tree(store), [BigInt::ZERO; 2]);
-            if let Some(bounds) = (tree.level > MAX_LEVEL).then(|| tree.bounding_box(store)).flatten() {
-                let is_open = |axis: &usize| terrain.grid.is_none_or(|it| it.sides()[*axis].is_none());
+            if let Some(bounds) = (tree.level > MAX_LEVEL)
+                .then(|| tree.bounding_box(store))
+                .flatten()
+            {
+                let is_open =
+                    |axis: &usize| terrain.grid.is_none_or(|it| it.sides()[*axis].is_none());
                 for axis in (0..2).filter(is_open) {
                     let (start, length) = bounds.span(axis);
                     if length.bits() > u64::from(MAX_LEVEL - 2) {
-                        return Err(Error::out_of_memory("the cells are too far apart for tiles"));
+                        return Err(Error::out_of_memory(
+                            "the cells are too far apart for tiles",
+                        ));
                     }
                     // In step with the leaves, so that the move makes no new ones.
                     offset[axis] = start >> 6_u32 << 6_u32;
                 }
                 tree = tree.translate(store, &-&offset[0], &-&offset[1])?;
             }
-            let mut tiles = Tiles::new(kernel.clone(), terrain, [0, 0], store.allowance());
+            let mut tiles = Tiles::new(kernel.clone(), terrain, store.allowance());
             tiles.add_tree(store, tree)?;
             Ok(Self {
                 tiles,
@@ -72,11 +78,6 @@ impl Tiled {
                 [x, y] => tree.translate(store, x, y),
             }
         })
-    }
-
-    /// About what so many generations cost, in the units of [`Prices`](crate::direct::Prices).
-    pub fn cost_of(&self, generations: u64) -> f64 {
-        self.tiles.rate() * generations as f64
     }
 
     pub fn population(&self) -> BigUint {

@@ -2,8 +2,8 @@
 
 use num_bigint::BigUint;
 
-use super::kind::{Pairing, Plain, Walled};
 use super::Layers;
+use super::kind::{Pairing, Plain, Walled};
 use super::layers::LayeredStep;
 use super::plan::{Plan, Step};
 use super::stepper::{Pending, Stepper};
@@ -82,7 +82,8 @@ impl Walk {
 
     /// The generations that no whole step has taken.
     pub fn left(&self) -> BigUint {
-        self.step.map_or(BigUint::ZERO, |step| self.plan.left_from(step))
+        self.step
+            .map_or(BigUint::ZERO, |step| self.plan.left_from(step))
     }
 
     pub fn fraction(&self) -> f64 {

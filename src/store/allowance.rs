@@ -30,11 +30,6 @@ impl Allowance {
         }
     }
 
-    /// One for work that has no engine, within the default limit.
-    pub fn by_itself() -> Self {
-        Self::new(&Limit::new(None))
-    }
-
     pub fn watching(mut self, cancel: Option<&Cancel>) -> Self {
         self.cancel = cancel.cloned();
         self

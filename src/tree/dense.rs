@@ -17,7 +17,12 @@ fn shared_rows(
 ) -> impl Iterator<Item = [usize; 3]> {
     let (left, right) = (x.max(0), width.min(x + side));
     (y.max(0)..height.min(y + side)).map(move |row| {
-        [row * width + left, (row - y) * side + left - x, right - left].map(|at| at as usize)
+        [
+            row * width + left,
+            (row - y) * side + left - x,
+            right - left,
+        ]
+        .map(|at| at as usize)
     })
 }
 
@@ -40,7 +45,11 @@ impl Tree {
         }
         let (size, side) = (size_of_window(window), layout.side());
         // Built near the origin but in step with the leaves, so that moving it makes no new ones.
-        let phase = |value: &BigInt| (value & BigInt::from(side - 1)).to_i64().unwrap_or_default();
+        let phase = |value: &BigInt| {
+            (value & BigInt::from(side - 1))
+                .to_i64()
+                .unwrap_or_default()
+        };
         let (left, top) = (phase(window.x()), phase(&(window.y() - 1)));
         let mut builder = Builder::new(store, layout);
         for y in (-top..size[1]).step_by(side) {
@@ -65,7 +74,8 @@ impl Tree {
         let (size, side) = (size_of_window(window), self.layout.side());
         let mut cells = [0; MAX_SIDE * MAX_SIDE];
         Leaves::new(self, Some(window)).visit(store, self, usize::MAX, |left, top, leaf| {
-            let corner = [left - window.x(), top - window.y()].map(|at| at.to_i64().unwrap_or_default());
+            let corner =
+                [left - window.x(), top - window.y()].map(|at| at.to_i64().unwrap_or_default());
             self.layout.unpack(leaf, &mut cells, side);
             for [to, from, length] in shared_rows(corner, side as i64, size) {
                 bytes[to..][..length].copy_from_slice(&cells[from..][..length]);

@@ -6,8 +6,8 @@ use fastrand::Rng;
 use hashlife::{BigUint, Engine, ErrorKind};
 
 use crate::common::{
-    Cells, Joining, NaiveGrid, NaiveRule, cells_of, glider_at, gun, pattern_of, random_cells,
-    watching,
+    Cells, Joining, NaiveGrid, NaiveRule, cells_of, each_way, glider_at, gun, pattern_of,
+    random_cells, watching,
 };
 
 const FAMILIES: [fn(&mut Rng) -> NaiveRule; 8] = [
@@ -21,39 +21,21 @@ const FAMILIES: [fn(&mut Rng) -> NaiveRule; 8] = [
     NaiveRule::random_any,
 ];
 
-/// A grid of each kind, as near to this size as the kind allows.
-fn grids(rng: &mut Rng, width: i64, height: i64) -> [NaiveGrid; 10] {
-    let torus = |shift_x, shift_y| Joining::Torus { shift_x, shift_y };
-    [
-        Joining::Plane,
-        torus(0, 0),
-        torus(rng.i64(-width..=width), 0),
-        torus(0, rng.i64(-height..=height)),
-        Joining::KleinTopBottom { shifted: false },
-        Joining::KleinTopBottom { shifted: true },
-        Joining::KleinLeftRight { shifted: false },
-        Joining::KleinLeftRight { shifted: true },
-        Joining::CrossSurface,
-        Joining::Sphere,
-    ]
-    .map(|joining| match joining {
-        Joining::Sphere => NaiveGrid::new(joining, width.min(height), width.min(height)),
-        _ => NaiveGrid::new(joining, width, height),
-    })
-}
-
 /// Takes the steps one after another, and compares the cells after each.
-fn check(engine: &Engine, rule: &NaiveRule, cells: &Cells, steps: &[u64]) {
-    let (mut pattern, mut cells, mut generation) =
-        (pattern_of(engine, cells, rule), cells.clone(), 0);
+fn check(engines: &[Engine], rule: &NaiveRule, cells: &Cells, steps: &[u64]) {
+    let mut patterns = Vec::from_iter(engines.iter().map(|engine| pattern_of(engine, cells, rule)));
+    let (mut cells, mut generation) = (cells.clone(), 0);
     for &step in steps {
-        pattern = pattern.advance(step).unwrap();
         cells = rule.advance(&cells, generation, step);
         generation += step;
-        assert!(
-            cells_of(&pattern) == cells,
-            "{rule:?} at {generation} of {steps:?}"
-        );
+        for pattern in &mut patterns {
+            *pattern = pattern.advance(step).unwrap();
+            let direct = pattern.engine().direct();
+            assert!(
+                cells_of(pattern) == cells,
+                "{rule:?} at {generation} of {steps:?}, {direct}"
+            );
+        }
     }
 }
 
@@ -78,7 +60,7 @@ fn naive_cycle(
 
 #[test]
 fn every_topology_and_family_on_small_grids() {
-    let (mut rng, engine) = (Rng::with_seed(1), Engine::new());
+    let (mut rng, engines) = (Rng::with_seed(1), each_way());
     for (width, height) in [
         (1, 1),
         (1, 2),
@@ -90,13 +72,13 @@ fn every_topology_and_family_on_small_grids() {
         (7, 5),
         (12, 12),
     ] {
-        for grid in grids(&mut rng, width, height) {
+        for grid in NaiveGrid::of_each_kind(&mut rng, width, height) {
             for family in FAMILIES {
                 let (rule, cells) = (
                     family(&mut rng).on_grid(grid),
                     grid.random_fill(&mut rng, 0.5),
                 );
-                check(&engine, &rule, &cells, &[1, rng.u64(..8), rng.u64(..50)]);
+                check(&engines, &rule, &cells, &[1, rng.u64(..8), rng.u64(..50)]);
             }
         }
     }
@@ -104,7 +86,7 @@ fn every_topology_and_family_on_small_grids() {
 
 #[test]
 fn sides_around_those_of_a_leaf_and_a_node() {
-    let (mut rng, engine) = (Rng::with_seed(2), Engine::new());
+    let (mut rng, engines) = (Rng::with_seed(2), each_way());
     for side in [30, 31, 32, 33, 62, 63, 64, 65] {
         let other = [31, 32, 33, 63, 64, 65][rng.usize(..6)];
         let (width, height) = if rng.bool() {
@@ -112,24 +94,24 @@ fn sides_around_those_of_a_leaf_and_a_node() {
         } else {
             (other, side)
         };
-        for grid in grids(&mut rng, width, height) {
+        for grid in NaiveGrid::of_each_kind(&mut rng, width, height) {
             let (rule, cells) = (
                 NaiveRule::random_any(&mut rng).on_grid(grid),
                 grid.random_fill(&mut rng, 0.3),
             );
-            check(&engine, &rule, &cells, &[rng.u64(1..4), rng.u64(16..40)]);
+            check(&engines, &rule, &cells, &[rng.u64(1..4), rng.u64(16..40)]);
         }
     }
 }
 
 #[test]
 fn strips_and_tubes() {
-    let (mut rng, engine) = (Rng::with_seed(3), Engine::new());
+    let (mut rng, engines) = (Rng::with_seed(3), each_way());
     for round in 0..96 {
         let grid = NaiveGrid::random_strip(&mut rng, 9);
         let rule = FAMILIES[round % FAMILIES.len()](&mut rng).on_grid(grid);
         check(
-            &engine,
+            &engines,
             &rule,
             &grid.random_fill(&mut rng, 0.4),
             &[1, rng.u64(..70)],
@@ -139,17 +121,17 @@ fn strips_and_tubes() {
 
 #[test]
 fn thin_grids_take_strides_longer_than_their_width() {
-    let (mut rng, engine) = (Rng::with_seed(4), Engine::new());
+    let (mut rng, engines) = (Rng::with_seed(4), each_way());
     // The first never settles, and the second has B0.
     let rules = [
         NaiveRule::life_like(&[1, 3], &[0, 2]),
         NaiveRule::life_like(&[0, 2, 3], &[1, 3]),
     ];
     for (round, (width, height)) in [(3, 200), (200, 2)].into_iter().enumerate() {
-        for grid in grids(&mut rng, width, height) {
+        for grid in NaiveGrid::of_each_kind(&mut rng, width, height) {
             let cells = grid.random_fill(&mut rng, 0.3);
             check(
-                &engine,
+                &engines,
                 &rules[round].clone().on_grid(grid),
                 &cells,
                 &[rng.u64(2200..2400)],
@@ -191,7 +173,7 @@ fn a_gun_fires_along_a_tube_as_on_the_plane() {
 fn a_glider_flies_round_a_klein_bottle() {
     let mut rng = Rng::with_seed(11);
     for (width, height) in [(106, 101), (1_000_002, 999_999_999_998)] {
-        for grid in &grids(&mut rng, width, height)[4..8] {
+        for grid in &NaiveGrid::of_each_kind(&mut rng, width, height)[4..8] {
             let (rule, quarter) = (NaiveRule::life().on_grid(*grid), rng.i64(1 << 58..1 << 60));
             // Unfolded, the glider flies straight. It is mirrored each time it crosses the twist.
             let fold = |&(x, y): &(i64, i64)| {
@@ -224,13 +206,13 @@ fn a_glider_flies_round_a_klein_bottle() {
 
 #[test]
 fn soups_on_the_edges_and_corners_of_huge_grids() {
-    let (mut rng, engine) = (Rng::with_seed(5), Engine::new());
+    let (mut rng, engines) = (Rng::with_seed(5), each_way());
     for (width, height) in [
         (1000, 999),
         (1 << 40, 1_000_000_000_001),
         ((1 << 61) - 2, 1 << 61),
     ] {
-        for grid in grids(&mut rng, width, height) {
+        for grid in NaiveGrid::of_each_kind(&mut rng, width, height) {
             let mut cells = Cells::new();
             for place in 0..9 {
                 let x = grid.left() + (grid.width - 5) / 2 * (place % 3) + place % 3 / 2;
@@ -239,7 +221,7 @@ fn soups_on_the_edges_and_corners_of_huge_grids() {
             }
             cells.retain(|&cell| grid.contains(cell));
             for rule in [NaiveRule::life(), NaiveRule::random_any(&mut rng)] {
-                check(&engine, &rule.on_grid(grid), &cells, &[1, rng.u64(..20)]);
+                check(&engines, &rule.on_grid(grid), &cells, &[1, rng.u64(..20)]);
             }
         }
     }
@@ -251,7 +233,7 @@ fn cycles_are_skipped_exactly() {
     let mut compared = 0;
     for family in FAMILIES.repeat(3) {
         let (width, height) = (rng.i64(1..6), rng.i64(2..6));
-        for grid in grids(&mut rng, width, height) {
+        for grid in NaiveGrid::of_each_kind(&mut rng, width, height) {
             let (rule, cells) = (
                 family(&mut rng).on_grid(grid),
                 grid.random_fill(&mut rng, 0.5),
@@ -289,7 +271,7 @@ fn spaceships_circle_every_surface() {
         (44, 33, glider_at(3, -9)),
         (21, 18, fleet),
     ] {
-        for grid in grids(&mut rng, width, height) {
+        for grid in NaiveGrid::of_each_kind(&mut rng, width, height) {
             let rule = NaiveRule::life().on_grid(grid);
             let cells = Cells::from_iter(cells.iter().copied().filter(|&at| grid.contains(at)));
             let expected = naive_cycle(&rule, &cells, 10_000).unwrap();
@@ -349,7 +331,7 @@ fn a_glider_passes_a_block_on_huge_surfaces_for_ever() {
     let (mut rng, side) = (Rng::with_seed(8), 999_999_999_999_i64);
     let mut cells = glider_at(0, 40);
     cells.extend([(500, 0), (501, 0), (500, 1), (501, 1)]);
-    for grid in grids(&mut rng, side, side) {
+    for grid in NaiveGrid::of_each_kind(&mut rng, side, side) {
         if matches!(grid.joining, Joining::Plane) || grid.to_string().contains(['+', '-']) {
             continue;
         }
@@ -386,7 +368,7 @@ fn time_is_skipped_along_a_thin_grid() {
 #[test]
 fn a_tight_memory_limit_changes_nothing() {
     let mut rng = Rng::with_seed(9);
-    for grid in grids(&mut rng, 300, 290) {
+    for grid in NaiveGrid::of_each_kind(&mut rng, 300, 290) {
         let (rule, cells) = (
             NaiveRule::life().on_grid(grid),
             grid.random_fill(&mut rng, 0.3),
@@ -402,7 +384,7 @@ fn a_tight_memory_limit_changes_nothing() {
 #[test]
 fn endless_chaos_reports_progress_and_can_be_cancelled() {
     let mut rng = Rng::with_seed(10);
-    for grid in grids(&mut rng, 50, 47) {
+    for grid in NaiveGrid::of_each_kind(&mut rng, 50, 47) {
         for rule in [
             NaiveRule::life_like(&[2, 3], &[1, 3]),
             NaiveRule::hex(&[1, 3, 4], &[0, 2, 5]),

@@ -14,6 +14,7 @@ mod charts;
 mod checkpoint;
 mod declarations;
 mod digest;
+mod direct;
 mod edits_on_grids;
 mod formats;
 mod golly_collection;

@@ -69,7 +69,7 @@ fn inquiry(budget: Option<String>) -> Outcome<Inquiry> {
 }
 
 /// What `on_progress` throws cancels the work, and is thrown on once Rust has unwound.
-fn watched<T>(
+pub fn watched<T>(
     on_progress: Option<Function>,
     work: impl FnOnce(&Control) -> hashlife::Result<T>,
 ) -> Outcome<T> {

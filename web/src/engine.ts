@@ -6,6 +6,8 @@ export interface EngineOptions {
   memoryLimit?: number;
   /** When steps keep opposing streams of spaceships apart. Results do not depend on it. */
   layers?: "auto" | "on" | "off";
+  /** When cells are stepped in place, without the memo. Results do not depend on it. */
+  direct?: "auto" | "on" | "off";
 }
 
 /** Holds patterns and all that has been worked out about them. Make one only to set limits. */
@@ -13,9 +15,9 @@ export class Engine {
   /** @internal */
   readonly raw: wasm.Engine;
 
-  constructor({ memoryLimit, layers = "auto" }: EngineOptions = {}) {
+  constructor({ memoryLimit, layers = "auto", direct = "auto" }: EngineOptions = {}) {
     if (memoryLimit !== undefined) upTo(2 ** 32 - 1, memoryLimit, "the memory limit");
-    this.raw = new wasm.Engine(memoryLimit, textOf(layers, "layers"));
+    this.raw = new wasm.Engine(memoryLimit, textOf(layers, "layers"), textOf(direct, "direct"));
   }
 
   get memoryLimit(): number {

@@ -28,6 +28,7 @@ export type {
   Part,
   Stats,
 } from "./reports.js";
+export { Simulation } from "./simulation.js";
 export type { Content, Integer, Rect } from "./values.js";
 
 /** An array of more would fill JavaScript's heap, which ends the program. */

@@ -1,6 +1,7 @@
 import { type Engine, type LoadOptions, type RuleOptions, load } from "./engine.js";
 import { type Colour, type PictureOptions, type Pixels, draw } from "./picture.js";
 import type { Census, Identity, Notes } from "./reports.js";
+import { Simulation } from "./simulation.js";
 import {
   type Content,
   type Integer,
@@ -13,7 +14,7 @@ import {
   stateOf,
   textOf,
 } from "./values.js";
-import type * as wasm from "./wasm.js";
+import * as wasm from "./wasm.js";
 
 export type Format = "rle" | "mc" | "cells" | "lif" | "csv" | "mcl";
 
@@ -111,6 +112,14 @@ export class Pattern {
       if (done) return value;
       await nextTask();
     }
+  }
+
+  /** A `Simulation` that starts from this pattern, which stays as it is. */
+  simulation(): Simulation {
+    return new Simulation(new wasm.Simulation(this.#raw), {
+      open: (pattern) => pattern.#raw,
+      wrap: (raw) => new Pattern(raw),
+    });
   }
 
   *#slices(

@@ -68,11 +68,39 @@ test("each kernel gives the naive cells", () => {
       [`MAP${table.toString("base64")}`, (square) => bit(parseInt(square.join(""), 2))],
     );
   }
+  const engines = ["auto", "on", "off"].map((direct) => new Engine({ direct }));
   for (const [rule, naive, states = 2, range = 1] of rules) {
     const [cells, generations] = [soup(next, 20, states), 17 + Math.floor(next() * 8)];
-    const later = Pattern.parse(csvOf(cells), { rule }).advance(generations);
-    expect(cellsOf(later), rule).toEqual(advance(cells, generations, naive, range));
+    const expected = advance(cells, generations, naive, range);
+    for (const engine of engines) {
+      const later = Pattern.parse(csvOf(cells), { rule, engine }).advance(generations);
+      expect(cellsOf(later), rule).toEqual(expected);
+    }
   }
+});
+
+test("a simulation shows every generation", () => {
+  let cells = soup(random(3), 12);
+  const [run, window] = [Pattern.parse(csvOf(cells)).simulation(), { x: -3, y: 0, width: 9, height: 7 }];
+  const frame = new Uint8Array(63);
+  for (let generation = 1n; generation < 40n; generation += 1n) {
+    run.step();
+    cells = advance(cells, 1);
+    const now = run.toPattern();
+    expect(cellsOf(now)).toEqual(cells);
+    expect([run.generation, run.population]).toEqual([generation, BigInt(cells.size)]);
+    expect([run.boundingBox, run.state(4, 5)]).toEqual([now.boundingBox, now.state(4, 5)]);
+    expect(run.toDense(window, frame)).toBe(frame);
+    expect(frame).toEqual(now.toDense(window));
+    expect([run.contains(now), run.contains(now.translate(1, 0), 0)]).toEqual([true, false]);
+  }
+  expect(failure(() => run.toDense(window, new Uint8Array(5))).message).toContain("63 bytes");
+  const peek = () => run.population;
+  expect(failure(() => run.step(1000, { onProgress: peek })).message).toContain("middle of a step");
+  run.step("1e30");
+  expect(run.generation > 10n ** 30n).toBe(true);
+  run.free();
+  expect(failure(peek).message).toContain("freed");
 });
 
 test("large integers are exact", () => {

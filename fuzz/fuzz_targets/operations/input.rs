@@ -2,7 +2,7 @@
 
 use arbitrary::{Arbitrary, Unstructured};
 use fastrand::Rng;
-use hashlife::Layers;
+use hashlife::{Direct, Layers};
 
 use crate::naive::{Cells, NaiveGrid, NaiveRule, random_cells, random_traffic};
 
@@ -19,6 +19,7 @@ pub struct Script {
 pub struct Limits {
     memory: u8,
     threads: u8,
+    /// For `layers` and `direct`.
     layers: u8,
 }
 
@@ -38,6 +39,8 @@ pub enum Operation {
     Advance(u8),
     /// Steps by so many times 32 generations, which is far enough for layers to pass each other.
     Fly(u8),
+    /// Takes four steps of a simulation, of up to three generations each, and looks after each.
+    Simulate(u8),
     /// Steps on three threads at once, while a fourth collects and copies.
     AdvanceTogether(u8),
     /// Steps far beyond the simulator's reach, and cancels at the given progress report.
@@ -120,6 +123,11 @@ impl Limits {
     /// Mostly on, since the work is too small for an engine to choose them.
     pub fn layers(&self) -> Layers {
         [Layers::On, Layers::On, Layers::Auto, Layers::Off][usize::from(self.layers % 4)]
+    }
+
+    /// Mostly forced, likewise.
+    pub fn direct(&self) -> Direct {
+        [Direct::Off, Direct::Auto, Direct::On, Direct::On][usize::from(self.layers / 4 % 4)]
     }
 }
 

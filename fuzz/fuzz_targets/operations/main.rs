@@ -36,6 +36,7 @@ libfuzzer_sys::fuzz_target!(|script: Script| {
             .memory_limit(limits.memory())
             .threads(limits.threads())
             .layers(limits.layers())
+            .direct(limits.direct())
             .build()
     });
     let Some(first) = allowed(soup(&engines[0], script.first.cells())) else {
@@ -138,6 +139,17 @@ fn apply(operation: &Operation, left: &Slot, right: &Slot, engine: &Engine) -> R
         &Operation::Fly(wanted) => {
             let next = model.advance(32 * u64::from(1 + wanted % 8), 5 * NAIVE_WORK);
             (pattern.advance(next.generation - model.generation)?, next)
+        }
+        &Operation::Simulate(steps) => {
+            let (mut run, mut model) = (pattern.simulation(), model.clone());
+            for wanted in [0, 2, 4, 6].map(|shift| steps >> shift & 3) {
+                let next = model.advance(wanted.into(), NAIVE_WORK);
+                run.step(next.generation - model.generation)?;
+                assert_eq!(run.population(), next.cells.len().into());
+                assert_eq!(run.bounding_box(), run.to_pattern()?.bounding_box());
+                model = next;
+            }
+            (run.to_pattern()?, model)
         }
         &Operation::AdvanceTogether(wanted) => {
             let next = model.advance(wanted.into(), NAIVE_WORK);

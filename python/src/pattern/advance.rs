@@ -7,6 +7,7 @@ use pyo3::prelude::*;
 use super::{Object, Pattern};
 use crate::error::Raise;
 use crate::files;
+use crate::simulation::Simulation;
 use crate::values::{self, Int};
 use crate::work::{self, Hook};
 
@@ -36,6 +37,11 @@ impl Pattern {
             }
         }
         .map(Self)
+    }
+
+    /// A Simulation that starts from this pattern, which stays as it is.
+    fn simulation(&self) -> Simulation {
+        Simulation::new(self.0.simulation())
     }
 
     /// Advances to the first generation with a live cell in (x, y, width, height), but by `limit`

@@ -53,7 +53,10 @@ impl MemoryShares {
         Self {
             threads: (whole.machine.useful_threads().min(limit / LEAST_SHARE)).max(1),
             limit,
-            engines: Engine::builder().threads(1).layers(whole.layers()).direct(whole.direct()),
+            engines: Engine::builder()
+                .threads(1)
+                .layers(whole.layers())
+                .direct(whole.direct()),
             state: Mutex::default(),
             changed: Condvar::new(),
         }

@@ -160,7 +160,8 @@ impl Sample {
         push(&self.generation);
         push(&self.population);
         match &self.bounding_box {
-            Some(rect) => ([rect.x(), rect.y(), rect.width(), rect.height()].into_iter()).for_each(|side| push(side)),
+            Some(rect) => ([rect.x(), rect.y(), rect.width(), rect.height()].into_iter())
+                .for_each(|side| push(side)),
             None => row.push_str(",,0,0,"),
         }
         row.pop();
@@ -254,7 +255,6 @@ impl<I: Iterator<Item: Integer>> Samples<I> {
         let control = control.clone();
         Self { control, ..self }
     }
-
 }
 
 impl<I: Iterator<Item: Integer>> Iterator for Samples<I> {

@@ -230,7 +230,10 @@ fn short_runs(text: &[u8]) -> (u64, u32, usize) {
         if class & (OTHER | last & DIGIT) != 0 || width > u64::BITS - 10 {
             break;
         }
-        let (run, live) = ((last & COUNT) * (class / LETTER % 2), u64::from(class / LIVE));
+        let (run, live) = (
+            (last & COUNT) * (class / LETTER % 2),
+            u64::from(class / LIVE),
+        );
         cells |= ((live << run) - live) << width;
         (width, length, last) = (width + u32::from(run), length + 1, class);
     }

@@ -115,7 +115,12 @@ impl CanvasKernel {
     /// Advances all cells but those of the `margin`, which is at most a quarter of the side and no
     /// less than the cells can travel. The `generations` start at 0, or at 1 if the second of two
     /// rules comes first.
-    pub fn advance_all(&self, squares: &mut dyn Canvases, generations: Range<usize>, margin: usize) {
+    pub fn advance_all(
+        &self,
+        squares: &mut dyn Canvases,
+        generations: Range<usize>,
+        margin: usize,
+    ) {
         (self.0)(Work::Canvases(squares, generations, margin));
     }
 }
@@ -218,7 +223,9 @@ impl<P: Painter> Easel<P> {
 /// Rows that hold all the live cells, and reach the middle if there are none.
 #[inline(always)]
 fn live_rows(cells: &[u8], side: usize) -> Range<usize> {
-    let (words, is_live) = (cells.as_chunks::<16>().0, |word: &[u8; 16]| *word != [0; 16]);
+    let (words, is_live) = (cells.as_chunks::<16>().0, |word: &[u8; 16]| {
+        *word != [0; 16]
+    });
     let row = |word: Option<usize>| word.map_or(side / 2, |word| (16 * word) >> side.ilog2());
     row(words.iter().position(is_live))..row(words.iter().rposition(is_live)) + 1
 }

@@ -36,7 +36,8 @@ impl KernelCost {
         let form = chosen();
         let [in_squares, in_place] = if *tables == [TruthTable::LIFE; 2] {
             [1.0; 2]
-        } else if let [Some((birth, survival)), Some(_)] = tables.map(|table| table.as_life_like()) {
+        } else if let [Some((birth, survival)), Some(_)] = tables.map(|table| table.as_life_like())
+        {
             [0.4 * Counts { birth, survival }.highest_total().max(5) as f64 - 0.3; 2]
         } else {
             (form.any_rule_cost)()

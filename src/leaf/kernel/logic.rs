@@ -150,7 +150,10 @@ impl<V: Lanes, const HIGHEST: u32> UpTo<V, HIGHEST> {
         let [ones, twos] = V::total(rows);
         // The total is `ones.0`, 2 if `two`, and 4 for each of `four` and `twos.1`.
         let (two, four) = (ones.1 ^ twos.0, ones.1 & twos.0);
-        let (from_two, from_four) = (self.answer(centre, 2, ones.0), self.answer(centre, 4, ones.0));
+        let (from_two, from_four) = (
+            self.answer(centre, 2, ones.0),
+            self.answer(centre, 4, ones.0),
+        );
         if HIGHEST == 5 {
             return two.select((four ^ twos.1) & from_four, from_two.and_not(twos.1));
         }
@@ -158,7 +161,10 @@ impl<V: Lanes, const HIGHEST: u32> UpTo<V, HIGHEST> {
         if HIGHEST == 7 {
             return two.select((four ^ twos.1) & from_four, with_two);
         }
-        let ends = four.select(self.answer(centre, 0, ones.0), self.answer(centre, 8, ones.0));
+        let ends = four.select(
+            self.answer(centre, 0, ones.0),
+            self.answer(centre, 8, ones.0),
+        );
         two.select((four ^ twos.1).select(ends, from_four), with_two)
     }
 }

@@ -71,7 +71,7 @@ pub(crate) struct Chunk(pub [u64; CHUNK]);
 pub(crate) type Bands = u64;
 
 /// A tile that is to be advanced.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Zeroable)]
 pub(crate) struct Due {
     /// The numbers of the nine tiles around and including it, row by row.
     pub links: [[u32; 3]; 3],
@@ -313,7 +313,13 @@ impl Batch<'_> {
                     changes.take(band, own, new, &SOUND[1], seen);
                 }
                 if last <= self.height {
-                    changes.take(last, &mut target[last - 1], &new[last - first], &SOUND[2], seen);
+                    changes.take(
+                        last,
+                        &mut target[last - 1],
+                        &new[last - first],
+                        &SOUND[2],
+                        seen,
+                    );
                 }
             }
             due.changes = [changes.west, changes.own, changes.east];
@@ -324,7 +330,8 @@ impl Batch<'_> {
 impl Scratch {
     #[cold]
     fn grow(&mut self, chunks: usize) {
-        self.column.resize(chunks + chunks / 4 + 1, Chunk::default());
+        self.column
+            .resize(chunks + chunks / 4 + 1, Chunk::default());
         self.vectors.resize(self.column.len(), Chunk::default());
     }
 }
@@ -340,7 +347,12 @@ impl Reading<'_> {
     /// Takes some of the middle one of three tiles that lie side by side.
     #[inline(always)]
     fn chunks<V: Lanes>(&mut self, [west, own, east]: [u32; 3], chunks: Range<usize>) {
-        let (source, spacing, length, part) = (self.source, self.spacing, chunks.len(), std::mem::take(&mut self.column));
+        let (source, spacing, length, part) = (
+            self.source,
+            self.spacing,
+            chunks.len(),
+            std::mem::take(&mut self.column),
+        );
         let (part, rest) = part.split_at_mut(length);
         let west = &source[west as usize * spacing + chunks.start..][..length];
         let own = &source[own as usize * spacing + chunks.start..][..length];
@@ -364,10 +376,15 @@ fn join<V: Lanes>(joined: &mut Chunk, west: &Chunk, own: &Chunk, east: &Chunk) {
 #[inline(always)]
 fn deal<V: Lanes>(column: &[Chunk], share: usize, vectors: &mut [V]) {
     let column: &[u64] = cast_slice(column);
+    // No place is beyond this. Saying so spares a check for each.
+    let last = column
+        .len()
+        .checked_sub(V::COUNT)
+        .expect("a column has slack");
     for y in (0..share).step_by(V::COUNT) {
-        let (block, column) = (&mut vectors[y..y + V::COUNT], &column[y..]);
+        let block = &mut vectors[y..y + V::COUNT];
         for (lane, vector) in block.iter_mut().enumerate() {
-            *vector = V::read(&column[lane * share..]);
+            *vector = V::read(&column[(lane * share + y).min(last)..][..V::COUNT]);
         }
         V::transpose(block);
     }
@@ -377,13 +394,17 @@ fn deal<V: Lanes>(column: &[Chunk], share: usize, vectors: &mut [V]) {
 #[inline(always)]
 fn collect<V: Lanes>(vectors: &[V], share: usize, column: &mut [Chunk]) {
     let column: &mut [u64] = cast_slice_mut(column);
+    let last = column
+        .len()
+        .checked_sub(V::COUNT)
+        .expect("a column has slack");
     for block in (0..share.div_ceil(V::COUNT)).rev() {
         let y = block * V::COUNT;
-        let (block, column) = (&mut [V::splat(0); 8][..V::COUNT], &mut column[y..]);
+        let block = &mut [V::splat(0); 8][..V::COUNT];
         block.copy_from_slice(&vectors[y..y + V::COUNT]);
         V::transpose(block);
         for (lane, vector) in block.iter().enumerate() {
-            vector.write(&mut column[lane * share..]);
+            vector.write(&mut column[(lane * share + y).min(last)..][..V::COUNT]);
         }
     }
 }
@@ -399,7 +420,14 @@ struct Changes {
 impl Changes {
     /// Takes the `sound` cells of a chunk, and marks its band for each strip that sees a change.
     #[inline(always)]
-    fn take<V: Lanes>(&mut self, band: usize, own: &mut Chunk, new: &Chunk, sound: &Chunk, seen: [V; 3]) {
+    fn take<V: Lanes>(
+        &mut self,
+        band: usize,
+        own: &mut Chunk,
+        new: &Chunk,
+        sound: &Chunk,
+        seen: [V; 3],
+    ) {
         let mut changes = V::splat(0);
         for y in (0..CHUNK).step_by(V::COUNT) {
             let old = V::read(&own.0[y..]);

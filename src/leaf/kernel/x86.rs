@@ -109,21 +109,35 @@ pub(super) fn with_vectors<T>(work: impl FnOnce() -> T) -> T {
 pub(super) fn tally(chunks: &[[u64; CHUNK]], cells: u64) -> Option<Tally> {
     #[target_feature(enable = "avx512f,avx512vpopcntdq")]
     fn widest(chunks: &[[u64; CHUNK]], cells: u64) -> Tally {
-        tally_in(chunks, cells, |Avx512(counts), Avx512(rows)| {
-            Avx512(_mm512_add_epi64(counts, _mm512_popcnt_epi64(rows)))
-        }, |Avx512(rows)| _mm512_test_epi64_mask(rows, rows).into())
+        tally_in(
+            chunks,
+            cells,
+            |Avx512(counts), Avx512(rows)| {
+                Avx512(_mm512_add_epi64(counts, _mm512_popcnt_epi64(rows)))
+            },
+            |Avx512(rows)| _mm512_test_epi64_mask(rows, rows).into(),
+        )
     }
     #[target_feature(enable = "avx2")]
     fn wide(chunks: &[[u64; CHUNK]], cells: u64) -> Tally {
         let table = bytemuck::cast([[0_u8, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4]; 2]);
-        let count = |nibbles| _mm256_shuffle_epi8(table, _mm256_and_si256(nibbles, _mm256_set1_epi8(15)));
-        tally_in(chunks, cells, |Avx2(counts), Avx2(rows)| {
-            let bytes = _mm256_add_epi8(count(rows), count(_mm256_srli_epi64::<4>(rows)));
-            Avx2(_mm256_add_epi64(counts, _mm256_sad_epu8(bytes, _mm256_setzero_si256())))
-        }, |Avx2(rows)| {
-            let is_empty = _mm256_cmpeq_epi64(rows, _mm256_setzero_si256());
-            _mm256_movemask_pd(_mm256_castsi256_pd(is_empty)) as u32 ^ 0b1111
-        })
+        let count =
+            |nibbles| _mm256_shuffle_epi8(table, _mm256_and_si256(nibbles, _mm256_set1_epi8(15)));
+        tally_in(
+            chunks,
+            cells,
+            |Avx2(counts), Avx2(rows)| {
+                let bytes = _mm256_add_epi8(count(rows), count(_mm256_srli_epi64::<4>(rows)));
+                Avx2(_mm256_add_epi64(
+                    counts,
+                    _mm256_sad_epu8(bytes, _mm256_setzero_si256()),
+                ))
+            },
+            |Avx2(rows)| {
+                let is_empty = _mm256_cmpeq_epi64(rows, _mm256_setzero_si256());
+                _mm256_movemask_pd(_mm256_castsi256_pd(is_empty)) as u32 ^ 0b1111
+            },
+        )
     }
     match has_wide_count() {
         // SAFETY: the processor has AVX-512F and VPOPCNTDQ.

@@ -11,6 +11,9 @@ use rayon_core::{ThreadPool, ThreadPoolBuilder, Yield};
 /// in a virtual machine waking can take milliseconds.
 const PATIENCE: Duration = Duration::from_millis(3);
 
+/// How long it does not even offer its core to others. A pass over tiles may be no longer.
+const EAGERNESS: Duration = Duration::from_micros(10);
+
 /// A work-stealing pool that lasts for one long call, so that a process can fork between calls, or
 /// unload the library.
 pub(crate) struct Team {
@@ -120,10 +123,12 @@ fn help_until(done: &AtomicBool) {
     while !done.load(Relaxed) {
         if rayon_core::yield_now() == Some(Yield::Executed) {
             idle_since = None;
-        } else if idle_since.get_or_insert_with(Instant::now).elapsed() < PATIENCE {
-            std::thread::yield_now();
-        } else {
-            return;
+            continue;
+        }
+        match idle_since.get_or_insert_with(Instant::now).elapsed() {
+            idle if idle < EAGERNESS => std::hint::spin_loop(),
+            idle if idle < PATIENCE => std::thread::yield_now(),
+            _ => return,
         }
     }
 }

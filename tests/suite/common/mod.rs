@@ -8,7 +8,7 @@ pub mod sets;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, channel};
 
-use hashlife::{Cancel, Control, Engine, Format, Pattern};
+use hashlife::{Cancel, Control, Direct, Engine, Format, Pattern};
 
 pub use naive::*;
 pub use samples::*;
@@ -26,6 +26,11 @@ pub fn engine(memory_limit: usize, threads: usize) -> Engine {
         .memory_limit(memory_limit)
         .threads(threads)
         .build()
+}
+
+/// An engine that chooses how to step, one that steps directly, and one that uses the memo.
+pub fn each_way() -> [Engine; 3] {
+    [Direct::Auto, Direct::On, Direct::Off].map(|direct| Engine::builder().direct(direct).build())
 }
 
 /// A control that cancels once `stops` says so of the fraction done, and the fractions so far.

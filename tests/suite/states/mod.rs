@@ -17,7 +17,7 @@ use hashlife::{Engine, Loader, Pattern, Rule};
 use crate::common::{NaiveAutomaton, NaiveGrid, States, pattern_with};
 
 /// The product's reading of a rule, from a file that is gone afterwards.
-fn rule_of(naive: &NaiveAutomaton) -> Rule {
+pub fn rule_of(naive: &NaiveAutomaton) -> Rule {
     let folder = tempfile::tempdir().unwrap();
     if let Some((name, text)) = &naive.file {
         fs::write(folder.path().join(name), text).unwrap();

@@ -7,21 +7,28 @@ use hashlife::{BigUint, Engine, Layers};
 
 use super::{RING, rule_of, start};
 use crate::common::{
-    NaiveAutomaton, NaiveGrid, NaiveRule, RANGE_SHAPES, States, TABLE_KINDS, engine, parse,
-    pattern_with, states_of,
+    NaiveAutomaton, NaiveGrid, NaiveRule, RANGE_SHAPES, States, TABLE_KINDS, each_way, engine,
+    parse, pattern_with, states_of,
 };
 
 /// Runs a soup in two legs, of which the second has up to `most` generations.
 fn check(rng: &mut Rng, naive: &NaiveAutomaton, side: i64, most: u64) {
     let mut cells = naive.random_fill(rng, side);
-    let mut pattern = start(&Engine::new(), &cells, naive);
+    let pattern = start(&Engine::new(), &cells, naive);
     assert_eq!(pattern.rule().states(), naive.states, "{naive:?}");
+    let mut patterns = each_way().map(|engine| pattern.with_engine(&engine).unwrap());
     let first = rng.u64(1..4);
     for (now, n) in [(0, first), (first, rng.u64(1..=most))] {
         cells = naive.advance_from(&cells, now, n);
-        pattern = pattern.advance(n).unwrap();
-        assert!(states_of(&pattern) == cells, "{n} generations of {naive:?}");
-        assert_eq!(pattern.population(), cells.len().into());
+        for pattern in &mut patterns {
+            *pattern = pattern.advance(n).unwrap();
+            let direct = pattern.engine().direct();
+            assert!(
+                states_of(pattern) == cells,
+                "{n} generations of {naive:?}, {direct}"
+            );
+            assert_eq!(pattern.population(), cells.len().into());
+        }
     }
 }
 

@@ -68,13 +68,16 @@ export function extremes(samples: Sample[]): [least: Sample, most: Sample] | [] 
 }
 
 function* walk(start: Pattern, last: bigint, stride: bigint): Generator<Sample> {
-  for (let pattern = start; ;) {
-    const { generation, population } = pattern;
-    yield { generation, population };
-    const rest = last - generation;
-    const next = rest > 0n ? pattern.advance(rest < stride ? rest : stride) : undefined;
-    if (pattern !== start) pattern.free();
-    if (!next) return;
-    pattern = next;
+  const run = start.simulation();
+  try {
+    for (;;) {
+      const { generation, population } = run;
+      yield { generation, population };
+      const rest = last - generation;
+      if (rest <= 0n) return;
+      run.step(rest < stride ? rest : stride);
+    }
+  } finally {
+    run.free();
   }
 }

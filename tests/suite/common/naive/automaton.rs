@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use fastrand::Rng;
 
-use super::NaiveGrid;
+use super::{NaiveGrid, NaiveRule};
 
 /// The state of each cell that is not in state 0.
 pub type States = BTreeMap<(i64, i64), u8>;
@@ -78,6 +78,13 @@ impl NaiveAutomaton {
             has_background: false,
             next: Rc::new(next),
         }
+    }
+
+    /// A rule of two states, in which all beyond a plane is dead.
+    pub fn of_true_states(rule: NaiveRule) -> Self {
+        Self::new(rule.text.clone(), 2, 1, move |around| {
+            rule.next_state(around.alive(|state| state == 1)).into()
+        })
     }
 
     /// A rule of any family, on the unbounded plane.

@@ -153,6 +153,27 @@ fn map(rng: &mut Rng, b0: bool) -> NaiveRule {
 
 /// Each side is from 1 to `max_side`.
 impl NaiveGrid {
+    /// A grid of each kind, as near to this size as the kind allows.
+    pub fn of_each_kind(rng: &mut Rng, width: i64, height: i64) -> [Self; 10] {
+        let torus = |shift_x, shift_y| Joining::Torus { shift_x, shift_y };
+        [
+            Joining::Plane,
+            torus(0, 0),
+            torus(rng.i64(-width..=width), 0),
+            torus(0, rng.i64(-height..=height)),
+            Joining::KleinTopBottom { shifted: false },
+            Joining::KleinTopBottom { shifted: true },
+            Joining::KleinLeftRight { shifted: false },
+            Joining::KleinLeftRight { shifted: true },
+            Joining::CrossSurface,
+            Joining::Sphere,
+        ]
+        .map(|joining| match joining {
+            Joining::Sphere => Self::new(joining, width.min(height), width.min(height)),
+            _ => Self::new(joining, width, height),
+        })
+    }
+
     pub fn random_plane(rng: &mut Rng, max_side: i64) -> Self {
         sized(rng, Joining::Plane, max_side)
     }
