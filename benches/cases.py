@@ -30,6 +30,17 @@ class Case:
     algorithm: str = "HashLife"
 
 
+@dataclass(frozen=True)
+class Steps:
+    """A run whose every generation is counted."""
+
+    name: str
+    source: Source
+    generations: int
+    #: That of the last.
+    population: int
+
+
 #: Richard Guy's glider.
 GLIDER = "bo$2bo$3o!"
 #: Bill Gosper's gun, whose gliders reach the wall after two million generations.
@@ -176,6 +187,48 @@ RULES = [
 # is still from generation 14; `gun-plane` is Golly's result without the wall. `gun-wall`
 # comes from a cell-by-cell run with the wall 499,845 cells nearer, which repeats every 60
 # generations, and the stream of gliders then lengthened to fit.
+STEPS = [
+    Steps("acorn", Collected("Life/Methuselahs/acorn.lif"), 20_000, 633),
+    Steps("lidka", Collected("Life/Methuselahs/lidka-predecessor.rle"), 30_000, 1623),
+    Steps("soup", Soup(2048, 2048), 2000, 159_262),
+    Steps("turing", Collected("Life/Signal-Circuitry/Turing-Machine-3-state.rle"), 3000, 36_506),
+    Steps("breeder", Collected("Life/Breeders/breeder.lif"), 10_000, 142_528),
+]
+
+# Release 0.1 gave these results.
+CHAOS = [
+    Case(
+        "34-life-1024", Soup(1024, 1024, "B34/S34:T1024,1024"), 4096,
+        Summary(447766, (-512, -512, 1024, 1024), 0x1D46BDC1F0863E2C),
+        ALONE,
+    ),
+    Case(
+        "seeds-1024", Soup(1024, 1024, "B2/S:T1024,1024"), 4096,
+        Summary(220430, (-512, -512, 1024, 1024), 0x1806107BEA893E28),
+        ALONE,
+    ),
+    Case(
+        "hensel-1024", Soup(1024, 1024, "B2-a3/S1c23-k:T1024,1024"), 4096,
+        Summary(371834, (-512, -512, 1024, 1024), 0x123FF33C6EA70AB8),
+        ALONE,
+    ),
+    Case(
+        "34-life-2048", Soup(2048, 2048, "B34/S34:T2048,2048"), 4096,
+        Summary(1789959, (-1024, -1024, 2048, 2048), 0x0E10CEC0775F45BF),
+        ALONE,
+    ),
+    Case(
+        "seeds-2048", Soup(2048, 2048, "B2/S:T2048,2048"), 4096,
+        Summary(886422, (-1024, -1024, 2048, 2048), 0x148E39700EA98817),
+        ALONE,
+    ),
+    Case(
+        "hensel-2048", Soup(2048, 2048, "B2-a3/S1c23-k:T2048,2048"), 4096,
+        Summary(1482947, (-1024, -1024, 2048, 2048), 0x1FBC991AA8A9A3AE),
+        ALONE,
+    ),
+]
+
 GRIDS = [
     Case(
         "glider-small-torus", Typed(GLIDER, "B3/S23:T5,7", -1, -1), 10**18,
@@ -273,4 +326,4 @@ COPY = Case(
 
 TIGHT = [case for case in WORKLOADS if case.name in ("fermat", "metacatacryst", "gemini")]
 LARGE = [case for case in WORKLOADS if isinstance(case.source, Large)]
-ALL = [*WORKLOADS, *STREAMS, *GENERAL, *RULES, *GRIDS, *STATES, *RANGES, COPY]
+ALL = [*WORKLOADS, *STREAMS, *GENERAL, *RULES, *CHAOS, *GRIDS, *STATES, *RANGES, COPY]

@@ -12,6 +12,7 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TextIO
 
 
 class Failed(Exception):
@@ -74,10 +75,12 @@ def execute(
     limit: Limit | None = None,
     env: Mapping[str, str] | None = None,
     memory: bool = True,
+    output: TextIO | None = None,
 ) -> Finished:
     """Run `command`, raising `Stopped` if it passes `limit`.
 
-    Measuring memory adds up to a millisecond, which `memory=False` avoids.
+    Measuring memory adds up to a millisecond, which `memory=False` avoids. Standard output
+    goes to the file `output` if there is one, and the result then has no lines.
     """
     words = [str(word) for word in command]
     launcher = gnu_time() if memory else None
@@ -89,7 +92,7 @@ def execute(
         with subprocess.Popen(
             prefix + words,
             stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
+            stdout=output or subprocess.PIPE,
             stderr=errors,
             env=environment,
             text=True,

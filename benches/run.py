@@ -21,6 +21,7 @@ from pathlib import Path
 
 import calls
 import cases
+import direct
 import programs
 import searches
 import stepping
@@ -39,7 +40,8 @@ STEPPING = (
     stepping.ranges,
 )
 OTHERS = (stepping.layers, stepping.tables, calls.small, calls.census, searches.soups, calls.python)
-SECTIONS = {run.__name__: run for run in (*STEPPING, *OTHERS)}
+DIRECT = (direct.steps, direct.chaos, direct.choice, direct.boards)
+SECTIONS = {run.__name__: run for run in (*STEPPING, *DIRECT, *OTHERS)}
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -62,10 +64,10 @@ def parse_arguments() -> argparse.Namespace:
     add("--gol-engines", default="gol_engines_cli", metavar="PATH", help="default: from PATH")
     add("--python", default=sys.executable, metavar="PATH", help="has lifelib and hashlife")
     add("--hashlife", metavar="PATH", help="use this command instead of building it")
-    add("--baseline", metavar="PATH", help="an earlier build, for the sections on layers and soups")
+    add("--baseline", metavar="PATH", help="an earlier build to compare with")
     options = parser.parse_args()
 
-    names = [case.name for case in cases.ALL] + [*calls.NAMES, *searches.NAMES]
+    names = [case.name for case in cases.ALL] + [*calls.NAMES, *direct.NAMES, *searches.NAMES]
     for given, known in ((options.sections, list(SECTIONS)), (options.only, names)):
         for name in given:
             if name not in known:
@@ -141,7 +143,7 @@ def main() -> int:
         print(f"Machine: {machine()}.\n")
         if not options.check:
             find_peers(bench, options)
-        if "python" in sections:
+        if {"python", "boards"} & set(sections):
             bench.module = able(options.python, "module_jobs.py", "import")
         for name in sections:
             print(f"## {name.capitalize()}\n\n{SECTIONS[name].__doc__}\n", flush=True)
