@@ -8,7 +8,8 @@ record! {
     ///
     /// These describe the engine as it is built, with many cells to a leaf. They are for comparing
     /// runs, and may differ in another release. Unlike times, they hardly vary from run to run,
-    /// unless memory is short or the engine takes up layers at another moment.
+    /// unless memory is short or the engine changes its way to step at another moment.
+    /// [Direct](crate::Direct) steps are not counted.
     ///
     /// ```
     /// let acorn = hashlife::Pattern::named("acorn")?;
@@ -35,7 +36,10 @@ impl Engine {
     /// What the engine holds now, and what it has done since it was made. Counting slows no step.
     ///
     /// ```
-    /// let acorn = hashlife::Pattern::named("acorn")?;
+    /// use hashlife::{Direct, Engine, Loader};
+    ///
+    /// let engine = Engine::builder().direct(Direct::Off).build();
+    /// let acorn = Loader::new().engine(&engine).named("acorn")?.pattern;
     /// acorn.advance(4096)?;
     /// let misses = acorn.engine().counters().results;
     /// acorn.advance(4096)?; // all is remembered

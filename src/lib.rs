@@ -18,6 +18,8 @@
 //! | advance a set of cells | [`life()`] |
 //! | ask the rule about one cell | [`alive_in_next_step`] |
 //! | run a fixed board with dead borders | [`Board`] |
+//! | advance arrays of states, by the thousand | [`evolve()`] |
+//! | look at every generation of a pattern | [`Simulation`] |
 //! | do anything else: files, other rules, huge results | [`Pattern`] |
 //! | walk the tree, or take one RESULT | [`Node`] |
 //! | set limits, or share work between patterns | [`Engine`] |
@@ -179,6 +181,8 @@ mod manual {
     mod pictures {}
     #[doc = include_str!("../docs/rules.md")]
     mod rules {}
+    #[doc = include_str!("../docs/simulation.md")]
+    mod simulation {}
     #[doc = include_str!("../docs/soups.md")]
     mod soups {}
     #[doc = include_str!("../docs/states.md")]
