@@ -1,7 +1,7 @@
 //! Standard output and standard error. `println!` panics on a closed pipe, so use these instead.
 
 use std::fmt::Display;
-use std::io::{self, BufWriter, Stdout, StdoutLock, Write};
+use std::io::{self, BufWriter, StdoutLock, Write};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -10,6 +10,7 @@ use serde_json::Value;
 use serde_json::ser::{Formatter, Serializer};
 
 use crate::failure::{Failure, Outcome};
+use crate::signals;
 
 /// Writes a result and a newline to standard output.
 pub fn print(text: impl Display) -> Outcome {
@@ -29,7 +30,20 @@ pub fn print_with(write: impl FnOnce(&mut BufWriter<StdoutLock>) -> io::Result<(
 
 /// Rows for standard output that may come faster than they can be written one by one.
 #[derive(Clone)]
-pub struct Table(Arc<Mutex<BufWriter<Stdout>>>);
+pub struct Table(Arc<Mutex<BufWriter<Unguarded>>>);
+
+/// Standard output, whose reader may stall. A signal then still ends the process.
+struct Unguarded;
+
+impl Write for Unguarded {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        signals::unguarded(|| io::stdout().write(bytes))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        signals::unguarded(|| io::stdout().flush())
+    }
+}
 
 impl Table {
     /// The least time between two writes of what has gathered.
@@ -38,7 +52,7 @@ impl Table {
     pub fn new() -> Self {
         Self(Arc::new(Mutex::new(BufWriter::with_capacity(
             1 << 15,
-            io::stdout(),
+            Unguarded,
         ))))
     }
 

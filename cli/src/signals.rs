@@ -41,6 +41,14 @@ impl Drop for Guard {
     }
 }
 
+/// Does something that may block for good, within a [`Guard`]'s work, as if there were no guard.
+pub fn unguarded<T>(work: impl FnOnce() -> T) -> T {
+    let guards = GUARDS.swap(0, SeqCst);
+    let outcome = work();
+    GUARDS.fetch_add(guards, SeqCst);
+    outcome
+}
+
 /// Why the work was told to stop.
 pub fn reason() -> &'static str {
     REASON.get().unwrap_or(&"interrupted")

@@ -24,7 +24,7 @@ type Object<'py> = Bound<'py, PyAny>;
 /// >>> while run.population < 300:
 /// ...     run.step()
 /// >>> run.generation
-/// 818
+/// 816
 #[pyclass(frozen, module = "hashlife")]
 pub struct Simulation(Arc<Mutex<Inner>>);
 

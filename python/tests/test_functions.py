@@ -142,7 +142,7 @@ glider.to_dense()
 
 def test_everything_public_has_a_docstring_whose_examples_work():
     items = [hashlife, *(getattr(hashlife, n) for n in hashlife.__all__ if n != "SYMMETRIES")]
-    for owner in (hashlife.Pattern, hashlife.Engine):
+    for owner in (hashlife.Pattern, hashlife.Engine, hashlife.Simulation):
         items += [getattr(owner, name) for name in vars(owner) if not name.startswith("_")]
     runner, parser = doctest.DocTestRunner(), doctest.DocTestParser()
     for item in items:

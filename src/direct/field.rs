@@ -18,6 +18,11 @@ const STRIPS: usize = 23;
 /// The chunks of a tile. The strips lie in one array, so a tile can start at any chunk of it.
 const TILE: usize = 61;
 
+/// The first chunk of the tile in the middle of a strip, and the restless chunks that it can serve
+/// alone. It is nearly always enough, and a pass can start sooner on a tile whose place is known.
+const MIDDLE: usize = 34;
+const IN_MIDDLE: Chunks = ((1 << (TILE - 2)) - 1) << (MIDDLE + 1);
+
 /// More tiles than it takes to cover the field, and a power of two.
 const MOST_DUE: usize = 128;
 
@@ -101,8 +106,11 @@ impl Bitmap {
     /// Brings to life the cells that live in `other`.
     pub fn add(&mut self, other: &Self) {
         for (strip, rows) in other.used.runs() {
-            let theirs = &other.strips[strip].0[rows.clone()];
-            (self.strips[strip].0[rows].iter_mut().zip(theirs)).for_each(|(row, new)| *row |= new);
+            let theirs = other.strips[strip].0[rows.clone()].as_chunks::<CHUNK>().0;
+            let own = self.strips[strip].0[rows].as_chunks_mut::<CHUNK>().0;
+            for (own, new) in own.iter_mut().zip(theirs) {
+                *own = std::array::from_fn(|y| own[y] | new[y]);
+            }
         }
         ones(other.used.strips).for_each(|strip| self.used.add(strip, other.used.chunks[strip]));
     }
@@ -164,18 +172,46 @@ impl Bitmap {
 
     /// A live cell that none is further west than, and likewise east, north and south.
     pub fn extremes(&mut self) -> Option<[Place; 4]> {
-        let mut ends: Option<[Place; 2]> = None;
-        for strip in ones(self.used.strips) {
-            if let Some((top, bottom)) = self.end_of(strip, false).zip(self.end_of(strip, true)) {
-                let [north, south] = ends.get_or_insert([top, bottom]);
-                *north = if top.1 < north.1 { top } else { *north };
-                *south = if bottom.1 > south.1 { bottom } else { *south };
-            }
-        }
-        let [north, south] = ends?;
+        let (north, south) = (self.outermost(false)?, self.outermost(true)?);
+        while self
+            .end_of(self.used.strips.trailing_zeros() as usize, false)
+            .is_none()
+        {}
+        while self
+            .end_of(self.used.strips.ilog2() as usize, false)
+            .is_none()
+        {}
         let west = self.side_of(self.used.strips.trailing_zeros(), u64::trailing_zeros)?;
         let east = self.side_of(self.used.strips.ilog2(), u64::ilog2)?;
         Some([west, east, north, south])
+    }
+
+    /// The first cell of the highest or lowest row that has one.
+    fn outermost(&mut self, is_lowest: bool) -> Option<Place> {
+        loop {
+            let strips = ones(self.used.strips);
+            let all = strips
+                .clone()
+                .fold(0, |all, strip| all | self.used.chunks[strip]);
+            let chunk = match is_lowest {
+                true => all.checked_ilog2()?,
+                false => std::num::NonZero::new(all)?.trailing_zeros(),
+            };
+            // Only a strip that has this chunk can hold the cell, unless it turns out to be empty.
+            let has_it =
+                |strip: usize| u32::from(self.used.chunks[strip] >> chunk & 1 == 1) << strip;
+            let mut found: Option<Place> = None;
+            for strip in ones(strips.map(has_it).sum::<u32>()) {
+                let end = self.end_of(strip, is_lowest);
+                let ends = found.into_iter().chain(end);
+                found = ends
+                    .filter(|&(_, y)| y / CHUNK == chunk as usize)
+                    .min_by_key(|&(_, y)| if is_lowest { !y } else { y });
+            }
+            if found.is_some() {
+                return found;
+            }
+        }
     }
 
     /// A cell of the highest or lowest row of a strip that has one. It forgets empty chunks.
@@ -189,7 +225,7 @@ impl Bitmap {
             };
             let top = CHUNK * chunk as usize;
             let rows = &self.strips[strip].0[top..top + CHUNK];
-            let live = (rows.iter().rev()).fold(0_u32, |live, &row| 2 * live + u32::from(row != 0));
+            let live = (0..CHUNK).fold(0_u32, |live, y| live | u32::from(rows[y] != 0) << y);
             if live != 0 {
                 let y = if is_lowest {
                     live.ilog2()
@@ -209,9 +245,21 @@ impl Bitmap {
         let (strip, chunks) = (strip as usize, self.used.chunks[strip as usize]);
         let top = CHUNK * chunks.trailing_zeros() as usize;
         let rows = &self.strips[strip].0[top..CHUNK * (chunks.ilog2() as usize + 1)];
-        let bit = pick(tally(rows.as_chunks().0, !0).union);
-        let y = rows.iter().position(|row| row >> bit & 1 == 1)?;
-        Some((column(strip, bit), top + y))
+        let merge =
+            |all: [u64; CHUNK], rows: &[u64; CHUNK]| std::array::from_fn(|y| all[y] | rows[y]);
+        let merged = rows.as_chunks().0.iter().fold([0; CHUNK], merge);
+        let bit = pick(merged.iter().fold(0, |all, row| all | row));
+        let has_it = |chunk: &[u64; CHUNK]| {
+            (0..CHUNK).fold(0_u32, |live, y| {
+                live | u32::from(chunk[y] & 1 << bit != 0) << y
+            })
+        };
+        for (y, chunk) in (top..).step_by(CHUNK).zip(rows.as_chunks().0) {
+            if let live @ 1.. = has_it(chunk) {
+                return Some((column(strip, bit), y + live.trailing_zeros() as usize));
+            }
+        }
+        None
     }
 }
 
@@ -232,9 +280,13 @@ pub(crate) struct Field {
     /// The chunks with a cell that differs from a stride ago, or that have one in reach to the side.
     /// A cell that is not in reach of one will be the same again in a stride.
     restless: Area,
+    /// Those of the cells, if they have been found since the cells last changed.
+    extremes: Option<[Place; 4]>,
     /// The tiles of the last pass are the first so many.
     due: Box<[Due; MOST_DUE]>,
     count: usize,
+    /// For each, its strip and the chunk above it.
+    places: [[u8; 2]; MOST_DUE],
     scratch: Scratch,
 }
 
@@ -273,8 +325,10 @@ impl Field {
         Self {
             cells: Bitmap::new(),
             restless: Area::default(),
+            extremes: None,
             due: bytemuck::zeroed_box(),
             count: 0,
+            places: [[0; 2]; MOST_DUE],
             scratch: Scratch::default(),
         }
     }
@@ -293,6 +347,7 @@ impl Field {
     }
 
     fn advance(&mut self, kernel: &StripKernel, generations: Range<usize>, times: usize) -> usize {
+        self.extremes = None;
         let mut strides = Strides {
             field: self,
             generations,
@@ -308,13 +363,14 @@ impl Field {
         let mut count = 0;
         for strip in ones(std::mem::take(&mut self.restless.strips)) {
             let restless = std::mem::take(&mut self.restless.chunks[strip]);
+            if restless & !IN_MIDDLE == 0 {
+                self.lay_tile(count, strip, MIDDLE, restless);
+                count += 1;
+                continue;
+            }
             let mut first = restless.trailing_zeros() as usize - 1;
-            while let bands @ 1.. = restless.unbounded_shr(first as u32 - 1) {
-                let (own, across) = ((strip * STRIP_CHUNKS + first) as u32, STRIP_CHUNKS as u32);
-                let row = |own: u32| [own - across, own, own + across];
-                let due = &mut self.due[count % MOST_DUE];
-                due.links = [row(own - TILE as u32), row(own), row(own + TILE as u32)];
-                due.restless = bands as u64 & !0 >> 1;
+            while restless.unbounded_shr(first as u32 - 1) != 0 {
+                self.lay_tile(count, strip, first, restless);
                 (count, first) = (count + 1, first + TILE);
             }
         }
@@ -322,26 +378,52 @@ impl Field {
         count
     }
 
+    #[inline(always)]
+    fn lay_tile(&mut self, index: usize, strip: usize, first: usize, restless: Chunks) {
+        let (own, across) = ((strip * STRIP_CHUNKS + first) as u32, STRIP_CHUNKS as u32);
+        let row = |own: u32| [own - across, own, own + across];
+        let due = &mut self.due[index % MOST_DUE];
+        due.links = [row(own - TILE as u32), row(own), row(own + TILE as u32)];
+        due.restless = (restless >> (first - 1)) as u64 & !0 >> 1;
+        self.places[index % MOST_DUE] = [strip as u8, first as u8 - 1];
+    }
+
     /// Tells whether there was a pass, and all its tiles were so far from the edges that the field
     /// surely [has room](Self::has_room).
     #[inline(always)]
     fn note_changes(&mut self) -> bool {
         let mut is_inland = self.count > 0;
-        for due in &self.due[..std::mem::take(&mut self.count)] {
-            let above = due.tile() as usize - 1;
-            let (strip, first) = (above / STRIP_CHUNKS, above % STRIP_CHUNKS);
-            let [west, own, east] = due.changes;
-            let last = first + (own | 1).ilog2() as usize;
-            is_inland &=
-                (3..STRIPS - 3).contains(&strip) & (first >= 3) & (last < HEIGHT / CHUNK - 3);
-            self.cells.used.add(strip, Chunks::from(own) << first);
-            self.restless.add(strip, Chunks::from(own) << first);
-            if west | east != 0 {
-                self.restless.add(strip - 1, Chunks::from(west) << first);
-                self.restless.add(strip + 1, Chunks::from(east) << first);
+        let (mut used, mut restless) = (0, 0);
+        for index in 0..std::mem::take(&mut self.count) {
+            let [strip, above] = self.places[index % MOST_DUE].map(usize::from);
+            let changes @ [west, own, east] = self.due[index % MOST_DUE].changes;
+            is_inland &= (3..STRIPS - 3).contains(&strip);
+            if above == MIDDLE - 1 {
+                self.note_tile(strip, MIDDLE - 1, changes);
+            } else {
+                let last = above + (own | 1).ilog2() as usize;
+                is_inland &= above >= 3 && last < HEIGHT / CHUNK - 3;
+                self.note_tile(strip, above, changes);
             }
+            let [west, own, east] = [west, own, east].map(|bands| u32::from(bands != 0));
+            used |= own << strip;
+            restless |= (west | own << 1 | east << 2) << (strip - 1);
         }
+        self.cells.used.strips |= used;
+        self.restless.strips |= restless;
         is_inland
+    }
+
+    #[inline(always)]
+    fn note_tile(&mut self, strip: usize, above: usize, changes: [u64; 3]) {
+        let changes = changes.map(|bands| Chunks::from(bands) << above);
+        self.cells.used.chunks[strip] |= changes[1];
+        for (chunks, more) in self.restless.chunks[strip - 1..strip + 2]
+            .iter_mut()
+            .zip(changes)
+        {
+            *chunks |= more;
+        }
     }
 
     pub fn cells(&self) -> &Bitmap {
@@ -350,10 +432,12 @@ impl Field {
 
     /// As [`Bitmap::extremes`].
     pub fn extremes(&mut self) -> Option<[Place; 4]> {
-        self.cells.extremes()
+        self.extremes = self.extremes.or_else(|| self.cells.extremes());
+        self.extremes
     }
 
     pub fn clear(&mut self) {
+        self.extremes = None;
         self.cells.clear();
         self.restless.clear();
     }
@@ -362,6 +446,7 @@ impl Field {
     #[inline]
     pub fn flip(&mut self, (x, y): Place) {
         let (strip, cell) = (x / STRIP_WIDTH, 1 << (x % STRIP_WIDTH + STRIDE));
+        self.extremes = None;
         self.cells.strips[strip].0[y] ^= cell;
         self.cells.used.add(strip, 1 << (y / CHUNK));
         Self::rouse(&mut self.restless, strip, y, cell);
@@ -409,6 +494,14 @@ impl Field {
         let chunks = ones(self.restless.strips).map(|strip| self.restless.chunks[strip]);
         self.restless.strips & (0b11 << (STRIPS - 2) | 0b11) == 0
             && chunks.fold(0, |all, chunks| all | chunks) & !(!0 << 3 & !0 >> 3) == 0
+    }
+
+    /// A hash of where it is not at rest, which is far quicker than a [signature](Self::signature).
+    pub fn outline(&self) -> u64 {
+        ones(self.restless.strips).fold(self.restless.strips.into(), |hash, strip| {
+            let chunks = self.restless.chunks[strip];
+            signature(&[hash, chunks as u64, (chunks >> 64) as u64])
+        })
     }
 
     /// A hash of all that is not at rest.

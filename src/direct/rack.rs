@@ -11,6 +11,7 @@ use crate::leaf::strips::{
     CHUNK, Chunk, Passes, Rows, STRIP_WIDTH, StripKernel, pack_row, unpack_row,
 };
 use crate::leaf::{tally, with_vectors};
+use crate::sys::prefetch_line;
 
 /// A board is cut into strips, each with a row to spare above and below, and a bit to spare on
 /// either side. The strips follow each other, between two more spare rows.
@@ -84,11 +85,17 @@ impl Rack {
 
     /// The reverse of [`load`](Self::load).
     pub fn draw(&self, lane: usize, board: &mut [u8]) {
-        let (rows, strip_length) = (cast_slice::<_, u64>(&self.rows), self.height + 2);
-        for (y, cells) in board.chunks_exact_mut(self.width).enumerate() {
-            for (strip, cells) in cells.chunks_mut(STRIP_WIDTH).enumerate() {
-                let row = rows[(strip * strip_length + y + 2) * self.lanes() + lane];
-                unpack_row(row >> 1, cells);
+        let (lanes, area) = (self.lanes(), board.len());
+        for strip in 0..self.strips() {
+            let rows = cast_slice::<_, u64>(&self.rows)[self.rows_of(strip)].chunks_exact(lanes);
+            for (rows, cells) in rows.zip(board.chunks_exact_mut(self.width)) {
+                let (row, cells) = (rows[lane] >> 1, &mut cells[self.columns(strip)]);
+                match cells.first_chunk_mut::<STRIP_WIDTH>() {
+                    Some(whole) => unpack_row(row, whole),
+                    None => unpack_row(row, cells),
+                }
+                // The board's next generation is likely to follow in memory.
+                prefetch_line(cells.as_ptr().wrapping_add(area));
             }
         }
     }

@@ -54,8 +54,8 @@ pub(super) struct SoupBitmap {
     /// A copy of the trail, to be taken apart.
     spare: Bitmap,
     patch: Patch,
-    /// The field's signature at each look.
-    signatures: Vec<u64>,
+    /// The field's outline at each look, and its signature if that outline was not new.
+    signatures: Vec<(u64, Option<u64>)>,
     max_period: u64,
     /// The generation of the field.
     time: u64,
@@ -206,10 +206,12 @@ impl SoupBitmap {
 
     /// How many looks ago the field seems to have been the same.
     fn lag(&mut self) -> Option<u64> {
-        let signature = self.field.signature();
+        let outline = self.field.outline();
         let mut earlier = self.signatures.iter().rev().take(MAX_LAG);
-        let lag = earlier.position(|&earlier| earlier == signature);
-        self.signatures.push(signature);
+        let is_known = earlier.clone().any(|earlier| earlier.0 == outline);
+        let look = (outline, is_known.then(|| self.field.signature()));
+        let lag = (look.1).and_then(|_| earlier.position(|&earlier| earlier == look));
+        self.signatures.push(look);
         lag.map(|index| index as u64 + 1)
     }
 

@@ -289,7 +289,9 @@ impl LiftedShips {
     /// safe. Fails if one has to go back where the field has no room.
     pub fn guard(&mut self, field: &mut Field, time: u64) -> bool {
         self.safe_until = u64::MAX;
-        while let Some(extremes) = field.extremes() {
+        while !self.ships.is_empty()
+            && let Some(extremes) = field.extremes()
+        {
             // Cells spread by one a generation at most.
             let safe_for = |ship: &Ship| (ship.lead(extremes, time) - APART + 1) / STRIDE as i64;
             let strides = self.ships.iter().map(safe_for).enumerate();

@@ -117,8 +117,9 @@ struct MemoTurn {
     in_hand: f64,
     on_step: f64,
     dearest: f64,
-    /// Whether that step is a probe.
+    /// Whether that step is a probe, and whether an earlier one has come through.
     is_probing: bool,
+    has_probed: bool,
     /// The misses, of which each review forgets half, and what is `spent` by the next.
     misses: Misses,
     review_at: f64,
@@ -224,7 +225,9 @@ impl Choice {
         if work.landed > 0.0 {
             turn.dearest = turn.dearest.max(std::mem::take(&mut turn.on_step));
             if std::mem::take(&mut turn.is_probing) {
-                (turn.review_at, turn.spent, turn.landed) = (turn.spent, 0.0, 0.0);
+                // The chaos lies further on, and further probes will close in on it.
+                (turn.spent, turn.landed, turn.has_probed) = (0.0, 0.0, true);
+                turn.review_at = FIRST_REVIEW;
             }
         }
         turn.spent >= turn.review_at
@@ -281,14 +284,16 @@ impl Choice {
             let share = (credit / 32.0).min(self.tiles_spent);
             credit = credit.min((WARM_UP_ROUNDS * round).max(SMALL_SOUP).max(share));
         }
-        let (is_behind, debt) = (spent > rate * generations, spent - rate * turn.landed);
+        let is_behind = spent > rate * generations;
+        let debt = (spent - rate * turn.landed).max(turn.on_step);
+        let has_credit = debt < credit && !turn.is_probing && (is_behind || !turn.has_probed);
         if !is_behind && !may_probe {
             self.note_lead(
                 (4.0 * spent)
                     .min(LATE_REVIEW)
                     .max(plots * prices.round_trip),
             );
-        } else if debt < credit && !turn.is_probing {
+        } else if has_credit {
             turn.review_at = spent + (credit - debt).min(2.0 * spent).max(spent / 8.0);
         } else if is_behind {
             // Chaos may well be over soon if far more is to come, so then the first turns are short.
@@ -307,11 +312,7 @@ impl Choice {
             self.setbacks = MOST_SETBACKS.min(self.setbacks + 1);
             return Verdict::Switch;
         } else {
-            let log2 = (spent / rate - turn.landed)
-                .max(1.0)
-                .log2()
-                .floor()
-                .max(4.0);
+            let log2 = (debt / rate).max(1.0).log2().floor().max(4.0);
             if turn.in_hand <= log2.exp2() {
                 turn.review_at = 1.25 * spent;
                 return Verdict::Stay;

@@ -276,20 +276,6 @@ impl Course {
         let verdict = choice.review(&outlook, |most| {
             self.count_plots(&held, prices.plot_level, most)
         });
-        if std::env::var_os("TR").is_some() {
-            eprintln!(
-                "left {:.3e} N={:?} {} {:.0?}\n   -> {:.0?}",
-                outlook.left,
-                self.count_plots(&held, prices.plot_level, 1 << 14),
-                match verdict {
-                    Verdict::Stay => "stay",
-                    Verdict::Switch => "SWITCH",
-                    _ => "PROBE",
-                },
-                self.choice,
-                choice
-            );
-        } //TRACE
         self.choice = choice;
         match verdict {
             Verdict::Stay => {}
@@ -376,12 +362,6 @@ impl Course {
             let plots = self
                 .count_plots(held, prices.plot_level, usize::MAX)
                 .unwrap_or(0);
-            if std::env::var_os("TR").is_some() {
-                eprintln!(
-                    "BACK left {:.3e} N={plots} rate={rate:.0} {:.0?}",
-                    outlook.left, self.choice
-                );
-            } //TRACE
             self.choice.end_turn_of_tiles(&outlook, rate, plots);
         }
         Ok(())

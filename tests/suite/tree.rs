@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use fastrand::Rng;
-use hashlife::{BigUint, Engine, ErrorKind, Node, Pattern, Rule};
+use hashlife::{BigUint, Direct, Engine, ErrorKind, Node, Pattern, Rule};
 
 use crate::common::*;
 
@@ -219,7 +219,11 @@ fn wrong_nodes_are_refused_with_the_cause() {
 fn counters_count_misses_on_any_number_of_threads() {
     let misses = |threads| {
         let soup = random_cells(&mut Rng::with_seed(5), 0, 0, 600, 600, 0.4);
-        let start = pattern_of(&engine(1 << 30, threads), &soup, &NaiveRule::life());
+        let engine = Engine::builder()
+            .threads(threads)
+            .direct(Direct::Off)
+            .build();
+        let start = pattern_of(&engine, &soup, &NaiveRule::life());
         start.advance(1024).unwrap();
         let counters = start.engine().counters();
         start.advance(1024).unwrap();

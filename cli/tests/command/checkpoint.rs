@@ -267,6 +267,17 @@ fn a_signal_ends_a_blocked_read() {
 }
 
 #[test]
+fn a_signal_ends_a_table_that_nobody_reads() {
+    let shell = Shell::new();
+    let mut running = shell.start("hashlife growth glider -n 1e9 --step 1");
+    std::io::Read::read_exact(running.0.stdout.as_mut().unwrap(), &mut [0]).unwrap();
+    // Long enough to fill the pipe.
+    std::thread::sleep(std::time::Duration::from_millis(500));
+    running.signal("TERM");
+    assert_eq!(running.wait().status, Some(130));
+}
+
+#[test]
 fn a_signal_during_a_write_leaves_the_old_file_and_no_other() {
     let shell = Shell::new();
     shell.write("end.csv", "old");

@@ -107,21 +107,25 @@ fn every_output_holds_the_naive_cells() {
 }
 
 #[test]
-fn layers_change_no_saved_byte() {
+fn the_ways_to_step_change_no_saved_byte() {
     let (shell, cells) = (
         Shell::new(),
         random_traffic(&mut fastrand::Rng::with_seed(1), 5),
     );
     let start = Pattern::from_cells(cells.iter().copied()).unwrap();
     start.save(shell.path("in.rle")).unwrap();
-    let saved = ["auto", "on", "off"].map(|layers| {
-        (shell.run(&format!(
-            "hashlife run in.rle -n 301 --layers {layers} -o out.mc"
-        )))
-        .ok();
+    let ways = [
+        "",
+        "--layers on --direct off",
+        "--layers off",
+        "--direct on",
+        "--direct=OFF",
+    ];
+    let saved = ways.map(|way| {
+        (shell.run(&format!("hashlife run in.rle -n 301 {way} -o out.mc"))).ok();
         shell.read("out.mc")
     });
-    assert!(saved[0] == saved[1] && saved[1] == saved[2]);
+    assert!(saved.iter().all(|bytes| *bytes == saved[0]));
     assert_eq!(
         cells_of(&shell.load("out.mc")),
         NaiveRule::life().advance(&cells, 0, 301)
@@ -183,6 +187,7 @@ fn wrong_usage_is_one_line_with_status_2() {
         ("--memory 99999999999T", "too large"),
         ("--threads -1", "negative"),
         ("--layers yes", "auto, on or off"),
+        ("--direct yes", "auto, on or off"),
         ("--timeout soon", "such as 30s"),
         ("--timeout 1h30", "such as 30s"),
         ("--timeout 999999999999d", "too long"),
