@@ -14,8 +14,11 @@ use crate::error::Result;
 use crate::leaf::strips::{STRIDE, StripKernel};
 use crate::pattern::Pattern;
 
-/// The generations between two looks for ships, for cycles, and at the population.
+/// The generations between two looks for cycles and at the population.
 const LOOK_EVERY: u64 = 64;
+
+/// Ships are looked for less often, as one that has only just left takes much guarding.
+const LIFT_EVERY: u64 = 2 * LOOK_EVERY;
 
 /// A cycle is noticed if it comes round with the looks in so many of them.
 const MAX_LAG: usize = 64;
@@ -133,7 +136,10 @@ impl SoupBitmap {
                 if self.has_more_than(search.max_population) {
                     return Ok(BitmapVerdict::Exploded);
                 }
-                (self.lifted).lift(&mut self.field, time, &mut self.patch, catalogue, account)?;
+                if time % LIFT_EVERY == 0 {
+                    let (field, patch) = (&mut self.field, &mut self.patch);
+                    self.lifted.lift(field, time, patch, catalogue, account)?;
+                }
             }
             if time >= self.lifted.safe_until && !self.lifted.guard(&mut self.field, time) {
                 break;

@@ -58,8 +58,10 @@ impl<V: Lanes, T: Totalistic<V>> Logic<V> for Adders<T> {
     fn generation(&mut self, mut rows: &mut [V]) {
         let sums = &mut [row_sums(rows[0]), row_sums(rows[1])];
         if !T::IS_UNROLLED {
-            for pair in 0..rows.len() / 2 - 1 {
-                self.pair(rows, 2 * pair + 1, sums);
+            rows = &mut rows[1..];
+            while rows.len() > 2 {
+                self.pair(rows, 0, sums);
+                rows = &mut rows[2..];
             }
             return;
         }

@@ -67,11 +67,16 @@ pub(super) const AVX2: Form = Form {
 };
 
 pub(super) fn has_avx2() -> bool {
-    is_x86_feature_detected!("avx2")
+    is_x86_feature_detected!("avx2") && has_bit_operations()
 }
 
 fn has_avx512() -> bool {
-    is_x86_feature_detected!("avx512f")
+    is_x86_feature_detected!("avx512f") && has_bit_operations()
+}
+
+/// These came with AVX2.
+fn has_bit_operations() -> bool {
+    is_x86_feature_detected!("bmi1") && is_x86_feature_detected!("bmi2")
 }
 
 pub(super) fn has_byte_look_up() -> bool {
@@ -149,26 +154,26 @@ pub(super) fn tally(chunks: &[[u64; CHUNK]], cells: u64) -> Option<Tally> {
 
 impl InstructionSet for Avx2 {
     fn run<T: Task, R: Vectorise>(work: T::Work<'_>, first: R, second: R) {
-        #[target_feature(enable = "avx2")]
+        #[target_feature(enable = "avx2,bmi1,bmi2")]
         fn run<T: Task, R: Vectorise>(work: T::Work<'_>, first: R, second: R) {
             let logic = &mut [first.vectorise(), second.vectorise()];
             T::run::<Avx2, { 64 / Avx2::COUNT + 2 }>(work, logic);
         }
         assert!(has_avx2());
-        // SAFETY: the processor has AVX2.
+        // SAFETY: the processor has AVX2, BMI1 and BMI2.
         unsafe { run::<T, R>(work, first, second) }
     }
 }
 
 impl InstructionSet for Avx512 {
     fn run<T: Task, R: Vectorise>(work: T::Work<'_>, first: R, second: R) {
-        #[target_feature(enable = "avx512f")]
+        #[target_feature(enable = "avx512f,bmi1,bmi2")]
         fn run<T: Task, R: Vectorise>(work: T::Work<'_>, first: R, second: R) {
             let logic = &mut [first.vectorise(), second.vectorise()];
             T::run::<Avx512, { 64 / Avx512::COUNT + 2 }>(work, logic);
         }
         assert!(has_avx512());
-        // SAFETY: the processor has AVX-512F.
+        // SAFETY: the processor has AVX-512F, BMI1 and BMI2.
         unsafe { run::<T, R>(work, first, second) }
     }
 }
