@@ -8,6 +8,7 @@ import json
 import sys
 import timeit
 from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +20,7 @@ BOARDS, SIDE, GENERATIONS = 10_000, 64, 100
 BLOCK = 250
 
 Cells = set[tuple[int, int]]
-Rows = NDArray[np.uint64]
+Rows = NDArray[Any]
 States = NDArray[np.uint8]
 #: Our side, the peer's, whether they agree, and the calls in one timing.
 Race = tuple[Callable[[], object], Callable[[], object], bool, int]
@@ -49,7 +50,7 @@ def packed(boards: States) -> Iterator[tuple[slice, int, Rows]]:
     """Every generation of each block of tori, with a word for a row."""
     for start in range(0, len(boards), BLOCK):
         block = slice(start, start + BLOCK)
-        rows = np.packbits(boards[block], axis=-1, bitorder="little").view(np.uint64)[..., 0]
+        rows: Rows = np.packbits(boards[block], -1, bitorder="little").view(np.uint64)[..., 0]
         yield block, 0, rows
         for generation in range(1, GENERATIONS + 1):
             low, high = add(rows << 1 | rows >> 63, rows, rows >> 1 | rows << 63)
@@ -67,7 +68,7 @@ def soups(*shape: int) -> States:
 def populations() -> Race:
     boards, engine = soups(BOARDS, SIDE, SIDE), hashlife.Engine(threads=1)
 
-    def ours() -> NDArray[np.generic]:
+    def ours() -> Any:
         return hashlife.evolve(boards, GENERATIONS, record="population", engine=engine)
 
     def theirs() -> NDArray[np.int64]:
@@ -95,7 +96,9 @@ def histories() -> Race:
             out[block, generation] = unpacked(rows)
 
     ours()
-    agree = all(np.array_equal(out[block, at], unpacked(rows)) for block, at, rows in packed(boards))
+    agree = all(
+        np.array_equal(out[block, at], unpacked(rows)) for block, at, rows in packed(boards)
+    )
     return ours, theirs, agree, 1
 
 

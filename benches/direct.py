@@ -51,7 +51,7 @@ def _race_of_steps(bench: Bench, case: cases.Steps) -> dict[str, float]:
     """The best seconds of each program, whose output goes to a file."""
     start, output = case.source.file(bench.folders), bench.folders.scratch / "populations"
     growth = ["growth", start, "-n", case.generations, "--step", 1, "--threads", 1]
-    commands = {
+    commands: dict[str, list[object]] = {
         ONE: [bench.binary, *growth],
         "baseline": [bench.baseline, *growth],
         "QuickLife": [bench.bgolly, "-a", "QuickLife", "-i", 1, "-m", case.generations, start],
@@ -89,7 +89,9 @@ def choice(bench: Bench) -> None:
         return
     options = ("--rules", str(bench.folders.rules))
     entrants = [stepping.threads(bench, *options)[0], *_baseline(bench, *options)]
-    rows = stepping.compare(bench, [*cases.WORKLOADS, *cases.STREAMS, *cases.STATES], entrants)
+    # Release 0.1 drops the marks of a History rule, and so runs another pattern.
+    states = (case for case in cases.STATES if case.name != "history")
+    rows = stepping.compare(bench, [*cases.WORKLOADS, *cases.STREAMS, *states], entrants)
     times = [report.ratio(row.seconds(ONE), row.seconds("baseline")) for row in rows.values()]
     bench.targets.at_most("Time over the baseline, mean of the long runs", 1.03, report.mean(times))
     bench.targets.at_most("Time over the baseline, worst long run", 1.15, stepping.worst(times))

@@ -136,7 +136,11 @@ def wait_for_abandoned() -> None: ...
 @final
 class Engine:
     def __new__(
-        cls, memory_limit: _Int | None = None, threads: _Int | None = None, layers: _When = "auto", direct: _When = "auto"
+        cls,
+        memory_limit: _Int | None = None,
+        threads: _Int | None = None,
+        layers: _When = "auto",
+        direct: _When = "auto",
     ) -> Engine: ...
     def pattern(
         self,

@@ -75,7 +75,8 @@ class Counters:
 
     These describe the engine as it is built, with many cells to a leaf. They are for comparing
     runs, and may differ in another release. Unlike times, they hardly vary from run to run, unless
-    memory is short or the engine takes up layers at another moment.
+    memory is short or the engine changes its way to step at another moment. Direct steps are not
+    counted.
 
     Attributes:
         nodes: The squares with four quarters that it stores now, whether or not a pattern still

@@ -5,10 +5,10 @@ import pickle
 
 import numpy as np
 import pytest
-from reference import ACORN, AROUND, GLIDER, GUN, naive, random_cells
 
 import hashlife
 from hashlife import Engine, InvalidInputError, OutOfMemoryError, Pattern, evolve, game_of_life
+from reference import ACORN, AROUND, GLIDER, GUN, naive, random_cells
 
 
 def naive_boards(boards, edges, born=(3,), survive=(2, 3), states=2):

@@ -96,9 +96,9 @@ impl Batch<'_> {
 
     fn work<'a>(&'a self, output: Output<'a>) -> Result<Work<'a>> {
         // Beyond the dead edges of a pattern is its background, which may be alive.
-        let can_leap = !output.wants_every_generation()
-            && !(self.topology() == Some(Topology::Plane)
-                && self.rule.true_transition() != self.rule.transition());
+        let differs_from_pattern = self.topology() == Some(Topology::Plane)
+            && self.rule.true_transition() != self.rule.transition();
+        let can_leap = !output.wants_every_generation() && !differs_from_pattern;
         let generations = match self.generations.to_u64().filter(|&count| count < u64::MAX) {
             Some(count) if count <= MOST_DIRECT_GENERATIONS || !can_leap => Some(count),
             _ if can_leap => None,

@@ -61,11 +61,11 @@ impl Patch {
         self.rows[self.top..self.end].fill(0);
         (self.top, self.end, self.rows[middle]) = (middle, middle + 1, 1 << centre);
         // Only rows within a step of those that have grown are looked at again.
-        let (mut columns, mut grown) = (1 << centre, middle..middle + 1);
-        while !grown.is_empty() {
-            let (mut y, mut end) = (grown.start - STEP, grown.end + STEP);
-            grown = MAX_HEIGHT..0;
-            while y < end {
+        let (mut columns, mut first, mut last) = (1 << centre, middle, middle + STEP);
+        while first <= last {
+            let (mut y, mut end) = (first - STEP, last);
+            (first, last) = (MAX_HEIGHT, 0);
+            while y <= end {
                 let near = (self.rows[y - STEP..=y + STEP].iter()).fold(0, |all, row| all | row);
                 let near = (1..=STEP).fold(near, |all, step| all | near << step | near >> step);
                 let row = near & cells.window((seed.0 - centre, row_of(y)));
@@ -77,7 +77,7 @@ impl Patch {
                         return false;
                     }
                     (self.rows[y], columns) = (row, columns | row);
-                    (grown, end) = (grown.start.min(y)..y + 1, end.max(y + 1 + STEP));
+                    (first, last, end) = (first.min(y), y, end.max(y + STEP));
                     (self.top, self.end) = (self.top.min(y), self.end.max(y + 1));
                 }
                 y += 1;

@@ -131,8 +131,8 @@ struct TileTurn {
     wasted: f64,
     spent: f64,
     length: f64,
-    /// What a generation was to cost, and the most that one has.
-    first: f64,
+    /// What a generation may cost before the choice is in doubt, and the most that one has.
+    ceiling: f64,
     peak: f64,
 }
 
@@ -154,6 +154,20 @@ impl Turn {
             review_at,
             ..MemoTurn::default()
         })
+    }
+}
+
+impl MemoTurn {
+    /// Puts a step of about so many generations before the one in hand, if that is longer.
+    fn probe(&mut self, generations: f64) -> Verdict {
+        let log2 = generations.max(16.0).log2().floor();
+        self.review_at = 1.25 * self.spent;
+        if self.in_hand <= log2.exp2() {
+            return Verdict::Stay;
+        }
+        // What the memo has done of that step, it does again for next to nothing.
+        (self.is_probing, self.on_step) = (true, 0.0);
+        Verdict::Probe(log2 as u32)
     }
 }
 
@@ -225,7 +239,7 @@ impl Choice {
         if work.landed > 0.0 {
             turn.dearest = turn.dearest.max(std::mem::take(&mut turn.on_step));
             if std::mem::take(&mut turn.is_probing) {
-                // The chaos lies further on, and further probes will close in on it.
+                // Any chaos lies further on, and further probes will close in on it.
                 (turn.spent, turn.landed, turn.has_probed) = (0.0, 0.0, true);
                 turn.review_at = FIRST_REVIEW;
             }
@@ -287,6 +301,10 @@ impl Choice {
         let is_behind = spent > rate * generations;
         let debt = (spent - rate * turn.landed).max(turn.on_step);
         let has_credit = debt < credit && !turn.is_probing && (is_behind || !turn.has_probed);
+        // Par is reckoned from the start of the step, which says little if the step is a long one.
+        let may_have_grown = !(is_chaos || turn.is_probing || turn.has_probed)
+            && turn.in_hand > 4.0 * plots.sqrt() * f64::from(prices.plot_level).exp2()
+            && turn.on_step > 16.0 * turn.dearest;
         if !is_behind && !may_probe {
             self.note_lead(
                 (4.0 * spent)
@@ -295,6 +313,8 @@ impl Choice {
             );
         } else if has_credit {
             turn.review_at = spent + (credit - debt).min(2.0 * spent).max(spent / 8.0);
+        } else if is_behind && may_have_grown {
+            return turn.probe(turn.in_hand / 16.0);
         } else if is_behind {
             // Chaos may well be over soon if far more is to come, so then the first turns are short.
             let times = if rate * to_come > 256.0 * spent {
@@ -304,7 +324,12 @@ impl Choice {
             };
             self.turn = Turn::Tiles(TileTurn {
                 wasted: spent,
-                first: rate,
+                // Chaos that spreads is still chaos.
+                ceiling: match outlook.look {
+                    Some(_) => 2.0 * rate,
+                    None if is_chaos => f64::MAX,
+                    None => 4.0 * rate,
+                },
                 spent: 0.0,
                 length: times * debt.max(spent / 8.0) * f64::from(1 << self.setbacks),
                 peak: 0.0,
@@ -312,14 +337,7 @@ impl Choice {
             self.setbacks = MOST_SETBACKS.min(self.setbacks + 1);
             return Verdict::Switch;
         } else {
-            let log2 = (debt / rate).max(1.0).log2().floor().max(4.0);
-            if turn.in_hand <= log2.exp2() {
-                turn.review_at = 1.25 * spent;
-                return Verdict::Stay;
-            }
-            // What the memo has done of that step, it does again for next to nothing.
-            (turn.is_probing, turn.on_step, turn.review_at) = (true, 0.0, 1.25 * spent);
-            return Verdict::Probe(log2 as u32);
+            return turn.probe(debt / rate);
         }
         Verdict::Stay
     }
@@ -364,8 +382,7 @@ impl Choice {
             return true;
         };
         (turn.spent, turn.peak) = (turn.spent + cost, turn.peak.max(rate));
-        let has_changed =
-            2.0 * rate < turn.peak || outlook.look.is_some() && rate > 2.0 * turn.first;
+        let has_changed = 2.0 * rate < turn.peak || rate > turn.ceiling;
         let is_worth_a_try =
             (rate - outlook.least_memo_rate()) * outlook.to_come(self.age) > 16.0 * turn.wasted;
         (turn.spent > turn.length || has_changed && turn.spent > 2.0 * turn.wasted)
@@ -375,7 +392,7 @@ impl Choice {
     /// Lets the tiles go on for as long again as they have.
     pub(super) fn prolong_turn_of_tiles(&mut self) {
         if let Turn::Tiles(turn) = &mut self.turn {
-            (turn.length, turn.first, turn.peak) = (2.0 * turn.spent, turn.peak, 0.0);
+            (turn.length, turn.ceiling, turn.peak) = (2.0 * turn.spent, 2.0 * turn.peak, 0.0);
         }
     }
 

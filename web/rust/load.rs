@@ -15,7 +15,9 @@ pub struct Engine(hashlife::Engine);
 impl Engine {
     #[wasm_bindgen(constructor)]
     pub fn new(memory_limit: Option<f64>, layers: &str, direct: &str) -> Outcome<Self> {
-        let builder = hashlife::Engine::builder().layers(layers.parse()?).direct(direct.parse()?);
+        let builder = hashlife::Engine::builder()
+            .layers(layers.parse()?)
+            .direct(direct.parse()?);
         let limit = memory_limit.into_iter();
         let builder = limit.fold(builder, |builder, bytes| {
             builder.memory_limit(bytes as usize)

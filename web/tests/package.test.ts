@@ -81,7 +81,10 @@ test("each kernel gives the naive cells", () => {
 
 test("a simulation shows every generation", () => {
   let cells = soup(random(3), 12);
-  const [run, window] = [Pattern.parse(csvOf(cells)).simulation(), { x: -3, y: 0, width: 9, height: 7 }];
+  const [run, window] = [
+    Pattern.parse(csvOf(cells)).simulation(),
+    { x: -3, y: 0, width: 9, height: 7 },
+  ];
   const frame = new Uint8Array(63);
   for (let generation = 1n; generation < 40n; generation += 1n) {
     run.step();

@@ -133,7 +133,7 @@ fn the_last_of_very_many_generations_is_leapt_to() {
     [1, 10, 16, 17, 18].iter().for_each(|&at| board[at] = 1);
     let boards = [board, board].concat();
     let near = |edges| {
-        evolve(&boards, 8, 8, 100_000 % 32 + 32)
+        evolve(&boards, 8, 8, 32)
             .edges(edges)
             .last()
             .unwrap()
