@@ -51,9 +51,14 @@ pub(super) struct Misses {
 impl Misses {
     /// Whether hardly a square of the base is found in the memo. In chaos that fills an area, each
     /// level has an eighth of the misses of the one below. Where things repeat, the base has few.
-    #[inline]
-    pub fn show_chaos(self) -> bool {
+    fn show_chaos(self) -> bool {
         5 * self.base > 4 * self.all
+    }
+
+    /// Whether they may come from chaos on a small grid, whose edges add misses above the base.
+    #[inline]
+    pub fn hint_at_chaos(self) -> bool {
+        3 * self.base > 2 * self.all
     }
 
     pub fn add(&mut self, more: Self) {
@@ -215,7 +220,7 @@ impl Choice {
         self.turn = Turn::memo(TURN * wasted.max(LATE_REVIEW));
     }
 
-    /// After how many misses that [show chaos](Misses::show_chaos) a slice should end for a review.
+    /// After how many misses that [hint at chaos](Misses::hint_at_chaos) a slice ends for a review.
     pub(super) fn misses_to_review(&self, prices: &Prices) -> usize {
         match &self.turn {
             Turn::Memo(turn) => {
@@ -257,7 +262,9 @@ impl Choice {
             return Verdict::Stay;
         };
         let (prices, spent) = (outlook.prices, turn.spent);
-        let is_chaos = turn.misses.show_chaos();
+        let has_short_steps = turn.landed >= 2.0 * turn.in_hand;
+        let is_chaos = turn.misses.show_chaos()
+            || has_short_steps && turn.misses.hint_at_chaos() && turn.landed > 0.0;
         (turn.misses.all, turn.misses.base) = (turn.misses.all / 2, turn.misses.base / 2);
         // A step may be nearly done, so it is given up only when it has cost far more than par.
         // Nor does a memo that has hits stay slow for long, unless every step is looked at.
@@ -279,7 +286,7 @@ impl Choice {
         };
         let Some(plots) = count(affordable.min(behind) as usize) else {
             if behind < affordable {
-                self.note_lead((4.0 * spent).min(LATE_REVIEW));
+                self.note_lead(0.0);
             } else {
                 turn.review_at = 3.0 * spent;
             }
@@ -306,11 +313,7 @@ impl Choice {
             && turn.in_hand > 4.0 * plots.sqrt() * f64::from(prices.plot_level).exp2()
             && turn.on_step > 16.0 * turn.dearest;
         if !is_behind && !may_probe {
-            self.note_lead(
-                (4.0 * spent)
-                    .min(LATE_REVIEW)
-                    .max(plots * prices.round_trip),
-            );
+            self.note_lead(plots * prices.round_trip);
         } else if has_credit {
             turn.review_at = spent + (credit - debt).min(2.0 * spent).max(spent / 8.0);
         } else if is_behind && may_have_grown {
@@ -342,14 +345,17 @@ impl Choice {
         Verdict::Stay
     }
 
-    /// Notes that the memo is not known to be behind, and may spend so much more before a review.
-    fn note_lead(&mut self, more: f64) {
+    /// Notes that the memo is not known to be behind, and may spend `least` or more before a review.
+    fn note_lead(&mut self, least: f64) {
         if let Turn::Memo(turn) = &mut self.turn {
             if turn.landed > 0.0 && turn.on_step == 0.0 {
                 (self.setbacks, self.tiles_spent) = (0, 0.0);
             }
+            // While probes close in on chaos, each step is stopped as soon as it reaches that.
+            let is_closing_in = turn.has_probed && turn.on_step > 0.0;
+            let more = if is_closing_in { 0.0 } else { 4.0 * turn.spent };
             (turn.spent, turn.landed) = (turn.on_step, 0.0);
-            turn.review_at = 2.0 * turn.spent + more;
+            turn.review_at = 2.0 * turn.spent + more.min(LATE_REVIEW).max(least);
         }
     }
 
@@ -401,5 +407,40 @@ impl Choice {
         let price = outlook.prices.per_generation(outlook.call) * plots.max(1) as f64;
         self.wakefulness = (rate / price).clamp(0.01, 4.0);
         self.turn = Turn::memo(FIRST_REVIEW);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rule::Rule;
+
+    #[test]
+    fn a_small_pattern_that_may_grow_is_not_judged_by_its_start() {
+        let prices = &Prices::of(&Rule::LIFE.transition());
+        let outlook = Outlook {
+            prices,
+            call: 1 << 17,
+            left: 131_072.0,
+            look: None,
+        };
+        let work = |all: usize, landed, in_hand| MemoWork {
+            misses: Misses { all, base: all / 2 },
+            landed,
+            in_hand,
+        };
+        let mut choice = Choice::default();
+        let mut after = |work| {
+            choice.book_memo(work, 0.0, prices);
+            choice.review(&outlook, |_| Some(3))
+        };
+        let long_step = work(5_000_000, 0.0, outlook.left);
+        assert!(matches!(after(long_step), Verdict::Probe(13)));
+        assert!(matches!(after(work(10, 8192.0, 0.0)), Verdict::Stay));
+        // It has not grown, so tiles get their turn. That ends early if they turn out dear.
+        assert!(matches!(after(long_step), Verdict::Switch));
+        let spent = 3.0 * choice.budget_for_tiles();
+        assert!(!choice.clone().book_tiles(spent, 1.0, 100.0, &outlook));
+        assert!(choice.book_tiles(spent, 1.0, 1e7, &outlook));
     }
 }

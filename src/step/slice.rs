@@ -78,7 +78,7 @@ pub(super) struct Slice<'a> {
     pub floor: u32,
     pub batch: Batch,
     pub deadline: &'a Deadline,
-    /// A worker ends the slice when it has had so many misses, if they show chaos.
+    /// A worker ends the slice when it has had so many misses, if they hint at chaos.
     pub review_after: usize,
     pub cancel: Option<&'a Cancel>,
     pub sharing: Sharing<'a>,
@@ -143,7 +143,7 @@ impl Slice<'_> {
             space.next_check = space.effort.results + WORK_PER_CHECK;
             let misses = space.effort.misses;
             if self.deadline.has_passed(TIME_PER_CHECK)
-                || misses.all >= self.review_after && misses.show_chaos()
+                || misses.all >= self.review_after && misses.hint_at_chaos()
                 || self.cancel.is_some_and(Cancel::is_cancelled)
             {
                 self.sharing.halt();

@@ -132,12 +132,7 @@ fn the_last_of_very_many_generations_is_leapt_to() {
     let mut board = [0; 64];
     [1, 10, 16, 17, 18].iter().for_each(|&at| board[at] = 1);
     let boards = [board, board].concat();
-    let near = |edges| {
-        evolve(&boards, 8, 8, 32)
-            .edges(edges)
-            .last()
-            .unwrap()
-    };
+    let near = |edges| evolve(&boards, 8, 8, 32).edges(edges).last().unwrap();
     for edges in [Edges::Torus, Edges::Dead] {
         assert_eq!(
             evolve(&boards, 8, 8, 10_u128.pow(30) + 100_000)
