@@ -51,13 +51,13 @@ pub(super) struct Misses {
 impl Misses {
     /// Whether hardly a square of the base is found in the memo. In chaos that fills an area, each
     /// level has an eighth of the misses of the one below. Where things repeat, the base has few.
-    fn show_chaos(self) -> bool {
+    #[inline]
+    pub fn show_chaos(self) -> bool {
         5 * self.base > 4 * self.all
     }
 
     /// Whether they may come from chaos on a small grid, whose edges add misses above the base.
-    #[inline]
-    pub fn hint_at_chaos(self) -> bool {
+    fn hint_at_chaos(self) -> bool {
         3 * self.base > 2 * self.all
     }
 
@@ -220,7 +220,7 @@ impl Choice {
         self.turn = Turn::memo(TURN * wasted.max(LATE_REVIEW));
     }
 
-    /// After how many misses that [hint at chaos](Misses::hint_at_chaos) a slice ends for a review.
+    /// After how many misses that [show chaos](Misses::show_chaos) a slice should end for a review.
     pub(super) fn misses_to_review(&self, prices: &Prices) -> usize {
         match &self.turn {
             Turn::Memo(turn) => {
@@ -265,6 +265,8 @@ impl Choice {
         let has_short_steps = turn.landed >= 2.0 * turn.in_hand;
         let is_chaos = turn.misses.show_chaos()
             || has_short_steps && turn.misses.hint_at_chaos() && turn.landed > 0.0;
+        // Machinery looks like chaos until it has come round, though it has a few more hits.
+        let is_doubtful = self.setbacks == 0 && 7 * turn.misses.base < 6 * turn.misses.all;
         (turn.misses.all, turn.misses.base) = (turn.misses.all / 2, turn.misses.base / 2);
         // A step may be nearly done, so it is given up only when it has cost far more than par.
         // Nor does a memo that has hits stay slow for long, unless every step is looked at.
@@ -320,7 +322,8 @@ impl Choice {
             return turn.probe(turn.in_hand / 16.0);
         } else if is_behind {
             // Chaos may well be over soon if far more is to come, so then the first turns are short.
-            let times = if rate * to_come > 256.0 * spent {
+            let times = if rate * to_come > 256.0 * spent || is_doubtful && spent < SMALL_SOUP / 2.0
+            {
                 2.0
             } else {
                 TURN

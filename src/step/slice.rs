@@ -143,7 +143,7 @@ impl Slice<'_> {
             space.next_check = space.effort.results + WORK_PER_CHECK;
             let misses = space.effort.misses;
             if self.deadline.has_passed(TIME_PER_CHECK)
-                || misses.all >= self.review_after && misses.hint_at_chaos()
+                || misses.all >= self.review_after && misses.show_chaos()
                 || self.cancel.is_some_and(Cancel::is_cancelled)
             {
                 self.sharing.halt();

@@ -20,7 +20,8 @@ fn both_ways(start: &Pattern, run: impl Fn(&Pattern) -> Pattern) -> [u64; 2] {
 fn lasting_chaos_goes_into_tiles() {
     for (rule, side, generations) in [
         ("B34/S34:T256,256", 256, 4096),
-        ("B2/S:P300,300", 300, 20_000),
+        // Its border hides the chaos until a slice has ended, which takes a while.
+        ("B2/S:P300,300", 300, 100_000),
         ("B34/S34", 200, 2000),
         ("/2/3:T100,100", 100, 1000),
     ] {
