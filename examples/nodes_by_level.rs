@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use hashlife::{Pattern, Result};
+use hashlife::{Direct, Engine, Pattern, Result};
 
 /// How many distinct squares of side 2^level the pattern has.
 fn nodes_by_level(pattern: &Pattern) -> BTreeMap<u32, u64> {
@@ -23,7 +23,9 @@ fn nodes_by_level(pattern: &Pattern) -> BTreeMap<u32, u64> {
 
 fn main() -> Result<()> {
     for (name, generations) in [("gosper-gun", 1 << 20), ("acorn", 1 << 12)] {
-        let start = Pattern::named(name)?;
+        // Direct steps are not remembered, and have no misses to count.
+        let engine = Engine::builder().direct(Direct::Off).build();
+        let start = Pattern::named(name)?.with_engine(&engine)?;
         let later = start.advance(generations)?;
         println!(
             "{name} at generation {generations}: {} cells",

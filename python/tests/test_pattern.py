@@ -100,7 +100,7 @@ def test_analysis():
 
 
 def test_engine():
-    engine = Engine(memory_limit=8 << 20, threads=1)
+    engine = Engine(memory_limit=8 << 20, threads=1, direct="off")
     assert engine.pattern(ACORN).advance(5206).engine.memory_limit == 8 << 20
     before = engine.memory_used
     engine.collect_garbage()

@@ -96,7 +96,7 @@ def test_a_fold_sees_each_distinct_square_once():
 
 
 def test_counters_count_misses():
-    acorn = Pattern.named("acorn", engine=Engine(threads=1))
+    acorn = Pattern.named("acorn", engine=Engine(threads=1, direct="off"))
     assert acorn.engine.counters().results == 0
     acorn.advance(4096)
     first = acorn.engine.counters()

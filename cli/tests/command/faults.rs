@@ -207,13 +207,14 @@ fn peak_memory_stays_near_the_limit() {
     let shell = Shell::new();
     shell.add_soup(1200);
     let run = "hashlife run soup.rle -n 2000 --format mc";
-    let (expected, free) = measured(&shell, &format!("{run} --memory 1G"));
+    let (expected, free) = measured(&shell, &format!("{run} --memory 1G --direct off"));
     assert!(
         free > allowed_kib(16),
         "the work is too small to show anything"
     );
     let expected = expected.ok();
-    for options in ["", "--checkpoint run.mc --checkpoint-every 100ms"] {
+    let saving = "--checkpoint run.mc --checkpoint-every 100ms";
+    for options in ["", "--direct off", "--direct on", saving] {
         let (ended, peak) = measured(&shell, &format!("{run} --memory 16M --threads 2 {options}"));
         assert!(peak <= allowed_kib(16), "{peak} KiB");
         assert!(ended.ok() == expected);

@@ -3,6 +3,8 @@
 use std::fs::{self, File};
 use std::io::read_to_string;
 
+use hashlife::{Direct, Engine};
+
 use super::shell::{Shell, wait_until};
 use crate::common::{NaiveRule, cells_of, gun};
 
@@ -17,12 +19,15 @@ fn threads_within_a_memory_limit_give_the_right_cells() {
     assert_eq!(cells_of(&shell.load("end.rle")), expected);
 
     // The arenas become mapped pages, grow, and fill the limit.
-    let soup = shell.add_soup(700);
-    shell
-        .hashlife("run soup.rle -n 1200 --threads 3 --memory 12M -o end.mc")
-        .ok();
-    assert_eq!(shell.load("end.mc"), soup.advance(1200).unwrap());
-    assert!(soup.engine().memory_used() > 12 << 20);
+    let roomy = Engine::builder().direct(Direct::Off).build();
+    let soup = shell.add_soup(700).with_engine(&roomy).unwrap();
+    let expected = soup.advance(1200).unwrap();
+    assert!(roomy.memory_used() > 12 << 20);
+    for direct in ["off", "auto"] {
+        let run = "run soup.rle -n 1200 --threads 3 --memory 12M -o end.mc";
+        shell.hashlife(&format!("{run} --direct {direct}")).ok();
+        assert_eq!(shell.load("end.mc"), expected);
+    }
 }
 
 #[test]

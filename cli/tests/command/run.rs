@@ -42,13 +42,14 @@ fn json_has_the_documented_form() {
 
 #[test]
 fn counters_are_those_of_the_library() {
-    let (shell, engine) = (Shell::new(), crate::common::engine(1 << 30, 1));
+    let engine = hashlife::Engine::builder().direct(hashlife::Direct::Off);
+    let (shell, engine) = (Shell::new(), engine.threads(1).build());
     let acorn = hashlife::Loader::new()
         .engine(&engine)
         .named("acorn")
         .unwrap();
     acorn.pattern.advance(5000).unwrap();
-    let line = "hashlife run acorn -n 5000 --threads 1 --counters";
+    let line = "hashlife run acorn -n 5000 --threads 1 --direct off --counters";
     let json = shell.run(&format!("{line} --json")).json();
     let results: u64 = json["counters"]["results"]
         .as_str()
