@@ -85,11 +85,11 @@ fn a_long_cycle_of_chaos_is_still_found() {
 
 #[test]
 fn order_that_breaks_down_goes_into_tiles() {
-    // The glider flies for a billion generations, and then sets a block alight.
+    // The glider flies for a billion generations, and then a block turns it into lasting chaos.
     let flight = 250_000_000;
     let block = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(x, y)| (flight + x - 3, flight + y));
     let fuse = Pattern::from_cells(GLIDER_CELLS.into_iter().chain(block)).unwrap();
-    let fuse = fuse.with_rule("B3678/S23678".parse().unwrap()).unwrap();
+    let fuse = fuse.with_rule("B367/S2356".parse().unwrap()).unwrap();
     let [auto, off] = both_ways(&fuse, |start| start.advance(4 * flight + 6000).unwrap());
     assert!(off > 100_000);
     assert!(2 * auto < off, "{auto} and {off}");
