@@ -68,15 +68,15 @@ pub(super) trait Painter: Send + Sync + 'static {
 /// An instruction set for vectors of bytes.
 pub(super) trait ByteSet: Sized + 'static {
     /// Calls [`Easel::paint`] in code that is compiled for these instructions.
-    fn enter(easel: &Easel<impl Painter>, work: Work<'_>);
+    fn enter<const ON_LEAVES: bool>(easel: &Easel<impl Painter>, work: Work<'_>);
 
     /// For each lane, 0 unless bit `low` of byte `high` of the table is set.
     fn look_up(table: &[u8; 64], high: &Chunk<u8>, low: &Chunk<u8>) -> Chunk<u8>;
 }
 
 impl ByteSet for Portable {
-    fn enter(easel: &Easel<impl Painter>, work: Work<'_>) {
-        easel.paint::<Self>(work);
+    fn enter<const ON_LEAVES: bool>(easel: &Easel<impl Painter>, work: Work<'_>) {
+        easel.paint::<Self, ON_LEAVES>(work);
     }
 
     #[inline(always)]
@@ -135,7 +135,11 @@ pub(super) fn on_canvas<I: ByteSet>(
         is_spontaneous,
         painter,
     };
-    CanvasKernel(Arc::new(move |work| I::enter(&easel, work)))
+    // Leaves get a function of their own, in which the loops can keep their constants in registers.
+    CanvasKernel(Arc::new(move |work| match work {
+        Work::Leaves(_) => I::enter::<true>(&easel, work),
+        Work::Canvases(..) => I::enter::<false>(&easel, work),
+    }))
 }
 
 pub(super) struct Easel<P> {
@@ -146,7 +150,8 @@ pub(super) struct Easel<P> {
 
 impl<P: Painter> Easel<P> {
     #[inline(always)]
-    pub fn paint<I: ByteSet>(&self, mut work: Work<'_>) {
+    pub fn paint<I: ByteSet, const ON_LEAVES: bool>(&self, mut work: Work<'_>) {
+        assert!(matches!(work, Work::Leaves(_)) == ON_LEAVES);
         let (Geometry { layout, range, .. }, fours) = (self.geometry, self.geometry.fours());
         let (side, range) = (1_usize << self.geometry.base_level, range as usize);
         let (generations, last_margin, has_walls) = match &work {

@@ -213,8 +213,8 @@ impl Lanes for Neon {
 }
 
 impl ByteSet for Neon {
-    fn enter(easel: &Easel<impl Painter>, work: Work<'_>) {
-        easel.paint::<Self>(work);
+    fn enter<const ON_LEAVES: bool>(easel: &Easel<impl Painter>, work: Work<'_>) {
+        easel.paint::<Self, ON_LEAVES>(work);
     }
 
     #[inline(always)]

@@ -140,8 +140,8 @@ fn joined(west: &Leaf, east: &Leaf, at: usize) -> [Simd; 2] {
 }
 
 impl ByteSet for Simd {
-    fn enter(easel: &Easel<impl Painter>, work: Work<'_>) {
-        easel.paint::<Self>(work);
+    fn enter<const ON_LEAVES: bool>(easel: &Easel<impl Painter>, work: Work<'_>) {
+        easel.paint::<Self, ON_LEAVES>(work);
     }
 
     #[inline(always)]

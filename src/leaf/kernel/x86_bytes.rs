@@ -14,14 +14,14 @@ const BITS: i64 = 0x8040_2010_0804_0201_u64 as i64;
 pub(super) struct Avx2Bytes;
 
 impl ByteSet for Avx2Bytes {
-    fn enter(easel: &Easel<impl Painter>, work: Work<'_>) {
+    fn enter<const ON_LEAVES: bool>(easel: &Easel<impl Painter>, work: Work<'_>) {
         #[target_feature(enable = "avx2")]
-        fn paint(easel: &Easel<impl Painter>, work: Work<'_>) {
-            easel.paint::<Avx2Bytes>(work);
+        fn paint<const ON_LEAVES: bool>(easel: &Easel<impl Painter>, work: Work<'_>) {
+            easel.paint::<Avx2Bytes, ON_LEAVES>(work);
         }
         assert!(has_avx2());
         // SAFETY: the processor has AVX2.
-        unsafe { paint(easel, work) }
+        unsafe { paint::<ON_LEAVES>(easel, work) }
     }
 
     #[inline(always)]
@@ -49,14 +49,14 @@ impl ByteSet for Avx2Bytes {
 pub(super) struct Avx512Bytes;
 
 impl ByteSet for Avx512Bytes {
-    fn enter(easel: &Easel<impl Painter>, work: Work<'_>) {
+    fn enter<const ON_LEAVES: bool>(easel: &Easel<impl Painter>, work: Work<'_>) {
         #[target_feature(enable = "avx512f,avx512bw,avx512vbmi")]
-        fn paint(easel: &Easel<impl Painter>, work: Work<'_>) {
-            easel.paint::<Avx512Bytes>(work);
+        fn paint<const ON_LEAVES: bool>(easel: &Easel<impl Painter>, work: Work<'_>) {
+            easel.paint::<Avx512Bytes, ON_LEAVES>(work);
         }
         assert!(has_byte_look_up());
         // SAFETY: the processor has AVX-512F, BW and VBMI.
-        unsafe { paint(easel, work) }
+        unsafe { paint::<ON_LEAVES>(easel, work) }
     }
 
     #[inline(always)]
