@@ -8,7 +8,7 @@ use crate::error::{ErrorKind, Result};
 use crate::integer::Integer;
 use crate::leaf::Layout;
 use crate::pattern::Pattern;
-use crate::step::{Direct, Layers, Machine};
+use crate::step::{Direct, Lattice, Layers, Machine, Settings};
 use crate::store::Store;
 use crate::tree::{Builder, Tree};
 
@@ -117,7 +117,7 @@ impl Engine {
     /// assert_eq!(hashlife::Engine::new().layers(), hashlife::Layers::Auto);
     /// ```
     pub fn layers(&self) -> Layers {
-        self.machine.layers
+        self.machine.settings.layers
     }
 
     /// When cells are stepped in place, without the memo.
@@ -126,7 +126,16 @@ impl Engine {
     /// assert_eq!(hashlife::Engine::new().direct(), hashlife::Direct::Auto);
     /// ```
     pub fn direct(&self) -> Direct {
-        self.machine.direct
+        self.machine.settings.direct
+    }
+
+    /// The lattice that its steps take.
+    ///
+    /// ```
+    /// assert_eq!(hashlife::Engine::new().lattice(), hashlife::Lattice::AUTO);
+    /// ```
+    pub fn lattice(&self) -> Lattice {
+        self.machine.settings.lattice
     }
 
     /// Forgets all that no pattern needs, and gives the memory back. No result changes.
@@ -204,8 +213,7 @@ impl fmt::Debug for Engine {
 pub struct EngineBuilder {
     memory_limit: Option<usize>,
     threads: Option<NonZeroUsize>,
-    layers: Layers,
-    direct: Direct,
+    settings: Settings,
 }
 
 impl EngineBuilder {
@@ -249,8 +257,9 @@ impl EngineBuilder {
     ///
     /// assert_eq!(Engine::builder().layers(Layers::Off).build().layers(), Layers::Off);
     /// ```
-    pub fn layers(self, layers: Layers) -> Self {
-        Self { layers, ..self }
+    pub fn layers(mut self, layers: Layers) -> Self {
+        self.settings.layers = layers;
+        self
     }
 
     /// When cells are stepped in place, without the memo. By default the engine finds out as it runs.
@@ -261,8 +270,22 @@ impl EngineBuilder {
     ///
     /// assert_eq!(Engine::builder().direct(Direct::Off).build().direct(), Direct::Off);
     /// ```
-    pub fn direct(self, direct: Direct) -> Self {
-        Self { direct, ..self }
+    pub fn direct(mut self, direct: Direct) -> Self {
+        self.settings.direct = direct;
+        self
+    }
+
+    /// The lattice that steps take. The default is [`Lattice::AUTO`], and the others are for tests
+    /// and benchmarks.
+    ///
+    /// ```
+    /// use hashlife::{Engine, Lattice};
+    ///
+    /// assert_eq!(Engine::builder().lattice(Lattice::PLAIN).build().lattice(), Lattice::PLAIN);
+    /// ```
+    pub fn lattice(mut self, lattice: Lattice) -> Self {
+        self.settings.lattice = lattice;
+        self
     }
 
     /// Makes the engine.
@@ -273,12 +296,7 @@ impl EngineBuilder {
     /// ```
     pub fn build(self) -> Engine {
         Engine {
-            machine: Arc::new(Machine::new(
-                self.memory_limit,
-                self.threads,
-                self.layers,
-                self.direct,
-            )),
+            machine: Arc::new(Machine::new(self.memory_limit, self.threads, self.settings)),
         }
     }
 }

@@ -161,7 +161,7 @@ pub use render::{Animation, Chart, Picture, Zoom};
 pub use rule::{Grid, Rule, Symmetry};
 pub use search::SoupSearch;
 pub use simulation::Simulation;
-pub use step::{Direct, Layers};
+pub use step::{Direct, Lattice, Layers};
 pub use tree::Rect;
 
 /// The Rust in the manual and in that of each release, compiled and run as doctests.

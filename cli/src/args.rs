@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::{Args, ValueHint};
-use hashlife::{BigUint, Direct, Engine, Format, Layers, Pattern, Rule};
+use hashlife::{BigUint, Direct, Engine, Format, Lattice, Layers, Pattern, Rule};
 
 use crate::failure::{Failure, Outcome};
 use crate::input::Input;
@@ -71,7 +71,7 @@ impl Later {
     }
 }
 
-/// `--memory`, `--threads` and `--layers`.
+/// `--memory`, `--threads`, and how steps are taken.
 #[derive(Args)]
 pub struct Limits {
     /// The most memory to use, such as 512M or 2G [default: half of what is allowed]
@@ -91,6 +91,12 @@ pub struct Limits {
     /// Step cells in place, without the memo: auto, on or off. It changes no result
     #[arg(long, value_name = "WHEN", default_value_t, help_heading = "Limits")]
     pub direct: Direct,
+
+    /// Where the memo meets the pattern: auto, or cells and generations such as 30,15. It changes
+    /// no result
+    #[arg(long, value_name = "S,T", default_value_t, help_heading = "Limits")]
+    #[arg(allow_hyphen_values = true)]
+    pub lattice: Lattice,
 }
 
 impl Limits {
@@ -99,7 +105,8 @@ impl Limits {
         let mut builder = Engine::builder()
             .threads(self.threads.unwrap_or(0))
             .layers(self.layers)
-            .direct(self.direct);
+            .direct(self.direct)
+            .lattice(self.lattice);
         if let Some(bytes) = self.memory {
             allocator::release_promptly();
             builder = builder.memory_limit(bytes);

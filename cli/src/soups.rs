@@ -161,6 +161,7 @@ impl Args {
             .threads(limits.threads())
             .layers(limits.layers())
             .direct(limits.direct())
+            .lattice(limits.lattice())
             .memory_limit(limits.memory_limit());
         let search = (self.long.checkpoint.iter()).fold(search, SoupSearch::checkpoint);
         Ok((self.long.checkpoint_every.into_iter()).fold(search, SoupSearch::checkpoint_every))

@@ -2,12 +2,12 @@
 
 use num_bigint::BigUint;
 
-use super::fingerprint::Fingerprint;
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::pattern::Pattern;
 use crate::simulation::Simulation;
 use crate::step::Reporter;
+use crate::tree::Fingerprint;
 
 /// The generations in the default budget.
 const DEFAULT_GENERATIONS: u64 = 1 << 20;

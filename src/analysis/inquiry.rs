@@ -3,7 +3,6 @@
 use super::budget::{Budget, MOST_GENERATIONS, WorkAccount};
 use super::census::settle::check_rule;
 use super::census::{Census, census};
-use super::fingerprint::Fingerprint;
 use super::identify::cycle_search::CycleSearch;
 use super::identify::stats::stats;
 use super::identify::{Identity, Kind};
@@ -145,7 +144,7 @@ impl Inquiry {
     ) -> Result<(Identity, Option<Pattern>)> {
         let account = match self.period {
             Some(_) => WorkAccount::without_limits(reporter),
-            None => WorkAccount::new(self.budget, &Fingerprint::of(pattern)?, reporter),
+            None => WorkAccount::new(self.budget, &pattern.fingerprint()?, reporter),
         };
         let mut search = CycleSearch::new(pattern, account);
         let mut identity = match self.period {
@@ -188,7 +187,7 @@ impl Inquiry {
         let pattern = &pattern.without_marks()?;
         let stepper = check_rule(pattern.rule())?;
         reporter.part(0.0..1.0, |reporter| {
-            let account = &mut WorkAccount::new(self.budget, &Fingerprint::of(pattern)?, reporter);
+            let account = &mut WorkAccount::new(self.budget, &pattern.fingerprint()?, reporter);
             census(pattern, stepper, self.parts, account)
         })
     }

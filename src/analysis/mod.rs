@@ -13,7 +13,6 @@ mod arrival;
 mod budget;
 mod census;
 mod each;
-mod fingerprint;
 mod growth;
 mod identify;
 mod inquiry;
@@ -34,7 +33,6 @@ pub(crate) use {
     budget::WorkAccount,
     census::onset,
     census::settle::{Ending, check_rule, settle},
-    fingerprint::Fingerprint,
     growth::{linear::LinearGrowth, trend::PopulationTrend},
     objects::ash::Ash,
     objects::contact::{Body, Encounter},

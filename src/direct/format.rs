@@ -131,7 +131,7 @@ impl Prices {
         let (cost, geometry) = (KernelCost::of(transition), Geometry::of(transition));
         // The result of a base square, in thousands of cells. The kernel computes 2.3 times that.
         let middle = (1_u64 << (2 * geometry.base_level - 2)) as f64 / 1000.0;
-        let base_generations = f64::from(geometry.base_generations());
+        let base_generations = f64::from(geometry.base_generations);
         let base_square = 2.3 * middle * cost.in_squares * base_generations;
         match transition {
             Transition::TwoStates(_) => Self {

@@ -8,6 +8,7 @@ mod bytes;
 mod drift;
 mod kernel;
 mod layout;
+mod mosaic;
 #[cfg(test)]
 mod tests;
 mod traffic;
@@ -16,10 +17,11 @@ mod window;
 pub(crate) use bytes::gather;
 pub(crate) use drift::Drift;
 pub(crate) use kernel::{
-    CanvasKernel, Canvases, DirectKernel, Geometry, Job, Kernel, KernelCost, Tally, strips, tally,
-    with_vectors,
+    CanvasKernel, Canvases, DirectKernel, Geometry, Job, Kernel, KernelCost, Round, Tally, strips,
+    tally, with_vectors,
 };
 pub(crate) use layout::{Block, Layout, LeafCells, MAX_BLOCKS, MAX_SIDE, Row, quarter_start};
+pub(crate) use mosaic::Mosaic;
 pub(crate) use traffic::Traffic;
 pub(crate) use window::{Heading, PERIOD, Window};
 

@@ -170,9 +170,8 @@ impl Pattern {
 
     /// One that starts from this pattern.
     pub(crate) fn course(&self) -> Course {
-        let (machine, is_odd) = (&self.engine.machine, self.generation.bit(0));
-        let choice = self.choice.as_deref().cloned().unwrap_or_default();
-        Course::new(machine, &self.cells, &self.rule, is_odd, choice)
+        let (machine, known) = (&self.engine.machine, self.strategy.as_deref());
+        Course::new(machine, &self.cells, &self.rule, &self.generation, known)
     }
 
     /// The same cells at a generation that is within the limit.
@@ -190,8 +189,8 @@ impl Pattern {
             Cells::Tiles(tiled) => tiled.to_tree(&self.engine.machine)?,
         };
         Ok(Self {
+            strategy: Some(course.strategy_for(&cells).into()),
             cells,
-            choice: Some(course.choice.clone().into()),
             ..self
         })
     }

@@ -29,9 +29,9 @@ use crate::integer::Integer;
 use crate::leaf::Layout;
 use crate::record::record;
 use crate::rule::Rule;
-use crate::step::{Choice, Reporter};
+use crate::step::{Reporter, Strategy};
 use crate::store::Store;
-use crate::tree::{Held, MAX_BITS, Rect, Tree};
+use crate::tree::{Fingerprint, Held, MAX_BITS, Rect, Tree};
 
 /// Live cells, with the rule that they follow and the generation that they are at.
 ///
@@ -58,7 +58,7 @@ pub struct Pattern {
     generation: Arc<BigUint>,
     notes: Option<Arc<Notes>>,
     /// What advancing it and its forebears has shown about the quickest way.
-    choice: Option<Arc<Choice>>,
+    strategy: Option<Arc<Strategy>>,
     /// Watches the calls on this value. Nothing that is made from it inherits it.
     control: Control,
 }
@@ -91,9 +91,13 @@ impl Pattern {
             rule: Rule::LIFE,
             generation: Arc::default(),
             notes: None,
-            choice: None,
+            strategy: None,
             control: Control::new(),
         }
+    }
+
+    pub(crate) fn fingerprint(&self) -> Result<Fingerprint> {
+        self.read_with_room(Fingerprint::of)
     }
 
     /// A Life pattern at generation 0 with these live cells, on an engine of its own.

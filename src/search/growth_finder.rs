@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 
 use super::SoupSearch;
 use super::lookahead::Lookahead;
-use crate::analysis::{Fingerprint, LinearGrowth, PopulationTrend, WorkAccount};
+use crate::analysis::{LinearGrowth, PopulationTrend, WorkAccount};
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::pattern::Pattern;
@@ -176,7 +176,7 @@ fn name_whole(
 ) -> Result<Option<LinearGrowth>> {
     let account = &mut WorkAccount::without_limits(reporter);
     for (age, stage) in &ahead.stages {
-        let affordable = effort / Fingerprint::of(stage)?.squares.max(1);
+        let affordable = effort / stage.fingerprint()?.squares.max(1);
         let most = affordable.min(age / 8).min(MAX_PERIOD) as usize;
         let growth = (ahead.trend).linear_growth(&stage.with_engine(home)?, *age, most, account)?;
         if growth.is_some() {

@@ -9,7 +9,7 @@ use crate::analysis::PopulationTrend;
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::pattern::Pattern;
-use crate::step::{Direct, Layers, Reporter};
+use crate::step::{Direct, Lattice, Layers, Reporter};
 
 const MAX_NODES: usize = 100_000;
 
@@ -45,7 +45,8 @@ impl Lookahead {
         let engine = Engine::builder()
             .threads(1)
             .layers(Layers::Off)
-            .direct(Direct::Off);
+            .direct(Direct::Off)
+            .lattice(Lattice::PLAIN);
         let mut ahead = Self {
             pattern: start.with_engine(&engine.memory_limit(MEMORY_LIMIT).build())?,
             stages: Vec::new(),

@@ -29,7 +29,7 @@ use crate::engine::{Engine, EngineBuilder};
 use crate::error::{Error, Result};
 pub use crate::format::soup::SoupSymmetry;
 use crate::rule::Rule;
-use crate::step::{Direct, Layers};
+use crate::step::{Direct, Lattice, Layers};
 pub use census::SoupCensus;
 pub use tally::SoupTally;
 
@@ -196,6 +196,20 @@ impl SoupSearch {
     /// ```
     pub fn direct(self, direct: Direct) -> Self {
         let limits = self.limits.direct(direct);
+        Self { limits, ..self }
+    }
+
+    /// The lattice for a soup that has become a tree, as for [`EngineBuilder::lattice`].
+    ///
+    /// ```
+    /// use hashlife::{Lattice, SoupSearch};
+    ///
+    /// let search = SoupSearch::new("k_");
+    /// assert_eq!(search.clone().lattice(Lattice::PLAIN).run(0..2)?, search.run(0..2)?);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    pub fn lattice(self, lattice: Lattice) -> Self {
+        let limits = self.limits.lattice(lattice);
         Self { limits, ..self }
     }
 

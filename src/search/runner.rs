@@ -10,7 +10,7 @@ use super::lifetime::SettledSoup;
 use super::queue::SoupQueue;
 use super::{SoupCensus, SoupSearch};
 use crate::analysis::settle;
-use crate::analysis::{Catalogue, Ending, Fate, Fingerprint, WorkAccount, check_rule};
+use crate::analysis::{Catalogue, Ending, Fate, WorkAccount, check_rule};
 use crate::engine::Engine;
 use crate::error::{ErrorKind, Result};
 use crate::pattern::Pattern;
@@ -181,7 +181,7 @@ impl<'a> SoupRunner<'a> {
         soup: &Pattern,
         reporter: &mut Reporter<'_>,
     ) -> Result<()> {
-        let account = &mut WorkAccount::new(self.search.budget, &Fingerprint::of(soup)?, reporter);
+        let account = &mut WorkAccount::new(self.search.budget, &soup.fingerprint()?, reporter);
         account.max_population = Some(self.search.max_population);
         let (ending, last) = settle(soup, &mut self.catalogue, account)?;
         let Ending::Settled(ash) = ending else {

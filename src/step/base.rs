@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::worker::Worker;
-use crate::leaf::{Job, Leaf, Square};
+use crate::leaf::{Geometry, Job, Leaf, Mosaic, Square};
 use crate::store::{Full, Quad};
 
 impl<'a> Worker<'a> {
@@ -42,15 +42,27 @@ impl<'a> Worker<'a> {
 
     /// Pushes the middle of each key of four leaves.
     pub fn push_centres(&mut self) -> Result<Range<usize>, Full> {
-        let layout = self.slice.step.geometry.layout;
-        self.push_leaves_of_keys(|square| layout.centre(square))
+        let Geometry {
+            layout, leaf_side, ..
+        } = self.slice.step.geometry;
+        let side = leaf_side as usize;
+        if side == layout.side() {
+            return self.push_leaves_of_keys(|square| layout.centre(square));
+        }
+        let mut mosaic = Mosaic::new(layout, 2, side, side);
+        self.push_leaves_of_keys(|square| {
+            let mut middle = [Leaf::EMPTY];
+            mosaic.fill(|x, y| square[2 * y + x]);
+            mosaic.cut_middle(1, side, &mut middle);
+            middle[0]
+        })
     }
 
     /// Pushes the leaf that `make` gives for each key of four leaves.
     #[inline(always)]
     pub fn push_leaves_of_keys(
         &mut self,
-        make: impl Fn(Square<'_>) -> Leaf,
+        mut make: impl FnMut(Square<'_>) -> Leaf,
     ) -> Result<Range<usize>, Full> {
         self.squares.clear();
         self.fetch_keys();
@@ -70,7 +82,7 @@ impl<'a> Worker<'a> {
 
     /// Adds the four leaves of each key to the squares, and starts to fetch them.
     #[inline(always)]
-    fn fetch_keys(&mut self) {
+    pub fn fetch_keys(&mut self) {
         let access = &self.access;
         let fetch = |id| {
             access.prefetch_leaf(id);

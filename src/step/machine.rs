@@ -1,21 +1,19 @@
 //! A store behind a lock, with the rules that its results are tagged by.
 
 use std::num::NonZeroUsize;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use parking_lot::{MappedRwLockReadGuard, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
-use super::layers::Strategy;
-use super::plan::Step;
-use super::{Direct, Layers};
+use super::Settings;
 use crate::error::Result;
-use crate::leaf::Kernel;
+use crate::leaf::{Geometry, Kernel};
 use crate::rule::Transition;
 use crate::store::{Store, Tag};
 use crate::sys::cores;
 use crate::tree::{Held, Tree};
 
-/// The most rules that a machine keeps compiled. One more makes it start afresh.
+/// The most rules, each in each of its geometries, that a machine keeps. One more makes it start afresh.
 const MAX_RULES: usize = 1024;
 
 /// More threads than this to a core spend their time on waking and waiting for each other.
@@ -27,14 +25,12 @@ const THREADS_PER_CORE: usize = 4;
 pub(crate) struct Machine {
     state: RwLock<State>,
     threads: OnceLock<NonZeroUsize>,
-    pub layers: Layers,
-    pub direct: Direct,
+    pub settings: Settings,
 }
 
 pub(super) struct State {
     pub store: Store,
-    pub strategy: Strategy,
-    rules: Vec<(Transition, Kernel)>,
+    rules: Vec<(Transition, Geometry, Arc<Kernel>)>,
     /// Counts slices, so that a step can tell whether another has run in between.
     pub slices: u64,
 }
@@ -44,19 +40,16 @@ impl Machine {
     pub fn new(
         memory_limit: Option<usize>,
         threads: Option<NonZeroUsize>,
-        layers: Layers,
-        direct: Direct,
+        settings: Settings,
     ) -> Self {
         Self {
             state: RwLock::new(State {
                 store: Store::new(memory_limit),
-                strategy: Strategy::new(layers),
                 rules: Vec::new(),
                 slices: 0,
             }),
             threads: threads.map(OnceLock::from).unwrap_or_default(),
-            layers,
-            direct,
+            settings,
         }
     }
 
@@ -70,11 +63,6 @@ impl Machine {
             few @ ..=THREADS_PER_CORE => few,
             many => many.min(THREADS_PER_CORE * cores().get()),
         }
-    }
-
-    /// Whether `step` had best be taken in layers, as far as is known now.
-    pub(super) fn wants_layers(&self, step: Step) -> bool {
-        self.state.read().strategy.floor(step).is_some()
     }
 
     pub fn read(&self) -> MappedRwLockReadGuard<'_, Store> {
@@ -125,25 +113,25 @@ impl Machine {
 }
 
 impl State {
-    /// The store, the strategy, the kernel for a rule, and the part of a tag that stands for it.
+    /// The store, the kernel for a rule, and the part of a tag that stands for that
+    /// rule in that geometry.
     pub fn with_rule(
         &mut self,
         transition: &Transition,
-    ) -> (&mut Store, &mut Strategy, &Kernel, Tag) {
-        let index = self
-            .rules
-            .iter()
-            .rposition(|(known, _)| known == transition)
-            .unwrap_or_else(|| {
-                if self.rules.len() == MAX_RULES {
-                    self.rules.clear();
-                    self.store.forget_results();
-                }
-                self.rules
-                    .push((transition.clone(), Kernel::of(transition)));
-                self.rules.len() - 1
-            });
-        let (kernel, tag) = (&self.rules[index].1, (index as Tag) << 16);
-        (&mut self.store, &mut self.strategy, kernel, tag)
+        geometry: Geometry,
+    ) -> (&mut Store, &Kernel, Tag) {
+        let is_it = |(known, its, _): &(_, _, _)| *its == geometry && known == transition;
+        let index = self.rules.iter().rposition(is_it).unwrap_or_else(|| {
+            let compiled = self.rules.iter().find(|(known, ..)| known == transition);
+            let kernel = compiled.map_or_else(|| Kernel::of(transition).into(), |it| it.2.clone());
+            if self.rules.len() == MAX_RULES {
+                self.rules.clear();
+                self.store.forget_results();
+            }
+            self.rules.push((transition.clone(), geometry, kernel));
+            self.rules.len() - 1
+        });
+        let (kernel, tag) = (&self.rules[index].2, (index as Tag) << 16);
+        (&mut self.store, kernel, tag)
     }
 }

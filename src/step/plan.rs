@@ -1,6 +1,8 @@
 //! Splits any number of generations into steps that RESULT can take.
 
 use num_bigint::BigUint;
+use num_integer::Integer;
+use num_traits::ToPrimitive;
 
 use crate::leaf::Geometry;
 use crate::store::Tag;
@@ -18,10 +20,19 @@ pub(super) struct Step {
 }
 
 impl Step {
+    /// The shortest that goes as far as the base can.
+    pub fn shortest(geometry: Geometry) -> Self {
+        Self {
+            geometry,
+            base_generations: geometry.base_generations,
+            doublings: 0,
+        }
+    }
+
     /// Whether squares of `level` go as far ahead as they can.
     #[inline(always)]
     pub fn is_full(self, level: u32) -> bool {
-        level <= self.full_level() && self.base_generations == self.geometry.base_generations()
+        level <= self.full_level() && self.base_generations == self.geometry.base_generations
     }
 
     /// How many there are, or else a number that is still far larger than any cost.
@@ -42,7 +53,10 @@ impl Step {
     /// Sixteen bits, not all zero, that tell how far a square of `level` really goes in this step.
     #[inline(always)]
     pub fn code(self, level: u32) -> Tag {
-        self.base_generations + self.doublings.min(level - self.geometry.base_level)
+        self.base_generations
+            + self
+                .doublings
+                .min(level.saturating_sub(self.geometry.base_level))
     }
 }
 
@@ -52,36 +66,36 @@ impl Step {
 /// the results of the one before.
 pub(super) struct Plan {
     geometry: Geometry,
-    generations: BigUint,
-    /// The lowest bit of `generations` that no step has taken.
-    next_bit: u32,
+    /// The generations are so many times what the base does, and a `few` more.
+    times: BigUint,
+    few: u32,
+    /// The lowest bit of `times` that no step has taken, once the few are taken.
+    next_bit: Option<u32>,
 }
 
 impl Plan {
     pub fn new(geometry: Geometry, generations: BigUint) -> Self {
+        let (times, few) = generations.div_rem(&geometry.base_generations.into());
         Self {
             geometry,
-            generations,
-            next_bit: 0,
+            times,
+            few: few.to_u32().unwrap_or(0),
+            next_bit: None,
         }
     }
 
     /// The generations of the latest step and of all after it.
     pub fn left_from(&self, latest: Step) -> BigUint {
-        let taken = match latest.base_generations == self.geometry.base_generations() {
-            true => self.next_bit - 1,
-            false => 0,
-        };
-        &self.generations >> taken << taken
+        let most = self.geometry.base_generations;
+        (&self.times >> latest.doublings << latest.doublings) * most
+            + latest.base_generations % most
     }
 
     /// A step's part of the whole, from 0 to 1.
     pub fn share_of(&self, step: Step) -> f64 {
-        let scale = self.generations.bits().saturating_sub(64);
-        let whole = (&self.generations >> scale)
-            .iter_u64_digits()
-            .next()
-            .unwrap_or(1) as f64;
+        let scale = self.times.bits().saturating_sub(64);
+        let times = (&self.times >> scale).to_f64().unwrap_or(1.0);
+        let whole = times * f64::from(self.geometry.base_generations) + f64::from(self.few);
         f64::from(step.base_generations) * (f64::from(step.doublings) - scale as f64).exp2() / whole
     }
 }
@@ -90,21 +104,20 @@ impl Iterator for Plan {
     type Item = Step;
 
     fn next(&mut self) -> Option<Step> {
-        let (geometry, most) = (self.geometry, self.geometry.base_generations());
-        let step = |base_generations, doublings| Step {
-            geometry,
-            base_generations,
-            doublings,
-        };
-        if self.next_bit < most.ilog2() {
-            self.next_bit = most.ilog2();
-            if let few @ 1.. = self.generations.iter_u32_digits().next()? % most {
-                return Some(step(few, 0));
-            }
+        let shortest = Step::shortest(self.geometry);
+        if self.next_bit.is_none() && self.few > 0 {
+            self.next_bit = Some(0);
+            return Some(Step {
+                base_generations: self.few,
+                ..shortest
+            });
         }
-        let mut bits = self.next_bit..self.generations.bits() as u32;
-        let bit = bits.find(|&bit| self.generations.bit(bit.into()))?;
-        self.next_bit = bit + 1;
-        Some(step(most, bit - most.ilog2()))
+        let mut bits = self.next_bit.unwrap_or(0)..self.times.bits() as u32;
+        let doublings = bits.find(|&bit| self.times.bit(bit.into()))?;
+        self.next_bit = Some(doublings + 1);
+        Some(Step {
+            doublings,
+            ..shortest
+        })
     }
 }

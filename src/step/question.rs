@@ -26,10 +26,11 @@ pub(super) enum Topic {
     Drift,
     Sifting,
     Combination,
+    Retiling,
 }
 
 impl Topic {
-    pub const COUNT: usize = 5;
+    pub const COUNT: usize = 6;
 }
 
 /// The most squares that are evaluated together.
@@ -59,6 +60,14 @@ impl Worker<'_> {
             }
             yielding = false;
         }
+    }
+
+    /// Pushes the answers of the nodes that the keys make.
+    #[inline(always)]
+    pub fn ask<Q: Question>(&mut self, level: u32) -> Result<Range<usize>, Halted> {
+        let (nodes, asked) = (self.access.nodes(), self.intern_keys()?);
+        self.solve::<Q>(level, asked.clone())?;
+        Ok(self.space.stack.map(asked, |node| nodes.result(node)))
     }
 
     /// Computes the results of `squares`, in batches, with the help of any idle thread.

@@ -80,7 +80,7 @@ impl Worker<'_> {
 
 /// For each nine, the keys of the four blocks of its results.
 #[inline(always)]
-fn four_blocks(nodes: Nodes<'_>, corners: &[Id], others: &[Id], keys: &mut [Quad]) {
+pub(super) fn four_blocks(nodes: Nodes<'_>, corners: &[Id], others: &[Id], keys: &mut [Quad]) {
     let nines = corners.as_chunks().0.iter().zip(others.as_chunks().0);
     for ((&[nw, ne, sw, se], &[n, w, c, e, s]), four) in nines.zip(keys.as_chunks_mut().0) {
         let mut nine = [nw, n, ne, w, c, e, sw, s, se];

@@ -8,7 +8,7 @@
 use std::ops::Range;
 use std::time::Duration;
 
-use super::choice::Misses;
+use super::misses::Misses;
 use super::plan::{Step, TIMELESS_CODE};
 use super::pressure::Batch;
 use super::question::{Question, Topic};
@@ -78,7 +78,9 @@ pub(super) struct Slice<'a> {
     pub floor: u32,
     pub batch: Batch,
     pub deadline: &'a Deadline,
-    /// A worker ends the slice when it has had so many misses, if they hint at chaos.
+    /// A worker ends the slice when it has done so much work, or has had so many misses and they
+    /// hint at chaos.
+    pub pause_after: usize,
     pub review_after: usize,
     pub cancel: Option<&'a Cancel>,
     pub sharing: Sharing<'a>,
@@ -132,7 +134,7 @@ impl Slice<'_> {
         match topic {
             Topic::Result | Topic::LayeredResult => self.rule_tag | self.step.code(level),
             Topic::Drift | Topic::Sifting => self.rule_tag | TIMELESS_CODE,
-            Topic::Combination => TIMELESS_CODE,
+            Topic::Combination | Topic::Retiling => TIMELESS_CODE,
         }
     }
 
@@ -144,6 +146,7 @@ impl Slice<'_> {
             let misses = space.effort.misses;
             if self.deadline.has_passed(TIME_PER_CHECK)
                 || misses.all >= self.review_after && misses.show_chaos()
+                || misses.work() >= self.pause_after
                 || self.cancel.is_some_and(Cancel::is_cancelled)
             {
                 self.sharing.halt();

@@ -24,7 +24,7 @@ pub(crate) fn result_of(
 ) -> Result<Root> {
     let mut plan = Plan::new(Geometry::of(transition), BigUint::from(1_u8) << log2);
     let step = plan.next().expect("a power of two is one step");
-    let mut stepper = Stepper::new(machine);
+    let mut stepper = Stepper::new(machine, None);
     stepper.cancel = reporter.cancel().cloned();
     reporter.part(0.0..1.0, |reporter| {
         let mut pending = stepper.begin(step, level, |store| Ok(square.id(store)))?;

@@ -5,13 +5,14 @@ use std::time::Duration;
 
 use parking_lot::RwLockWriteGuard;
 
-use super::choice::MemoWork;
 use super::machine::Machine;
+use super::misses::MemoWork;
 use super::plan::Step;
 use super::pressure::{LISTED_BYTES, MemoryPressure};
 use super::question::Question;
 use super::share::{MAX_SHARED_LEVEL, Sharing};
 use super::slice::{Outcome, Slice};
+use super::strategy::Strategy;
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::rule::Transition;
@@ -35,9 +36,11 @@ const STACK_STRIDE: u32 = 128;
 /// What the steps of one call share.
 pub(super) struct Stepper {
     pub machine: Arc<Machine>,
+    pub strategy: Strategy,
     /// Ends a slice early.
     pub cancel: Option<Cancel>,
-    /// So many misses do too, if they show chaos.
+    /// So much work does too, and so many misses if they show chaos.
+    pub pause_after: usize,
     pub review_after: usize,
     /// What has been done since this was last taken.
     pub work: MemoWork,
@@ -82,16 +85,22 @@ impl Pending {
 }
 
 impl Stepper {
-    pub fn new(machine: &Arc<Machine>) -> Self {
+    pub fn new(machine: &Arc<Machine>, known: Option<&Strategy>) -> Self {
         Self {
             machine: machine.clone(),
+            strategy: Strategy::new(machine.settings, known),
             cancel: None,
+            pause_after: usize::MAX,
             review_after: usize::MAX,
             work: MemoWork::default(),
             team: None,
             alone: false,
             stack: None,
         }
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.cancel.as_ref().is_some_and(Cancel::is_cancelled)
     }
 
     /// Gives up the threads and the stack, until a step needs them again.
@@ -142,17 +151,23 @@ impl Stepper {
         let deadline = Deadline::after(length);
         let done = loop {
             state.slices += 1;
-            let (store, strategy, kernel, rule_tag) = state.with_rule(transition);
+            let (store, kernel, rule_tag) = state.with_rule(transition, pending.step.geometry);
             let batch = pending.pressure.batch();
-            let team = self.team_for(pending.level).filter(|_| batch.squares > 1);
+            let team = team_for(&self.team, pending.level).filter(|_| batch.squares > 1);
             let mut misses = self.work.misses;
             let slice = Slice {
                 kernel,
                 rule_tag,
                 step: pending.step,
                 batch,
-                floor: strategy.floor(pending.step).unwrap_or(pending.level),
+                floor: self
+                    .strategy
+                    .layers
+                    .floor(pending.step)
+                    .unwrap_or(pending.level),
                 deadline: &deadline,
+                pause_after: self.pause_after.saturating_sub(misses.work())
+                    / team.map_or(1, Team::size),
                 review_after: self.review_after.saturating_sub(misses.all)
                     / team.map_or(1, Team::size),
                 cancel: self.cancel.as_ref(),
@@ -161,7 +176,12 @@ impl Stepper {
             let (square, first_new) = (pending.working.id(store), store.node_count());
             let outcome = slice.run::<Q>(store, pending.level, square, &mut misses)?;
             if pending.is_sampled {
-                strategy.observe(store, kernel, pending.step, first_new..store.node_count())?;
+                self.strategy.layers.observe(
+                    store,
+                    kernel,
+                    pending.step,
+                    first_new..store.node_count(),
+                )?;
             }
             let (halted, squares) = match outcome {
                 Outcome::Halted(halted, squares) => (halted, squares),
@@ -194,17 +214,11 @@ impl Stepper {
     /// The threads for tiles, if there are to be several.
     pub fn team_for_tiles(&mut self) -> Option<&Team> {
         self.start_threads(0);
-        self.team_for(0)
-    }
-
-    fn team_for(&self, level: u32) -> Option<&Team> {
-        self.team
-            .as_ref()
-            .and_then(|(team, depth)| (*depth >= level).then_some(team))
+        team_for(&self.team, 0)
     }
 
     fn start_threads(&mut self, level: u32) {
-        if self.alone || self.machine.threads() == 1 || self.team_for(level).is_some() {
+        if self.alone || self.machine.threads() == 1 || team_for(&self.team, level).is_some() {
             return;
         }
         let depth = 2 * level;
@@ -217,6 +231,12 @@ impl Stepper {
         self.team = Team::new(threads, stack).map(|team| (team, depth));
         self.alone = self.team.is_none();
     }
+}
+
+/// The threads, if their stacks allow `level`.
+fn team_for(team: &Option<(Team, u32)>, level: u32) -> Option<&Team> {
+    team.as_ref()
+        .and_then(|(team, depth)| (*depth >= level).then_some(team))
 }
 
 fn pay_for_stack(stack: &mut Option<(u32, Allowance)>, store: &Store, level: u32) -> Result<()> {

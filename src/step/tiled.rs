@@ -7,6 +7,7 @@ use super::grid::Tiling;
 use super::machine::Machine;
 use crate::direct::{Area, Terrain, Tiles};
 use crate::error::{Error, Result};
+use crate::leaf::Geometry;
 use crate::leaf::Layout;
 use crate::rule::{Rule, Transition};
 use crate::tree::{Held, Rect};
@@ -23,6 +24,14 @@ pub(crate) struct Tiled {
 }
 
 impl<'a> Terrain<'a> {
+    pub(super) fn plane(transition: &'a Transition) -> Self {
+        Self {
+            transition,
+            grid: None,
+            is_lasting: true,
+        }
+    }
+
     /// `transition` is one of `rule`.
     pub(crate) fn new(rule: &'a Rule, transition: &'a Transition) -> Self {
         Self {
@@ -37,7 +46,8 @@ impl Tiled {
     /// Fails if the cells are too many or too far apart.
     pub(super) fn new(machine: &Machine, held: &Held, terrain: Terrain<'_>) -> Result<Self> {
         let mut state = machine.lock();
-        let (store, _, kernel, _) = state.with_rule(terrain.transition);
+        let (store, kernel, _) =
+            state.with_rule(terrain.transition, Geometry::of(terrain.transition));
         let kernel = kernel.direct();
         store.attempt(|store| {
             let (mut tree, mut offset) = (held.tree(store), [BigInt::ZERO; 2]);

@@ -8,7 +8,7 @@ use super::layers::LayeredStep;
 use super::plan::{Plan, Step};
 use super::stepper::{Pending, Stepper};
 use crate::error::{ErrorKind, Result};
-use crate::leaf::Geometry;
+use crate::leaf::{Geometry, Kernel};
 use crate::rule::Transition;
 use crate::tree::{Held, SHALLOW, Tree};
 
@@ -48,9 +48,10 @@ impl Walk {
         held: Held,
         surround: Surround,
         transition: Transition,
+        geometry: Geometry,
         generations: BigUint,
     ) -> Self {
-        let mut plan = Plan::new(Geometry::of(&transition), generations);
+        let mut plan = Plan::new(geometry, generations);
         Self {
             held,
             transition,
@@ -78,6 +79,11 @@ impl Walk {
             }
         }
         Ok(self.step.is_none().then(|| self.held.clone()))
+    }
+
+    /// Makes the last whole step the end.
+    pub fn stop(&mut self) {
+        (self.step, self.work) = (None, None);
     }
 
     /// The generations that no whole step has taken.
@@ -109,18 +115,19 @@ impl Walk {
 
     fn work_on(&mut self, step: Step, stepper: &mut Stepper) -> Result<Option<Held>> {
         let may_have_layers = self.has_room_for_layers
-            && stepper.machine.layers != Layers::Off
+            && stepper.machine.settings.layers != Layers::Off
             && matches!(self.surround, Surround::Nothing)
             && matches!(self.transition, Transition::TwoStates(_))
+            && step.geometry == Kernel::TWO_STATES
             && self.level_for(step) < SHALLOW;
         // A change of mind starts the step again, and the memo keeps what was done the other way.
-        if !may_have_layers || !stepper.machine.wants_layers(step) {
+        if !may_have_layers || stepper.strategy.layers.floor(step).is_none() {
             return self.work_whole(step, stepper, may_have_layers);
         }
         match self.work_in_layers(step, stepper) {
             Err(error) if error.kind() == ErrorKind::OutOfMemory => {
                 self.has_room_for_layers = false;
-                stepper.machine.lock().strategy.give_up();
+                stepper.strategy.layers.give_up();
                 Ok(None)
             }
             outcome => outcome,

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::choice::Misses;
 use super::list::List;
+use super::misses::Misses;
 use super::question::Topic;
 use super::slice::{Slice, WORK_PER_CHECK};
 use crate::leaf::{Leaf, Square};
@@ -33,6 +33,8 @@ pub(super) struct Workspace {
     pub keys: List<Quad>,
     /// Leaves whose ids are wanted next.
     pub cells: List<Leaf>,
+    /// The leaves that stand for offsets while a tree is cut for a lattice.
+    pub offsets: Vec<Id>,
     scratch: Scratch,
     /// Where in the list of missing squares an id with these low bits was last put.
     listed: Box<[u16; FILTER]>,
@@ -47,6 +49,7 @@ impl Workspace {
             stack: List::default(),
             keys: List::default(),
             cells: List::default(),
+            offsets: Vec::new(),
             scratch: Scratch::default(),
             listed: bytemuck::zeroed_box(),
             effort: Effort {
@@ -80,6 +83,17 @@ impl<'a> Worker<'a> {
             children.iter().for_each(|&child| nodes.prefetch(child));
         }
         pushed
+    }
+
+    /// Pushes the child at `place` of each of the nodes, and starts to fetch it.
+    #[inline(always)]
+    pub fn push_child(&mut self, asked: Range<usize>, place: usize) -> Range<usize> {
+        let nodes = self.access.nodes();
+        self.space.stack.map(asked, |node| {
+            let child = nodes.children(node)[place];
+            nodes.prefetch(child);
+            child
+        })
     }
 
     /// Makes the children of each of `squares` a key.
@@ -197,8 +211,10 @@ impl Effort {
     #[inline(always)]
     pub fn record(&mut self, topic: Topic, level: u32, count: usize, before: usize) {
         self.results += count;
-        if matches!(topic, Topic::Result | Topic::LayeredResult) {
-            self.misses.all += count;
+        match topic {
+            Topic::Result | Topic::LayeredResult => self.misses.all += count,
+            Topic::Retiling => self.misses.retiled += count,
+            _ => {}
         }
         self.per_square[topic as usize][level as usize % 64] = ((self.results - before) / count)
             .try_into()

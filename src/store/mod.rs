@@ -38,8 +38,8 @@ use limit::Limit;
 pub(crate) use memo::Tag;
 pub(crate) use nodes::Nodes;
 pub(crate) use room::Room;
-pub(crate) use roots::Root;
 use roots::Roots;
+pub(crate) use roots::{Root, WeakRoot};
 use slot::{LeafSlot, NodeSlot};
 
 use crate::cancel::Cancel;

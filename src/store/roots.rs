@@ -24,9 +24,23 @@ impl Root {
         Arc::ptr_eq(&self.0, &other.0)
     }
 
+    pub fn downgrade(&self) -> WeakRoot {
+        WeakRoot(Arc::downgrade(&self.0))
+    }
+
     /// The id of the first square, valid for as long as the store is borrowed.
     pub fn id(&self, _store: &Store) -> Id {
         Id(self.0.first.load(Relaxed))
+    }
+}
+
+/// Knows a root again, and keeps no square alive.
+#[derive(Clone, Debug)]
+pub(crate) struct WeakRoot(Weak<Ids>);
+
+impl WeakRoot {
+    pub fn is(&self, root: &Root) -> bool {
+        self.0.as_ptr() == Arc::as_ptr(&root.0)
     }
 }
 

@@ -54,6 +54,13 @@ impl Tree {
         None
     }
 
+    /// How many distinct squares it has from the root down to level `floor`, or `u32::MAX` if there is no
+    /// memory to count them.
+    pub fn distinct_squares(self, store: &Store, floor: u32) -> u32 {
+        let squares = self.weigh(store, floor, (), |(), (), _, _| (), |_, ()| ());
+        squares.map_or(u32::MAX, |count| count as u32)
+    }
+
     pub fn population(self, store: &Store) -> BigUint {
         match self.level {
             level if level <= self.layout.level() + DIRECT_HEIGHT => {

@@ -22,6 +22,7 @@ mod grids;
 mod growth;
 mod identify;
 mod interface;
+mod lattices;
 mod layers;
 mod life;
 mod lifelib;

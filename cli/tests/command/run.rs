@@ -121,6 +121,9 @@ fn the_ways_to_step_change_no_saved_byte() {
         "--layers off",
         "--direct on",
         "--direct=OFF",
+        "--direct off --lattice 30,15",
+        "--direct off --lattice 46,23",
+        "--lattice Auto",
     ];
     let saved = ways.map(|way| {
         (shell.run(&format!("hashlife run in.rle -n 301 {way} -o out.mc"))).ok();
@@ -189,6 +192,8 @@ fn wrong_usage_is_one_line_with_status_2() {
         ("--threads -1", "negative"),
         ("--layers yes", "auto, on or off"),
         ("--direct yes", "auto, on or off"),
+        ("--lattice 30,16", "at most half the side"),
+        ("--lattice -30,15", "such as 30,15"),
         ("--timeout soon", "such as 30s"),
         ("--timeout 1h30", "such as 30s"),
         ("--timeout 999999999999d", "too long"),

@@ -13,7 +13,6 @@ use num_traits::{Signed, ToPrimitive};
 
 use crate::analysis::budget::WorkAccount;
 use crate::analysis::census::settle::{Attempt, attempt, check_rule};
-use crate::analysis::fingerprint::Fingerprint;
 use crate::analysis::identify::cycle_search::{CycleSearch, Repeat};
 use crate::analysis::objects::ash::SHORT_WINDOW;
 use crate::analysis::objects::cycle::MAX_CELLS;
@@ -123,7 +122,7 @@ fn foresee(
     strides: u64,
     account: &mut WorkAccount,
 ) -> Result<Option<Timetable>> {
-    let work = (Fingerprint::of(now)?.squares * WORK_PER_SQUARE).saturating_mul(strides);
+    let work = (now.fingerprint()?.squares * WORK_PER_SQUARE).saturating_mul(strides);
     match account.aside(work, |mut account| of_objects(now, rect, &mut account))? {
         None => of_whole(now, rect, most, work, account),
         known => Ok(known),

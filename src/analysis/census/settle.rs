@@ -6,7 +6,6 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
 use crate::analysis::budget::WorkAccount;
-use crate::analysis::fingerprint::Fingerprint;
 use crate::analysis::growth::trend::PopulationTrend;
 use crate::analysis::objects::ash::{Ash, CellGrouper, MAX_CELL_STEPS, SHORT_WINDOW};
 use crate::analysis::objects::cycle::MAX_CELLS;
@@ -99,7 +98,7 @@ pub(crate) fn settle(
         let stride = stride.min(account.horizon - age);
         pattern = account.advance(&pattern, stride.into())?;
         age += stride;
-        account.charge_step(&Fingerprint::of(&pattern)?, stride, age);
+        account.charge_step(&pattern.fingerprint()?, stride, age);
     };
     Ok((ending, pattern))
 }

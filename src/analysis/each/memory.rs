@@ -56,7 +56,8 @@ impl MemoryShares {
             engines: Engine::builder()
                 .threads(1)
                 .layers(whole.layers())
-                .direct(whole.direct()),
+                .direct(whole.direct())
+                .lattice(whole.lattice()),
             state: Mutex::default(),
             changed: Condvar::new(),
         }

@@ -9,7 +9,6 @@ use super::trend::PopulationTrend;
 use super::{Grower, GrowerKind};
 use crate::analysis::budget::WorkAccount;
 use crate::analysis::census::settle::check_rule;
-use crate::analysis::fingerprint::Fingerprint;
 use crate::analysis::objects::species::Catalogue;
 use crate::error::{ErrorKind, Result};
 use crate::pattern::Pattern;
@@ -106,9 +105,7 @@ fn find_source(
         }
         pattern = account.advance(&pattern, (next - age).into())?;
         age = next;
-        let cost = Fingerprint::of(&pattern)?
-            .squares
-            .div_ceil(SQUARES_PER_WORK);
+        let cost = pattern.fingerprint()?.squares.div_ceil(SQUARES_PER_WORK);
         let steps = age
             .min(STEPS_PER_ROOT * account.horizon.isqrt())
             .min(account.work_left() / cost.max(1));

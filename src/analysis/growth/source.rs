@@ -12,7 +12,6 @@ use num_integer::Integer;
 use num_traits::ToPrimitive;
 
 use crate::analysis::budget::WorkAccount;
-use crate::analysis::fingerprint::Fingerprint;
 use crate::analysis::objects::ash::Ash;
 use crate::analysis::objects::coordinate_map::CoordinateMap;
 use crate::analysis::objects::cycle::{MAX_CELLS, divide};
@@ -91,7 +90,7 @@ impl Source {
             if account.is_spent() {
                 break;
             }
-            account.charge(Fingerprint::of(&cells)?.squares * WORK_PER_SQUARE);
+            account.charge(cells.fingerprint()?.squares * WORK_PER_SQUARE);
             let later = lap(&cells, account)?;
             let lost = (&cells - &later)?;
             if !lost.is_empty() {

@@ -9,7 +9,6 @@ use num_traits::ToPrimitive;
 
 use super::{Identity, Kind};
 use crate::analysis::budget::WorkAccount;
-use crate::analysis::fingerprint::Fingerprint;
 use crate::analysis::growth::trend::PopulationTrend;
 use crate::analysis::growth::{Grower, classify::grower};
 use crate::analysis::objects::apgcode;
@@ -173,7 +172,7 @@ impl<'a, 'b> CycleSearch<'a, 'b> {
         let (mut trend, mut next_note) = (PopulationTrend::default(), 0);
         for time in schedule(self.account.horizon) {
             let pattern = self.timeline.at(time, &mut self.account)?;
-            let fingerprint = Fingerprint::of(&pattern)?;
+            let fingerprint = pattern.fingerprint()?;
             self.account
                 .charge_step(&fingerprint, time - self.reached, time);
             self.reached = time;

@@ -8,7 +8,6 @@ use num_traits::ToPrimitive;
 
 use super::budget::{Budget, WorkAccount};
 use super::census::settle::check_rule;
-use super::fingerprint::Fingerprint;
 use super::identify::cycle_search::{CycleSearch, Repeat};
 use super::objects::ash::Ash;
 use super::objects::contact::Body;
@@ -133,7 +132,7 @@ fn on_a_grid(
 /// If the whole pattern is in a cycle.
 fn as_a_whole(now: &Pattern, count: &BigUint, reporter: &mut Reporter<'_>) -> Result<Earlier> {
     reporter.part(0.0..0.5, |reporter| {
-        let account = WorkAccount::new(Budget::default(), &Fingerprint::of(now)?, reporter);
+        let account = WorkAccount::new(Budget::default(), &now.fingerprint()?, reporter);
         let mut search = CycleSearch::new(now, account).unless_it_swells();
         let Some((onset, Repeat { period, shift })) = search.cycle()? else {
             return Ok(Err(format!(

@@ -32,11 +32,7 @@ impl Geometry {
                 (rule.states, least.max(6))
             }
         };
-        Self {
-            layout: Layout::for_states(states),
-            base_level,
-            range: transition.reach(),
-        }
+        Self::new(Layout::for_states(states), base_level, transition.reach())
     }
 }
 

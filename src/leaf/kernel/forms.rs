@@ -181,7 +181,7 @@ mod tests {
                     .map(|_| [(); 4].map(|()| Leaf(array::from_fn(&mut word))));
                 let fours = Vec::from_iter(fours);
                 let squares = Vec::from_iter(fours.iter().map(<[Leaf; 4]>::each_ref));
-                let generations = rng.u32(1..=geometry.base_generations()) as usize;
+                let generations = rng.u32(1..=geometry.base_generations) as usize;
                 let outcomes = Vec::from_iter(kernels.iter().map(|kernel| {
                     let mut results = vec![Leaf::EMPTY; squares.len()];
                     kernel.advance(Job {
@@ -223,7 +223,7 @@ mod tests {
             if kinds.0 == 4 {
                 tables[1] = tables[0];
             }
-            let generations = rng.u32(1..=Kernel::TWO_STATES.base_generations());
+            let generations = rng.u32(1..=Kernel::TWO_STATES.base_generations);
             let count = rng.usize(1..=15);
             let mut leaves = |mask: u32| -> Vec<[Leaf; 4]> {
                 let mut leaf = |_| Leaf(array::from_fn(|_| rng.u32(..) & rng.u32(..) & mask));

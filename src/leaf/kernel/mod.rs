@@ -10,6 +10,7 @@ mod families;
 mod forms;
 #[macro_use]
 mod lanes;
+mod lattice;
 mod logic;
 #[cfg(target_arch = "aarch64")]
 mod neon;
@@ -36,11 +37,12 @@ use crate::rule::{Transition, TruthTable};
 pub(crate) use canvas::{CanvasKernel, Canvases};
 pub(crate) use cost::KernelCost;
 use forms::{Compiled, chosen};
+pub(crate) use lattice::Round;
 use rows::Squares;
 use strips::StripKernel;
 pub(crate) use tally::{Tally, tally};
 
-/// What the recursion has to know of a kernel.
+/// What the recursion has to know of a kernel, or of a [lattice](Self::on_lattice) of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Geometry {
     pub layout: Layout,
@@ -48,17 +50,29 @@ pub(crate) struct Geometry {
     pub base_level: u32,
     /// How many cells away a cell can have an effect in one generation.
     pub range: u32,
+    /// How many of a leaf's rows and columns are in use. For a kernel itself, that is all.
+    pub leaf_side: u32,
+    /// The most generations that the base does at once. For a kernel itself, a power of two.
+    pub base_generations: u32,
+    /// How many of those are a first round, if the base takes two.
+    pub first_round: u32,
 }
 
 impl Geometry {
+    const fn new(layout: Layout, base_level: u32, range: u32) -> Self {
+        Self {
+            layout,
+            base_level,
+            range,
+            leaf_side: 1 << layout.level(),
+            base_generations: (1 << (base_level - 2)) / range.next_power_of_two(),
+            first_round: 0,
+        }
+    }
+
     /// The lowest level whose squares determine their middles for 2^`log2` generations.
     pub fn level_for(self, log2: u32) -> u32 {
         log2 + 2 + self.range.next_power_of_two().ilog2()
-    }
-
-    /// The most generations that the kernel does at once, which is a power of two.
-    pub fn base_generations(self) -> u32 {
-        1 << (self.base_level - self.level_for(0))
     }
 
     /// How many fours of leaves make a square of the base level.
@@ -82,7 +96,10 @@ pub(crate) struct Job<'a> {
 }
 
 /// A rule, compiled for this processor.
-pub(crate) struct Kernel(Family);
+pub(crate) struct Kernel {
+    family: Family,
+    pub geometry: Geometry,
+}
 
 enum Family {
     TwoStates {
@@ -101,27 +118,25 @@ pub(crate) enum DirectKernel {
 }
 
 impl Kernel {
-    pub const TWO_STATES: Geometry = Geometry {
-        layout: Layout::Bits,
-        base_level: 6,
-        range: 1,
-    };
+    pub const TWO_STATES: Geometry = Geometry::new(Layout::Bits, 6, 1);
 
     pub fn of(transition: &Transition) -> Self {
-        Self(match *transition {
+        let family = match *transition {
             Transition::TwoStates(tables) => Family::TwoStates {
                 squares: (chosen().compile)(&tables),
                 tables,
                 strips: OnceLock::new(),
             },
             _ => Family::Other((chosen().compile_bytes)(transition)),
-        })
+        };
+        let geometry = Geometry::of(transition);
+        Self { family, geometry }
     }
 
     #[inline]
     pub fn advance(&self, job: Job<'_>) {
         debug_assert!(job.generations > 0 && job.squares.len() == job.results.len());
-        match &self.0 {
+        match &self.family {
             Family::TwoStates { squares, .. } => squares(job),
             Family::Other(kernel) => kernel.advance(job),
         }
@@ -129,7 +144,7 @@ impl Kernel {
 
     /// As [`DirectKernel::of`], but compiled only once.
     pub fn direct(&self) -> DirectKernel {
-        match &self.0 {
+        match &self.family {
             Family::TwoStates { tables, strips, .. } => {
                 DirectKernel::Strips(strips.get_or_init(|| StripKernel::new(tables)).clone())
             }

@@ -162,6 +162,7 @@ impl Leap {
                 held,
                 surround,
                 self.transition.clone(),
+                Geometry::of(&self.transition),
                 self.generations.clone(),
             )
             .into(),

@@ -61,7 +61,10 @@ impl SquareKind for Plain {
 
     #[inline(always)]
     fn base(worker: &mut Worker<'_>, squares: Range<usize>) -> Result<Range<usize>, Halted> {
-        Ok(worker.run_kernel(squares, None)?)
+        match worker.slice.step.geometry == worker.slice.kernel.geometry {
+            true => Ok(worker.run_kernel(squares, None)?),
+            false => worker.run_base_on_lattice(squares),
+        }
     }
 }
 

@@ -27,14 +27,6 @@ pub(super) trait About: Question {
 }
 
 impl Worker<'_> {
-    /// Pushes the answers of the nodes that the keys make.
-    #[inline(always)]
-    pub(super) fn ask<Q: Question>(&mut self, level: u32) -> Result<Range<usize>, Halted> {
-        let (nodes, asked) = (self.access.nodes(), self.intern_keys()?);
-        self.solve::<Q>(level, asked.clone())?;
-        Ok(self.space.stack.map(asked, |node| nodes.result(node)))
-    }
-
     /// Pushes the answers for `squares`.
     pub(super) fn ask_about<Q: About>(
         &mut self,
@@ -46,16 +38,5 @@ impl Worker<'_> {
             *key = Q::key(square);
         }
         self.ask::<Q>(level)
-    }
-
-    /// Pushes the child at `place` of each of the nodes, and starts to fetch it.
-    #[inline(always)]
-    pub(super) fn push_child(&mut self, asked: Range<usize>, place: usize) -> Range<usize> {
-        let nodes = self.access.nodes();
-        self.space.stack.map(asked, |node| {
-            let child = nodes.children(node)[place];
-            nodes.prefetch(child);
-            child
-        })
     }
 }

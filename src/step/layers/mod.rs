@@ -4,7 +4,7 @@
 //! to the product of their lengths. Here the ships that fly north, or due west, are kept in a
 //! square of their own. Where the two layers [drift](drifts) past each other, each is just
 //! [moved](cut). Where they do not, the [recursion](layered) goes down to a *floor*, at which they
-//! are united, advanced as plain squares and [sifted](sifted) apart again. The [strategy] decides
+//! are united, advanced as plain squares and [sifted](sifted) apart again. The [strategy](super::strategy) decides
 //! whether to do all this, and where the floor is. docs/architecture.md shows why it is exact.
 
 mod ask;
@@ -15,7 +15,6 @@ mod layered;
 mod sample;
 mod sifted;
 mod stages;
-mod strategy;
 
+pub(super) use sample::Sample;
 pub(super) use stages::LayeredStep;
-pub(super) use strategy::Strategy;

@@ -9,7 +9,7 @@ use crate::store::{Id, Store};
 const WIDTH: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Sample {
+pub(in crate::step) enum Sample {
     /// A plain square that seems to hold nothing but ships that fly along one axis.
     Streams { level: u32, is_two_way: bool },
     /// Any other plain square that was advanced.

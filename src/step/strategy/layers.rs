@@ -4,10 +4,10 @@
 
 use std::ops::Range;
 
-use super::sample::Sample;
 use crate::error::{Error, Result};
 use crate::leaf::{Kernel, Window};
 use crate::step::Layers;
+use crate::step::layers::Sample;
 use crate::step::plan::Step;
 use crate::store::{Id, Store};
 
@@ -31,8 +31,9 @@ const REFILLS: usize = 8;
 
 const MOST_DOUBTS: u32 = 6;
 
-/// What an engine has learnt about its work. It lasts from one step to the next.
-pub(in crate::step) struct Strategy {
+/// What the samples have shown. It lasts from one step to the next.
+#[derive(Clone, Debug)]
+pub(in crate::step) struct Layering {
     layers: Layers,
     /// `None` while layers are not in use.
     floor: Option<u32>,
@@ -47,7 +48,7 @@ pub(in crate::step) struct Strategy {
     tests: usize,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 struct Tally {
     all: usize,
     upkeep: usize,
@@ -89,7 +90,7 @@ impl Tally {
     }
 }
 
-impl Strategy {
+impl Layering {
     pub fn new(layers: Layers) -> Self {
         Self {
             layers,
@@ -100,6 +101,10 @@ impl Strategy {
             doubts: 0,
             tests: 0,
         }
+    }
+
+    pub fn is_in_use(&self) -> bool {
+        self.floor.is_some()
     }
 
     /// The level at which `step` is to unite its layers, if it is to have any. Only squares up to

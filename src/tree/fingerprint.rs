@@ -1,4 +1,4 @@
-//! The size of a pattern's tree, and a fingerprint of its cells that can ignore their position.
+//! The size of a tree, and a fingerprint of its cells that can ignore their position.
 //!
 //! A pattern's public digest is the same kind of sum, but takes a step for each cell where this takes
 //! one a row.
@@ -6,11 +6,10 @@
 use num_bigint::BigInt;
 use num_integer::Integer;
 
+use super::Tree;
 use crate::error::Result;
 use crate::leaf::{Layout, MAX_SIDE};
-use crate::pattern::Pattern;
 use crate::store::Store;
-use crate::tree::Tree;
 
 /// The largest prime below 2^64.
 const PRIME: u64 = u64::MAX - 58;
@@ -41,11 +40,7 @@ pub(crate) struct Fingerprint {
 }
 
 impl Fingerprint {
-    pub fn of(pattern: &Pattern) -> Result<Self> {
-        pattern.read_with_room(Self::of_tree)
-    }
-
-    fn of_tree(store: &Store, tree: Tree) -> Result<Self> {
+    pub fn of(store: &Store, tree: Tree) -> Result<Self> {
         let double = |sides: &[u64; 2]| Some(sides.map(|side| multiply(side, side)));
         let quarters: Vec<_> = std::iter::successors(Some(BASES), double)
             .map(|[east, south]| [1, east, south, multiply(east, south)])
@@ -124,7 +119,8 @@ mod tests {
         let fingerprint = |layout, count: i64| {
             let cells = (0..count).map(|i| (i * i % 23 - 9, i));
             let pattern = Engine::new().pattern_in(layout, cells).unwrap();
-            Fingerprint::of(&pattern)
+            pattern
+                .fingerprint()
                 .unwrap()
                 .relative_to(&Default::default())
         };

@@ -9,6 +9,7 @@
 //! costs only time.
 
 use crate::direct::Prices;
+use crate::step::misses::{MemoWork, Misses};
 
 /// What a miss costs apart from the kernel, and a slice apart from its misses.
 const MISS: f64 = 170.0;
@@ -40,44 +41,8 @@ const SMALL_SOUP: f64 = 8e6;
 const TURN: f64 = 32.0;
 const MOST_SETBACKS: u32 = 3;
 
-/// Counts of RESULT misses.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Misses {
-    pub all: usize,
-    /// Those that the kernel computed.
-    pub base: usize,
-}
-
-impl Misses {
-    /// Whether hardly a square of the base is found in the memo. In chaos that fills an area, each
-    /// level has an eighth of the misses of the one below. Where things repeat, the base has few.
-    #[inline]
-    pub fn show_chaos(self) -> bool {
-        5 * self.base > 4 * self.all
-    }
-
-    /// Whether they may come from chaos on a small grid, whose edges add misses above the base.
-    fn hint_at_chaos(self) -> bool {
-        3 * self.base > 2 * self.all
-    }
-
-    pub fn add(&mut self, more: Self) {
-        self.all = self.all.saturating_add(more.all).min(usize::MAX / 8);
-        self.base = self.base.saturating_add(more.base).min(self.all);
-    }
-}
-
-/// What a slice by the memo has done.
-#[derive(Clone, Copy, Default)]
-pub(super) struct MemoWork {
-    pub misses: Misses,
-    /// The generations of the step that it finished, or else of the one that it worked on.
-    pub landed: f64,
-    pub in_hand: f64,
-}
-
 /// What is known of the work in hand.
-pub(super) struct Outlook<'a> {
+pub(in crate::step) struct Outlook<'a> {
     pub prices: &'a Prices,
     /// The generations of the whole call, and those that are left.
     pub call: u64,
@@ -87,19 +52,19 @@ pub(super) struct Outlook<'a> {
     pub look: Option<f64>,
 }
 
-pub(super) enum Verdict {
+pub(in crate::step) enum Verdict {
     Stay,
     /// The step in hand is too long to show how the memo fares. One of 2 to this power comes first.
     Probe(u32),
     Switch,
 }
 
-/// What has been learnt about a pattern. It passes on to the patterns that are made from it.
+/// Whose turn it is, and how the earlier ones went.
 #[derive(Clone, Debug)]
-pub(crate) struct Choice {
+pub(in crate::step) struct Turns {
     turn: Turn,
     /// The generations so far.
-    age: f64,
+    pub age: f64,
     /// How often in a row the memo has lost its turn, and what tiles have spent meanwhile.
     setbacks: u32,
     tiles_spent: f64,
@@ -141,7 +106,7 @@ struct TileTurn {
     peak: f64,
 }
 
-impl Default for Choice {
+impl Default for Turns {
     fn default() -> Self {
         Self {
             turn: Turn::memo(FIRST_REVIEW),
@@ -176,11 +141,15 @@ impl MemoTurn {
     }
 }
 
+/// The generations that are to be expected of a pattern of this age: the rest of this call, or as
+/// many again as earlier calls have gone.
+fn to_come(age: f64, call: u64, left: f64) -> f64 {
+    left.max(age + left - call as f64)
+}
+
 impl Outlook<'_> {
-    /// The generations that are to be expected of a pattern of this age: the rest of this call, or
-    /// as many again as earlier calls have gone.
     fn to_come(&self, age: f64) -> f64 {
-        self.left.max(age + self.left - self.call as f64)
+        to_come(age, self.call, self.left)
     }
 
     /// What a generation costs by a memo that has every result.
@@ -202,9 +171,18 @@ impl Outlook<'_> {
     }
 }
 
-impl Choice {
+impl Turns {
+    /// The generations that are to be expected, if a call of so many has so many `left`.
+    pub fn to_come(&self, call: u64, left: f64) -> f64 {
+        to_come(self.age, call, left)
+    }
+
+    pub fn is_for_memo(&self) -> bool {
+        matches!(self.turn, Turn::Memo(_))
+    }
+
     /// In the tiles' turn, the most plots that are worth putting into tiles.
-    pub(super) fn plots_for_tiles(&self, prices: &Prices) -> Option<usize> {
+    pub fn plots_for_tiles(&self, prices: &Prices) -> Option<usize> {
         match &self.turn {
             Turn::Tiles(turn) => Some((4.0 * turn.length / prices.round_trip) as usize),
             Turn::Memo(_) => None,
@@ -212,7 +190,7 @@ impl Choice {
     }
 
     /// Gives the memo the turn for a good while, because tiles cannot be had.
-    pub(super) fn do_without_tiles(&mut self) {
+    pub fn do_without_tiles(&mut self) {
         let wasted = match &self.turn {
             Turn::Tiles(turn) => turn.wasted + turn.spent,
             Turn::Memo(turn) => turn.review_at,
@@ -221,7 +199,7 @@ impl Choice {
     }
 
     /// After how many misses that [show chaos](Misses::show_chaos) a slice should end for a review.
-    pub(super) fn misses_to_review(&self, prices: &Prices) -> usize {
+    pub fn misses_to_review(&self, prices: &Prices) -> usize {
         match &self.turn {
             Turn::Memo(turn) => {
                 ((turn.review_at - turn.spent) / (MISS + prices.base_square)) as usize
@@ -231,12 +209,11 @@ impl Choice {
     }
 
     /// Books a slice by the memo, and any `more` that it has cost. Tells whether a review is due.
-    pub(super) fn book_memo(&mut self, work: MemoWork, more: f64, prices: &Prices) -> bool {
-        self.age += work.landed;
+    pub fn book_memo(&mut self, work: MemoWork, more: f64, prices: &Prices) -> bool {
         let Turn::Memo(turn) = &mut self.turn else {
             return false;
         };
-        let Misses { all, base } = work.misses;
+        let Misses { all, base, .. } = work.misses;
         let cost = SLICE + MISS * all as f64 + prices.base_square * base as f64 + more;
         turn.misses.add(work.misses);
         (turn.spent, turn.on_step) = (turn.spent + cost, turn.on_step + cost);
@@ -253,7 +230,7 @@ impl Choice {
     }
 
     /// Sets the memo against par. `count` gives the plots of the tree, unless they are over so many.
-    pub(super) fn review(
+    pub fn review(
         &mut self,
         outlook: &Outlook<'_>,
         count: impl FnOnce(usize) -> Option<usize>,
@@ -363,14 +340,14 @@ impl Choice {
     }
 
     /// What tiles may spend before they are [booked](Self::book_tiles) again.
-    pub(super) fn budget_for_tiles(&self) -> f64 {
+    pub fn budget_for_tiles(&self) -> f64 {
         match &self.turn {
             Turn::Tiles(turn) => turn.wasted,
             Turn::Memo(_) => f64::MAX,
         }
     }
 
-    pub(super) fn book_round_trip(&mut self, cost: f64) {
+    pub fn book_round_trip(&mut self, cost: f64) {
         if let Turn::Tiles(turn) = &mut self.turn {
             turn.spent += cost;
         }
@@ -378,7 +355,7 @@ impl Choice {
 
     /// Books what tiles spent on so many generations. The last of those cost them `rate`. Tells
     /// whether their turn is over.
-    pub(super) fn book_tiles(
+    pub fn book_tiles(
         &mut self,
         cost: f64,
         generations: f64,
@@ -399,14 +376,14 @@ impl Choice {
     }
 
     /// Lets the tiles go on for as long again as they have.
-    pub(super) fn prolong_turn_of_tiles(&mut self) {
+    pub fn prolong_turn_of_tiles(&mut self) {
         if let Turn::Tiles(turn) = &mut self.turn {
             (turn.length, turn.ceiling, turn.peak) = (2.0 * turn.spent, 2.0 * turn.peak, 0.0);
         }
     }
 
     /// Gives the memo its turn. A generation of tiles had cost `rate`, for so many plots.
-    pub(super) fn end_turn_of_tiles(&mut self, outlook: &Outlook<'_>, rate: f64, plots: usize) {
+    pub fn end_turn_of_tiles(&mut self, outlook: &Outlook<'_>, rate: f64, plots: usize) {
         let price = outlook.prices.per_generation(outlook.call) * plots.max(1) as f64;
         self.wakefulness = (rate / price).clamp(0.01, 4.0);
         self.turn = Turn::memo(FIRST_REVIEW);
@@ -428,22 +405,26 @@ mod tests {
             look: None,
         };
         let work = |all: usize, landed, in_hand| MemoWork {
-            misses: Misses { all, base: all / 2 },
+            misses: Misses {
+                all,
+                base: all / 2,
+                retiled: 0,
+            },
             landed,
             in_hand,
         };
-        let mut choice = Choice::default();
+        let mut turns = Turns::default();
         let mut after = |work| {
-            choice.book_memo(work, 0.0, prices);
-            choice.review(&outlook, |_| Some(3))
+            turns.book_memo(work, 0.0, prices);
+            turns.review(&outlook, |_| Some(3))
         };
         let long_step = work(5_000_000, 0.0, outlook.left);
         assert!(matches!(after(long_step), Verdict::Probe(13)));
         assert!(matches!(after(work(10, 8192.0, 0.0)), Verdict::Stay));
         // It has not grown, so tiles get their turn. That ends early if they turn out dear.
         assert!(matches!(after(long_step), Verdict::Switch));
-        let spent = 3.0 * choice.budget_for_tiles();
-        assert!(!choice.clone().book_tiles(spent, 1.0, 100.0, &outlook));
-        assert!(choice.book_tiles(spent, 1.0, 1e7, &outlook));
+        let spent = 3.0 * turns.budget_for_tiles();
+        assert!(!turns.clone().book_tiles(spent, 1.0, 100.0, &outlook));
+        assert!(turns.book_tiles(spent, 1.0, 1e7, &outlook));
     }
 }
