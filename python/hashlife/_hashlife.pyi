@@ -97,6 +97,7 @@ def soups(
     threads: _Int | None = None,
     layers: _When = "auto",
     direct: _When = "auto",
+    lattice: str = "auto",
     checkpoint: _Path | None = None,
     checkpoint_every: float | None = None,
     client: object | None = None,
@@ -141,6 +142,7 @@ class Engine:
         threads: _Int | None = None,
         layers: _When = "auto",
         direct: _When = "auto",
+        lattice: str = "auto",
     ) -> Engine: ...
     def pattern(
         self,
@@ -166,6 +168,8 @@ class Engine:
     def layers(self) -> _When: ...
     @property
     def direct(self) -> _When: ...
+    @property
+    def lattice(self) -> str: ...
     def counters(self) -> Counters: ...
     def collect_garbage(self) -> None: ...
 

@@ -18,7 +18,9 @@ use crate::work;
 /// so you need this class only to share work or to set limits. `memory_limit` is in bytes, by
 /// default half of what the system allows; `threads` is by default one for each core. `layers`
 /// and `direct` are "auto", "on" or "off": whether to keep opposing streams of spaceships apart, and
-/// whether to step cells in place without the memo. They change time and memory only. An engine pickles as these arguments, without its contents.
+/// whether to step cells in place without the memo. `lattice` is "auto", or the cells and generations
+/// at which the memo meets a pattern, such as "30,15". These three change time and memory only. An
+/// engine pickles as its arguments, without its contents.
 ///
 /// >>> engine = Engine(memory_limit=64 << 20, threads=1)
 /// >>> engine.pattern("3o!").advance(10**6).population
@@ -32,7 +34,7 @@ pub struct Engine {
 
 type Limits = (Option<usize>, Option<usize>);
 
-type Arguments = (Option<usize>, Option<usize>, String, String);
+type Arguments = (Option<usize>, Option<usize>, String, String, String);
 
 impl Engine {
     pub fn wrap(inner: hashlife::Engine) -> Self {
@@ -58,19 +60,21 @@ impl Engine {
 #[pymethods]
 impl Engine {
     #[new]
-    #[pyo3(signature = (memory_limit=None, threads=None, layers="auto", direct="auto"))]
+    #[pyo3(signature = (memory_limit=None, threads=None, layers="auto", direct="auto", lattice="auto"))]
     fn new(
         memory_limit: Option<Int>,
         threads: Option<Int>,
         layers: &str,
         direct: &str,
+        lattice: &str,
     ) -> PyResult<Self> {
         let memory_limit = memory_limit.map(values::memory_limit).transpose()?;
         let threads = threads.map(|n| n.count("threads")).transpose()?;
         let mut builder = hashlife::Engine::builder()
             .threads(threads.unwrap_or(0))
             .layers(layers.parse().raise()?)
-            .direct(direct.parse().raise()?);
+            .direct(direct.parse().raise()?)
+            .lattice(lattice.parse().raise()?);
         if let Some(bytes) = memory_limit {
             builder = builder.memory_limit(bytes);
         }
@@ -134,6 +138,12 @@ impl Engine {
         self.inner.direct().to_string()
     }
 
+    /// The lattice that steps take: "auto", or cells and generations such as "30,15".
+    #[getter]
+    fn lattice(&self) -> String {
+        self.inner.lattice().to_string()
+    }
+
     /// What the engine holds now, and what it has done since it was made, as Counters.
     fn counters<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         records::to_python(py, &self.ask(py, hashlife::Engine::counters)?)
@@ -152,13 +162,24 @@ impl Engine {
         };
         Ok((
             py.get_type::<Self>(),
-            (memory_limit, threads, self.layers(), self.direct()),
+            (
+                memory_limit,
+                threads,
+                self.layers(),
+                self.direct(),
+                self.lattice(),
+            ),
         ))
     }
 
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
         let (bytes, threads) = (self.memory_limit(py)?, self.threads());
-        let settings = [("layers", self.layers()), ("direct", self.direct())].into_iter();
+        let settings = [
+            ("layers", self.layers()),
+            ("direct", self.direct()),
+            ("lattice", self.lattice()),
+        ]
+        .into_iter();
         let chosen = settings.filter(|(_, when)| when != "auto");
         let chosen = String::from_iter(chosen.map(|(name, when)| format!(", {name}='{when}'")));
         Ok(format!(

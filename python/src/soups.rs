@@ -38,10 +38,12 @@ use crate::work::{self, Hook, Job};
 #[pyo3(
     signature = (seed, count, *, first=Int::Small(0), symmetry="C1", rule=None, rules=None,
         budget=None, max_population=None, memory_limit=None, threads=None, layers="auto",
-        direct="auto", checkpoint=None, checkpoint_every=None, client=None, progress=None),
+        direct="auto", lattice="auto", checkpoint=None, checkpoint_every=None, client=None,
+        progress=None),
     text_signature = "(seed, count, *, first=0, symmetry='C1', rule=None, rules=None, \
         budget=None, max_population=None, memory_limit=None, threads=None, layers='auto', \
-        direct='auto', checkpoint=None, checkpoint_every=None, client=None, progress=None)"
+        direct='auto', lattice='auto', checkpoint=None, checkpoint_every=None, client=None, \
+        progress=None)"
 )]
 #[expect(clippy::too_many_arguments, reason = "Python's keyword arguments")]
 pub fn soups<'py>(
@@ -58,6 +60,7 @@ pub fn soups<'py>(
     threads: Option<Int>,
     layers: &str,
     direct: &str,
+    lattice: &str,
     checkpoint: Option<PathBuf>,
     checkpoint_every: Option<f64>,
     client: Option<Bound<'py, PyAny>>,
@@ -73,7 +76,8 @@ pub fn soups<'py>(
         )
         .budget(analysis::budget(budget.clone())?)
         .layers(layers.parse().raise()?)
-        .direct(direct.parse().raise()?);
+        .direct(direct.parse().raise()?)
+        .lattice(lattice.parse().raise()?);
     if let Some(cells) = max_population.clone() {
         search = search.max_population(cells.count("max_population")?);
     }
@@ -105,6 +109,7 @@ pub fn soups<'py>(
             options.set_item("threads", threads.unwrap_or(Int::Small(1)))?;
             options.set_item("layers", layers)?;
             options.set_item("direct", direct)?;
+            options.set_item("lattice", lattice)?;
             let spread = py.import("hashlife._cluster")?.getattr("spread")?;
             let parts = |next: u64, end: u64| spread.call1((client, seed, next, end, options));
             run_on_cluster(&search, numbers, checkpoint.as_deref(), parts, &report)?

@@ -122,6 +122,20 @@ def test_layers_change_no_cell(layers):
     assert hashlife.soups("t", 2, layers=layers) == hashlife.soups("t", 2)
 
 
+@pytest.mark.parametrize("lattice", ["auto", "30,15", "46,23", "64,7"])
+def test_a_lattice_changes_no_cell(lattice):
+    engine = pickle.loads(pickle.dumps(Engine(direct="off", lattice=lattice)))
+    assert set(engine.pattern(GLIDER).advance(4000)) == moved(GLIDER_CELLS, 1000, 1000)
+    assert engine.lattice == lattice
+    assert hashlife.soups("t", 2, lattice=lattice) == hashlife.soups("t", 2)
+
+
+def test_an_impossible_lattice_is_refused():
+    assert repr(Engine(1 << 24, 3, lattice=" 30, 15")).endswith("threads=3, lattice='30,15')")
+    with pytest.raises(ValueError, match="at most half the side"):
+        Engine(lattice="30,16")
+
+
 def test_layers_are_auto_on_or_off():
     assert Engine().layers == "auto"
     assert repr(Engine(1 << 24, 3, "on")) == "Engine(memory_limit=16777216, threads=3, layers='on')"

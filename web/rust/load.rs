@@ -14,10 +14,11 @@ pub struct Engine(hashlife::Engine);
 #[wasm_bindgen]
 impl Engine {
     #[wasm_bindgen(constructor)]
-    pub fn new(memory_limit: Option<f64>, layers: &str, direct: &str) -> Outcome<Self> {
+    pub fn new(memory_limit: Option<f64>, layers: &str, direct: &str, lattice: &str) -> Outcome<Self> {
         let builder = hashlife::Engine::builder()
             .layers(layers.parse()?)
-            .direct(direct.parse()?);
+            .direct(direct.parse()?)
+            .lattice(lattice.parse()?);
         let limit = memory_limit.into_iter();
         let builder = limit.fold(builder, |builder, bytes| {
             builder.memory_limit(bytes as usize)

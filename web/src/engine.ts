@@ -8,6 +8,8 @@ export interface EngineOptions {
   layers?: "auto" | "on" | "off";
   /** When cells are stepped in place, without the memo. Results do not depend on it. */
   direct?: "auto" | "on" | "off";
+  /** Where the memo meets the pattern, such as "30,15". Results do not depend on it. */
+  lattice?: "auto" | `${number},${number}`;
 }
 
 /** Holds patterns and all that has been worked out about them. Make one only to set limits. */
@@ -15,9 +17,19 @@ export class Engine {
   /** @internal */
   readonly raw: wasm.Engine;
 
-  constructor({ memoryLimit, layers = "auto", direct = "auto" }: EngineOptions = {}) {
+  constructor({
+    memoryLimit,
+    layers = "auto",
+    direct = "auto",
+    lattice = "auto",
+  }: EngineOptions = {}) {
     if (memoryLimit !== undefined) upTo(2 ** 32 - 1, memoryLimit, "the memory limit");
-    this.raw = new wasm.Engine(memoryLimit, textOf(layers, "layers"), textOf(direct, "direct"));
+    this.raw = new wasm.Engine(
+      memoryLimit,
+      textOf(layers, "layers"),
+      textOf(direct, "direct"),
+      textOf(lattice, "lattice"),
+    );
   }
 
   get memoryLimit(): number {

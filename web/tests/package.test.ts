@@ -69,6 +69,8 @@ test("each kernel gives the naive cells", () => {
     );
   }
   const engines = ["auto", "on", "off"].map((direct) => new Engine({ direct }));
+  engines.push(new Engine({ direct: "off", lattice: "6,3" }));
+  engines.push(new Engine({ direct: "off", lattice: "34,17" }));
   for (const [rule, naive, states = 2, range = 1] of rules) {
     const [cells, generations] = [soup(next, 20, states), 17 + Math.floor(next() * 8)];
     const expected = advance(cells, generations, naive, range);

@@ -2,7 +2,7 @@
 
 use arbitrary::{Arbitrary, Unstructured};
 use fastrand::Rng;
-use hashlife::{Direct, Layers};
+use hashlife::{Direct, Lattice, Layers};
 
 use crate::naive::{Cells, NaiveGrid, NaiveRule, random_cells, random_traffic};
 
@@ -21,6 +21,7 @@ pub struct Limits {
     threads: u8,
     /// For `layers` and `direct`.
     layers: u8,
+    lattice: [u8; 2],
 }
 
 /// An operation on the patterns in two slots, whose result goes to a third.
@@ -128,6 +129,16 @@ impl Limits {
     /// Mostly forced, likewise.
     pub fn direct(&self) -> Direct {
         [Direct::Off, Direct::Auto, Direct::On, Direct::On][usize::from(self.layers / 4 % 4)]
+    }
+
+    /// Any at all, but half of the time `auto`, since layers need the plain one.
+    pub fn lattice(&self) -> Lattice {
+        let [side, generations] = self.lattice.map(u32::from);
+        let half = 1 + side / 2 % 32;
+        match side % 2 {
+            0 => Lattice::AUTO,
+            _ => Lattice::fixed(2 * half, half - generations % half).unwrap(),
+        }
     }
 }
 

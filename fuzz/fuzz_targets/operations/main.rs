@@ -37,6 +37,7 @@ libfuzzer_sys::fuzz_target!(|script: Script| {
             .threads(limits.threads())
             .layers(limits.layers())
             .direct(limits.direct())
+            .lattice(limits.lattice())
             .build()
     });
     let Some(first) = allowed(soup(&engines[0], script.first.cells())) else {
