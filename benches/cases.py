@@ -4,7 +4,7 @@ The results are those of Golly 3.3 or lifelib 2.5.6, which are checked against t
 in every run, except where a comment says otherwise.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from checksum import Summary
 from inputs import Collected, Large, Soup, Source, Typed
@@ -120,6 +120,49 @@ STREAMS = [
         "propagator-long", Collected("HashLife/linear-propagator-p237228340.mc.gz"), 2**26,
         Summary(292182, (-297, -501, 14826990, 14827164), 0x107F521D4935690D),
         (*STREAMLIFE_PEERS, "gol_engines ×2"), table_gib=2,
+    ),
+]
+
+# These two lists have the results of release 0.1. Golly or gol_engines confirms each population,
+# that of a spaceship by way of its period.
+MORE_PERIODIC = [
+    Case(
+        "hex-counter", Large("hex-counter.mc.gz"), 2**20,
+        Summary(281726, (0, 0, 9568, 6767), 0x0B889A1FC780C42F),
+        ALONE,
+    ),
+    Case(
+        "caterloopillar", Large("caterloopillar.mc.gz"), 2**36,
+        Summary(99408, (0, -4042322100, 448, 151709), 0x10F15EA988E62528),
+        ALONE,
+    ),
+    Case(
+        "centipede-long", Large("centipede.mc.gz"), 10**9,
+        Summary(626790, (-16, -129166677, 11656, 126716), 0x143764D263D37885),
+        ALONE,
+    ),
+    Case(
+        "caterpillar-long", Large("caterpillar.mc.gz"), 10**9,
+        Summary(11900844, (0, -377777783, 4195, 330729), 0x1198F73825F3DA57),
+        ALONE,
+    ),
+]
+
+MORE_LARGE = [
+    Case(
+        "pi-long", Large("pi.mc.gz"), 2**31,
+        Summary(1189508, (-57972, -12820, 117573, 155887), 0x0B60B21C79A989CE),
+        ALONE,
+    ),
+    Case(
+        "mersenne", Large("mersenne.mc.gz"), 2**28,
+        Summary(3581474, (-64, 872, 18493, 7074), 0x0856A75312F11405),
+        ALONE,
+    ),
+    Case(
+        "centipede", Large("centipede.mc.gz"), 2**11,
+        Summary(630150, (-16, -279, 11656, 126743), 0x1616DF8EF5E0283B),
+        ALONE,
     ),
 ]
 
@@ -327,3 +370,23 @@ COPY = Case(
 TIGHT = [case for case in WORKLOADS if case.name in ("fermat", "metacatacryst", "gemini")]
 LARGE = [case for case in WORKLOADS if isinstance(case.source, Large)]
 ALL = [*WORKLOADS, *STREAMS, *GENERAL, *RULES, *CHAOS, *GRIDS, *STATES, *RANGES, COPY]
+ALL += [*MORE_PERIODIC, *MORE_LARGE]
+
+#: The fixed lattice with the fewest misses, of those that were tried.
+BEST_LATTICES = {
+    "fermat": "30,15",
+    "novelty": "50,25",
+    "metacatacryst": "24,12",
+    "hexadecimal": "64,23",
+    "hex-counter": "46,23",
+    "caterloopillar": "50,17",
+    "centipede-long": "62,30",
+    "caterpillar-long": "34,15",
+}
+PERIODIC = [
+    (replace(case, peers=ALONE), lattice)
+    for name, lattice in BEST_LATTICES.items()
+    for case in ALL
+    if case.name == name
+]
+WHOLE_SHIPS = ("centipede-long", "caterpillar-long")

@@ -91,10 +91,13 @@ def choice(bench: Bench) -> None:
     entrants = [stepping.threads(bench, *options)[0], *_baseline(bench, *options)]
     # Release 0.1 drops the marks of a History rule, and so runs another pattern.
     states = (case for case in cases.STATES if case.name != "history")
-    rows = stepping.compare(bench, [*cases.WORKLOADS, *cases.STREAMS, *states], entrants)
+    # The section on lattices has the periodic runs, whose gains would hide any loss here.
+    runs = [*cases.WORKLOADS, *cases.STREAMS, *cases.MORE_LARGE, *states]
+    others = [case for case in runs if case.name not in cases.BEST_LATTICES]
+    rows = stepping.compare(bench, others, entrants)
     times = [report.ratio(row.seconds(ONE), row.seconds("baseline")) for row in rows.values()]
     bench.targets.at_most("Time over the baseline, mean of the long runs", 1.03, report.mean(times))
-    bench.targets.at_most("Time over the baseline, worst long run", 1.15, stepping.worst(times))
+    bench.targets.at_most("Time over the baseline, worst long run", 1.1, stepping.worst(times))
 
 
 def _baseline(bench: Bench, *options: str) -> list[programs.Program]:

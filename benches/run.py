@@ -22,6 +22,7 @@ from pathlib import Path
 import calls
 import cases
 import direct
+import lattices
 import programs
 import searches
 import stepping
@@ -41,7 +42,7 @@ STEPPING = (
 )
 OTHERS = (stepping.layers, stepping.tables, calls.small, calls.census, searches.soups, calls.python)
 DIRECT = (direct.steps, direct.chaos, direct.choice, direct.boards)
-SECTIONS = {run.__name__: run for run in (*STEPPING, *DIRECT, *OTHERS)}
+SECTIONS = {run.__name__: run for run in (*STEPPING, *DIRECT, lattices.lattices, *OTHERS)}
 
 
 def parse_arguments() -> argparse.Namespace:
