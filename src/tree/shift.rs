@@ -22,7 +22,7 @@ impl Tree {
         let level = (self.level + 1).max(bits as u32 + 2);
         let quarter = 2 * usize::from(dy.is_positive()) + usize::from(dx.is_positive());
         let quad = alone(quarter, self.padded(store, level)?);
-        let mut windows = Windows::new(store, self.layout, -dx, -dy);
+        let mut windows = Windows::new(store, self.layout, level, [-dx, -dy]);
         let id = with_stack(store.allowance(), level, || windows.cut(store, level, quad))?;
         Self::new(store, self.layout, id, level)
     }
@@ -31,8 +31,9 @@ impl Tree {
 /// Cuts squares out of blocks of four, at one offset taken modulo the side of the square.
 struct Windows {
     layout: Layout,
-    x: BigInt,
-    y: BigInt,
+    /// The offset within a leaf, and each of its bits.
+    within_leaf: [usize; 2],
+    bits: Vec<[u8; 2]>,
     /// Up to this level the offset is zero.
     aligned_level: u64,
     known: Map<Quad, Id>,
@@ -40,12 +41,18 @@ struct Windows {
 }
 
 impl Windows {
-    fn new(store: &Store, layout: Layout, x: BigInt, y: BigInt) -> Self {
+    fn new(store: &Store, layout: Layout, levels: u32, [x, y]: [BigInt; 2]) -> Self {
         let aligned_level = (&x | &y).trailing_zeros().unwrap_or(u64::MAX);
+        let bits = (0..levels.into()).map(|bit| [x.bit(bit).into(), y.bit(bit).into()]);
+        let bits: Vec<[u8; 2]> = bits.collect();
+        let low_bits = |axis: usize| {
+            let places = 0..layout.level() as usize;
+            places.map(|place| usize::from(bits[place][axis]) << place).sum()
+        };
         Self {
             layout,
-            x,
-            y,
+            within_leaf: [0, 1].map(low_bits),
+            bits,
             aligned_level,
             known: Map::default(),
             allowance: store.allowance(),
@@ -57,28 +64,21 @@ impl Windows {
         if quad == [Id::EMPTY; 4] || u64::from(level) <= self.aligned_level {
             return Ok(quad[0]);
         }
+        // Cutting a leaf again is quicker than remembering it.
+        if level == self.layout.level() {
+            let [x, y] = self.within_leaf;
+            return store.make_leaf(&self.layout.window(store.square(quad), x, y));
+        }
         if let Some(&id) = self.known.get(&quad) {
             return Ok(id);
         }
-        let bit = |offset: &BigInt, bit: u32| usize::from(offset.bit(bit.into()));
-        let id = if level == self.layout.level() {
-            let low_bits = |offset| (0..level).map(|place| bit(offset, place) << place).sum();
-            let leaf = self
-                .layout
-                .window(store.square(quad), low_bits(&self.x), low_bits(&self.y));
-            store.make_leaf(&leaf)?
-        } else {
-            let grandchildren = quad.map(|id| store.children(id));
-            let (x, y) = (bit(&self.x, level - 1), bit(&self.y, level - 1));
-            let children = try_quad(|quarter| {
-                self.cut(
-                    store,
-                    level - 1,
-                    block(&grandchildren, x + quarter % 2, y + quarter / 2),
-                )
-            })?;
-            store.join(children)?
-        };
+        let grandchildren = quad.map(|id| store.fetch_children(id));
+        let [x, y] = self.bits[level as usize - 1].map(usize::from);
+        let children = try_quad(|quarter| {
+            let four = block(&grandchildren, x + quarter % 2, y + quarter / 2);
+            self.cut(store, level - 1, four)
+        })?;
+        let id = store.join(children)?;
         self.allowance.insert(&mut self.known, quad, id)?;
         Ok(id)
     }
