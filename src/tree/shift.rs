@@ -47,7 +47,9 @@ impl Windows {
         let bits: Vec<[u8; 2]> = bits.collect();
         let low_bits = |axis: usize| {
             let places = 0..layout.level() as usize;
-            places.map(|place| usize::from(bits[place][axis]) << place).sum()
+            places
+                .map(|place| usize::from(bits[place][axis]) << place)
+                .sum()
         };
         Self {
             layout,

@@ -16,6 +16,9 @@ use crate::tree::Held;
 /// Ends that have moved fewer cells than this may just be in another phase.
 const LEAST_MOVE: u32 = 4;
 
+/// From this horizon on, the single steps of a search are dear.
+const FAR: u64 = 1 << 15;
+
 /// What a look costs however small the ends are, in misses.
 const LOOK: u64 = 100;
 
@@ -179,7 +182,8 @@ impl Inquiry {
         }
         // A pattern that is not cut stays true, and more strides are cheaper than a new search.
         let is_whole = self.ends.as_ref().is_some_and(|(ends, _)| ends.are_whole());
-        (self.time >= if is_whole { 4 * horizon } else { horizon }).then_some(Finding::Nothing)
+        let times = if is_whole && horizon >= FAR { 4 } else { 1 };
+        (self.time >= times * horizon).then_some(Finding::Nothing)
     }
 
     /// The proof: the cells, moved as far as their bounding box has, are the later ones.

@@ -116,9 +116,9 @@ impl Fit {
     /// The first few surveys come at each doubling of the misses, and the rest more seldom.
     pub fn postpone(&mut self) {
         let times = match self.chosen {
-            Some(_) => 7,
+            _ if self.losers != 0 => 15,
             None if self.misses < 3 * FIRST_WAIT => 1,
-            None => 3,
+            _ => 7,
         };
         self.survey_at = self.misses + LONGEST_WAIT.min(self.misses.saturating_mul(times));
     }
