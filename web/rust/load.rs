@@ -14,7 +14,12 @@ pub struct Engine(hashlife::Engine);
 #[wasm_bindgen]
 impl Engine {
     #[wasm_bindgen(constructor)]
-    pub fn new(memory_limit: Option<f64>, layers: &str, direct: &str, lattice: &str) -> Outcome<Self> {
+    pub fn new(
+        memory_limit: Option<f64>,
+        layers: &str,
+        direct: &str,
+        lattice: &str,
+    ) -> Outcome<Self> {
         let builder = hashlife::Engine::builder()
             .layers(layers.parse()?)
             .direct(direct.parse()?)
