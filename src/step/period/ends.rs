@@ -18,6 +18,8 @@ pub(super) struct Ends {
 pub(super) struct Look {
     /// The north-west corner of the first end, and the south-east corner of the second.
     pub corners: [[BigInt; 2]; 2],
+    /// How wide each end is, across the longer side of the pattern.
+    pub breadths: [BigInt; 2],
     /// Of their cells, wherever they are.
     pub hash: [u64; 2],
     /// The distinct squares that it has visited.
@@ -51,6 +53,7 @@ impl Ends {
         };
         let mut look = Look {
             corners: corners(&bounds),
+            breadths: Default::default(),
             hash: [0; 2],
             squares: 0,
         };
@@ -63,6 +66,7 @@ impl Ends {
                     .bounding_box(store)
                     .expect("a bounding box has cells on each side");
                 look.corners[end] = corners(&own)[end].clone();
+                look.breadths[end] = own.span(1 - self.axis).1.clone();
             }
             let (fingerprint, [x, y]) = (Fingerprint::of(store, cells)?, look.corners[0].clone());
             look.hash[end] = fingerprint.relative_to(&(x, y));

@@ -214,7 +214,10 @@ fn stride(horizon: u64) -> u64 {
 fn motion(first: &Look, last: &Look, generations: u64) -> Finding {
     let moves =
         [0, 1].map(|axis| [0, 1].map(|end| &last.corners[end][axis] - &first.corners[end][axis]));
-    let spread = (moves.iter().map(|[a, b]| b - a).max()).unwrap_or_default();
+    // An end that leaves something behind grows broader, though its corner flies.
+    let broadening = [0, 1].map(|end| &last.breadths[end] - &first.breadths[end]);
+    let spreads = moves.iter().map(|[a, b]| b - a).chain(broadening);
+    let spread = spreads.max().unwrap_or_default();
     let is_flight = |[a, b]: &[BigInt; 2]| {
         let less = a.abs().min(b.abs());
         less >= LEAST_MOVE.into() && (a - b).abs() <= less && 2 * &spread <= less
