@@ -1,6 +1,6 @@
 // What build.ts makes of the files that are imported whole.
 
-declare module "*.gz" {
+declare module "*.zst" {
   const bytes: Uint8Array<ArrayBuffer>;
   export default bytes;
 }

@@ -1,9 +1,11 @@
 // The WebAssembly is within the module, so that it loads alike in Node, a bundler and a plain page.
 
-import start from "../build/engine.js";
-import packed from "../build/engine.wasm.gz";
+/*! Includes fzstd, copyright 2020 Arjun Barrett, under the MIT licence. */
+import { decompress } from "fzstd";
 
-const unpacked = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
-await start({ module_or_path: await new Response(unpacked).arrayBuffer() });
+import start from "../build/engine.js";
+import packed from "../build/engine.wasm.zst";
+
+await start({ module_or_path: decompress(packed) });
 
 export * from "../build/engine.js";

@@ -1,11 +1,10 @@
-//! `bindgen MODULE FOLDER` runs wasm-bindgen, and gzips the module that it makes.
+//! `bindgen MODULE FOLDER` runs wasm-bindgen, and compresses the module that it makes.
 //!
 //! wasm-bindgen's version must be that of the library in the module, and as a member of this
 //! workspace it is, with nothing to install.
 
 use std::error::Error;
-use std::fs::{self, File};
-use std::num::NonZero;
+use std::fs;
 use std::path::PathBuf;
 
 use wasm_bindgen_cli_support::Bindgen;
@@ -21,14 +20,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     bindgen.remove_name_section(std::env::var_os("HASHLIFE_NAMES").is_none());
     bindgen.generate(&folder)?;
 
-    // One round already saves 5% on zlib's best.
-    let options = zopfli::Options {
-        iteration_count: NonZero::<u64>::MIN,
-        maximum_block_splits: 100,
-        ..Default::default()
-    };
+    // Gzip leaves a seventh more: its window is too short to see what the instances of a generic share.
     let module = fs::read(folder.join("engine_bg.wasm"))?;
-    let packed = File::create(folder.join("engine.wasm.gz"))?;
-    zopfli::compress(options, zopfli::Format::Gzip, &module[..], packed)?;
-    Ok(())
+    let packed = zstd::bulk::compress(&module, 19)?;
+    Ok(fs::write(folder.join("engine.wasm.zst"), packed)?)
 }
