@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import os
+import resource
 import shutil
 import signal
 import subprocess
@@ -36,6 +37,8 @@ class Finished:
     """A process that ended well."""
 
     seconds: float
+    #: The time of all its threads on a processor, the system's work for them included.
+    processor_seconds: float
     mib: float | None
     #: Each line of standard output, with the seconds from the start to its arrival.
     lines: list[tuple[float, str]]
@@ -69,6 +72,11 @@ def _peak_so_far(launcher: int) -> float:
         return 0
 
 
+def _processor_time_of_children() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def execute(
     command: Sequence[object],
     *,
@@ -88,7 +96,7 @@ def execute(
         prefix = [launcher, "-f", "%M", "-o", peak.name] if launcher else []
         environment = {**os.environ, **(env or {})}
         expired, ended = threading.Event(), threading.Event()
-        start = time.perf_counter()
+        start, busy_before = time.perf_counter(), _processor_time_of_children()
         with subprocess.Popen(
             prefix + words,
             stdin=subprocess.DEVNULL,
@@ -128,4 +136,5 @@ def execute(
             errors.seek(0)
             last = errors.read().decode(errors="replace").strip().rpartition("\n")[2]
             raise Failed(f"{Path(words[0]).name} ended with status {status}: {last}")
-        return Finished(seconds, int(peak.read()) / 1024 if launcher else None, lines)
+        busy = _processor_time_of_children() - busy_before
+        return Finished(seconds, busy, int(peak.read()) / 1024 if launcher else None, lines)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from process import Failed, Limit, execute
+from process import Failed, Finished, Limit, execute
 
 HERE = Path(__file__).resolve().parent
 GOLLY_MIB = 8000
@@ -71,7 +71,8 @@ def module(python: Path) -> Program:
 def golly(bgolly: Path, mib: int = GOLLY_MIB, patience: float | None = None) -> Program:
     def run(job: Job, limit: Limit | None) -> Cost:
         options = ("-a", job.algorithm, "-M", mib, "-s", f"{job.rules}/")
-        return _bgolly(bgolly, job.start, job.generations, job.output, options, limit)
+        done = run_bgolly(bgolly, job.start, job.generations, job.output, options, limit)
+        return Cost(done.seconds, done.mib)
 
     return Program("Golly", run, patience=patience)
 
@@ -90,10 +91,10 @@ def _without_macrocell(bgolly: Path, algorithm: str) -> Program:
     def run(job: Job, limit: Limit | None) -> Cost:
         rle = job.output.with_suffix(".rle")
         options = ("-a", algorithm, "-M", GOLLY_MIB)
-        cost = _bgolly(bgolly, job.original, job.generations, rle, options, limit)
+        done = run_bgolly(bgolly, job.original, job.generations, rle, options, limit)
         rle.write_text(re.sub(r"rule = .*", "rule = B3/S23", rle.read_text()))
         convert(bgolly, rle, job.output)
-        return cost
+        return Cost(done.seconds, done.mib)
 
     return Program(algorithm, run, keeps_position=False)
 
@@ -138,21 +139,22 @@ def script(python: Path, name: str, *arguments: object, limit: Limit | None = No
 
 
 def convert(bgolly: Path, source: Path, output: Path) -> None:
-    _bgolly(bgolly, source, 0, output, ("-a", "HashLife", "-M", GOLLY_MIB), None)
+    run_bgolly(bgolly, source, 0, output, ("-a", "HashLife", "-M", GOLLY_MIB), None)
 
 
-def _bgolly(
+def run_bgolly(
     bgolly: Path,
     source: Path,
     generation: int,
     output: Path,
     options: Sequence[object],
     limit: Limit | None,
-) -> Cost:
+) -> Finished:
+    """Take a pattern to an absolute `generation`, and save it."""
     output.unlink(missing_ok=True)
     command = [bgolly, "-q", "-q", *options, "-m", generation, "-o", output, source]
     done = execute(command, limit=limit)
     if not output.exists():  # Its exit status is 0 after most errors.
         said = re.sub(r"\s+", " ", done.output)[-100:]
         raise Failed(f"bgolly wrote nothing for {source.name}: {said}")
-    return Cost(done.seconds, done.mib)
+    return done

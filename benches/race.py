@@ -149,7 +149,7 @@ class Bench:
         try:
             job.output.unlink(missing_ok=True)
             cost = program.run(job, limit)
-            found = self._summarise(job.output)
+            found = self.summarise(job.output)
             if not program.keeps_position:
                 found = found.moved_to(*case.expected.box[:2])
             if program.ours:
@@ -178,7 +178,7 @@ class Bench:
         if not program.ours:
             row.peers[program.name] = cost
 
-    def _summarise(self, path: Path) -> Summary:
+    def summarise(self, path: Path) -> Summary:
         # Summing a large file takes longer than making it, and most files repeat.
         key = hashlib.sha256(path.read_bytes()).digest()
         if key not in self._summaries:

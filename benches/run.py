@@ -21,6 +21,7 @@ from pathlib import Path
 
 import calls
 import cases
+import collection
 import direct
 import lattices
 import programs
@@ -40,7 +41,15 @@ STEPPING = (
     stepping.states,
     stepping.ranges,
 )
-OTHERS = (stepping.layers, stepping.tables, calls.small, calls.census, searches.soups, calls.python)
+OTHERS = (
+    collection.collection,
+    stepping.layers,
+    stepping.tables,
+    calls.small,
+    calls.census,
+    searches.soups,
+    calls.python,
+)
 DIRECT = (direct.steps, direct.chaos, direct.choice, direct.boards)
 SECTIONS = {run.__name__: run for run in (*STEPPING, *DIRECT, lattices.lattices, *OTHERS)}
 
@@ -69,6 +78,7 @@ def parse_arguments() -> argparse.Namespace:
     options = parser.parse_args()
 
     names = [case.name for case in cases.ALL] + [*calls.NAMES, *direct.NAMES, *searches.NAMES]
+    names += [run.file for run in collection.RUNS]
     for given, known in ((options.sections, list(SECTIONS)), (options.only, names)):
         for name in given:
             if name not in known:
