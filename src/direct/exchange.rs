@@ -1,6 +1,7 @@
 //! Cells into tiles and out again: as a tree, as an array, or one by one.
 
 use super::area::{Area, Point};
+use super::detour::Detour;
 use super::format::States;
 use super::tiles::{Tiles, VOID};
 use crate::error::Result;
@@ -40,20 +41,63 @@ impl Tiles {
         })
     }
 
-    /// Lets `write` change each tile that meets an area, given its cells and its own area.
+    /// Replaces the states of an `area` of a window, as far as that is [covered](Self::cover).
+    /// Only tiles with a byte for each cell can do so.
+    pub(super) fn replace_states(&mut self, window: Area, area: Area, bytes: &[u8]) {
+        self.change(area, |tiles, cells, own| {
+            let (_, states) = view(window, bytes, own);
+            let area = area.overlap(own).seen_from(own.start);
+            tiles.format.write_states(cells, area, states);
+        });
+    }
+
+    /// Kills the cells of an area, likewise.
+    pub(super) fn erase(&mut self, area: Area) {
+        let row = vec![0; self.shape.size[0] as usize];
+        self.change(area, |tiles, cells, own| {
+            let area = area.overlap(own).seen_from(own.start);
+            // With no width, all its rows are the same.
+            let states = States {
+                bytes: &row[..],
+                width: 0,
+                corner: [0, 0],
+            };
+            tiles.format.write_states(cells, area, states);
+        });
+    }
+
+    /// Makes the tiles that meet an area.
+    pub(super) fn cover(&mut self, area: Area) -> Result<()> {
+        (self.places_in(area).points()).try_for_each(|place| self.find_or_make(place).map(drop))
+    }
+
     fn edit(&mut self, area: Area, write: impl Fn(&Self, &mut [Chunk], Area)) -> Result<()> {
-        self.unsettled = 2;
+        self.detour.iter_mut().for_each(Detour::note_edit);
         for place in self.places_in(area).points() {
-            let (tile, own) = (self.find_or_make(place)?, self.area_of(place));
-            if tile != VOID {
-                let mut cells = std::mem::take(&mut self.cells[self.now]);
-                write(self, &mut cells[self.chunks_of(tile)], own);
-                self.cells[self.now] = cells;
-                let rows = area.overlap(own).seen_from(own.start).span(1);
-                self.note_change(tile, self.bands_of(rows));
-            }
+            let tile = self.find_or_make(place)?;
+            self.change_tile(tile, area, &write);
         }
         Ok(())
+    }
+
+    fn change(&mut self, area: Area, write: impl Fn(&Self, &mut [Chunk], Area)) {
+        for place in self.places_in(area).points() {
+            let tile = self.numbers.get(&place).copied().unwrap_or(VOID);
+            self.change_tile(tile, area, &write);
+        }
+    }
+
+    /// Lets `write` change an area of a tile, given the tile's cells and its own area.
+    fn change_tile(&mut self, tile: u32, area: Area, write: impl Fn(&Self, &mut [Chunk], Area)) {
+        self.unsettled = 2;
+        if tile != VOID {
+            let own = self.area_of(self.tiles[tile as usize].place);
+            let mut cells = std::mem::take(&mut self.cells[self.now]);
+            write(self, &mut cells[self.chunks_of(tile)], own);
+            self.cells[self.now] = cells;
+            let rows = area.overlap(own).seen_from(own.start).span(1);
+            self.note_change(tile, self.bands_of(rows));
+        }
     }
 
     /// Kills all cells, and keeps the tiles. The next generation is the first of two rules' turn.
@@ -62,10 +106,11 @@ impl Tiles {
         self.cells[self.now].fill(Chunk::default());
         (1..self.tiles.len()).for_each(|tile| self.note_change(tile as u32, all));
         (self.unsettled, self.is_odd) = (2, false);
+        self.detour.iter_mut().for_each(Detour::note_edit);
     }
 
     /// The present cells of each tile that has any, the tile's area, and that of the live cells.
-    fn occupied(&self) -> impl Iterator<Item = (&[Chunk], Area, Area)> {
+    pub(super) fn occupied(&self) -> impl Iterator<Item = (&[Chunk], Area, Area)> {
         let tiles = (0..).zip(&self.tiles);
         (tiles.filter(|(_, tile)| tile.extents[self.now].population > 0)).map(|(number, tile)| {
             let cells = &self.cells[self.now][self.chunks_of(number)];

@@ -116,6 +116,10 @@ pub(crate) struct Prices {
     /// What a plot takes for a pass, and besides that for each of its generations.
     pub(super) pass: f64,
     pub(super) generation: f64,
+    /// What a cell takes for a generation if it has no margin to pay for.
+    pub(super) cell: f64,
+    /// Whether tiles may take a [detour](super::detour), and so cost far less than these prices.
+    pub has_detour: bool,
     /// What it takes to be measured.
     pub look: f64,
     /// What it takes to go into tiles and back into a tree.
@@ -139,6 +143,8 @@ impl Prices {
                 longest_pass: BitTiles::SHAPE.longest_pass,
                 pass: 55.0,
                 generation: 4.0 * middle * cost.in_place * 1.2,
+                cell: cost.in_place / 1000.0,
+                has_detour: false,
                 look: 20.0,
                 round_trip: 900.0,
                 base_square,
@@ -150,6 +156,8 @@ impl Prices {
                 longest_pass: ByteTiles::shape_for(geometry).longest_pass,
                 pass: 60.0 + 120.0 * middle,
                 generation: middle * cost.in_place * 1.5,
+                cell: cost.in_place / 1000.0,
+                has_detour: matches!(transition, Transition::Table(_) | Transition::Range { .. }),
                 look: 150.0 * middle,
                 round_trip: 200.0 + 1500.0 * middle,
                 base_square,

@@ -5,6 +5,8 @@
 //! of their cells into the other. A tile sleeps while nothing in its reach differs from two passes
 //! ago, since the other copy then holds what it would become.
 //!
+//! Where passes would do far more than is needed, tiles take a [detour].
+//!
 //! Two users know more about their cells, and lay them out for the same kernel themselves: a soup
 //! search in a [`Field`](field::Field), and a batch of small boards in a [`Rack`].
 
@@ -12,13 +14,16 @@ mod area;
 mod bits;
 mod bytes;
 mod coast;
+mod detour;
 mod exchange;
 mod extent;
 pub(crate) mod field;
 mod format;
 mod pass;
 mod rack;
+mod sheet;
 mod tiles;
+mod trickle;
 
 pub(crate) use area::Area;
 pub(crate) use format::Prices;

@@ -5,7 +5,7 @@ use super::tiles::Tiles;
 use crate::error::Result;
 use crate::integer::ones;
 use crate::leaf::strips::{Due, Scratch};
-use crate::leaf::with_vectors;
+use crate::leaf::{Geometry, with_vectors};
 use crate::sys::Team;
 
 /// What a pass costs before any tile, and what a thread's share must cost to be worth handing over.
@@ -24,6 +24,10 @@ impl Tiles {
         let threads = team.map_or(1, Team::size);
         let mut work = || {
             while *left > 0 && cost < budget {
+                if let Some(spent) = self.take_detour(left, budget - cost, threads) {
+                    cost += spent;
+                    continue;
+                }
                 if !(1..=*left).contains(&(length as u64)) {
                     length = pass_length(*left, self.shape.longest_pass);
                 }
@@ -37,7 +41,9 @@ impl Tiles {
                 let most = (*left / length as u64).min(((budget - cost) / self.pass_cost) as u64);
                 let passes = self.pass(length, most, threads)?;
                 *left -= passes * length as u64;
-                cost += passes as f64 * self.pass_cost;
+                let spent = passes as f64 * self.pass_cost;
+                cost += spent;
+                self.detour.iter_mut().for_each(|it| it.note_pass(spent));
             }
             Ok(cost)
         };
@@ -53,9 +59,9 @@ impl Tiles {
         is_at_rest.then_some(2 * self.pass_length as u64)
     }
 
-    /// What the last pass cost for each of its generations.
+    /// What the last generation cost.
     pub fn rate(&self) -> f64 {
-        self.pass_cost / self.pass_length.max(1) as f64
+        self.rate
     }
 
     /// Whether passes like the last are long enough to share.
@@ -63,8 +69,22 @@ impl Tiles {
         self.pass_cost >= 2.0 * LEAST_SHARE
     }
 
+    /// Among how many of the `threads` a pass of this `cost` is shared.
+    pub(super) fn shares(&self, cost: f64, threads: usize) -> usize {
+        threads.min((cost / LEAST_SHARE) as usize).max(1)
+    }
+
+    /// For tiles of this [weight](Shape::weight) in all.
+    pub(super) fn cost_of_pass(&self, weight: usize, length: usize) -> f64 {
+        let per_plot = self.prices.pass + self.prices.generation * length as f64;
+        PASS_COST + per_plot * weight as f64 * self.shape.plots_per_weight
+    }
+
     /// Makes one pass or up to `most`, and tells how many. It fails only before it has changed a cell.
     fn pass(&mut self, length: usize, most: u64, threads: usize) -> Result<u64> {
+        if self.scratch.is_empty() {
+            self.add_scratch()?;
+        }
         if length != self.pass_length {
             (self.pass_length, self.unsettled) = (length, 2);
         }
@@ -78,10 +98,9 @@ impl Tiles {
             if is_blind { most.min(BLIND_PASSES) } else { 1 },
             self.list_due(),
         );
-        let shares = threads.min((self.pass_cost / LEAST_SHARE) as usize).max(1);
-        if self.scratch.len() < shares {
-            self.scratch.resize_with(shares, Scratch::default);
-        }
+        let shares = self.shares(self.pass_cost, threads);
+        while self.scratch.len() < shares && self.add_scratch().is_ok() {}
+        let shares = shares.min(self.scratch.len());
         let cuts = cuts(&due, self.shape, shares);
         for pass in 0..passes {
             let ([even, odd], first) = (&mut self.cells, usize::from(self.is_odd));
@@ -131,6 +150,13 @@ impl Tiles {
         Ok(passes)
     }
 
+    /// Makes room for one more thread in the kernel.
+    fn add_scratch(&mut self) -> Result<()> {
+        (self.allowance).take(Geometry::of(&self.transition).kernel_bytes())?;
+        self.scratch.push(Scratch::default());
+        Ok(())
+    }
+
     /// Takes the restless tiles in the order of their numbers, and reckons what they will cost.
     fn list_due(&mut self) -> Vec<Due> {
         let (mut due, mut weight) = (std::mem::take(&mut self.due), 0);
@@ -148,8 +174,8 @@ impl Tiles {
                 }
             },
         );
-        let per_plot = self.prices.pass + self.prices.generation * self.pass_length as f64;
-        self.pass_cost = PASS_COST + per_plot * weight as f64 * self.shape.plots_per_weight;
+        self.pass_cost = self.cost_of_pass(weight, self.pass_length);
+        self.rate = self.pass_cost / self.pass_length as f64;
         due
     }
 

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::area::{Area, Point};
 use super::coast::{Coast, seams};
+use super::detour::Detour;
 use super::extent::{Extent, Total};
 use super::format::{Prices, Shape, TileFormat, format_for};
 use crate::error::{Error, Result};
@@ -64,6 +65,7 @@ pub(crate) struct Tiles {
     pub(super) grid: Option<Grid>,
     /// The columns and rows of the tiles that have cells of the grid.
     land: Area,
+    pub(super) transition: Transition,
     pub(super) is_spontaneous: bool,
     pub(super) alternates: bool,
     pub(super) tiles: Vec<Tile>,
@@ -83,14 +85,16 @@ pub(crate) struct Tiles {
     /// many behind and tells what is at rest.
     pub(super) pass_length: usize,
     pub(super) unsettled: u8,
-    /// What the last pass cost.
+    /// What the last pass cost, unless a detour came after it, and what the last generation did.
     pub(super) pass_cost: f64,
+    pub(super) rate: f64,
+    pub(super) detour: Option<Detour>,
     /// Whether it found nearly all of a bounded grid restless.
     pub(super) is_all_astir: bool,
     pub(super) due: Vec<Due>,
     /// One for each thread.
     pub(super) scratch: Vec<Scratch>,
-    allowance: Allowance,
+    pub(super) allowance: Allowance,
 }
 
 impl Tiles {
@@ -99,6 +103,7 @@ impl Tiles {
         let Terrain {
             transition, grid, ..
         } = terrain;
+        let detour = Detour::new(&kernel, terrain);
         let format = format_for(kernel, transition);
         let mut shape = format.shape();
         if !terrain.is_lasting {
@@ -119,6 +124,7 @@ impl Tiles {
             origin,
             grid: grid.cloned(),
             land: bounds.seen_from(origin).in_blocks(shape.size),
+            transition: transition.clone(),
             is_spontaneous: transition.is_spontaneous(),
             alternates: transition.alternates(),
             tiles: Vec::new(),
@@ -133,6 +139,8 @@ impl Tiles {
             pass_length: 0,
             unsettled: 2,
             pass_cost: 0.0,
+            rate: 0.0,
+            detour,
             is_all_astir: false,
             due: Vec::new(),
             scratch: Vec::new(),
@@ -141,7 +149,7 @@ impl Tiles {
     }
 
     /// How many there are.
-    fn count(&self) -> usize {
+    pub(super) fn count(&self) -> usize {
         self.numbers.len()
     }
 

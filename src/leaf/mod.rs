@@ -17,7 +17,7 @@ mod window;
 pub(crate) use bytes::gather;
 pub(crate) use drift::Drift;
 pub(crate) use kernel::{
-    CanvasKernel, Canvases, DirectKernel, Geometry, Job, Kernel, KernelCost, Round, Tally, strips,
+    CHUNK, CanvasKernel, Canvases, Cone, RangeKernel, Totals, room_around, DirectKernel, Geometry, Job, Kernel, KernelCost, Round, Tally, strips,
     tally, with_vectors,
 };
 pub(crate) use layout::{Block, Layout, LeafCells, MAX_BLOCKS, MAX_SIDE, Row, quarter_start};

@@ -59,6 +59,8 @@ pub(super) struct Pending {
     /// The first id is the square to advance; the others are what the last slice worked on.
     working: Root,
     pressure: MemoryPressure,
+    /// The threads whose memory in the kernel is paid for.
+    kernels: (usize, Allowance),
     /// Whether the strategy is to learn from it.
     pub is_sampled: bool,
     /// The time of its slices so far.
@@ -81,6 +83,16 @@ struct Pause {
 impl Pending {
     pub fn done(&self) -> f64 {
         self.pause.as_ref().map_or(0.0, |pause| pause.done)
+    }
+
+    /// Tells whether there is memory for so many `threads` in the kernel.
+    fn pay_for_kernels(&mut self, threads: usize) -> bool {
+        let (paid, memory) = &mut self.kernels;
+        let more = threads.saturating_sub(*paid) * self.step.geometry.kernel_bytes();
+        if more == 0 || memory.take_within(more, 2).is_ok() {
+            *paid = threads.max(*paid);
+        }
+        *paid >= threads
     }
 }
 
@@ -117,12 +129,15 @@ impl Stepper {
     ) -> Result<Pending> {
         self.machine.write(|store| {
             pay_for_stack(&mut self.stack, store, level)?;
+            let mut kernel = store.allowance();
+            kernel.take(step.geometry.kernel_bytes())?;
             let square = square(store)?;
             Ok(Pending {
                 step,
                 level,
                 working: store.root(&[square]),
                 pressure: MemoryPressure::new(store, step.geometry, level),
+                kernels: (1, kernel),
                 is_sampled: false,
                 worked: Duration::ZERO,
                 pause: None,
@@ -153,7 +168,8 @@ impl Stepper {
             state.slices += 1;
             let (store, kernel, rule_tag) = state.with_rule(transition, pending.step.geometry);
             let batch = pending.pressure.batch();
-            let team = team_for(&self.team, pending.level).filter(|_| batch.squares > 1);
+            let team = team_for(&self.team, pending.level)
+                .filter(|team| batch.squares > 1 && pending.pay_for_kernels(team.size()));
             let mut misses = self.work.misses;
             let slice = Slice {
                 kernel,

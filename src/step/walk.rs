@@ -78,6 +78,10 @@ impl Walk {
                 *level -= 1;
             }
         }
+        stepper.work.done = match &self.work {
+            Some(Work::Whole(pending)) => pending.done(),
+            _ => 0.0,
+        };
         Ok(self.step.is_none().then(|| self.held.clone()))
     }
 

@@ -30,6 +30,11 @@ impl Allowance {
         }
     }
 
+    /// One that holds nothing yet, under the same limit.
+    pub fn another(&self) -> Self {
+        Self::new(&self.limit)
+    }
+
     pub fn watching(mut self, cancel: Option<&Cancel>) -> Self {
         self.cancel = cancel.cloned();
         self

@@ -7,11 +7,12 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::lanes::Portable;
+use super::range::RangeKernel;
 use super::{Geometry, Job};
 use crate::leaf::{Layout, Leaf, Square};
 
 /// The cells that are computed together. The compiler turns loops of this length into vectors.
-pub(super) const CHUNK: usize = 64;
+pub(crate) const CHUNK: usize = 64;
 
 pub(super) type Chunk<T> = [T; CHUNK];
 
@@ -26,13 +27,15 @@ pub(super) fn chunk_mut<T>(cells: &mut [T], start: usize) -> &mut Chunk<T> {
 }
 
 /// The cells to compute in one generation.
-pub(super) struct Cone {
+pub(crate) struct Cone {
+    /// The length of a row.
     pub side: usize,
     /// Where the square starts on the canvas.
     pub corner: usize,
     /// No cell nearer than this to an edge can still reach the middle.
     pub margin: usize,
-    /// Outside these, no cell that matters is alive next.
+    /// Outside these rows, no cell that matters is alive now; and next.
+    pub live: Range<usize>,
     pub rows: Range<usize>,
     /// How many the job has done, and one more if rules take turns and the second came first.
     pub generation: usize,
@@ -45,6 +48,19 @@ impl Cone {
         let start = self.corner + self.rows.start * self.side;
         start..start + (self.rows.len() * self.side).next_multiple_of(CHUNK)
     }
+
+    /// Where the fewest runs of so many `lanes` start that cover a row but for its margins.
+    #[inline(always)]
+    pub(super) fn columns(&self, lanes: usize) -> impl Iterator<Item = usize> + use<> {
+        let count = (self.side - 2 * self.margin).div_ceil(lanes);
+        let first = self.margin.min(self.side - count * lanes);
+        (0..count).map(move |run| first + run * lanes)
+    }
+}
+
+/// What a canvas has before its first row and after its last, for all that a chunk there reads.
+pub(crate) fn room_around(side: usize) -> usize {
+    4 * side.max(3 * CHUNK / 2)
 }
 
 /// A rule that works on a canvas.
@@ -52,7 +68,7 @@ pub(super) trait Painter: Send + Sync + 'static {
     /// What it keeps from one generation to the next.
     type Scratch;
 
-    fn scratch(&self, canvas_length: usize) -> Self::Scratch;
+    fn scratch(&self) -> Self::Scratch;
 
     /// Writes to `new` what the cells of `old` in the cone become. It may write any of the rule's
     /// states to the others, if they are outside the margin.
@@ -67,18 +83,17 @@ pub(super) trait Painter: Send + Sync + 'static {
 
 /// An instruction set for vectors of bytes.
 pub(super) trait ByteSet: Sized + 'static {
-    /// Calls [`Easel::paint`] in code that is compiled for these instructions.
-    fn enter<const ON_LEAVES: bool>(easel: &Easel<impl Painter>, work: Work<'_>);
+    /// Does `work` with these instructions, as far as it is inlined.
+    #[inline(always)]
+    fn enter(work: impl FnOnce()) {
+        work();
+    }
 
     /// For each lane, 0 unless bit `low` of byte `high` of the table is set.
     fn look_up(table: &[u8; 64], high: &Chunk<u8>, low: &Chunk<u8>) -> Chunk<u8>;
 }
 
 impl ByteSet for Portable {
-    fn enter<const ON_LEAVES: bool>(easel: &Easel<impl Painter>, work: Work<'_>) {
-        easel.paint::<Self, ON_LEAVES>(work);
-    }
-
     #[inline(always)]
     fn look_up(table: &[u8; 64], high: &Chunk<u8>, low: &Chunk<u8>) -> Chunk<u8> {
         std::array::from_fn(|at| table[usize::from(high[at] % 64)] & 1 << (low[at] % 8))
@@ -97,7 +112,7 @@ pub(crate) trait Canvases {
     fn store(&mut self, cells: &mut [u8]);
 }
 
-pub(super) enum Work<'a> {
+enum Work<'a> {
     Leaves(Job<'a>),
     /// With their generations, and the width of the margin that is not wanted back.
     Canvases(&'a mut dyn Canvases, Range<usize>, usize),
@@ -105,11 +120,15 @@ pub(super) enum Work<'a> {
 
 /// A rule with more states or a longer range, compiled for this processor.
 #[derive(Clone)]
-pub(crate) struct CanvasKernel(Arc<dyn Fn(Work<'_>) + Send + Sync>);
+pub(crate) struct CanvasKernel {
+    squares: Arc<dyn Fn(Work<'_>) + Send + Sync>,
+    /// For a longer range, what also takes canvases of other sizes.
+    pub any_size: Option<RangeKernel>,
+}
 
 impl CanvasKernel {
     pub(super) fn advance(&self, job: Job<'_>) {
-        (self.0)(Work::Leaves(job));
+        (self.squares)(Work::Leaves(job));
     }
 
     /// Advances all cells but those of the `margin`, which is at most a quarter of the side and no
@@ -121,7 +140,7 @@ impl CanvasKernel {
         generations: Range<usize>,
         margin: usize,
     ) {
-        (self.0)(Work::Canvases(squares, generations, margin));
+        (self.squares)(Work::Canvases(squares, generations, margin));
     }
 }
 
@@ -136,13 +155,23 @@ pub(super) fn on_canvas<I: ByteSet>(
         painter,
     };
     // Leaves get a function of their own, in which the loops can keep their constants in registers.
-    CanvasKernel(Arc::new(move |work| match work {
-        Work::Leaves(_) => I::enter::<true>(&easel, work),
-        Work::Canvases(..) => I::enter::<false>(&easel, work),
-    }))
+    let squares = Arc::new(move |work: Work<'_>| match work {
+        Work::Leaves(_) => I::enter(
+            #[inline(always)]
+            || easel.paint::<I, true>(work),
+        ),
+        Work::Canvases(..) => I::enter(
+            #[inline(always)]
+            || easel.paint::<I, false>(work),
+        ),
+    });
+    CanvasKernel {
+        squares,
+        any_size: None,
+    }
 }
 
-pub(super) struct Easel<P> {
+struct Easel<P> {
     geometry: Geometry,
     is_spontaneous: bool,
     painter: P,
@@ -150,7 +179,7 @@ pub(super) struct Easel<P> {
 
 impl<P: Painter> Easel<P> {
     #[inline(always)]
-    pub fn paint<I: ByteSet, const ON_LEAVES: bool>(&self, mut work: Work<'_>) {
+    fn paint<I: ByteSet, const ON_LEAVES: bool>(&self, mut work: Work<'_>) {
         assert!(matches!(work, Work::Leaves(_)) == ON_LEAVES);
         let (Geometry { layout, range, .. }, fours) = (self.geometry, self.geometry.fours());
         let (side, range) = (1_usize << self.geometry.base_level, range as usize);
@@ -158,14 +187,13 @@ impl<P: Painter> Easel<P> {
             Work::Leaves(job) => (0..job.generations, side / 4, job.walls.is_some()),
             Work::Canvases(_, generations, margin) => (generations.clone(), *margin, false),
         };
-        // Around the square is room for all that a chunk at its edge reads.
-        let corner = 2 * side.max(3 * CHUNK);
+        let corner = room_around(side);
         let (square, length) = (corner..corner + side * side, 2 * corner + side * side);
         let mut canvases = vec![0; (2 + usize::from(has_walls)) * length + CHUNK];
         let aligned = canvases.as_ptr().align_offset(CHUNK).min(CHUNK);
         let (mut old, rest) = canvases[aligned..].split_at_mut(length);
         let (mut new, walls) = rest.split_at_mut(length);
-        let mut scratch = self.painter.scratch(length);
+        let mut scratch = self.painter.scratch();
 
         for index in 0.. {
             let (own, cells) = (index * fours..(index + 1) * fours, &mut old[square.clone()]);
@@ -189,12 +217,13 @@ impl<P: Painter> Easel<P> {
             new[square.clone()].fill(0);
             for generation in generations.clone() {
                 let margin = last_margin - (generations.end - 1 - generation) * range;
-                live = live.start.saturating_sub(range)..live.end + range;
+                let later = live.start.saturating_sub(range)..live.end + range;
                 let cone = Cone {
                     side,
                     corner,
                     margin,
-                    rows: live.start.max(margin)..live.end.min(side - margin),
+                    rows: later.start.max(margin)..later.end.min(side - margin),
+                    live: std::mem::replace(&mut live, later),
                     generation,
                 };
                 self.painter.generation::<I>(&mut scratch, &cone, old, new);

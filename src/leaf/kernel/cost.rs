@@ -4,7 +4,6 @@
 //! them, and not with a clock, makes the choice the same on a busy machine as on an idle one.
 
 use super::forms::chosen;
-use super::sums::is_box;
 use crate::rule::{Counts, Marking, Method, Transition, TruthTable};
 
 /// The time for a generation of a thousand cells.
@@ -23,7 +22,7 @@ impl KernelCost {
             Transition::Marked(marked) if marked.marking == Marking::History => 150.0,
             Transition::Table(lookup) if matches!(lookup.method, Method::Diagram(_)) => 800.0,
             Transition::Marked(_) | Transition::Table(_) => 1200.0,
-            Transition::Range { rule, .. } if rule.reach <= 16 && is_box(rule) => 160.0,
+            Transition::Range { rule, .. } if rule.is_box => 160.0,
             Transition::Range { .. } => 450.0,
         };
         Self {

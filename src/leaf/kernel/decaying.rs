@@ -78,7 +78,7 @@ impl<D> Decaying<D> {
 impl<D: Decay> Painter for Decaying<D> {
     type Scratch = ();
 
-    fn scratch(&self, _: usize) {}
+    fn scratch(&self) {}
 
     #[inline(always)]
     fn generation<I: ByteSet>(&self, (): &mut (), cone: &Cone, old: &[u8], new: &mut [u8]) {

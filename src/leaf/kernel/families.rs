@@ -1,12 +1,10 @@
 //! Which kernel each family of rules has, and the size of square that suits it.
 
-use super::boxed::{self, Boxed};
 use super::canvas::{ByteSet, CanvasKernel, on_canvas};
 use super::decaying::{Decaying, Generations, History};
 use super::lanes::Portable;
-use super::ranged::Ranged;
+use super::range::RangeKernel;
 use super::staged::{self, Staged};
-use super::sums::sum_count;
 use super::tracked::Tracked;
 use super::{Geometry, Kernel};
 use crate::leaf::Layout;
@@ -68,24 +66,10 @@ pub(super) fn by_bytes<I: ByteSet>(transition: &Transition) -> CanvasKernel {
             flipped_parity,
             is_odd,
         } => {
-            let side = 1 << canvas.0.base_level;
-            let is_boxed = boxed::suits(rule, side);
-            match sum_count(rule) {
-                ..=0x100 if is_boxed => on_canvas::<I>(canvas, Boxed::<u8, 64>::new(rule, is_odd)),
-                _ if is_boxed => on_canvas::<I>(canvas, Boxed::<u16, 32>::new(rule, is_odd)),
-                ..=0x100 => on_canvas::<I>(
-                    canvas,
-                    Ranged::<u8>::new(rule, is_odd, flipped_parity, side),
-                ),
-                0x101..=0x1_0000 => on_canvas::<I>(
-                    canvas,
-                    Ranged::<u16>::new(rule, is_odd, flipped_parity, side),
-                ),
-                _ => on_canvas::<I>(
-                    canvas,
-                    Ranged::<u32>::new(rule, is_odd, flipped_parity, side),
-                ),
-            }
+            let kernel = RangeKernel::new::<I>(rule, flipped_parity, is_odd);
+            let mut squares = on_canvas::<I>(canvas, kernel.clone());
+            squares.any_size = Some(kernel);
+            squares
         }
     }
 }

@@ -2,7 +2,6 @@
 //! HashLife, and strips and canvases for direct steps.
 
 mod amended;
-mod boxed;
 mod canvas;
 mod cost;
 mod decaying;
@@ -14,7 +13,7 @@ mod lattice;
 mod logic;
 #[cfg(target_arch = "aarch64")]
 mod neon;
-mod ranged;
+mod range;
 mod rows;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 mod shuffle;
@@ -22,7 +21,6 @@ mod shuffle;
 mod simd128;
 mod staged;
 pub(crate) mod strips;
-mod sums;
 mod tally;
 mod tracked;
 #[cfg(target_arch = "x86_64")]
@@ -34,10 +32,11 @@ use std::sync::OnceLock;
 
 use super::{Layout, Leaf, Square};
 use crate::rule::{Transition, TruthTable};
-pub(crate) use canvas::{CanvasKernel, Canvases};
+pub(crate) use canvas::{CHUNK, CanvasKernel, Canvases, Cone, room_around};
 pub(crate) use cost::KernelCost;
 use forms::{Compiled, chosen};
 pub(crate) use lattice::Round;
+pub(crate) use range::{RangeKernel, Totals};
 use rows::Squares;
 use strips::StripKernel;
 pub(crate) use tally::{Tally, tally};
@@ -73,6 +72,15 @@ impl Geometry {
     /// The lowest level whose squares determine their middles for 2^`log2` generations.
     pub fn level_for(self, log2: u32) -> u32 {
         log2 + 2 + self.range.next_power_of_two().ilog2()
+    }
+
+    /// What a thread takes in the kernel, if that is more than a few pages: three canvases, and the
+    /// totals of a longer range.
+    pub fn kernel_bytes(self) -> usize {
+        match self.base_level {
+            ..8 => 0,
+            level => 7 << (2 * level),
+        }
     }
 
     /// How many fours of leaves make a square of the base level.

@@ -6,7 +6,7 @@ use std::arch::asm;
 
 use bytemuck::{must_cast as cast, must_cast_ref as cast_ref};
 
-use super::canvas::{ByteSet, Chunk, Easel, Painter, Work};
+use super::canvas::{ByteSet, Chunk};
 use super::families::by_bytes;
 use super::forms::{DIAGRAM_COST, Form, InstructionSet, Task, by_circuits};
 use super::lanes::Lanes;
@@ -213,10 +213,6 @@ impl Lanes for Neon {
 }
 
 impl ByteSet for Neon {
-    fn enter<const ON_LEAVES: bool>(easel: &Easel<impl Painter>, work: Work<'_>) {
-        easel.paint::<Self, ON_LEAVES>(work);
-    }
-
     #[inline(always)]
     fn look_up(table: &[u8; 64], high: &Chunk<u8>, low: &Chunk<u8>) -> Chunk<u8> {
         let (table, bits) = (cast(*table), cast([0x8040_2010_0804_0201_u64; 2]));

@@ -4,7 +4,7 @@ use std::arch::wasm32::*;
 
 use bytemuck::must_cast as cast;
 
-use super::canvas::{ByteSet, Chunk, Easel, Painter, Work};
+use super::canvas::{ByteSet, Chunk};
 use super::families::by_bytes;
 use super::forms::{DIAGRAM_COST, Form, InstructionSet, Task, by_circuits};
 use super::lanes::Lanes;
@@ -140,10 +140,6 @@ fn joined(west: &Leaf, east: &Leaf, at: usize) -> [Simd; 2] {
 }
 
 impl ByteSet for Simd {
-    fn enter<const ON_LEAVES: bool>(easel: &Easel<impl Painter>, work: Work<'_>) {
-        easel.paint::<Self, ON_LEAVES>(work);
-    }
-
     #[inline(always)]
     fn look_up(table: &[u8; 64], high: &Chunk<u8>, low: &Chunk<u8>) -> Chunk<u8> {
         let [table, high, low]: [[v128; 4]; 3] = [cast(*table), cast(*high), cast(*low)];

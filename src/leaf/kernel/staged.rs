@@ -193,7 +193,7 @@ fn each_cell(rows: usize, margin: usize, mut look: impl FnMut(usize, usize)) {
 impl Painter for Staged {
     type Scratch = Scratch;
 
-    fn scratch(&self, _: usize) -> Scratch {
+    fn scratch(&self) -> Scratch {
         Scratch {
             indices: [0; _],
             due: 0..0,

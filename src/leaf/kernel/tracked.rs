@@ -42,7 +42,7 @@ impl<F: Fn([u8; 9]) -> u8 + Send + Sync + 'static> Painter for Tracked<F> {
     /// The cells that changed last, and then a word of none.
     type Scratch = [u64; 65];
 
-    fn scratch(&self, _: usize) -> Self::Scratch {
+    fn scratch(&self) -> Self::Scratch {
         [0; 65]
     }
 

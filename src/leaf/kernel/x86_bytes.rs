@@ -5,7 +5,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::must_cast as cast;
 
-use super::canvas::{ByteSet, Chunk, Easel, Painter, Work};
+use super::canvas::{ByteSet, Chunk};
 use super::x86::{has_avx2, has_byte_look_up};
 
 /// The bits of a byte, as a table.
@@ -14,14 +14,15 @@ const BITS: i64 = 0x8040_2010_0804_0201_u64 as i64;
 pub(super) struct Avx2Bytes;
 
 impl ByteSet for Avx2Bytes {
-    fn enter<const ON_LEAVES: bool>(easel: &Easel<impl Painter>, work: Work<'_>) {
+    #[inline(always)]
+    fn enter(work: impl FnOnce()) {
         #[target_feature(enable = "avx2")]
-        fn paint<const ON_LEAVES: bool>(easel: &Easel<impl Painter>, work: Work<'_>) {
-            easel.paint::<Avx2Bytes, ON_LEAVES>(work);
+        fn paint(work: impl FnOnce()) {
+            work();
         }
         assert!(has_avx2());
         // SAFETY: the processor has AVX2.
-        unsafe { paint::<ON_LEAVES>(easel, work) }
+        unsafe { paint(work) }
     }
 
     #[inline(always)]
@@ -49,14 +50,15 @@ impl ByteSet for Avx2Bytes {
 pub(super) struct Avx512Bytes;
 
 impl ByteSet for Avx512Bytes {
-    fn enter<const ON_LEAVES: bool>(easel: &Easel<impl Painter>, work: Work<'_>) {
+    #[inline(always)]
+    fn enter(work: impl FnOnce()) {
         #[target_feature(enable = "avx512f,avx512bw,avx512vbmi")]
-        fn paint<const ON_LEAVES: bool>(easel: &Easel<impl Painter>, work: Work<'_>) {
-            easel.paint::<Avx512Bytes, ON_LEAVES>(work);
+        fn paint(work: impl FnOnce()) {
+            work();
         }
         assert!(has_byte_look_up());
         // SAFETY: the processor has AVX-512F, BW and VBMI.
-        unsafe { paint::<ON_LEAVES>(easel, work) }
+        unsafe { paint(work) }
     }
 
     #[inline(always)]

@@ -20,6 +20,10 @@ pub(crate) struct Range {
     pub states: u16,
     /// Row by row, those of the cells within reach. The cell's own is in the middle.
     weights: Vec<i16>,
+    /// The sum of the negative weights but for the cell's own, and that of the positive ones.
+    pub weights_around: [i64; 2],
+    /// Whether it counts the cells of state 1 in the whole square, with or without the cell itself.
+    pub is_box: bool,
     /// What each state counts for, unless state 1 alone counts.
     pub values: Option<Box<[u8; 256]>>,
     /// Whether every other cell has its neighbourhood upside down.
@@ -32,7 +36,14 @@ pub(crate) struct Range {
 
 impl Range {
     fn new(spelling: String, states: u16, shape: Shape, [birth, survival]: [Sums; 2]) -> Self {
+        let (before, rest) = shape.weights.split_at(shape.weights.len() / 2);
+        let total = |part: fn(i16) -> i16| {
+            let sum = |half: &[i16]| half.iter().map(|&it| i64::from(part(it))).sum::<i64>();
+            sum(before) + sum(&rest[1..])
+        };
         let mut rule = Self {
+            weights_around: [total(|weight| weight.min(0)), total(|weight| weight.max(0))],
+            is_box: shape.values.is_none() && total(|weight| (weight != 1).into()) == 0,
             spelling,
             reach: shape.reach,
             states,
@@ -70,10 +81,7 @@ impl Range {
 
     /// The sum where every cell is in this state.
     fn sum_of_all(&self, state: u8) -> i64 {
-        match self.value(state) {
-            0 => 0,
-            value => value * self.weights.iter().copied().map(i64::from).sum::<i64>(),
-        }
+        self.value(state) * (self.weights_around.iter().sum::<i64>() + self.weight(0, 0))
     }
 
     /// Whether stored space comes alive, as it does under B0 with more than two states.

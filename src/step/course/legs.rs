@@ -64,7 +64,7 @@ impl Course {
         let turns = &stepper.strategy.turns;
         stepper.review_after = prices.map_or(usize::MAX, |it| turns.misses_to_review(&it));
         let is_on_lattice = matches!(leg.route, Route::Lattice(_));
-        stepper.pause_after = stepper.strategy.work_to_decision(is_on_lattice);
+        stepper.pause_after = (stepper.strategy).work_to_decision(is_on_lattice, stepper.review_after);
         let later = match leg.route.slice(stepper) {
             // A tree on a lattice may be larger, and has to fit beside the usual one.
             Err(error) if is_on_lattice && error.kind() == ErrorKind::OutOfMemory => {
@@ -114,6 +114,7 @@ impl Course {
         if self.look_cost.is_some() && self.left.is_zero() {
             self.look_cost = Some(cost_of_look(&self.stepper.machine.read(), &held));
         }
+        self.sample_tiles(prices);
         let (mut turns, outlook) = (self.stepper.strategy.turns.clone(), self.outlook(prices));
         let verdict = turns.review(&outlook, |most| {
             self.count_plots(&held, prices.plot_level, most)

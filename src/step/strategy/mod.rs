@@ -54,6 +54,9 @@ const MOST_LEVELS_ON_LATTICE: u64 = 480;
 /// A step that has had more misses than this is finished before the lattice changes.
 const MOST_WASTE: usize = 12 * FIRST_WAIT;
 
+/// The misses that are worth the interruption of a step.
+const LEAST_SLICE: usize = 2000;
+
 /// What has been learnt about a pattern. It passes on to the patterns that are made from it.
 #[derive(Clone)]
 pub(crate) struct Strategy {
@@ -224,11 +227,13 @@ impl Strategy {
         self.fit.chosen.iter_mut().for_each(Probation::begin_leg);
     }
 
-    /// After how much work a slice should end for a decision.
-    pub(super) fn work_to_decision(&self, is_on_lattice: bool) -> usize {
+    /// After how much work a slice should end for a decision. A `review` of the turns is due after
+    /// so many misses, but without signs of chaos it is not urgent.
+    pub(super) fn work_to_decision(&self, is_on_lattice: bool, review: usize) -> usize {
+        let review = review.max(LEAST_SLICE).max(self.fit.misses / 2);
         match self.seeks_evidence() {
-            true => self.fit.work_to_decision(is_on_lattice),
-            false => usize::MAX,
+            true => self.fit.work_to_decision(is_on_lattice).min(review),
+            false => review,
         }
     }
 

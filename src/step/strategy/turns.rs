@@ -41,6 +41,20 @@ const SMALL_SOUP: f64 = 8e6;
 const TURN: f64 = 32.0;
 const MOST_SETBACKS: u32 = 3;
 
+/// A step is *steady* if its progress grows at most this much faster than its cost. It is then hoped
+/// to get so many times as far for the same again.
+const STEADY: f64 = 1.15;
+const HOPE: f64 = 1.5;
+
+/// Tiles that may take a detour are first sampled when the memo has spent this much, and then each
+/// time that it has spent so many times as much. A sample costs about one part in so many.
+const FIRST_SAMPLE: f64 = 4e5;
+const NEXT_SAMPLE: f64 = 8.0;
+const SAMPLE_PARTS: f64 = 48.0;
+
+/// The memo has computed about so many squares of the base before it can be judged.
+const DEAR_SQUARES: f64 = 64.0;
+
 /// What is known of the work in hand.
 pub(in crate::step) struct Outlook<'a> {
     pub prices: &'a Prices,
@@ -70,6 +84,9 @@ pub(in crate::step) struct Turns {
     tiles_spent: f64,
     /// What tiles last cost, as a part of their price. Those that sleep cost nothing.
     wakefulness: f64,
+    /// All that the memo has spent, and what that is to be at the next sample of the tiles.
+    memo_spent: f64,
+    sample_at: f64,
 }
 
 #[derive(Clone, Debug)]
@@ -87,6 +104,11 @@ struct MemoTurn {
     in_hand: f64,
     on_step: f64,
     dearest: f64,
+    /// How far that step has come, and whether steadily since it had cost half as much or less. Its
+    /// cost and progress when that was last asked.
+    done: f64,
+    is_steady: bool,
+    milestone: (f64, f64),
     /// Whether that step is a probe, and whether an earlier one has come through.
     is_probing: bool,
     has_probed: bool,
@@ -114,6 +136,8 @@ impl Default for Turns {
             setbacks: 0,
             tiles_spent: 0.0,
             wakefulness: 1.0,
+            memo_spent: 0.0,
+            sample_at: FIRST_SAMPLE,
         }
     }
 }
@@ -136,8 +160,28 @@ impl MemoTurn {
             return Verdict::Stay;
         }
         // What the memo has done of that step, it does again for next to nothing.
-        (self.is_probing, self.on_step) = (true, 0.0);
+        self.is_probing = true;
+        self.end_step();
         Verdict::Probe(log2 as u32)
+    }
+
+    fn end_step(&mut self) {
+        (self.on_step, self.is_steady, self.milestone) = (0.0, false, (0.0, 0.0));
+    }
+
+    fn note_progress(&mut self, done: f64) {
+        let (cost, earlier) = self.milestone;
+        if self.on_step >= 2.0 * cost {
+            self.is_steady = earlier > 0.0 && done * cost <= STEADY * earlier * self.on_step;
+            self.milestone = (self.on_step, done);
+        }
+        self.done = done;
+    }
+
+    /// The generations that the step in hand is given credit for. It may be nearly done, so unless it
+    /// is steady, it is given up only when it has cost far more than par.
+    fn hoped_for(&self) -> f64 {
+        self.in_hand * if self.is_steady { HOPE * self.done } else { 4.0 }
     }
 }
 
@@ -165,7 +209,7 @@ impl Outlook<'_> {
         let awake = self.prices.per_generation(self.call) + looks * self.prices.look;
         [
             wakefulness * awake + trips * self.prices.round_trip,
-            LEAST_PASS / self.call.min(self.prices.longest_pass as u64) as f64
+            wakefulness.min(1.0) * LEAST_PASS / self.call.min(self.prices.longest_pass as u64) as f64
                 + trips * LEAST_ROUND_TRIP,
         ]
     }
@@ -218,12 +262,16 @@ impl Turns {
         turn.misses.add(work.misses);
         (turn.spent, turn.on_step) = (turn.spent + cost, turn.on_step + cost);
         (turn.landed, turn.in_hand) = (turn.landed + work.landed, work.in_hand);
+        self.memo_spent += cost;
+        turn.note_progress(work.done);
         if work.landed > 0.0 {
-            turn.dearest = turn.dearest.max(std::mem::take(&mut turn.on_step));
+            turn.dearest = turn.dearest.max(turn.on_step);
+            turn.end_step();
             if std::mem::take(&mut turn.is_probing) {
                 // Any chaos lies further on, and further probes will close in on it.
                 (turn.spent, turn.landed, turn.has_probed) = (0.0, 0.0, true);
                 turn.review_at = FIRST_REVIEW;
+                self.sample_at = self.sample_at.min(self.memo_spent);
             }
         }
         turn.spent >= turn.review_at
@@ -245,13 +293,12 @@ impl Turns {
         // Machinery looks like chaos until it has come round, though it has a few more hits.
         let is_doubtful = self.setbacks == 0 && 7 * turn.misses.base < 6 * turn.misses.all;
         (turn.misses.all, turn.misses.base) = (turn.misses.all / 2, turn.misses.base / 2);
-        // A step may be nearly done, so it is given up only when it has cost far more than par.
-        // Nor does a memo that has hits stay slow for long, unless every step is looked at.
+        // A memo that has hits does not stay slow for long, unless every step is looked at.
         let generations = match (turn.is_probing, is_chaos, outlook.look) {
             (true, ..) => turn.landed,
             (_, true, _) => turn.landed + 2.0 * turn.in_hand,
-            (.., Some(_)) => turn.landed + 4.0 * turn.in_hand,
-            (.., None) => 2.0 * turn.landed + 4.0 * turn.in_hand,
+            (.., Some(_)) => turn.landed + turn.hoped_for(),
+            (.., None) => 2.0 * turn.landed + turn.hoped_for(),
         };
         let may_probe = is_chaos && !turn.is_probing && turn.on_step > 16.0 * turn.dearest;
 
@@ -384,9 +431,38 @@ impl Turns {
 
     /// Gives the memo its turn. A generation of tiles had cost `rate`, for so many plots.
     pub fn end_turn_of_tiles(&mut self, outlook: &Outlook<'_>, rate: f64, plots: usize) {
-        let price = outlook.prices.per_generation(outlook.call) * plots.max(1) as f64;
-        self.wakefulness = (rate / price).clamp(0.01, 4.0);
+        self.note_rate(outlook, rate, plots);
         self.turn = Turn::memo(FIRST_REVIEW);
+    }
+
+    /// What may now be spent on finding what tiles really cost.
+    pub fn take_sample(&mut self, outlook: &Outlook<'_>) -> Option<f64> {
+        let is_due = outlook.prices.has_detour && outlook.look.is_none() && self.memo_spent >= self.sample_at;
+        is_due.then(|| {
+            self.sample_at = NEXT_SAMPLE * self.memo_spent;
+            self.memo_spent / SAMPLE_PARTS
+        })
+    }
+
+    /// Notes that a generation of tiles has cost `rate`, for so many plots.
+    pub fn note_rate(&mut self, outlook: &Outlook<'_>, rate: f64, plots: usize) {
+        let price = outlook.prices.per_generation(outlook.call) * plots.max(1) as f64;
+        let least = if outlook.prices.has_detour { 0.0 } else { 0.01 };
+        self.wakefulness = (rate / price).clamp(least, 4.0);
+    }
+
+    /// Gives tiles the first turn if even a few squares would take the memo long.
+    pub fn open(&mut self, prices: &Prices) {
+        let wasted = DEAR_SQUARES * prices.base_square;
+        if self.memo_spent + self.tiles_spent + self.age == 0.0 && wasted > YOUNG_SOUP / 16.0 && self.is_for_memo() {
+            self.turn = Turn::Tiles(TileTurn {
+                wasted,
+                spent: 0.0,
+                length: TURN * wasted,
+                ceiling: f64::MAX,
+                peak: 0.0,
+            });
+        }
     }
 }
 
@@ -412,6 +488,7 @@ mod tests {
             },
             landed,
             in_hand,
+            done: 0.0,
         };
         let mut turns = Turns::default();
         let mut after = |work| {

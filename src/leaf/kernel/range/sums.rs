@@ -5,10 +5,11 @@
 use bytemuck::Pod;
 use num_traits::{AsPrimitive, PrimInt, WrappingAdd, WrappingMul, WrappingSub};
 
+use crate::leaf::kernel::canvas::{CHUNK, Chunk};
 use crate::rule::{Range, Sums, decay};
 
 pub(super) trait Sum:
-    PrimInt + Pod + From<u8> + WrappingAdd + WrappingSub + WrappingMul + Send + Sync
+    PrimInt + Pod + From<u8> + WrappingAdd + WrappingSub + WrappingMul + Send + Sync + 'static
 {
 }
 
@@ -21,30 +22,23 @@ pub(super) fn weight(rule: &Range, x: i64, y: i64) -> i64 {
     rule.weight(x, if (x, y) == (0, 0) { 1 } else { y })
 }
 
-fn weights(rule: &Range) -> impl Iterator<Item = i64> {
-    let reach = i64::from(rule.reach);
-    (-reach..=reach).flat_map(move |y| (-reach..=reach).map(move |x| weight(rule, x, y)))
+#[inline(always)]
+pub(super) fn add<T: Sum>(sums: &mut Chunk<T>, terms: &Chunk<T>) {
+    for at in 0..CHUNK {
+        sums[at] = sums[at].wrapping_add(&terms[at]);
+    }
 }
 
 fn extreme_sums(rule: &Range) -> [i64; 2] {
     let highest = (0..=u8::MAX).fold(0, |highest, state| rule.value(state).max(highest));
-    weights(rule).fold([0, 0], |[least, most], weight| {
-        [
-            least + highest * weight.min(0),
-            most + highest * weight.max(0),
-        ]
-    })
+    let ([negative, positive], own) = (rule.weights_around, weight(rule, 0, 0));
+    [negative + own.min(0), positive + own.max(0)].map(|weights| highest * weights)
 }
 
 /// How many sums must be told apart, which is fewer than 2^32.
 pub(super) fn sum_count(rule: &Range) -> i64 {
     let [least, most] = extreme_sums(rule);
     most - least + 1
-}
-
-/// Whether all weights are equal.
-pub(super) fn is_box(rule: &Range) -> bool {
-    weights(rule).all(|each| each == weight(rule, 0, 0))
 }
 
 pub(super) struct Verdict<T> {
