@@ -59,7 +59,9 @@ pub(super) struct Trip {
 impl Detour {
     pub fn new(kernel: &DirectKernel, terrain: Terrain<'_>) -> Option<Self> {
         let kind = match (terrain.transition, kernel) {
-            (Transition::Table(lookup), _) if terrain.grid.is_none() => Kind::Trickle(lookup.clone()),
+            (Transition::Table(lookup), _) if terrain.grid.is_none() => {
+                Kind::Trickle(lookup.clone())
+            }
             (Transition::Range { .. }, DirectKernel::Canvas(kernel)) => {
                 Kind::Sheet(kernel.any_size.clone()?)
             }
@@ -88,7 +90,12 @@ impl Detour {
 impl Tiles {
     /// Goes some of the generations that are `left` by a detour, if that is the better way, and
     /// tells what it cost.
-    pub(super) fn take_detour(&mut self, left: &mut u64, budget: f64, threads: usize) -> Option<f64> {
+    pub(super) fn take_detour(
+        &mut self,
+        left: &mut u64,
+        budget: f64,
+        threads: usize,
+    ) -> Option<f64> {
         let mut detour = self.detour.take_if(|detour| detour.wait <= 0.0)?;
         let cost = self.follow(&mut detour, left, budget, threads);
         self.detour = Some(detour);
@@ -130,7 +137,11 @@ impl Tiles {
         });
         detour.lease -= trip.cost;
         if trip.has_lost || detour.lease <= 0.0 {
-            let vain = if trip.generations > 0 { all_awake } else { trip.cost };
+            let vain = if trip.generations > 0 {
+                all_awake
+            } else {
+                trip.cost
+            };
             (detour.lease, detour.stirring) = (0.0, None);
             detour.wait = f64::from(trip.has_lost) * LEASE * vain.max(detour.par);
         }

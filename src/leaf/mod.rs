@@ -17,8 +17,8 @@ mod window;
 pub(crate) use bytes::gather;
 pub(crate) use drift::Drift;
 pub(crate) use kernel::{
-    CHUNK, CanvasKernel, Canvases, Cone, RangeKernel, Totals, room_around, DirectKernel, Geometry, Job, Kernel, KernelCost, Round, Tally, strips,
-    tally, with_vectors,
+    CHUNK, CanvasKernel, Canvases, Cone, DirectKernel, Geometry, Job, Kernel, KernelCost,
+    RangeKernel, Round, Tally, Totals, room_around, strips, tally, with_vectors,
 };
 pub(crate) use layout::{Block, Layout, LeafCells, MAX_BLOCKS, MAX_SIDE, Row, quarter_start};
 pub(crate) use mosaic::Mosaic;

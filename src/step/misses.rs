@@ -45,6 +45,6 @@ pub(super) struct MemoWork {
     /// The generations of the step that it finished, or else of the one that it worked on.
     pub landed: f64,
     pub in_hand: f64,
-    /// An estimate of the part of that one that is done, or 0.
+    /// An estimate of the part of that one's generations that are done, or 0.
     pub done: f64,
 }

@@ -79,7 +79,14 @@ impl Walk {
             }
         }
         stepper.work.done = match &self.work {
-            Some(Work::Whole(pending)) => pending.done(),
+            // A pattern that is wider than the step is long goes through it a part at a time.
+            Some(Work::Whole(pending))
+                if self
+                    .step
+                    .is_some_and(|step| self.held.level() + 2 <= step.full_level()) =>
+            {
+                pending.done()
+            }
             _ => 0.0,
         };
         Ok(self.step.is_none().then(|| self.held.clone()))

@@ -83,10 +83,11 @@ pub(super) trait Painter: Send + Sync + 'static {
 
 /// An instruction set for vectors of bytes.
 pub(super) trait ByteSet: Sized + 'static {
-    /// Does `work` with these instructions, as far as it is inlined.
+    /// Does `work` with these instructions, as far as it is inlined. What it reads of `fixed` can stay
+    /// in registers.
     #[inline(always)]
-    fn enter(work: impl FnOnce()) {
-        work();
+    fn enter<F>(fixed: &F, work: impl FnOnce(&F)) {
+        work(fixed);
     }
 
     /// For each lane, 0 unless bit `low` of byte `high` of the table is set.
@@ -157,12 +158,14 @@ pub(super) fn on_canvas<I: ByteSet>(
     // Leaves get a function of their own, in which the loops can keep their constants in registers.
     let squares = Arc::new(move |work: Work<'_>| match work {
         Work::Leaves(_) => I::enter(
+            &easel,
             #[inline(always)]
-            || easel.paint::<I, true>(work),
+            |easel| easel.paint::<I, true>(work),
         ),
         Work::Canvases(..) => I::enter(
+            &easel,
             #[inline(always)]
-            || easel.paint::<I, false>(work),
+            |easel| easel.paint::<I, false>(work),
         ),
     });
     CanvasKernel {

@@ -26,7 +26,13 @@ impl KernelCost {
             Transition::Range { .. } => 450.0,
         };
         Self {
-            in_squares: by_bytes,
+            // A table skips the rows that are at rest, and squares are smaller than tiles.
+            in_squares: by_bytes
+                * if matches!(transition, Transition::Table(_)) {
+                    0.35
+                } else {
+                    1.0
+                },
             in_place: by_bytes,
         }
     }

@@ -15,14 +15,14 @@ pub(super) struct Avx2Bytes;
 
 impl ByteSet for Avx2Bytes {
     #[inline(always)]
-    fn enter(work: impl FnOnce()) {
+    fn enter<F>(fixed: &F, work: impl FnOnce(&F)) {
         #[target_feature(enable = "avx2")]
-        fn paint(work: impl FnOnce()) {
-            work();
+        fn paint<F>(fixed: &F, work: impl FnOnce(&F)) {
+            work(fixed);
         }
         assert!(has_avx2());
         // SAFETY: the processor has AVX2.
-        unsafe { paint(work) }
+        unsafe { paint(fixed, work) }
     }
 
     #[inline(always)]
@@ -51,14 +51,14 @@ pub(super) struct Avx512Bytes;
 
 impl ByteSet for Avx512Bytes {
     #[inline(always)]
-    fn enter(work: impl FnOnce()) {
+    fn enter<F>(fixed: &F, work: impl FnOnce(&F)) {
         #[target_feature(enable = "avx512f,avx512bw,avx512vbmi")]
-        fn paint(work: impl FnOnce()) {
-            work();
+        fn paint<F>(fixed: &F, work: impl FnOnce(&F)) {
+            work(fixed);
         }
         assert!(has_byte_look_up());
         // SAFETY: the processor has AVX-512F, BW and VBMI.
-        unsafe { paint(work) }
+        unsafe { paint(fixed, work) }
     }
 
     #[inline(always)]

@@ -13,8 +13,11 @@ pub(crate) struct Diagram {
 impl Diagram {
     #[inline(always)]
     pub fn next(&self, cells: &[u8]) -> u8 {
-        let follow = |node: u32, &cell| self.entries[node as usize + usize::from(cell)];
-        cells.iter().fold(self.root, follow) as u8
+        let mut node = self.root;
+        for &cell in cells {
+            node = self.entries[node as usize + usize::from(cell)];
+        }
+        node as u8
     }
 
     /// What `node` leads to for each of so many `states`.

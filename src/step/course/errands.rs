@@ -18,13 +18,8 @@ impl Course {
         {
             return Ok(());
         }
-        let (held, left) = match (&self.leg, &self.cells) {
-            (Some(leg), _) => {
-                let (held, left) = leg.route.reached();
-                (held.clone(), &self.left - &leg.length + left)
-            }
-            (None, Cells::Tree(held)) => (held.clone(), self.left.clone()),
-            (None, Cells::Tiles(_)) => return Ok(()),
+        let Some((held, left)) = self.reached() else {
+            return Ok(());
         };
         let transition = self.transition.after(self.phase_at(&left) % 2 == 1);
         let run = Standing {

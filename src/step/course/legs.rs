@@ -31,6 +31,18 @@ impl Course {
         });
     }
 
+    /// The latest generation that there is a usual tree of, and the generations from there to the end.
+    pub(super) fn reached(&self) -> Option<(Held, BigUint)> {
+        match (&self.leg, &self.cells) {
+            (Some(leg), _) => {
+                let (held, left) = leg.route.reached();
+                Some((held.clone(), &self.left - &leg.length + left))
+            }
+            (None, Cells::Tree(held)) => Some((held.clone(), self.left.clone())),
+            (None, Cells::Tiles(_)) => None,
+        }
+    }
+
     /// Keeps the latest generation that the leg has as a usual tree.
     pub(super) fn drop_leg(&mut self) {
         if let Some(leg) = self.leg.take() {
@@ -64,7 +76,8 @@ impl Course {
         let turns = &stepper.strategy.turns;
         stepper.review_after = prices.map_or(usize::MAX, |it| turns.misses_to_review(&it));
         let is_on_lattice = matches!(leg.route, Route::Lattice(_));
-        stepper.pause_after = (stepper.strategy).work_to_decision(is_on_lattice, stepper.review_after);
+        stepper.pause_after =
+            (stepper.strategy).work_to_decision(is_on_lattice, stepper.review_after);
         let later = match leg.route.slice(stepper) {
             // A tree on a lattice may be larger, and has to fit beside the usual one.
             Err(error) if is_on_lattice && error.kind() == ErrorKind::OutOfMemory => {

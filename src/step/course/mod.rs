@@ -191,7 +191,9 @@ impl Course {
     fn choose_way(&mut self) -> Result<()> {
         while let (None, Cells::Tree(held), false) = (&self.leg, &self.cells, self.left.is_zero()) {
             let (held, prices) = (held.clone(), self.prices_of_tiles());
-            prices.iter().for_each(|it| self.stepper.strategy.turns.open(it));
+            prices
+                .iter()
+                .for_each(|it| self.stepper.strategy.turns.open(it));
             let at = Position {
                 cells: &held,
                 transition: self.transition_now(),

@@ -45,19 +45,30 @@ impl Course {
     /// Runs the latest tree in tiles for a moment, if the turns want to know what that costs.
     pub(super) fn sample_tiles(&mut self, prices: &Prices) {
         let outlook = self.outlook(prices);
-        let (Some(leg), Some(budget)) = (&self.leg, self.stepper.strategy.turns.take_sample(&outlook)) else {
+        let (Some(budget), Some((held, left))) = (
+            self.stepper.strategy.turns.take_sample(&outlook),
+            self.reached(),
+        ) else {
             return;
         };
-        let (held, left) = leg.route.reached();
-        let transition = (self.transition).after(self.phase_at(&(&self.left - &leg.length + left)) % 2 == 1);
+        let transition = self.transition.after(self.phase_at(&left) % 2 == 1);
         let sample = || {
-            let plots = self.count_plots(held, prices.plot_level, (budget / prices.round_trip) as usize)?;
+            let plots = self.count_plots(
+                &held,
+                prices.plot_level,
+                (budget / prices.round_trip) as usize,
+            )?;
             let terrain = Terrain::new(&self.rule, &transition);
-            let Tiled { mut tiles, .. } = Tiled::new(&self.stepper.machine, held, terrain).ok()?;
+            let Tiled { mut tiles, .. } = Tiled::new(&self.stepper.machine, &held, terrain).ok()?;
             let mut left = outlook.left as u64;
             // The first passes find all tiles awake.
-            let settling = 4.0 * (plots + 4) as f64 * prices.per_generation(u64::MAX) * prices.longest_pass as f64;
-            tiles.advance(&mut left, budget + settling, None).ok()?;
+            let settling = 4.0
+                * (plots + 4) as f64
+                * prices.per_generation(u64::MAX)
+                * prices.longest_pass as f64;
+            tiles
+                .advance(&mut left, budget / 4.0 + settling, None)
+                .ok()?;
             Some((tiles.rate(), plots))
         };
         if let Some((rate, plots)) = sample() {

@@ -47,10 +47,11 @@ const STEADY: f64 = 1.15;
 const HOPE: f64 = 1.5;
 
 /// Tiles that may take a detour are first sampled when the memo has spent this much, and then each
-/// time that it has spent so many times as much. A sample costs about one part in so many.
+/// time that it has spent so many times as much. A sample costs about one part in so many,
+/// or in fewer when the turn hangs on it.
 const FIRST_SAMPLE: f64 = 4e5;
 const NEXT_SAMPLE: f64 = 8.0;
-const SAMPLE_PARTS: f64 = 48.0;
+const SAMPLE_PARTS: [f64; 2] = [48.0, 8.0];
 
 /// The memo has computed about so many squares of the base before it can be judged.
 const DEAR_SQUARES: f64 = 64.0;
@@ -109,6 +110,8 @@ struct MemoTurn {
     done: f64,
     is_steady: bool,
     milestone: (f64, f64),
+    /// Whether a steady step has run out of credit, and the memo has not been ahead since.
+    is_on_notice: bool,
     /// Whether that step is a probe, and whether an earlier one has come through.
     is_probing: bool,
     has_probed: bool,
@@ -126,6 +129,8 @@ struct TileTurn {
     /// What a generation may cost before the choice is in doubt, and the most that one has.
     ceiling: f64,
     peak: f64,
+    /// What a generation cost the memo, if that is known.
+    pace: f64,
 }
 
 impl Default for Turns {
@@ -166,13 +171,16 @@ impl MemoTurn {
     }
 
     fn end_step(&mut self) {
-        (self.on_step, self.is_steady, self.milestone) = (0.0, false, (0.0, 0.0));
+        (self.on_step, self.milestone) = (0.0, (0.0, 0.0));
+        self.is_steady &= self.is_on_notice;
     }
 
     fn note_progress(&mut self, done: f64) {
         let (cost, earlier) = self.milestone;
         if self.on_step >= 2.0 * cost {
-            self.is_steady = earlier > 0.0 && done * cost <= STEADY * earlier * self.on_step;
+            if earlier > 0.0 {
+                self.is_steady = done * cost <= STEADY * earlier * self.on_step;
+            }
             self.milestone = (self.on_step, done);
         }
         self.done = done;
@@ -181,7 +189,12 @@ impl MemoTurn {
     /// The generations that the step in hand is given credit for. It may be nearly done, so unless it
     /// is steady, it is given up only when it has cost far more than par.
     fn hoped_for(&self) -> f64 {
-        self.in_hand * if self.is_steady { HOPE * self.done } else { 4.0 }
+        self.in_hand
+            * if self.is_steady {
+                HOPE * self.done
+            } else {
+                4.0
+            }
     }
 }
 
@@ -202,6 +215,11 @@ impl Outlook<'_> {
             .map_or(0.0, |look| (look + SLICE) / self.call as f64)
     }
 
+    /// What a generation of passes costs however few the tiles are.
+    fn least_rate(&self) -> f64 {
+        LEAST_PASS / self.call.min(self.prices.longest_pass as u64) as f64
+    }
+
     /// What a generation costs in tiles: for each plot, and besides.
     fn price(&self, wakefulness: f64) -> [f64; 2] {
         let trips = f64::from(self.look.is_none()) / self.call as f64;
@@ -209,7 +227,12 @@ impl Outlook<'_> {
         let awake = self.prices.per_generation(self.call) + looks * self.prices.look;
         [
             wakefulness * awake + trips * self.prices.round_trip,
-            wakefulness.min(1.0) * LEAST_PASS / self.call.min(self.prices.longest_pass as u64) as f64
+            self.least_rate()
+                * if self.prices.has_detour {
+                    wakefulness
+                } else {
+                    1.0
+                }
                 + trips * LEAST_ROUND_TRIP,
         ]
     }
@@ -263,14 +286,17 @@ impl Turns {
         (turn.spent, turn.on_step) = (turn.spent + cost, turn.on_step + cost);
         (turn.landed, turn.in_hand) = (turn.landed + work.landed, work.in_hand);
         self.memo_spent += cost;
-        turn.note_progress(work.done);
-        if work.landed > 0.0 {
-            turn.dearest = turn.dearest.max(turn.on_step);
+        if work.landed == 0.0 {
+            turn.note_progress(work.done);
+        } else {
+            (turn.dearest, turn.done) = (turn.dearest.max(turn.on_step), 0.0);
             turn.end_step();
             if std::mem::take(&mut turn.is_probing) {
                 // Any chaos lies further on, and further probes will close in on it.
-                (turn.spent, turn.landed, turn.has_probed) = (0.0, 0.0, true);
-                turn.review_at = FIRST_REVIEW;
+                if !turn.is_on_notice {
+                    (turn.spent, turn.landed) = (0.0, 0.0);
+                }
+                (turn.review_at, turn.has_probed) = (FIRST_REVIEW, true);
                 self.sample_at = self.sample_at.min(self.memo_spent);
             }
         }
@@ -288,8 +314,9 @@ impl Turns {
         };
         let (prices, spent) = (outlook.prices, turn.spent);
         let has_short_steps = turn.landed >= 2.0 * turn.in_hand;
-        let is_chaos = turn.misses.show_chaos()
-            || has_short_steps && turn.misses.hint_at_chaos() && turn.landed > 0.0;
+        let is_chaos = !turn.is_on_notice
+            && (turn.misses.show_chaos()
+                || has_short_steps && turn.misses.hint_at_chaos() && turn.landed > 0.0);
         // Machinery looks like chaos until it has come round, though it has a few more hits.
         let is_doubtful = self.setbacks == 0 && 7 * turn.misses.base < 6 * turn.misses.all;
         (turn.misses.all, turn.misses.base) = (turn.misses.all / 2, turn.misses.base / 2);
@@ -331,7 +358,7 @@ impl Turns {
             let share = (credit / 32.0).min(self.tiles_spent);
             credit = credit.min((WARM_UP_ROUNDS * round).max(SMALL_SOUP).max(share));
         }
-        let is_behind = spent > rate * generations;
+        let (is_behind, is_steady) = (spent > rate * generations, turn.is_steady && !is_chaos);
         let debt = (spent - rate * turn.landed).max(turn.on_step);
         let has_credit = debt < credit && !turn.is_probing && (is_behind || !turn.has_probed);
         // Par is reckoned from the start of the step, which says little if the step is a long one.
@@ -342,6 +369,14 @@ impl Turns {
             self.note_lead(plots * prices.round_trip);
         } else if has_credit {
             turn.review_at = spent + (credit - debt).min(2.0 * spent).max(spent / 8.0);
+        } else if is_behind
+            && is_steady
+            && !turn.is_probing
+            && turn.done * turn.in_hand > turn.landed.max(64.0)
+        {
+            // The memo has the cells of that generation for nothing, and they show what par is.
+            turn.is_on_notice = true;
+            return turn.probe(turn.done * turn.in_hand);
         } else if is_behind && may_have_grown {
             return turn.probe(turn.in_hand / 16.0);
         } else if is_behind {
@@ -359,6 +394,11 @@ impl Turns {
                     Some(_) => 2.0 * rate,
                     None if is_chaos => f64::MAX,
                     None => 4.0 * rate,
+                },
+                pace: if is_steady {
+                    spent / generations
+                } else {
+                    f64::MAX
                 },
                 spent: 0.0,
                 length: times * debt.max(spent / 8.0) * f64::from(1 << self.setbacks),
@@ -380,8 +420,13 @@ impl Turns {
             }
             // While probes close in on chaos, each step is stopped as soon as it reaches that.
             let is_closing_in = turn.has_probed && turn.on_step > 0.0;
-            let more = if is_closing_in { 0.0 } else { 4.0 * turn.spent };
-            (turn.spent, turn.landed) = (turn.on_step, 0.0);
+            let is_first_step = turn.landed == 0.0 && turn.milestone.1 > 0.0;
+            let more = if is_closing_in || is_first_step {
+                0.0
+            } else {
+                4.0 * turn.spent
+            };
+            (turn.spent, turn.landed, turn.is_on_notice) = (turn.on_step, 0.0, false);
             turn.review_at = 2.0 * turn.spent + more.min(LATE_REVIEW).max(least);
         }
     }
@@ -420,12 +465,14 @@ impl Turns {
             (rate - outlook.least_memo_rate()) * outlook.to_come(self.age) > 16.0 * turn.wasted;
         (turn.spent > turn.length || has_changed && turn.spent > 2.0 * turn.wasted)
             && is_worth_a_try
+            || rate > HOPE * turn.pace && turn.spent > turn.wasted / 8.0
     }
 
     /// Lets the tiles go on for as long again as they have.
     pub fn prolong_turn_of_tiles(&mut self) {
         if let Turn::Tiles(turn) = &mut self.turn {
             (turn.length, turn.ceiling, turn.peak) = (2.0 * turn.spent, 2.0 * turn.peak, 0.0);
+            turn.pace = f64::MAX;
         }
     }
 
@@ -437,29 +484,39 @@ impl Turns {
 
     /// What may now be spent on finding what tiles really cost.
     pub fn take_sample(&mut self, outlook: &Outlook<'_>) -> Option<f64> {
-        let is_due = outlook.prices.has_detour && outlook.look.is_none() && self.memo_spent >= self.sample_at;
+        let is_due = outlook.prices.has_detour
+            && outlook.look.is_none()
+            && self.memo_spent >= self.sample_at;
+        let is_decisive = matches!(&self.turn, Turn::Memo(turn) if turn.is_on_notice);
         is_due.then(|| {
             self.sample_at = NEXT_SAMPLE * self.memo_spent;
-            self.memo_spent / SAMPLE_PARTS
+            self.memo_spent / SAMPLE_PARTS[usize::from(is_decisive)]
         })
     }
 
     /// Notes that a generation of tiles has cost `rate`, for so many plots.
     pub fn note_rate(&mut self, outlook: &Outlook<'_>, rate: f64, plots: usize) {
-        let price = outlook.prices.per_generation(outlook.call) * plots.max(1) as f64;
-        let least = if outlook.prices.has_detour { 0.0 } else { 0.01 };
-        self.wakefulness = (rate / price).clamp(least, 4.0);
+        let prices = outlook.prices;
+        let price = prices.per_generation(outlook.call) * plots.max(1) as f64;
+        self.wakefulness = match prices.has_detour {
+            true => (rate / (price + outlook.least_rate())).min(4.0),
+            false => (rate / price).clamp(0.01, 4.0),
+        };
     }
 
     /// Gives tiles the first turn if even a few squares would take the memo long.
     pub fn open(&mut self, prices: &Prices) {
         let wasted = DEAR_SQUARES * prices.base_square;
-        if self.memo_spent + self.tiles_spent + self.age == 0.0 && wasted > YOUNG_SOUP / 16.0 && self.is_for_memo() {
+        if self.memo_spent + self.tiles_spent + self.age == 0.0
+            && wasted > YOUNG_SOUP / 16.0
+            && self.is_for_memo()
+        {
             self.turn = Turn::Tiles(TileTurn {
                 wasted,
                 spent: 0.0,
                 length: TURN * wasted,
                 ceiling: f64::MAX,
+                pace: f64::MAX,
                 peak: 0.0,
             });
         }

@@ -39,12 +39,22 @@ impl<const LANES: usize> Boxed<LANES> {
             0 => (4 * FOURS, T::zero()),
             _ => (4 * FOURS - 1, !T::zero()),
         };
-        for x in cone.columns(LANES) {
-            for y in 0..rows {
-                let start = y * cone.side + x;
-                let first = start + cone.side - self.reach;
-                let fours = &counts.fours[first..][..4 * FOURS + LANES];
-                let odd = &counts.columns[first + odd_column..][..LANES];
+        let (side, first) = (cone.side, cone.side - self.reach);
+        let length = rows * side;
+        let (old, new) = (&old[..length], &mut new[..length]);
+        let fours = &counts.fours[first..][..length + 4 * FOURS];
+        let odd = &counts.columns[first + odd_column..][..length];
+        // Where all columns are wanted, the rows are one long run.
+        let is_whole = side - 2 * cone.margin > side - LANES;
+        let (runs, step) = if is_whole {
+            (1, LANES)
+        } else {
+            (usize::MAX, side)
+        };
+        for x in cone.columns(LANES).take(runs) {
+            let mut start = x;
+            while start < length && length - start >= LANES {
+                let (fours, odd) = (&fours[start..][..4 * FOURS + LANES], &odd[start..][..LANES]);
                 let mut sums = [T::zero(); LANES];
                 for at in 0..LANES {
                     let mut sum = (sign ^ odd[at].into()).wrapping_sub(&sign);
@@ -54,6 +64,7 @@ impl<const LANES: usize> Boxed<LANES> {
                     sums[at] = sum;
                 }
                 verdict.apply(&sums, &old[start..], &mut new[start..]);
+                start += step;
             }
         }
     }
@@ -88,15 +99,17 @@ impl<T: Sum, const LANES: usize> Adder<T> for Boxed<LANES> {
             let (start, rows) = (cone.corner + top * side, band.min(cone.rows.end - top));
             for (x, running) in (0..).step_by(CHUNK).zip(running.as_chunks_mut().0) {
                 let mut counts: [u8; CHUNK] = *running;
-                for y in 0..rows {
-                    let (place, mut column) = (y * side + x, [0; CHUNK]);
-                    let highest = chunk(old, start + place - border);
-                    let lowest = chunk(old, start + place + border);
+                let rows = |from: usize| old[from + x..][..rows * side].chunks_exact(side);
+                let ends = rows(start - border).zip(rows(start + border));
+                for ((highest, lowest), own) in ends.zip(columns[side + x..].chunks_exact_mut(side))
+                {
+                    let (highest, lowest, mut column) =
+                        (chunk(highest, 0), chunk(lowest, 0), [0; CHUNK]);
                     for at in 0..CHUNK {
                         column[at] = counts[at].wrapping_add((lowest[at] == 1).into());
                         counts[at] = column[at].wrapping_sub((highest[at] == 1).into());
                     }
-                    *chunk_mut(columns, side + place) = column;
+                    *chunk_mut(own, 0) = column;
                 }
                 *running = counts;
             }
@@ -104,14 +117,21 @@ impl<T: Sum, const LANES: usize> Adder<T> for Boxed<LANES> {
             *chunk_mut(columns, side - CHUNK) = [0; CHUNK];
             *chunk_mut(columns, (rows + 1) * side) = [0; CHUNK];
             *chunk_mut(fours, (rows + 1) * side) = [0; CHUNK];
-            for place in (side - CHUNK..(rows + 1) * side).step_by(CHUNK) {
-                let columns = &columns[place..][..CHUNK + 3];
-                let (mut sums, shifted) = ([0; CHUNK], |by| chunk(columns, by));
-                for (x, four) in sums.iter_mut().enumerate() {
-                    let pair = |by| shifted(by)[x].wrapping_add(shifted(by + 1)[x]);
-                    *four = pair(0).wrapping_add(pair(2));
+            let span = side - CHUNK..(rows + 1) * side;
+            let shifted = |by: usize| {
+                columns[span.start + by..span.end + by]
+                    .as_chunks::<CHUNK>()
+                    .0
+            };
+            let pairs = (shifted(0).iter().zip(shifted(1))).zip(shifted(2).iter().zip(shifted(3)));
+            for (own, ((a, b), (c, d))) in
+                fours[span.clone()].as_chunks_mut().0.iter_mut().zip(pairs)
+            {
+                let mut sums = [0; CHUNK];
+                for at in 0..CHUNK {
+                    sums[at] = (a[at].wrapping_add(b[at])).wrapping_add(c[at].wrapping_add(d[at]));
                 }
-                *chunk_mut(fours, place) = sums;
+                *own = sums;
             }
             let (counts, rows) = (Counts { columns, fours }, (cone, rows));
             let (old, new) = (&old[start..], &mut new[start..]);

@@ -23,7 +23,7 @@ pub(crate) struct RangeKernel(Arc<Generation>);
 
 type Generation = dyn Fn(&mut Totals, &Cone, &[u8], &mut [u8]) + Send + Sync;
 
-/// Space for a kernel's sums. It takes at most four bytes for each cell of the canvas.
+/// Space for a kernel's sums. It takes up to 4.5 bytes for each cell of the canvas.
 #[derive(Default)]
 pub(crate) struct Totals(Vec<Line>);
 
@@ -37,8 +37,8 @@ impl Totals {
     fn take<T: Pod>(&mut self, count: usize) -> &mut [T] {
         let lines = (count * size_of::<T>()).div_ceil(CHUNK);
         if self.0.len() < lines {
-            self.0.reserve_exact(lines - self.0.len());
-            self.0.resize(lines, Line::zeroed());
+            self.0 = Vec::new();
+            self.0.resize(lines + lines / 8, Line::zeroed());
         }
         bytemuck::cast_slice_mut(&mut self.0)
     }
@@ -80,10 +80,10 @@ impl RangeKernel {
     {
         let verdicts = Verdict::by_turns(rule, is_odd);
         Self(Arc::new(move |totals, cone, old, new| {
-            let verdict = &verdicts[cone.generation % 2];
             I::enter(
+                &verdicts[cone.generation % 2],
                 #[inline(always)]
-                || adder.generation(totals, verdict, cone, old, new),
+                |verdict| adder.generation(totals, verdict, cone, old, new),
             );
         }))
     }

@@ -36,11 +36,15 @@ where
     for y in -reach - 2..=reach {
         for x in -reach - 1..=reach + 1 {
             let factor = match is_diagonal {
-                true => weight(x, y) - weight(x - 1, y + 1) - weight(x + 1, y + 1) + weight(x, y + 2),
+                true => {
+                    weight(x, y) - weight(x - 1, y + 1) - weight(x + 1, y + 1) + weight(x, y + 2)
+                }
                 false => weight(x, y) - weight(x, y + 1),
             };
             if factor != 0 {
-                taps.entry(factor).or_default().push([x, y].map(|by| by as isize));
+                taps.entry(factor)
+                    .or_default()
+                    .push([x, y].map(|by| by as isize));
             }
         }
     }

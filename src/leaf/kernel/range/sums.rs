@@ -42,12 +42,15 @@ pub(super) fn sum_count(rule: &Range) -> i64 {
 }
 
 pub(super) struct Verdict<T> {
-    /// The runs of sums at which a state, 0 or 1, becomes 1: the least of each, and how much more
-    /// the greatest is.
-    runs: Vec<(u8, [T; 2])>,
+    /// The runs of sums at which a state, 0 or 1, becomes 1. Most rules have two.
+    first: [Run<T>; 2],
+    more: Vec<Run<T>>,
     /// 0 stands for 256.
     states: u8,
 }
+
+/// The state, the least sum, and how much more the greatest is.
+type Run<T> = (u8, [T; 2]);
 
 impl<T: Sum> Verdict<T> {
     /// For a generation that `is_odd` or not, and for the one after it. The type must have as many
@@ -73,8 +76,12 @@ impl<T: Sum> Verdict<T> {
             let ends = ends.filter(|[first, last]| first <= last);
             Vec::from_iter(ends.map(|[first, last]| (state, [first.as_(), (last - first).as_()])))
         };
+        let mut more = [runs(0, birth), runs(1, survival)].concat();
+        let first = more.pop().map(|last| [last, more.pop().unwrap_or(last)]);
         Self {
-            runs: [runs(0, birth), runs(1, survival)].concat(),
+            // A rule under which nothing lives still asks about state 2, which never can.
+            first: first.unwrap_or([(2, [T::zero(); 2]); 2]),
+            more,
             states: rule.states as u8,
         }
     }
@@ -82,15 +89,22 @@ impl<T: Sum> Verdict<T> {
     /// Writes to `new` what the first cells of `old` become.
     #[inline(always)]
     pub fn apply<const LANES: usize>(&self, sums: &[T; LANES], old: &[u8], new: &mut [u8]) {
-        let (old, new, mut lives) = (&old[..LANES], &mut new[..LANES], [0; LANES]);
-        for &(state, [least, more]) in &self.runs {
-            for at in 0..LANES {
-                let is_in = (old[at] == state) & (sums[at].wrapping_sub(&least) <= more);
-                lives[at] |= u8::from(is_in).wrapping_neg();
+        let old: [u8; LANES] = old[..LANES].as_chunks().0[0];
+        let (mut lives, mut next) = ([0; LANES], [0; LANES]);
+        let is_in = |at: usize, &(state, [least, more]): &Run<T>| {
+            u8::from((old[at] == state) & (sums[at].wrapping_sub(&least) <= more)).wrapping_neg()
+        };
+        for (at, lives) in lives.iter_mut().enumerate() {
+            *lives = is_in(at, &self.first[0]) | is_in(at, &self.first[1]);
+        }
+        for run in &self.more {
+            for (at, lives) in lives.iter_mut().enumerate() {
+                *lives |= is_in(at, run);
             }
         }
         for at in 0..LANES {
-            new[at] = decay(old[at], lives[at] != 0, self.states);
+            next[at] = decay(old[at], lives[at] != 0, self.states);
         }
+        new[..LANES].copy_from_slice(&next);
     }
 }

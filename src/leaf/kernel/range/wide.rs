@@ -98,7 +98,10 @@ impl<T: Sum> Adder<T> for Wide {
             count_runs(runs, old, span, cut.1);
         }
         for lowest in seen.start.min(rows.start + reach)..rows.end + reach {
-            let (y, leaving) = (lowest.wrapping_sub(reach), lowest.wrapping_sub(2 * reach + 1));
+            let (y, leaving) = (
+                lowest.wrapping_sub(reach),
+                lowest.wrapping_sub(2 * reach + 1),
+            );
             for x in cone.columns(CHUNK) {
                 let mut own = *chunk(sums, x);
                 if seen.contains(&lowest) {
