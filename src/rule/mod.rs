@@ -33,7 +33,7 @@ pub(crate) use table::{DEFAULT_ROOM, Diagram, File as RuleFile, Lookup, Method, 
 pub(crate) use transition::Transition;
 pub(crate) use two_state::amendment::Amendment;
 use two_state::background::Background;
-pub(crate) use two_state::circuit::{Circuit, Counts, Gate};
+pub(crate) use two_state::circuit::{Circuit, Counts};
 use two_state::neighbourhood::{self, Neighbourhood};
 pub(crate) use two_state::span::Blocks;
 pub(crate) use two_state::truth_table::TruthTable;

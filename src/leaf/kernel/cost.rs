@@ -4,7 +4,7 @@
 //! them, and not with a clock, makes the choice the same on a busy machine as on an idle one.
 
 use super::forms::chosen;
-use crate::rule::{Counts, Marking, Method, Transition, TruthTable};
+use crate::rule::{Amendment, Circuit, Marking, Method, Transition, TruthTable};
 
 /// The time for a generation of a thousand cells.
 #[derive(Clone, Copy)]
@@ -25,31 +25,30 @@ impl KernelCost {
             Transition::Range { rule, .. } if rule.is_box => 160.0,
             Transition::Range { .. } => 450.0,
         };
+        // A table skips the rows that are at rest, and squares are smaller than tiles.
+        let is_table = matches!(transition, Transition::Table(_));
         Self {
-            // A table skips the rows that are at rest, and squares are smaller than tiles.
-            in_squares: by_bytes
-                * if matches!(transition, Transition::Table(_)) {
-                    0.35
-                } else {
-                    1.0
-                },
+            in_squares: if is_table { 0.35 * by_bytes } else { by_bytes },
             in_place: by_bytes,
         }
     }
 
     fn by_bits(tables: &[TruthTable; 2]) -> Self {
         let form = chosen();
-        let [in_squares, in_place] = if *tables == [TruthTable::LIFE; 2] {
-            [1.0; 2]
-        } else if let [Some((birth, survival)), Some(_)] = tables.map(|table| table.as_life_like())
-        {
-            [0.4 * Counts { birth, survival }.highest_total().max(5) as f64 - 0.3; 2]
-        } else {
-            (form.any_rule_cost)()
+        let times = |times: f64| [form.life_cost * times; 2];
+        let [in_squares, in_place] = match form.circuits(tables) {
+            Some([Circuit::Life, _]) => times(1.0),
+            Some([Circuit::Counting(counts), _]) => {
+                times(0.4 * counts.highest_total().max(5) as f64 - 0.3)
+            }
+            Some([Circuit::Amended(amendments), _]) => {
+                times(1.0 + 0.2 * amendments.iter().map(Amendment::cost).sum::<usize>() as f64)
+            }
+            None => form.any_rule.cost,
         };
         Self {
-            in_squares: form.life_cost * in_squares,
-            in_place: form.life_cost * in_place,
+            in_squares,
+            in_place,
         }
     }
 }

@@ -13,23 +13,43 @@ pub(super) struct Form {
     pub is_available: fn() -> bool,
     /// The rows in a vector.
     pub lanes: usize,
-    /// The [cost](super::KernelCost) of Life, and how many times as much a rule takes that does not
-    /// just count neighbours, on squares and on strips.
+    /// The [cost](super::KernelCost) of Life.
     pub life_cost: f64,
-    pub any_rule_cost: fn() -> [f64; 2],
-    /// For two two-state rules of range 1 by turns, on squares and on strips, and for all others.
-    pub compile: fn(&[TruthTable; 2]) -> Compiled<Squares>,
-    pub compile_strips: fn(&[TruthTable; 2]) -> Compiled<Strips>,
+    /// The [cost](crate::rule::Amendment::cost) of amendments to Life that take as long as `any_rule`.
+    pub most_amendments: usize,
+    /// For two two-state rules of range 1 by turns: those that have circuits, and all others.
+    pub squares: fn([Circuit; 2]) -> Compiled<Squares>,
+    pub strips: fn([Circuit; 2]) -> Compiled<Strips>,
+    pub any_rule: AnyRule,
+    /// For rules of more states or a longer range.
     pub compile_bytes: fn(&Transition) -> CanvasKernel,
 }
 
-/// What a decision diagram takes, as the cost of amendments to Life that take as long.
-pub(super) const DIAGRAM_COST: usize = 80;
+/// The kernels that look up each cell's neighbourhood.
+pub(super) struct AnyRule {
+    pub lanes: usize,
+    /// The [cost](super::KernelCost) on squares and on strips.
+    pub cost: [f64; 2],
+    pub squares: fn(&[TruthTable; 2]) -> Compiled<Squares>,
+    pub strips: fn(&[TruthTable; 2]) -> Compiled<Strips>,
+}
+
+impl Form {
+    pub fn circuits(&self, tables: &[TruthTable; 2]) -> Option<[Circuit; 2]> {
+        Circuit::pair(tables, self.most_amendments)
+    }
+
+    pub fn compile(&self, tables: &[TruthTable; 2]) -> Compiled<Squares> {
+        (self.circuits(tables)).map_or_else(|| (self.any_rule.squares)(tables), self.squares)
+    }
+}
 
 /// The fastest comes first.
 const FORMS: &[Form] = &[
     #[cfg(target_arch = "x86_64")]
     super::x86::AVX512,
+    #[cfg(target_arch = "x86_64")]
+    super::x86::AVX512F,
     #[cfg(target_arch = "x86_64")]
     super::x86::AVX2,
     #[cfg(target_arch = "aarch64")]
@@ -47,9 +67,10 @@ const PORTABLE: Form = Form {
     is_available: || true,
     lanes: Portable::COUNT,
     life_cost: 15.0,
-    any_rule_cost: || [15.0; 2],
-    compile: |tables| by_circuits::<Portable, Squares>(Circuit::pair(tables, DIAGRAM_COST)),
-    compile_strips: |tables| by_circuits::<Portable, Strips>(Circuit::pair(tables, DIAGRAM_COST)),
+    most_amendments: 80,
+    squares: by_circuits::<Portable, Squares>,
+    strips: by_circuits::<Portable, Strips>,
+    any_rule: super::gates::ANY_RULE,
     compile_bytes: super::families::by_bytes::<Portable>,
 };
 
@@ -99,9 +120,6 @@ pub(super) fn by_circuits<V: InstructionSet, T: Task>(circuits: [Circuit; 2]) ->
         }
         [Circuit::Counting(first), Circuit::Counting(second)] => {
             Box::new(move |work| V::run::<T, _>(work, first, second))
-        }
-        [Circuit::Diagram(first), Circuit::Diagram(second)] => {
-            Box::new(move |work| V::run::<T, _>(work, &*first, &*second))
         }
         _ => unreachable!("a pair of circuits is of one kind"),
     }
@@ -225,15 +243,20 @@ mod tests {
             }
             let generations = rng.u32(1..=Kernel::TWO_STATES.base_generations);
             let count = rng.usize(1..=15);
-            let mut leaves = |mask: u32| -> Vec<[Leaf; 4]> {
-                let mut leaf = |_| Leaf(array::from_fn(|_| rng.u32(..) & rng.u32(..) & mask));
+            let mut leaves = |mask: u32, is_sparse: bool| -> Vec<[Leaf; 4]> {
+                let mut leaf = |_| {
+                    let (top, height) = (rng.usize(..40), rng.usize(..6));
+                    let is_empty = |y| is_sparse && !(top..top + height).contains(&(y + 4));
+                    let row = |y| rng.u32(..) & rng.u32(..) & if is_empty(y) { 0 } else { mask };
+                    Leaf(array::from_fn(row))
+                };
                 (0..count).map(|_| array::from_fn(&mut leaf)).collect()
             };
             let walled = round % 5 == 0;
             let columns = [!0, !0, 0xf800_0000, 0x000f_f00f][round / 8 % 4];
             let (squares, walls) = (
-                leaves(columns),
-                leaves(if walled { 0x0101_0101 } else { 0 }),
+                leaves(columns, round % 3 == 1),
+                leaves(if walled { 0x0101_0101 } else { 0 }, false),
             );
             let squares: Vec<_> = squares.iter().map(<[Leaf; 4]>::each_ref).collect();
             let walls: Vec<_> = walls.iter().map(<[Leaf; 4]>::each_ref).collect();
@@ -242,7 +265,7 @@ mod tests {
                 .collect();
             for form in available() {
                 let mut results = vec![Leaf::EMPTY; count];
-                (form.compile)(&tables)(Job {
+                form.compile(&tables)(Job {
                     generations: generations as usize,
                     squares: &squares,
                     walls: walled.then_some(&walls),

@@ -4,7 +4,7 @@
 //! would not be, so there are none.
 
 use super::lanes::Lanes;
-use crate::rule::{Counts, Gate};
+use crate::rule::Counts;
 
 /// A rule in a form that works on vectors of rows.
 pub(super) trait Logic<V: Lanes> {
@@ -178,58 +178,5 @@ impl<V: Lanes, const HIGHEST: u32> Totalistic<V> for UpTo<V, HIGHEST> {
             self.row(centres[0], [upper, lower, above]),
             self.row(centres[1], [upper, lower, below]),
         ]
-    }
-}
-
-/// The rows that a [`Diagram`] evaluates at once, to share the cost of reading a gate.
-const BLOCK: usize = 8;
-
-/// Any rule at all, as a list of gates.
-struct Diagram<'a, V> {
-    gates: &'a [Gate],
-    values: Vec<[V; BLOCK]>,
-}
-
-impl Vectorise for &[Gate] {
-    #[inline(always)]
-    fn vectorise<V: Lanes>(self) -> impl Logic<V> {
-        let mut values = vec![[V::splat(0); BLOCK]; 2 + self.len()];
-        values[1] = [V::splat(!0); BLOCK];
-        Diagram {
-            gates: self,
-            values,
-        }
-    }
-}
-
-impl<V: Lanes> Logic<V> for Diagram<'_, V> {
-    #[inline(always)]
-    fn generation(&mut self, rows: &mut [V]) {
-        let mut above = rows[0];
-        for top in (0..rows.len() - 2).step_by(BLOCK) {
-            let height = BLOCK.min(rows.len() - 2 - top);
-            let mut columns = [[above; BLOCK + 2]; 3];
-            for y in 0..BLOCK + 2 {
-                let row = if y == 0 {
-                    above
-                } else {
-                    rows[top + y.min(height + 1)]
-                };
-                (columns[0][y], columns[1][y], columns[2][y]) = (row.east(), row, row.west());
-            }
-            above = rows[top + height];
-            for (index, gate) in self.gates.iter().enumerate() {
-                let cells = &columns[usize::from(gate.cell % 3)][2 - usize::from(gate.cell / 3)..];
-                let (earlier, later) = self.values.split_at_mut(index + 2);
-                let (if_dead, if_alive) = (
-                    &earlier[usize::from(gate.if_dead)],
-                    &earlier[usize::from(gate.if_alive)],
-                );
-                for (y, cell) in cells[..BLOCK].iter().enumerate() {
-                    later[0][y] = cell.select(if_dead[y], if_alive[y]);
-                }
-            }
-            rows[top + 1..][..height].copy_from_slice(&self.values[self.gates.len() + 1][..height]);
-        }
     }
 }

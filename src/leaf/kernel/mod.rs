@@ -7,12 +7,16 @@ mod cost;
 mod decaying;
 mod families;
 mod forms;
+#[cfg(not(target_feature = "simd128"))]
+mod gates;
 #[macro_use]
 mod lanes;
 mod lattice;
 mod logic;
 #[cfg(target_arch = "aarch64")]
 mod neon;
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
+mod phases;
 mod range;
 mod rows;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
@@ -131,7 +135,7 @@ impl Kernel {
     pub fn of(transition: &Transition) -> Self {
         let family = match *transition {
             Transition::TwoStates(tables) => Family::TwoStates {
-                squares: (chosen().compile)(&tables),
+                squares: chosen().compile(&tables),
                 tables,
                 strips: OnceLock::new(),
             },

@@ -6,15 +6,18 @@ use std::arch::asm;
 
 use bytemuck::{must_cast as cast, must_cast_ref as cast_ref};
 
+use super::Job;
 use super::canvas::{ByteSet, Chunk};
 use super::families::by_bytes;
-use super::forms::{DIAGRAM_COST, Form, InstructionSet, Task, by_circuits};
+use super::forms::{AnyRule, Compiled, Form, InstructionSet, Task, by_circuits};
 use super::lanes::Lanes;
 use super::logic::Vectorise;
-use super::shuffle;
+use super::phases::{ByteLanes, Phases};
+use super::rows::Squares;
+use super::shuffle::{self, Shuffles};
 use super::strips::{STRIP_WIDTH, Strips};
 use crate::leaf::{Leaf, Square};
-use crate::rule::Circuit;
+use crate::rule::TruthTable;
 
 /// Evaluates what needs NEON, and nothing else.
 macro_rules! simd {
@@ -46,20 +49,26 @@ pub(super) const NEON: Form = Form {
     is_available: || cfg!(all(target_feature = "neon", target_endian = "little")),
     lanes: Neon::COUNT,
     life_cost: 10.0,
-    any_rule_cost: || [6.0, 15.0],
-    compile: |tables| {
-        shuffle::compile::<Neon>(tables, |job, rules| {
-            simd!(shuffle::advance(
-                rules,
-                job.generations,
-                job.squares,
-                job.results
-            ))
-        })
+    most_amendments: 16,
+    squares: by_circuits::<Neon, Squares>,
+    strips: by_circuits::<Neon, Strips>,
+    any_rule: AnyRule {
+        lanes: Neon::COUNT,
+        cost: [60.0; 2],
+        squares: |tables| shuffle::compile(tables, run_shuffles, by_phases::<Squares>(tables)),
+        strips: by_phases::<Strips>,
     },
-    compile_strips: |tables| by_circuits::<Neon, Strips>(Circuit::pair(tables, DIAGRAM_COST)),
     compile_bytes: by_bytes::<Neon>,
 };
+
+fn by_phases<T: Task>(tables: &[TruthTable; 2]) -> Compiled<T> {
+    let logic = tables.each_ref().map(Phases::new);
+    Box::new(move |work| T::run::<Neon, { 64 / Neon::COUNT + 2 }>(work, &mut { logic }))
+}
+
+fn run_shuffles(job: Job<'_>, rules: &[Shuffles; 2]) {
+    simd!(shuffle::advance(rules, job.generations, job.squares, job.results));
+}
 
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(transparent)]
@@ -77,6 +86,28 @@ impl InstructionSet for Neon {
     fn run<T: Task, R: Vectorise>(work: T::Work<'_>, first: R, second: R) {
         let logic = &mut [first.vectorise(), second.vectorise()];
         T::run::<Self, { 64 / Self::COUNT + 2 }>(work, logic);
+    }
+}
+
+impl ByteLanes for Neon {
+    #[inline(always)]
+    fn shifted(self, bits: i32) -> Self {
+        Self(simd!(vshlq_u64(self.0, vdupq_n_s64(bits.into()))))
+    }
+
+    #[inline(always)]
+    fn look_up(self, indices: Self) -> Self {
+        cast(simd!(vqtbl1q_u8(cast(self), cast(indices))))
+    }
+
+    #[inline(always)]
+    fn pick(self, if_clear: Self, if_set: Self) -> Self {
+        cast::<_, Self>(simd!(vcltzq_s8(cast(self)))).select(if_clear, if_set)
+    }
+
+    #[inline(always)]
+    fn push(self, a: Self, b: Self) -> Self {
+        cast(simd!(vsriq_n_u8::<1>(vceqzq_u8(cast(a & b)), cast(self))))
     }
 }
 

@@ -6,24 +6,36 @@ use bytemuck::must_cast as cast;
 
 use super::canvas::{ByteSet, Chunk};
 use super::families::by_bytes;
-use super::forms::{DIAGRAM_COST, Form, InstructionSet, Task, by_circuits};
+use super::forms::{AnyRule, Compiled, Form, InstructionSet, Task, by_circuits};
 use super::lanes::Lanes;
 use super::logic::Vectorise;
+use super::phases::{ByteLanes, Phases};
 use super::rows::Squares;
 use super::strips::{STRIP_WIDTH, Strips};
 use crate::leaf::{Leaf, Square};
-use crate::rule::Circuit;
+use crate::rule::TruthTable;
 
 pub(super) const SIMD128: Form = Form {
     name: "simd128",
     is_available: || true,
     lanes: Simd::COUNT,
     life_cost: 15.0,
-    any_rule_cost: || [15.0; 2],
-    compile: |tables| by_circuits::<Simd, Squares>(Circuit::pair(tables, DIAGRAM_COST)),
-    compile_strips: |tables| by_circuits::<Simd, Strips>(Circuit::pair(tables, DIAGRAM_COST)),
+    most_amendments: 30,
+    squares: by_circuits::<Simd, Squares>,
+    strips: by_circuits::<Simd, Strips>,
+    any_rule: AnyRule {
+        lanes: Simd::COUNT,
+        cost: [100.0; 2],
+        squares: by_phases::<Squares>,
+        strips: by_phases::<Strips>,
+    },
     compile_bytes: by_bytes::<Simd>,
 };
+
+fn by_phases<T: Task>(tables: &[TruthTable; 2]) -> Compiled<T> {
+    let logic = tables.each_ref().map(Phases::new);
+    Box::new(move |work| T::run::<Simd, { 64 / Simd::COUNT + 2 }>(work, &mut { logic }))
+}
 
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(transparent)]
@@ -125,6 +137,32 @@ impl Lanes for Simd {
     #[inline(always)]
     fn meets(self, other: Self) -> bool {
         v128_any_true((self & other).0)
+    }
+}
+
+impl ByteLanes for Simd {
+    #[inline(always)]
+    fn shifted(self, bits: i32) -> Self {
+        Self(match bits {
+            0.. => u64x2_shl(self.0, bits.unsigned_abs()),
+            _ => u64x2_shr(self.0, bits.unsigned_abs()),
+        })
+    }
+
+    #[inline(always)]
+    fn look_up(self, indices: Self) -> Self {
+        Self(u8x16_swizzle(self.0, indices.0))
+    }
+
+    #[inline(always)]
+    fn pick(self, if_clear: Self, if_set: Self) -> Self {
+        let mask = i8x16_lt(self.0, i8x16_splat(0));
+        Self(v128_bitselect(if_set.0, if_clear.0, mask))
+    }
+
+    #[inline(always)]
+    fn push(self, a: Self, b: Self) -> Self {
+        Self(u8x16_avgr(self.0, u8x16_eq((a & b).0, u8x16_splat(0))))
     }
 }
 

@@ -173,10 +173,12 @@ impl StripKernel {
     }
 
     fn in_form(form: &Form, tables: &[TruthTable; 2]) -> Self {
-        Self {
-            compiled: (form.compile_strips)(tables).into(),
-            lanes: form.lanes,
-        }
+        let (compiled, lanes) = match form.circuits(tables) {
+            Some(circuits) => ((form.strips)(circuits), form.lanes),
+            None => ((form.any_rule.strips)(tables), form.any_rule.lanes),
+        };
+        let compiled = compiled.into();
+        Self { compiled, lanes }
     }
 
     /// One in each instruction set that the processor has.

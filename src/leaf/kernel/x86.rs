@@ -5,15 +5,16 @@ use std::arch::x86_64::*;
 
 use super::Job;
 use super::families::by_bytes;
-use super::forms::{Compiled, DIAGRAM_COST, Form, InstructionSet, Task, by_circuits};
+use super::forms::{AnyRule, Compiled, Form, InstructionSet, Task, by_circuits};
 use super::lanes::Lanes;
 use super::logic::{Logic, Vectorise};
+use super::phases::{ByteLanes, Phases};
 use super::rows::Squares;
 use super::shuffle::{self, Shuffles};
 use super::strips::{CHUNK, STRIP_WIDTH, Strips};
 use super::tally::{Tally, tally_in};
 use super::x86_bytes::{Avx2Bytes, Avx512Bytes};
-use crate::rule::{Amendment, Circuit, TruthTable};
+use crate::rule::{Amendment, TruthTable};
 
 /// Evaluates what needs the instructions of its vectors, and nothing else.
 macro_rules! simd {
@@ -24,45 +25,53 @@ macro_rules! simd {
     };
 }
 
-/// As [`DIAGRAM_COST`], for what takes a diagram's place.
-const LOOK_UP_COST: usize = 13;
-
+/// With VBMI, which looks up bytes in a table of 64.
 pub(super) const AVX512: Form = Form {
     name: "avx512",
+    is_available: has_byte_look_up,
+    most_amendments: 13,
+    any_rule: AnyRule {
+        lanes: Avx512::COUNT,
+        cost: [10.0; 2],
+        squares: |&tables| {
+            let shuffles = (AVX2.any_rule.squares)(&tables);
+            Box::new(move |job| match shuffle::is_sparse(&job) {
+                true => shuffles(job),
+                false => run_look_up::<Squares>(job, &tables),
+            })
+        },
+        strips: |&tables| Box::new(move |passes| run_look_up::<Strips>(passes, &tables)),
+    },
+    compile_bytes: by_bytes::<Avx512Bytes>,
+    ..AVX512F
+};
+
+/// Without VBMI, wide vectors help only with circuits.
+pub(super) const AVX512F: Form = Form {
+    name: "avx512f",
     is_available: has_avx512,
     lanes: Avx512::COUNT,
     life_cost: 2.4,
-    any_rule_cost: || [if has_byte_look_up() { 4.2 } else { 25.0 }; 2],
-    compile: compile_avx512::<Squares>,
-    compile_strips: compile_avx512::<Strips>,
-    compile_bytes: |transition| match has_byte_look_up() {
-        true => by_bytes::<Avx512Bytes>(transition),
-        false => by_bytes::<Avx2Bytes>(transition),
-    },
+    most_amendments: 24,
+    squares: by_circuits::<Avx512, Squares>,
+    strips: by_circuits::<Avx512, Strips>,
+    ..AVX2
 };
-
-fn compile_avx512<T: Task>(&tables: &[TruthTable; 2]) -> Compiled<T> {
-    let cost = if has_byte_look_up() {
-        LOOK_UP_COST
-    } else {
-        DIAGRAM_COST
-    };
-    match Circuit::pair(&tables, cost) {
-        [Circuit::Diagram(_), _] if has_byte_look_up() => {
-            Box::new(move |work| run_look_up::<T>(work, &tables))
-        }
-        circuits => by_circuits::<Avx512, T>(circuits),
-    }
-}
 
 pub(super) const AVX2: Form = Form {
     name: "avx2",
     is_available: has_avx2,
     lanes: Avx2::COUNT,
     life_cost: 6.5,
-    any_rule_cost: || [5.0, 18.0],
-    compile: |tables| shuffle::compile::<Avx2>(tables, run_shuffles),
-    compile_strips: |tables| by_circuits::<Avx2, Strips>(Circuit::pair(tables, DIAGRAM_COST)),
+    most_amendments: 16,
+    squares: by_circuits::<Avx2, Squares>,
+    strips: by_circuits::<Avx2, Strips>,
+    any_rule: AnyRule {
+        lanes: Avx2::COUNT,
+        cost: [30.0, 36.0],
+        squares: |tables| shuffle::compile(tables, run_shuffles, by_phases::<Squares>(tables)),
+        strips: by_phases::<Strips>,
+    },
     compile_bytes: by_bytes::<Avx2Bytes>,
 };
 
@@ -71,7 +80,7 @@ pub(super) fn has_avx2() -> bool {
 }
 
 fn has_avx512() -> bool {
-    is_x86_feature_detected!("avx512f") && has_bit_operations()
+    is_x86_feature_detected!("avx512f") && has_avx2()
 }
 
 /// These came with AVX2.
@@ -189,6 +198,17 @@ fn run_look_up<T: Task>(work: T::Work<'_>, tables: &[TruthTable; 2]) {
     unsafe { run::<T>(work, tables) }
 }
 
+fn by_phases<T: Task>(tables: &[TruthTable; 2]) -> Compiled<T> {
+    #[target_feature(enable = "avx2,bmi1,bmi2")]
+    fn run<T: Task>(work: T::Work<'_>, mut logic: [Phases<Avx2>; 2]) {
+        T::run::<Avx2, { 64 / Avx2::COUNT + 2 }>(work, &mut logic);
+    }
+    assert!(has_avx2());
+    let logic = tables.each_ref().map(Phases::new);
+    // SAFETY: the processor has AVX2, BMI1 and BMI2.
+    Box::new(move |work| unsafe { run::<T>(work, logic) })
+}
+
 fn run_shuffles(job: Job<'_>, rules: &[Shuffles; 2]) {
     assert!(has_avx2());
     // SAFETY: the processor has AVX2.
@@ -290,6 +310,32 @@ impl Lanes for Avx2 {
     #[inline(always)]
     fn meets(self, other: Self) -> bool {
         simd!(_mm256_testz_si256(self.0, other.0)) == 0
+    }
+}
+
+impl ByteLanes for Avx2 {
+    #[inline(always)]
+    fn shifted(self, bits: i32) -> Self {
+        Self(simd!(match bits {
+            0.. => _mm256_sll_epi64(self.0, _mm_cvtsi32_si128(bits)),
+            _ => _mm256_srl_epi64(self.0, _mm_cvtsi32_si128(-bits)),
+        }))
+    }
+
+    #[inline(always)]
+    fn look_up(self, indices: Self) -> Self {
+        Self(simd!(_mm256_shuffle_epi8(self.0, indices.0)))
+    }
+
+    #[inline(always)]
+    fn pick(self, if_clear: Self, if_set: Self) -> Self {
+        Self(simd!(_mm256_blendv_epi8(if_clear.0, if_set.0, self.0)))
+    }
+
+    #[inline(always)]
+    fn push(self, a: Self, b: Self) -> Self {
+        let are_apart = simd!(_mm256_cmpeq_epi8((a & b).0, _mm256_setzero_si256()));
+        Self(simd!(_mm256_avg_epu8(self.0, are_apart)))
     }
 }
 
@@ -425,7 +471,7 @@ impl Lanes for Avx512 {
     }
 }
 
-/// Any rule at all, as its whole truth table in one register, which beats a diagram.
+/// Any rule at all, as its whole truth table in one register.
 ///
 /// A row is spread over 64 bytes. The two rows above a cell's lowest neighbours pick a byte of the
 /// table, and those neighbours pick a bit of it.

@@ -10,8 +10,12 @@ use super::clause::{ANY, Clause, Clauses, SetId};
 use super::diagram::{Diagram, Nodes};
 use crate::rule::Map;
 
-/// After trying so many tails against a state, which takes about a second, a scan will do.
-const MAX_WORK: usize = 100_000_000;
+/// After trying so many tails against a state, which takes about 25 ms, a scan will do. It learns
+/// the neighbourhoods that a pattern has while that already runs.
+const MAX_WORK: usize = 2_500_000;
+
+/// What making a tail or a node adds to that.
+const ENTRY_WORK: usize = 30;
 
 /// What a tail takes, with its entry in the index.
 const TAIL_BYTES: usize = 160;
@@ -74,6 +78,13 @@ struct Compiler<'a> {
 }
 
 impl Compiler<'_> {
+    /// Books an entry of so many bytes, unless time or memory has run out.
+    fn spend(&mut self, bytes: usize) -> Option<()> {
+        self.work += ENTRY_WORK;
+        self.room.take(bytes).ok()?;
+        (self.work <= MAX_WORK && self.nodes.bytes() <= self.room.0).then_some(())
+    }
+
     /// The tail whose first `ordered` sets come in order. The others are sorted, and are a bag.
     fn tail(&mut self, sets: &[SetId], mut ordered: usize) -> Option<TailId> {
         if sets
@@ -88,7 +99,7 @@ impl Compiler<'_> {
         if let Some(&id) = self.tail_ids.get(&key) {
             return Some(id);
         }
-        self.room.take(TAIL_BYTES).ok()?;
+        self.spend(TAIL_BYTES)?;
         let mut choices = Vec::new();
         for at in 0..if ordered > 0 { 1 } else { sets.len() } {
             if at == 0 || sets[at] != sets[at - 1] {
@@ -124,10 +135,7 @@ impl Compiler<'_> {
             });
             std::mem::swap(&mut left, &mut previous);
         }
-        self.room.take(size_of_val(candidates) + 96).ok()?;
-        if self.work > MAX_WORK || self.nodes.bytes() > self.room.0 {
-            return None;
-        }
+        self.spend(size_of_val(candidates) + 96)?;
         let node = self.nodes.add(&entries);
         self.known.insert(candidates.into(), node);
         Some(node)

@@ -1,15 +1,31 @@
-//! Running a table whose diagram would be too large, by trying 64 clauses at a time.
+//! Running a table whose diagram would be too large or take too long, by trying 64 clauses at a time.
+//! A pattern has few of the possible neighbourhoods, so the answers are remembered.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::Room;
 use super::clause::{Clause, Clauses};
 use crate::error::Result;
 
-#[derive(PartialEq, Eq)]
+/// One for each two bytes.
+const ANSWERS: usize = 1 << 16;
+
 pub(crate) struct Scan {
     clauses: Clauses,
     /// For each 64 clauses, each place and each state: those that allow the state there.
     allowing: Vec<u64>,
+    /// Seven inverted cells and the next state, or 0. The place is their hash plus the two other
+    /// cells, so it tells what those are. It is empty if there is no room.
+    answers: Box<[AtomicU64]>,
 }
+
+impl PartialEq for Scan {
+    fn eq(&self, other: &Self) -> bool {
+        self.clauses == other.clauses
+    }
+}
+
+impl Eq for Scan {}
 
 impl Scan {
     pub(super) fn new(clauses: Clauses, mut room: Room) -> Result<Self> {
@@ -29,10 +45,33 @@ impl Scan {
                 }
             }
         }
-        Ok(Self { clauses, allowing })
+        let count = room.take(8 * ANSWERS).map_or(0, |()| ANSWERS);
+        Ok(Self {
+            clauses,
+            allowing,
+            answers: bytemuck::zeroed_slice_box(count),
+        })
     }
 
+    #[inline(always)]
     pub fn next(&self, cells: &[u8]) -> u8 {
+        let [first, rest @ ..]: [u8; 9] = std::array::from_fn(|at| *cells.get(at).unwrap_or(&0));
+        let seven = !u64::from_le_bytes(rest) & !0xff;
+        let hash = (seven.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 48) as u16;
+        let place = hash.wrapping_add(u16::from_le_bytes([first, rest[0]]));
+        let Some(answer) = self.answers.get(usize::from(place)) else {
+            return self.search(cells);
+        };
+        let known = answer.load(Relaxed);
+        if known != 0 && known & !0xff == seven {
+            return known as u8;
+        }
+        let next = self.search(cells);
+        answer.store(seven | u64::from(next), Relaxed);
+        next
+    }
+
+    fn search(&self, cells: &[u8]) -> u8 {
         let states = usize::from(self.clauses.states);
         let groups = self.allowing.chunks(cells.len() * states);
         for (allowing, clauses) in groups.zip(self.clauses.list.chunks(64)) {

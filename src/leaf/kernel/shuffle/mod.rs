@@ -1,11 +1,11 @@
-//! Any rule at all in AVX2 or NEON, by byte shuffles, which beat a diagram.
+//! Any rule at all on a square in AVX2 or NEON, by byte shuffles, where something happens.
 //!
 //! Each cell has a byte of its own. Its western column and itself pick a byte from each of four
 //! 16-byte tables, its northern and southern neighbours pick one of the four, and its eastern
 //! column picks a bit of that.
 //!
-//! That is still more work than a bit-sliced rule, so it pays to skip ash. A generation
-//! overwrites the one before last, and only near cells that did not just repeat with period 2.
+//! That is still more work than a bit-sliced rule, so it pays to skip empty space and ash. A
+//! generation overwrites the one before last, and only near cells that did not just repeat with period 2.
 
 #[cfg_attr(target_arch = "x86_64", path = "avx2.rs")]
 #[cfg_attr(target_arch = "aarch64", path = "neon.rs")]
@@ -18,30 +18,30 @@ use bytemuck::{Pod, Zeroable, cast};
 
 use self::bytes::{Bytes, are_apart, blend, look_up, or, pack, sub, unpack, xor};
 use super::Job;
-use super::forms::{Compiled, InstructionSet, by_circuits};
+use super::forms::Compiled;
 use super::rows::Squares;
 use crate::leaf::{Leaf, Square};
-use crate::rule::{Circuit, TruthTable};
+use crate::rule::TruthTable;
 
-/// As [`DIAGRAM_COST`](super::forms::DIAGRAM_COST), for this in a diagram's place.
-const COST: usize = 16;
-
-/// The kernel for squares of an instruction set that has shuffles, which `enter` runs.
-pub(super) fn compile<V: InstructionSet>(
+/// The kernel for squares, which `enter` runs. It leaves those with walls to `walled`.
+pub(super) fn compile(
     tables: &[TruthTable; 2],
     enter: fn(Job<'_>, &[Shuffles; 2]),
+    walled: Compiled<Squares>,
 ) -> Compiled<Squares> {
-    match Circuit::pair(tables, COST) {
-        circuits @ [Circuit::Diagram(_), _] => {
-            let rules = tables.each_ref().map(Shuffles::new);
-            let walled = by_circuits::<V, Squares>(circuits);
-            Box::new(move |job| match job.walls {
-                None => enter(job, &rules),
-                Some(_) => walled(job),
-            })
-        }
-        circuits => by_circuits::<V, Squares>(circuits),
-    }
+    let rules = tables.each_ref().map(Shuffles::new);
+    Box::new(move |job| match job.walls {
+        None => enter(job, &rules),
+        Some(_) => walled(job),
+    })
+}
+
+/// Whether this kernel would skip so much of a job that it beats one which is three times as quick.
+#[cfg(target_arch = "x86_64")]
+pub(super) fn is_sparse(job: &Job<'_>) -> bool {
+    let sample = &job.squares[..job.squares.len().min(4)];
+    let rows = sample.as_flattened().iter().flat_map(|leaf| leaf.0);
+    job.walls.is_none() && rows.filter(|&row| row != 0).count() <= 16 * sample.len()
 }
 
 /// A rule's four tables, by the northern and southern neighbour. A set bit says *dead*.
@@ -108,6 +108,16 @@ struct Generation {
 }
 
 impl Generation {
+    /// Empties the 32 columns from `x` on, if only `rows` have been written.
+    #[inline(always)]
+    fn clear(&mut self, x: usize, rows: Range<usize>) {
+        let top = Plane::place(x, rows.start);
+        for place in (top - ROW..top + (rows.len() + 3) * ROW).step_by(ROW) {
+            self.cells.write(place, Bytes::zeroed());
+            self.columns.write(place, Bytes::zeroed());
+        }
+    }
+
     /// Overwrites `rows` of the 32 columns from `x` on, two at a time from the top down.
     ///
     /// `next` is given the upper row's number and the old cells of both, and gives the new ones.
@@ -200,15 +210,29 @@ pub(super) fn advance(
 ) {
     let [mut first, mut second] = [Generation::zeroed(); 2];
     let (mut old, mut new) = (&mut first, &mut second);
+    // For the western and the eastern half, the rows that are not empty any more, the top one highest.
+    let mut used = [0; 2];
     for (square, result) in squares.iter().zip(results) {
+        let live = [0, 1].map(|half| live_pairs(square[half]) << 32 | live_pairs(square[half + 2]));
         for half in 0..2 {
-            old.write(32 * half, 0..64, |y, _| {
-                let leaf = square[y / 32 * 2 + half];
-                [unpack(leaf.0[y % 32]), unpack(leaf.0[y % 32 + 1])]
-            });
+            for rows in runs(used[half]) {
+                old.clear(32 * half, rows.clone());
+                new.clear(32 * half, rows);
+            }
+            for rows in runs(live[half]) {
+                old.write(32 * half, rows, |y, _| {
+                    let leaf = square[y / 32 * 2 + half];
+                    [unpack(leaf.0[y % 32]), unpack(leaf.0[y % 32 + 1])]
+                });
+            }
         }
-        // For the western and the eastern half, the rows to compute, the top one highest.
-        let mut stale = [!0; 2];
+        // The rows to compute. It is as if the square had been empty before.
+        let seams = [(0, 31), (1, 0)].map(|(half, x)| {
+            let columns = (square[half].0.iter().chain(&square[half + 2].0)).fold(0, |a, b| a | b);
+            live[half] * u64::from(columns >> x & 1)
+        });
+        let mut stale = [near(live[0] | seams[1]), near(live[1] | seams[0])];
+        used = live;
         for generation in 0..generations {
             // The rows, and the columns, that can still reach the middle.
             let margin = 17 - (generations - generation);
@@ -216,6 +240,7 @@ pub(super) fn advance(
             let mut changed = [0; 2];
             for half in 0..2 {
                 let (x, mut columns) = (32 * half, 0);
+                used[half] |= stale[half] & relevant;
                 for rows in runs(stale[half] & relevant) {
                     let watched = (relevant >> x) as u32;
                     let changes = new.follow(old, &rules[generation % 2], x, rows, watched);
@@ -228,20 +253,31 @@ pub(super) fn advance(
                     changed[half]
                 };
             }
-            let near = |rows: u64| {
-                if generation == 0 {
-                    !0
-                } else {
-                    rows << 1 | rows | rows >> 1
-                }
-            };
             stale = [near(changed[0] | stale[1]), near(changed[1] | stale[0])];
+            if generation == 0 {
+                // The first cells have not come from those before them.
+                stale = [stale[0] | live[0], stale[1] | live[1]];
+            }
             (old, new) = (new, old);
         }
         for (y, row) in (16..).zip(&mut result.0) {
             *row = pack(old.cells.read(Plane::place(16, y)));
         }
     }
+}
+
+/// Rows, and those beside them.
+#[inline(always)]
+fn near(rows: u64) -> u64 {
+    rows << 1 | rows | rows >> 1
+}
+
+/// Two bits for each pair of rows that has a live cell, the top one highest.
+#[inline(always)]
+fn live_pairs(leaf: &Leaf) -> u64 {
+    let pairs = leaf.0.as_chunks::<2>().0.iter().zip((0..16).rev());
+    let bits = pairs.map(|(pair, at)| u32::from(*pair != [0; 2]) * (3 << (2 * at)));
+    bits.fold(0, |all, bits| all | bits).into()
 }
 
 /// The runs of set bits, counted from the highest bit.
