@@ -128,6 +128,8 @@ pub(crate) struct Prices {
     pub base_square: f64,
     pub base_generations: f64,
     pub base_squares: f64,
+    /// What that kernel takes for a square in which it can skip nothing.
+    pub busy_square: f64,
 }
 
 impl Prices {
@@ -136,7 +138,8 @@ impl Prices {
         // The result of a base square, in thousands of cells. The kernel computes 2.3 times that.
         let middle = (1_u64 << (2 * geometry.base_level - 2)) as f64 / 1000.0;
         let base_generations = f64::from(geometry.base_generations);
-        let base_square = 2.3 * middle * cost.in_squares * base_generations;
+        let [base_square, busy_square] =
+            [cost.in_squares, cost.in_place].map(|cost| 2.3 * middle * cost * base_generations);
         match transition {
             Transition::TwoStates(_) => Self {
                 plot_level: geometry.base_level,
@@ -148,6 +151,7 @@ impl Prices {
                 look: 20.0,
                 round_trip: 900.0,
                 base_square,
+                busy_square,
                 base_generations,
                 base_squares: 4.0,
             },
@@ -161,9 +165,21 @@ impl Prices {
                 look: 150.0 * middle,
                 round_trip: 200.0 + 1500.0 * middle,
                 base_square,
+                busy_square,
                 base_generations,
                 base_squares: 1.0,
             },
+        }
+    }
+
+    /// On a lattice of half the plain side. Cutting its leaves out costs about as much as the kernel.
+    pub fn with_halved_base(self) -> Self {
+        Self {
+            base_square: self.base_square / 4.0,
+            busy_square: self.busy_square / 4.0,
+            base_generations: self.base_generations / 2.0,
+            base_squares: 4.0 * self.base_squares,
+            ..self
         }
     }
 

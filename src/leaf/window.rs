@@ -98,6 +98,7 @@ impl Window {
         }
         let (mut results, mut quarters) = ([Leaf::EMPTY; 4], [&Leaf::EMPTY; 4]);
         kernel.advance(Job {
+            rim: 0,
             generations,
             squares: &squares[..count],
             walls: None,

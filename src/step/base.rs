@@ -30,6 +30,7 @@ impl<'a> Worker<'a> {
         let (squares, walls) = self.squares.split_at(count);
         self.slice.kernel.advance(Job {
             generations: step.base_generations as usize,
+            rim: 0,
             squares,
             walls: Some(walls).filter(|walls| !walls.is_empty()),
             results: self.space.cells.fill(count),

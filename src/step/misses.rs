@@ -8,6 +8,8 @@ pub(super) struct Misses {
     pub base: usize,
     /// The squares that were cut for a lattice or from one, which are no RESULTs.
     pub retiled: usize,
+    /// The leaves that were new to the store.
+    pub leaves: usize,
 }
 
 impl Misses {
@@ -26,6 +28,7 @@ impl Misses {
     pub fn add(&mut self, more: Self) {
         self.all = self.all.saturating_add(more.all).min(usize::MAX / 8);
         self.base = self.base.saturating_add(more.base).min(self.all);
+        self.leaves = self.leaves.saturating_add(more.leaves).min(self.base);
         self.retiled = self
             .retiled
             .saturating_add(more.retiled)

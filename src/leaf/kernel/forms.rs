@@ -204,6 +204,7 @@ mod tests {
                     let mut results = vec![Leaf::EMPTY; squares.len()];
                     kernel.advance(Job {
                         generations,
+                        rim: 0,
                         squares: &squares,
                         walls: None,
                         results: &mut results,
@@ -260,17 +261,27 @@ mod tests {
             );
             let squares: Vec<_> = squares.iter().map(<[Leaf; 4]>::each_ref).collect();
             let walls: Vec<_> = walls.iter().map(<[Leaf; 4]>::each_ref).collect();
+            let rim = [0, rng.usize(..16)][round % 7 % 2];
+            let wanted = |Leaf(rows)| {
+                Vec::from_iter(
+                    rows[rim..32 - rim]
+                        .iter()
+                        .map(|row| row << rim >> rim >> rim),
+                )
+            };
             let expected: Vec<_> = (0..count)
-                .map(|i| naive(&tables, generations, squares[i], walls[i]))
+                .map(|i| wanted(naive(&tables, generations, squares[i], walls[i])))
                 .collect();
             for form in available() {
                 let mut results = vec![Leaf::EMPTY; count];
                 form.compile(&tables)(Job {
                     generations: generations as usize,
+                    rim,
                     squares: &squares,
                     walls: walled.then_some(&walls),
                     results: &mut results,
                 });
+                let results = Vec::from_iter(results.into_iter().map(wanted));
                 assert_eq!(results, expected, "{}, round {round}", form.name);
             }
         }

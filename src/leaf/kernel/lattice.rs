@@ -107,6 +107,7 @@ impl Kernel {
             } else {
                 self.advance(Job {
                     generations: generations as usize,
+                    rim: (full - after) / 2,
                     squares,
                     walls: None,
                     results,

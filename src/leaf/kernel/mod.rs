@@ -15,7 +15,11 @@ mod lattice;
 mod logic;
 #[cfg(target_arch = "aarch64")]
 mod neon;
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
+#[cfg(any(
+    target_arch = "x86_64",
+    target_arch = "aarch64",
+    target_feature = "simd128"
+))]
 mod phases;
 mod range;
 mod rows;
@@ -98,6 +102,8 @@ impl Geometry {
 pub(crate) struct Job<'a> {
     /// From 1 to the kernel's most.
     pub generations: usize,
+    /// So many rows and columns at each edge of a result are not wanted, and may hold anything.
+    pub rim: usize,
     /// The leaves of the squares, in fours. Where a square has more than four, they are in Z order.
     pub squares: &'a [Square<'a>],
     /// In the same order, any cells that stay dead whatever the rule says. Under a rule that

@@ -67,7 +67,7 @@ fn by_phases<T: Task>(tables: &[TruthTable; 2]) -> Compiled<T> {
 }
 
 fn run_shuffles(job: Job<'_>, rules: &[Shuffles; 2]) {
-    simd!(shuffle::advance(rules, job.generations, job.squares, job.results));
+    simd!(shuffle::advance(rules, job));
 }
 
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]

@@ -35,7 +35,7 @@ impl Job<'_> {
                 done = group.end;
                 side_by_side(
                     logic,
-                    self.generations,
+                    (self.generations, self.rim),
                     &self.squares[group.clone()],
                     &mut rows,
                     &mut self.results[group],
@@ -65,15 +65,15 @@ fn load<V: Lanes>(square: &Square<'_>, y: usize) -> V {
 #[inline(always)]
 fn side_by_side<V: Lanes>(
     logic: &mut [impl Logic<V>; 2],
-    generations: usize,
+    (generations, rim): (usize, usize),
     squares: &[Square<'_>],
     rows: &mut [V; 64],
     results: &mut [Leaf],
 ) {
     V::load_squares(squares, rows);
     for generation in 0..generations {
-        let reach = (generations - generation).min(16);
-        logic[generation % 2].generation(&mut rows[16 - reach..48 + reach]);
+        let margin = (16 + rim).saturating_sub(generations - generation).min(30);
+        logic[generation % 2].generation(&mut rows[margin..64 - margin]);
     }
     V::store_middles(rows, results);
 }

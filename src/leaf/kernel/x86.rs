@@ -85,7 +85,9 @@ fn has_avx512() -> bool {
 
 /// These came with AVX2.
 fn has_bit_operations() -> bool {
-    is_x86_feature_detected!("bmi1") && is_x86_feature_detected!("bmi2")
+    is_x86_feature_detected!("bmi1")
+        && is_x86_feature_detected!("bmi2")
+        && is_x86_feature_detected!("lzcnt")
 }
 
 pub(super) fn has_byte_look_up() -> bool {
@@ -211,8 +213,8 @@ fn by_phases<T: Task>(tables: &[TruthTable; 2]) -> Compiled<T> {
 
 fn run_shuffles(job: Job<'_>, rules: &[Shuffles; 2]) {
     assert!(has_avx2());
-    // SAFETY: the processor has AVX2.
-    unsafe { shuffle::advance(rules, job.generations, job.squares, job.results) }
+    // SAFETY: the processor has AVX2, BMI1, BMI2 and LZCNT.
+    unsafe { shuffle::advance(rules, job) }
 }
 
 #[inline(always)]

@@ -37,7 +37,9 @@ impl Circuit {
             Some([Self::Life, Self::Life])
         } else if let [Some(first), Some(second)] = tables.each_ref().map(TruthTable::as_life_like)
         {
-            Some([first, second].map(|(birth, survival)| Self::Counting(Counts { birth, survival })))
+            Some(
+                [first, second].map(|(birth, survival)| Self::Counting(Counts { birth, survival })),
+            )
         } else if tables[0] == tables[1]
             && let Some(amendments) = Amendment::all(&tables[0])
             && amendments.iter().map(Amendment::cost).sum::<usize>() <= most

@@ -7,6 +7,7 @@ use super::{Cells, Course, finite};
 use crate::direct::Prices;
 use crate::error::{ErrorKind, Result};
 use crate::leaf::Geometry;
+use crate::rule::Transition;
 use crate::step::misses::Misses;
 use crate::step::route::Route;
 use crate::step::strategy::{Progress, Verdict};
@@ -69,13 +70,19 @@ impl Course {
     }
 
     pub(super) fn slice_by_memo(&mut self) -> Result<()> {
-        let prices = self.prices_of_tiles();
+        let (mut prices, left) = (self.prices_of_tiles(), self.still_to_go());
+        let may_halve =
+            matches!(self.transition, Transition::TwoStates(_)) && self.rule.grid().is_none();
+        let kernel = may_halve.then(|| self.prices());
         let (Some(leg), stepper) = (&mut self.leg, &mut self.stepper) else {
             return Ok(());
         };
+        let is_on_lattice = matches!(leg.route, Route::Lattice(_));
+        if is_on_lattice && stepper.strategy.is_halved() {
+            prices = prices.map(Prices::with_halved_base);
+        }
         let turns = &stepper.strategy.turns;
         stepper.review_after = prices.map_or(usize::MAX, |it| turns.misses_to_review(&it));
-        let is_on_lattice = matches!(leg.route, Route::Lattice(_));
         stepper.pause_after =
             (stepper.strategy).work_to_decision(is_on_lattice, stepper.review_after);
         let later = match leg.route.slice(stepper) {
@@ -100,7 +107,7 @@ impl Course {
                 };
                 stepper.strategy.book_passage(work, &way, &self.transition)
             }
-            _ => true,
+            _ => !kernel.is_some_and(|it| stepper.strategy.halves_base(leg.misses, left, &it)),
         };
         if let Some(later) = later {
             self.left -= &leg.length;

@@ -3,15 +3,19 @@
 //! Nothing is done until a run has had many misses, and promises many times more. A
 //! [survey](Survey) then proposes an odd factor of the pattern's periods, whose lattice is taken up
 //! on [probation](Probation).
+//!
+//! Without such a lattice, a run that spends most of its time in a dear kernel *halves* the plain
+//! one. Smaller squares are met again more often.
 
 use super::probation::{LEAST_GENERATIONS, Probation, Progress, Ruling, Stretch};
 use super::sortie::{catch_up, sortie};
 use super::survey::Survey;
+use super::turns::MISS;
 use crate::direct::Terrain;
 use crate::error::Result;
 use crate::leaf::Geometry;
 use crate::rule::Transition;
-use crate::step::misses::MemoWork;
+use crate::step::misses::{MemoWork, Misses};
 use crate::step::stepper::Stepper;
 use crate::tree::Held;
 
@@ -39,6 +43,15 @@ const ALLOWANCE: f64 = 0.9;
 const SLOW_PERIOD: u32 = 12;
 const SLOW_ALLOWANCE: f64 = 1.6;
 
+/// A kernel is dear if a square takes as long as so many misses. The base is halved once that has
+/// taken so many nanoseconds, and so many times as long as all else.
+const DEAR: f64 = 5.5;
+const HALVING_WAIT: f64 = 1.2e7;
+const HALVING_SHARE: f64 = 2.0;
+
+/// Smaller squares repeat if the kernel gives a new leaf for at most one square in so many.
+const SQUARES_PER_LEAF: usize = 5;
+
 #[derive(Clone, Debug)]
 pub(super) struct Fit {
     /// `None` for plain HashLife.
@@ -50,6 +63,7 @@ pub(super) struct Fit {
     last: Option<Stretch>,
     /// The factors that have lost, a bit for each.
     losers: u32,
+    pub is_halved: bool,
 }
 
 impl Default for Fit {
@@ -60,6 +74,7 @@ impl Default for Fit {
             survey_at: FIRST_WAIT,
             last: None,
             losers: 0,
+            is_halved: false,
         }
     }
 }
@@ -72,6 +87,15 @@ impl Fit {
             _ if self.survey_at > self.misses => self.survey_at - self.misses,
             _ => usize::MAX,
         }
+    }
+
+    /// Halves the base if the `misses` of a plain leg call for it, and tells whether they do.
+    pub fn halve(&mut self, misses: Misses, base_square: f64) -> bool {
+        let least = HALVING_WAIT.max(HALVING_SHARE * MISS * misses.all as f64);
+        let is_due = base_square >= DEAR * MISS && base_square * misses.base as f64 > least;
+        is_due
+            && misses.base / SQUARES_PER_LEAF >= misses.leaves
+            && !std::mem::replace(&mut self.is_halved, true)
     }
 
     /// Books a slice of a passage by the lattice, and tells whether that may go on.

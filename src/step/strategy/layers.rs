@@ -171,9 +171,9 @@ impl Layering {
         let tally = self.tally;
         // Streams that go one way cost no product, and gain only from being moved in one piece.
         let (percent, wait) = if tally.has(tally.two_way, 25) {
-            (55, 32)
+            (55, 96)
         } else {
-            (85, 96)
+            (85, 384)
         };
         if !tally.has(tally.streams, percent) {
             self.waited = 0;

@@ -25,7 +25,7 @@ mod turns;
 use num_bigint::BigUint;
 use num_traits::{FromPrimitive, ToPrimitive};
 
-use super::misses::MemoWork;
+use super::misses::{MemoWork, Misses};
 use super::period::{Finding, Query, Repeat};
 use super::stepper::Stepper;
 use super::{Direct, Settings};
@@ -38,8 +38,8 @@ use crate::tree::Held;
 use fit::{FIRST_WAIT, Fit};
 use hunt::Hunt;
 use layers::Layering;
-use probation::Probation;
 pub(super) use probation::Progress;
+use probation::{LEAST_GENERATIONS, Probation};
 pub(super) use sortie::catch_up;
 use turns::Turns;
 pub(super) use turns::{Outlook, Verdict};
@@ -197,6 +197,10 @@ impl Strategy {
             (None, Some(chosen)) if at.left.to_f64()? >= chosen.least_generations => {
                 [chosen.lattice.side(), chosen.lattice.base_generations]
             }
+            (None, None) if self.fit.is_halved && at.left.to_f64()? >= LEAST_GENERATIONS => {
+                let plain = Geometry::of(&at.transition);
+                [plain.side() / 2, plain.base_generations / 2]
+            }
             _ => return None,
         };
         let levels = at.left.bits().max(at.cells.level().into());
@@ -248,6 +252,19 @@ impl Strategy {
         };
         self.hunt.earn(misses);
         self.turns.age += work.landed;
+    }
+
+    /// Tells whether a plain leg of two states, with these `misses` and so many generations `left`,
+    /// should start again with a halved base.
+    pub(super) fn halves_base(&mut self, misses: Misses, left: f64, prices: &Prices) -> bool {
+        self.seeks_evidence()
+            && self.fit.chosen.is_none()
+            && left >= LEAST_GENERATIONS
+            && self.fit.halve(misses, prices.base_square)
+    }
+
+    pub(super) fn is_halved(&self) -> bool {
+        self.fit.is_halved && self.fit.chosen.is_none()
     }
 
     /// Books it too as part of a passage by a lattice, and tells whether that may go on.

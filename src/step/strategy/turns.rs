@@ -12,7 +12,7 @@ use crate::direct::Prices;
 use crate::step::misses::{MemoWork, Misses};
 
 /// What a miss costs apart from the kernel, and a slice apart from its misses.
-const MISS: f64 = 170.0;
+pub(super) const MISS: f64 = 170.0;
 const SLICE: f64 = 2000.0;
 
 /// What a pass and a round trip cost however few the tiles are.
@@ -41,10 +41,14 @@ const SMALL_SOUP: f64 = 8e6;
 const TURN: f64 = 32.0;
 const MOST_SETBACKS: u32 = 3;
 
+/// If tiles would take this many times what the memo has spent, their turn is short.
+const FAR_MORE: f64 = 256.0;
+
 /// A step is *steady* if its progress grows at most this much faster than its cost. It is then hoped
-/// to get so many times as far for the same again.
+/// to get so many times as far for the same again, and has only this part of the credit.
 const STEADY: f64 = 1.15;
 const HOPE: f64 = 1.5;
+const STEADY_CREDIT: f64 = 0.4;
 
 /// Tiles that may take a detour are first sampled when the memo has spent this much, and then each
 /// time that it has spent so many times as much. A sample costs about one part in so many,
@@ -281,7 +285,11 @@ impl Turns {
             return false;
         };
         let Misses { all, base, .. } = work.misses;
-        let cost = SLICE + MISS * all as f64 + prices.base_square * base as f64 + more;
+        let base_square = match work.misses.hint_at_chaos() {
+            true => prices.busy_square,
+            false => prices.base_square,
+        };
+        let cost = SLICE + MISS * all as f64 + base_square * base as f64 + more;
         turn.misses.add(work.misses);
         (turn.spent, turn.on_step) = (turn.spent + cost, turn.on_step + cost);
         (turn.landed, turn.in_hand) = (turn.landed + work.landed, work.in_hand);
@@ -360,7 +368,16 @@ impl Turns {
         }
         let (is_behind, is_steady) = (spent > rate * generations, turn.is_steady && !is_chaos);
         let debt = (spent - rate * turn.landed).max(turn.on_step);
-        let has_credit = debt < credit && !turn.is_probing && (is_behind || !turn.has_probed);
+        let has_failed_notice = turn.is_on_notice && turn.on_step == 0.0;
+        let credit = if is_steady {
+            credit * STEADY_CREDIT
+        } else {
+            credit
+        };
+        let has_credit = debt < credit
+            && !has_failed_notice
+            && !turn.is_probing
+            && (is_behind || !turn.has_probed);
         // Par is reckoned from the start of the step, which says little if the step is a long one.
         let may_have_grown = !(is_chaos || turn.is_probing || turn.has_probed)
             && turn.in_hand > 4.0 * plots.sqrt() * f64::from(prices.plot_level).exp2()
@@ -381,18 +398,18 @@ impl Turns {
             return turn.probe(turn.in_hand / 16.0);
         } else if is_behind {
             // Chaos may well be over soon if far more is to come, so then the first turns are short.
-            let times = if rate * to_come > 256.0 * spent || is_doubtful && spent < SMALL_SOUP / 2.0
-            {
-                2.0
-            } else {
-                TURN
-            };
+            let times =
+                if rate * to_come > FAR_MORE * spent || is_doubtful && spent < SMALL_SOUP / 2.0 {
+                    2.0
+                } else {
+                    TURN
+                };
             self.turn = Turn::Tiles(TileTurn {
                 wasted: spent,
-                // Chaos that spreads is still chaos.
+                // Chaos that spreads is still chaos, but the memo gets a try once far more is to come.
                 ceiling: match outlook.look {
                     Some(_) => 2.0 * rate,
-                    None if is_chaos => f64::MAX,
+                    None if is_chaos => (4.0 * rate).max(FAR_MORE * spent / to_come),
                     None => 4.0 * rate,
                 },
                 pace: if is_steady {
@@ -541,7 +558,7 @@ mod tests {
             misses: Misses {
                 all,
                 base: all / 2,
-                retiled: 0,
+                ..Misses::default()
             },
             landed,
             in_hand,

@@ -20,7 +20,7 @@ use self::bytes::{Bytes, are_apart, blend, look_up, or, pack, sub, unpack, xor};
 use super::Job;
 use super::forms::Compiled;
 use super::rows::Squares;
-use crate::leaf::{Leaf, Square};
+use crate::leaf::Leaf;
 use crate::rule::TruthTable;
 
 /// The kernel for squares, which `enter` runs. It leaves those with walls to `walled`.
@@ -198,73 +198,106 @@ impl Generation {
     }
 }
 
-/// Writes the middle of each square, `generations` later under the two rules by turns, to `results`.
+/// Does a job under the two rules by turns.
 #[inline(never)]
-#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2"))]
+#[cfg_attr(
+    target_arch = "x86_64",
+    target_feature(enable = "avx2,bmi1,bmi2,lzcnt")
+)]
 #[cfg_attr(target_arch = "aarch64", target_feature(enable = "neon"))]
-pub(super) fn advance(
-    rules: &[Shuffles; 2],
-    generations: usize,
-    squares: &[Square<'_>],
-    results: &mut [Leaf],
-) {
+pub(super) fn advance(rules: &[Shuffles; 2], job: Job<'_>) {
+    match job.generations <= job.rim {
+        true => advance_halves::<1>(rules, job),
+        false => advance_halves::<2>(rules, job),
+    }
+}
+
+/// If the middle 32 columns are all that matter, they stand in for the western half.
+#[inline]
+#[cfg_attr(
+    target_arch = "x86_64",
+    target_feature(enable = "avx2,bmi1,bmi2,lzcnt")
+)]
+#[cfg_attr(target_arch = "aarch64", target_feature(enable = "neon"))]
+fn advance_halves<const HALVES: usize>(rules: &[Shuffles; 2], job: Job<'_>) {
+    let (generations, rim, is_narrow) = (job.generations, job.rim, HALVES == 1);
     let [mut first, mut second] = [Generation::zeroed(); 2];
     let (mut old, mut new) = (&mut first, &mut second);
-    // For the western and the eastern half, the rows that are not empty any more, the top one highest.
-    let mut used = [0; 2];
-    for (square, result) in squares.iter().zip(results) {
-        let live = [0, 1].map(|half| live_pairs(square[half]) << 32 | live_pairs(square[half + 2]));
-        for half in 0..2 {
+    // Here and below, a set of rows of each half has the top one in its highest bit.
+    let (mut used, spare) = ([0; 2], (16 + rim - generations) / 2 * 2);
+    let known = !0_u64 << spare & !0 >> spare;
+    for (&[nw, ne, sw, se], result) in job.squares.iter().zip(job.results) {
+        let middles = if is_narrow {
+            Some([middle(nw, ne), middle(sw, se)])
+        } else {
+            None
+        };
+        let leaves = [
+            middles.as_ref().map_or([nw, sw], <[_; 2]>::each_ref),
+            [ne, se],
+        ];
+        let (mut live, mut at_seam) = ([0; 2], [0; 2]);
+        for half in 0..HALVES {
             for rows in runs(used[half]) {
                 old.clear(32 * half, rows.clone());
                 new.clear(32 * half, rows);
             }
+            let [north, south] = leaves[half];
+            live[half] = (live_pairs(north) << 32 | live_pairs(south)) & known;
             for rows in runs(live[half]) {
                 old.write(32 * half, rows, |y, _| {
-                    let leaf = square[y / 32 * 2 + half];
+                    let leaf = leaves[half][y / 32 % 2];
                     [unpack(leaf.0[y % 32]), unpack(leaf.0[y % 32 + 1])]
                 });
             }
+            let columns = north.0.iter().chain(&south.0).fold(0, |all, row| all | row);
+            at_seam[half] = live[half] * u64::from(columns & SEAM[half] != 0);
         }
         // The rows to compute. It is as if the square had been empty before.
-        let seams = [(0, 31), (1, 0)].map(|(half, x)| {
-            let columns = (square[half].0.iter().chain(&square[half + 2].0)).fold(0, |a, b| a | b);
-            live[half] * u64::from(columns >> x & 1)
-        });
-        let mut stale = [near(live[0] | seams[1]), near(live[1] | seams[0])];
+        let mut stale = [near(live[0] | at_seam[1]), near(live[1] | at_seam[0])];
         used = live;
         for generation in 0..generations {
             // The rows, and the columns, that can still reach the middle.
-            let margin = 17 - (generations - generation);
+            let margin = 17 + rim - (generations - generation);
             let relevant = !0_u64 << margin & !0 >> margin;
-            let mut changed = [0; 2];
-            for half in 0..2 {
-                let (x, mut columns) = (32 * half, 0);
+            let mut follow = |half: usize| {
+                let (x, mut changed, mut columns) = (32 * half, 0, 0);
+                let watched = (relevant >> if is_narrow { 16 } else { x }) as u32;
                 used[half] |= stale[half] & relevant;
                 for rows in runs(stale[half] & relevant) {
-                    let watched = (relevant >> x) as u32;
                     let changes = new.follow(old, &rules[generation % 2], x, rows, watched);
-                    changed[half] |= changes.0;
+                    changed |= changes.0;
                     columns |= changes.1;
                 }
-                stale[half] = if columns & [1 << 31, 1][half] == 0 {
-                    0
-                } else {
-                    changed[half]
-                };
-            }
-            stale = [near(changed[0] | stale[1]), near(changed[1] | stale[0])];
+                (changed, changed * u64::from(columns & SEAM[half] != 0))
+            };
+            let (west, east) = (follow(0), if is_narrow { (0, 0) } else { follow(1) });
+            stale = [near(west.0 | east.1), near(east.0 | west.1)];
             if generation == 0 {
                 // The first cells have not come from those before them.
                 stale = [stale[0] | live[0], stale[1] | live[1]];
             }
             (old, new) = (new, old);
         }
-        for (y, row) in (16..).zip(&mut result.0) {
-            *row = pack(old.cells.read(Plane::place(16, y)));
+        let x = if is_narrow { 0 } else { 16 };
+        for y in rim..32 - rim {
+            result.0[y] = pack(old.cells.read(Plane::place(x, 16 + y)));
         }
     }
 }
+
+/// The middle columns of two leaves side by side.
+#[inline(always)]
+fn middle(west: &Leaf, east: &Leaf) -> Leaf {
+    let mut middle = *west;
+    for (row, east) in middle.0.iter_mut().zip(east.0) {
+        *row = *row >> 16 | east << 16;
+    }
+    middle
+}
+
+/// The column of each half that touches the other.
+const SEAM: [u32; 2] = [1 << 31, 1];
 
 /// Rows, and those beside them.
 #[inline(always)]
