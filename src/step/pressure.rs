@@ -1,9 +1,9 @@
 //! What a step does when memory is short: collect, then hold on to less, and at last give up.
 
+use super::plan::Step;
 use super::question::MAX_BATCH;
 use crate::error::Result;
-use crate::leaf::Geometry;
-use crate::store::{Room, Root, Store};
+use crate::store::{Rework, Room, Root, Store};
 use crate::sys::Team;
 
 /// A step is thrashing if this many collections that had to drop useful results, or a hundred
@@ -11,6 +11,17 @@ use crate::sys::Team;
 const MAX_COLLECTIONS: u32 = 1000;
 
 const LEAST_PROGRESS: f64 = 1e-6;
+
+/// It is also thrashing if it has made its squares so many times each, and is set to make them as
+/// often again. That is counted after so many collections, and judged after so many squares.
+const MOST_TIMES: f64 = 6.0;
+const UNCOUNTED_COLLECTIONS: u32 = 4;
+const LEAST_MADE: f64 = 4e6;
+
+/// Each level that forgets its results multiplies the work. So in a step of so many generations, the
+/// first few collections keep all that they can.
+const LONG_STEP: f64 = (1 << 22) as f64;
+const GENTLE_COLLECTIONS: u32 = 3;
 
 /// Once a step has had to collect, the most results that a batch may promise.
 ///
@@ -39,26 +50,32 @@ pub(super) struct Batch {
 pub(super) struct MemoryPressure {
     /// The most squares that a batch may have at every level at once.
     widest: usize,
-    collected: bool,
+    is_long: bool,
+    collections: u32,
     /// The most that shortages have left a batch.
     narrowed: usize,
     /// How far the step had come when it last made progress.
     milestone: f64,
     /// The collections since then, in hundredths.
     strain: u32,
+    rework: Rework,
 }
 
 impl MemoryPressure {
     /// For a step of a square of `level`.
-    pub fn new(store: &Store, geometry: Geometry, level: u32) -> Self {
+    pub fn new(store: &Store, step: Step, level: u32) -> Self {
         let widest = |limit| (LEAST_LIST_BYTES + limit / 32) / (level as usize * LISTED_BYTES);
         Self {
-            widest: (store.known_limit().map_or(MAX_BATCH, widest))
-                .clamp(1, (MAX_BATCH_FOURS / geometry.fours()).clamp(2, MAX_BATCH)),
-            collected: false,
+            widest: (store.known_limit().map_or(MAX_BATCH, widest)).clamp(
+                1,
+                (MAX_BATCH_FOURS / step.geometry.fours()).clamp(2, MAX_BATCH),
+            ),
+            is_long: step.generations() >= LONG_STEP,
+            collections: 0,
             narrowed: MAX_BATCH,
             milestone: 0.0,
             strain: 0,
+            rework: Rework::default(),
         }
     }
 
@@ -66,7 +83,7 @@ impl MemoryPressure {
     pub fn batch(&self) -> Batch {
         Batch {
             squares: self.narrowed.min(self.widest),
-            work: if self.collected {
+            work: if self.collections > 0 {
                 LOCAL_WORK
             } else {
                 usize::MAX
@@ -82,8 +99,16 @@ impl MemoryPressure {
         working: &mut Root,
         done: f64,
     ) -> Result<()> {
-        let (weight, shortage) = match store.make_room(team) {
-            Ok(Room::Grown) => return Ok(()),
+        let Err(shortage) = store.grow(team) else {
+            return Ok(());
+        };
+        let is_counted = self.collections >= UNCOUNTED_COLLECTIONS;
+        if is_counted {
+            self.rework.count(store);
+        }
+        let is_gentle = self.is_long && self.collections < GENTLE_COLLECTIONS;
+        let times = self.rework.times();
+        let (weight, shortage) = match store.make_room(shortage, is_gentle, team) {
             Ok(Room::Collected(shortage)) => (1, shortage),
             Ok(Room::Tight(shortage)) => (100, shortage),
             Err(shortage) if self.narrowed > 1 => {
@@ -93,12 +118,17 @@ impl MemoryPressure {
             }
             Err(shortage) => return Err(shortage),
         };
-        self.collected = true;
+        self.collections = self.collections.saturating_add(1);
+        if is_counted {
+            self.rework.skip(store);
+        }
         self.strain += weight;
         if done > self.milestone + LEAST_PROGRESS {
             (self.milestone, self.strain) = (done, 0);
         }
-        if self.strain > 100 * MAX_COLLECTIONS {
+        let goes_in_circles =
+            times.min(times * (1.0 - done) / done) > MOST_TIMES && self.rework.made() > LEAST_MADE;
+        if self.strain > 100 * MAX_COLLECTIONS || goes_in_circles {
             Err(shortage)
         } else {
             Ok(())

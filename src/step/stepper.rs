@@ -136,7 +136,7 @@ impl Stepper {
                 step,
                 level,
                 working: store.root(&[square]),
-                pressure: MemoryPressure::new(store, step.geometry, level),
+                pressure: MemoryPressure::new(store, step, level),
                 kernels: (1, kernel),
                 is_sampled: false,
                 worked: Duration::ZERO,

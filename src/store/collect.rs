@@ -19,10 +19,13 @@ pub(super) enum Keep {
     /// Those, and as far as there is room, nodes that are made of squares that are kept. They are
     /// the likeliest to be wanted again.
     MadeOfKept,
+    /// Instead of those the newest nodes, and many more. That frees little.
+    Newest,
 }
 
-/// How much of the store [`Keep::MadeOfKept`] may fill.
+/// How much of the store [`Keep::MadeOfKept`] and [`Keep::Newest`] may fill.
 const MADE_OF_KEPT_PERCENT: usize = 42;
+const NEWEST_PERCENT: usize = 82;
 
 /// A bit for each slot of an arena.
 struct Marks {
@@ -131,18 +134,26 @@ impl Store {
             }
             root
         });
-        if keep == Keep::MadeOfKept {
-            let quota = self.used_bytes() / 100 * MADE_OF_KEPT_PERCENT;
-            for node in (1..self.nodes.len() as u32).map(Id) {
-                if bytes_for(marker.counts) >= quota {
-                    break;
-                }
-                let is_live = |id: &Id| marker.live.of(*id).contains(id.slot());
-                if nodes.children(node).iter().all(is_live)
-                    && nodes.children(node) != [Id::EMPTY; 4]
-                {
-                    marker.mark(node);
-                }
+        let percent = match keep {
+            Keep::MadeOfKept => MADE_OF_KEPT_PERCENT,
+            Keep::Newest => NEWEST_PERCENT,
+            _ => 0,
+        };
+        let (quota, end) = (self.used_bytes() / 100 * percent, self.nodes.len() as u32);
+        for slot in 1..end {
+            if bytes_for(marker.counts) >= quota {
+                break;
+            }
+            let node = Id(if keep == Keep::Newest {
+                end - slot
+            } else {
+                slot
+            });
+            let is_live = |id: &Id| marker.live.of(*id).contains(id.slot());
+            if (keep == Keep::Newest || nodes.children(node).iter().all(is_live))
+                && nodes.children(node) != [Id::EMPTY; 4]
+            {
+                marker.mark(node);
             }
         }
         marker.live.0.iter_mut().for_each(Marks::count);

@@ -17,6 +17,7 @@ mod memo;
 #[cfg(all(test, target_os = "linux", target_arch = "x86_64"))]
 mod model;
 mod nodes;
+mod rework;
 mod room;
 mod roots;
 #[cfg(target_feature = "simd128")]
@@ -37,6 +38,7 @@ pub(crate) use key::{Id, Quad};
 use limit::Limit;
 pub(crate) use memo::Tag;
 pub(crate) use nodes::Nodes;
+pub(crate) use rework::Rework;
 pub(crate) use room::Room;
 use roots::Roots;
 pub(crate) use roots::{Root, WeakRoot};

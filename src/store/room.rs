@@ -33,7 +33,6 @@ const WARM_AFTER_ROOTS: usize = 64;
 
 /// How room was made. An error is the one to give if collecting turns out not to help.
 pub(crate) enum Room {
-    Grown,
     Collected(Error),
     /// Even the results of squares that are in use had to go.
     Tight(Error),
@@ -131,7 +130,7 @@ impl Store {
     }
 
     /// Grows whichever interner is nearly full. Ids stay valid.
-    pub(super) fn grow(&mut self, team: Option<&Team>) -> Result<()> {
+    pub fn grow(&mut self, team: Option<&Team>) -> Result<()> {
         let limit = &self.limit;
         let beside =
             |other: usize| move |own: usize| limit.cap_store(own + other).saturating_sub(other);
@@ -160,18 +159,26 @@ impl Store {
         }
     }
 
-    /// Makes room for a step that found an interner full: grows if it may, and otherwise collects.
-    pub fn make_room(&mut self, team: Option<&Team>) -> Result<Room> {
-        let Err(shortage) = self.grow(team) else {
-            return Ok(Room::Grown);
-        };
+    /// Collects for a step that has found an interner full, and has met this `shortage` in growing
+    /// it. If it `is_gentle`, it drops as little as it can.
+    pub fn make_room(
+        &mut self,
+        shortage: Error,
+        is_gentle: bool,
+        team: Option<&Team>,
+    ) -> Result<Room> {
         let (total, filled) = (self.memory_used(), [self.nodes.len(), self.leaves.len()]);
         let load = |store: &Self| {
             let ids = store.nodes.len().max(store.leaves.len()) as f64 / store.max_slots as f64;
             ids.max(bytes_for(store.least_capacities()) as f64 / total as f64)
         };
-        self.compact(Keep::MadeOfKept)?;
-        let tight = load(self) > 0.6;
+        let (keep, most) = if is_gentle {
+            (Keep::Newest, 0.88)
+        } else {
+            (Keep::MadeOfKept, 0.6)
+        };
+        self.compact(keep)?;
+        let tight = load(self) > most;
         let outcome = if tight {
             self.compact(Keep::RootResults)
         } else {

@@ -1,0 +1,54 @@
+//! How often squares are made again after collections have dropped them.
+//!
+//! The squares are sampled by their cells, so one that is made twice is seen twice or never.
+
+use super::content::{Hashes, hash_of};
+use super::{Id, Set, Store};
+
+/// At first one square in 2 to this power is a sample. They get rarer when there are too many.
+const FIRST_RARITY: u32 = 6;
+const MOST_SAMPLES: usize = 1024;
+
+#[derive(Default)]
+pub(crate) struct Rework {
+    /// The distinct samples, and how much rarer they have become.
+    samples: Set<u64>,
+    thinned: u32,
+    /// The nodes that have been made, and the store's count of nodes after the last collection.
+    made: f64,
+    old: usize,
+}
+
+impl Rework {
+    /// Counts the nodes that are new since [`Self::skip`]. For the moment it takes a fifteenth more
+    /// memory than they do.
+    pub fn count(&mut self, store: &Store) {
+        let mut hashes = Hashes::<u16>::default();
+        hashes.cover(store);
+        for node in (self.old.max(1)..store.nodes.len()).map(|slot| Id(slot as u32)) {
+            let hash = hash_of(store.children(node).map(|child| hashes.of(store, child)));
+            if hash.trailing_zeros() >= FIRST_RARITY + self.thinned
+                && self.samples.insert(hash)
+                && self.samples.len() > MOST_SAMPLES
+            {
+                self.thinned += 1;
+                (self.samples).retain(|hash| hash.trailing_zeros() >= FIRST_RARITY + self.thinned);
+            }
+            self.made += 1.0;
+        }
+    }
+
+    /// Notes that the nodes now in the store have been counted.
+    pub fn skip(&mut self, store: &Store) {
+        self.old = store.nodes.len();
+    }
+
+    pub fn made(&self) -> f64 {
+        self.made
+    }
+
+    /// How many times each node has been made, in the mean.
+    pub fn times(&self) -> f64 {
+        self.made / (self.samples.len() + 1) as f64 / f64::from(FIRST_RARITY + self.thinned).exp2()
+    }
+}
