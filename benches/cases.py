@@ -152,17 +152,14 @@ MORE_LARGE = [
     Case(
         "pi-long", Large("pi.mc.gz"), 2**31,
         Summary(1189508, (-57972, -12820, 117573, 155887), 0x0B60B21C79A989CE),
-        ALONE,
     ),
     Case(
         "mersenne", Large("mersenne.mc.gz"), 2**28,
         Summary(3581474, (-64, 872, 18493, 7074), 0x0856A75312F11405),
-        ALONE,
     ),
     Case(
         "centipede", Large("centipede.mc.gz"), 2**11,
         Summary(630150, (-16, -279, 11656, 126743), 0x1616DF8EF5E0283B),
-        ALONE,
     ),
 ]
 
@@ -371,6 +368,9 @@ TIGHT = [case for case in WORKLOADS if case.name in ("fermat", "metacatacryst", 
 LARGE = [case for case in WORKLOADS if isinstance(case.source, Large)]
 ALL = [*WORKLOADS, *STREAMS, *GENERAL, *RULES, *CHAOS, *GRIDS, *STATES, *RANGES, COPY]
 ALL += [*MORE_PERIODIC, *MORE_LARGE]
+
+#: Large patterns for powers of two, as gol_engines times itself.
+POWERS_OF_TWO = [*MORE_LARGE, *(replace(case, peers=HASHLIFE_PEERS) for case in MORE_PERIODIC[:2])]
 
 #: The fixed lattice with the fewest misses, of those that were tried.
 BEST_LATTICES = {

@@ -5,6 +5,7 @@ and at most 2^40. Both programs load the file, step it and save it in the same f
 """
 
 import csv
+import math
 import re
 import statistics
 import sys
@@ -22,6 +23,13 @@ from race import Bench
 LEAST_SECONDS = 0.1
 #: Golly's algorithms that cannot save macrocell files.
 RLE_ONLY = ("QuickLife", "Larger than Life")
+#: The longest runs under rules that the kernel has no circuit for.
+HENSEL = (
+    "Non-Totalistic/JustFriends/oscillators.rle",
+    "Non-Totalistic/infinite-binary-ruler-generator.rle",
+    "Non-Totalistic/pondpuffer-spaceship.rle",
+    "Other-Rules/b2ein-spaceships-and-rakes.rle",
+)
 
 
 @dataclass(frozen=True)
@@ -63,10 +71,10 @@ def _read_runs() -> list[Run]:
 RUNS = _read_runs()
 
 
-def by_us(bench: Bench, run: Run, output: Path) -> float:
+def by_us(bench: Bench, run: Run, output: Path, env: dict[str, str] | None = None) -> float:
     source, rules = bench.folders.golly / run.file, bench.folders.rules
     options = ("-n", run.generations, "-o", output, "--threads", 1, "--rules", rules)
-    return execute([bench.binary, "run", source, *options], memory=False).processor_seconds
+    return execute([bench.binary, "run", source, *options], memory=False, env=env).processor_seconds
 
 
 def by_golly(bench: Bench, bgolly: Path, run: Run, output: Path) -> float:
@@ -134,3 +142,22 @@ def collection(bench: Bench) -> None:
         goal.at_least("Golly's collection, worst row", 1, gains[0])
         goal.at_least("Golly's collection, nine rows in ten", 2, gains[len(gains) // 10])
         goal.at_least(f"Golly's collection, mean of {len(gains)} rows", 8, report.mean(gains))
+
+
+def forms(bench: Bench) -> None:
+    """Hensel rules in each form of the kernel. One that the processor lacks stands for the best."""
+    names = ("", "avx512", "avx512f", "avx2", "portable")
+    lines, excess = [], []
+    for run in RUNS:
+        if run.file in HENSEL and bench.wants(run.file):
+            output = bench.folders.scratch / f"ours{run.suffix}"
+            best = dict.fromkeys(names, math.inf)
+            for name in names * bench.repeat:
+                took = by_us(bench, run, output, {"HASHLIFE_KERNEL": name})
+                best[name] = min(best[name], took)
+            lines.append([run.file, *map(report.seconds, best.values())])
+            excess.append(best[""] / min(best.values()))
+    report.table(["File", "Chosen", *names[1:]], lines)
+    bench.targets.at_most(
+        "Time of the chosen form over the best, worst", 1.05, max(excess, default=None)
+    )

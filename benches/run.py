@@ -42,7 +42,10 @@ STEPPING = (
     stepping.ranges,
 )
 OTHERS = (
+    stepping.large,
     collection.collection,
+    collection.forms,
+    stepping.short,
     stepping.layers,
     stepping.tables,
     calls.small,

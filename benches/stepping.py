@@ -2,13 +2,15 @@
 
 import functools
 import itertools
+import random
+import time
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import cases
 import programs
 import report
-from process import execute
+from process import Failed, execute
 from programs import Cost, Program
 from race import Bench, Row, show
 
@@ -95,6 +97,16 @@ def streams(bench: Bench) -> None:
         bench.targets.at_least(f"{name}, mean of {len(rows)} streams", least, mean)
     worst = report.least(row.speed_up(ONE) for row in rows)
     bench.targets.at_least(f"{ONE}, worst stream", 1.5, worst)
+    check_second_thread(bench, rows, "stream")
+
+
+def large(bench: Bench) -> None:
+    """Five large patterns, of which pi and mersenne have few signals at a time."""
+    rows = compare(bench, cases.POWERS_OF_TWO, [*threads(bench), *peers(bench)]).values()
+    speed_ups = [row.speed_up(ONE) for row in rows]
+    bench.targets.at_least(f"{ONE}, mean of {len(rows)} large patterns", 3, report.mean(speed_ups))
+    bench.targets.at_least(f"{ONE}, worst large pattern", 1.7, report.least(speed_ups))
+    check_second_thread(bench, rows, "large pattern")
 
 
 def layers(bench: Bench) -> None:
@@ -130,12 +142,35 @@ def tight(bench: Bench) -> None:
     bench.targets.within_mib("Peak memory, limit 64 MiB", 64 * 1.1 + 16, max(peaks, default=None))
 
 
+def short(bench: Bench) -> None:
+    """Langton's loops in less and less memory, which may fail but must not take long."""
+    case = next(case for case in cases.STATES if case.name == "loops")
+    run = [bench.binary, "run", case.source.file(bench.folders), "-n", case.generations]
+
+    def attempt(mib: int) -> tuple[float, str]:
+        start = time.perf_counter()
+        try:
+            execute([*run, "--threads", 1, "--memory", f"{mib}M"], memory=False)
+        except Failed as error:
+            if "out of memory" not in str(error):
+                raise
+            return time.perf_counter() - start, "out of memory"
+        return time.perf_counter() - start, "done"
+
+    outcomes = {mib: min(attempt(mib) for _ in range(bench.repeat)) for mib in (64, 32, 24, 16)}
+    lines = [[f"{mib} MiB", report.seconds(took), end] for mib, (took, end) in outcomes.items()]
+    report.table(["Limit", "Time", "Outcome"], lines)
+    bench.targets.at_most("Time in 32 MiB over that in 64", 3, outcomes[32][0] / outcomes[64][0])
+    bench.targets.within("Loops in any memory", 5, max(outcomes.values())[0])
+
+
 def general(bench: Bench) -> None:
     """Other patterns of Golly's collection, for odd numbers of generations."""
     rows = compare(bench, cases.GENERAL, [*threads(bench), *peers(bench)]).values()
     speed_ups = [row.speed_up(ONE) for row in rows]
     bench.targets.at_least(f"{ONE}, mean of {len(rows)} other patterns", 3, report.mean(speed_ups))
     bench.targets.at_least(f"{ONE}, worst other pattern", 1.5, report.least(speed_ups))
+    check_second_thread(bench, rows, "other pattern")
 
 
 def rules(bench: Bench) -> None:
@@ -174,10 +209,24 @@ def ranges(bench: Bench) -> None:
     rows = compare(bench, cases.RANGES, [*threads(bench), *peers(bench)]).values()
     least = report.least(row.speed_up(ONE) for row in rows)
     bench.targets.at_least(f"{ONE}, worst Larger than Life", 2, least)
+    check_second_thread(bench, rows, "Larger than Life")
+
+
+def _tangled_table() -> str:
+    """A table whose decision diagram is vast: each line looks at two neighbours of its own."""
+    rng, states = random.Random(1), 40
+    lines = [f"n_states:{states}", "neighborhood:Moore", "symmetries:rotate4reflect"]
+    lines += [f"var {name}={{{','.join(map(str, range(states)))}}}" for name in "abcdefgh"]
+    for _ in range(200):
+        around = list("abcdefgh")
+        for place in rng.sample(range(8), 2):
+            around[place] = str(rng.randrange(1, states))
+        lines.append(",".join([str(rng.randrange(4)), *around, str(rng.randrange(states))]))
+    return "\n".join(["@RULE Tangled", "@TABLE", *lines, ""])
 
 
 def tables(bench: Bench) -> None:
-    """A whole run of one generation under each table of Golly's Rules folder."""
+    """A whole run of one generation under each table of Golly's Rules folder, and a tangled one."""
 
     def run(path: Path) -> Cost:
         options = ("--rules", path.parent, "--rule", path.stem, "-n", 1)
@@ -186,8 +235,10 @@ def tables(bench: Bench) -> None:
 
     files = sorted(bench.folders.rules.glob("*.rule"))
     files = [path for path in files if not path.stem.endswith("-shared")]
+    files.append(bench.folders.scratch / "Tangled.rule")
+    files[-1].write_text(_tangled_table())
     costs = {path.stem: bench.best(functools.partial(run, path)) for path in files}
     slowest = sorted(costs.items(), key=lambda item: -item[1].seconds)[:5]
     lines = [[name, report.seconds(cost.seconds), report.mib(cost.mib)] for name, cost in slowest]
     report.table([f"The slowest of {len(files)}", "Time", "Peak memory"], lines)
-    bench.targets.within("Loading a table", 0.2, worst(cost.seconds for cost in costs.values()))
+    bench.targets.within("Loading a table", 0.05, worst(cost.seconds for cost in costs.values()))

@@ -58,7 +58,7 @@ pub(super) struct MemoryPressure {
     milestone: f64,
     /// The collections since then, in hundredths.
     strain: u32,
-    rework: Rework,
+    rework: Option<Box<Rework>>,
 }
 
 impl MemoryPressure {
@@ -75,7 +75,7 @@ impl MemoryPressure {
             narrowed: MAX_BATCH,
             milestone: 0.0,
             strain: 0,
-            rework: Rework::default(),
+            rework: None,
         }
     }
 
@@ -102,12 +102,10 @@ impl MemoryPressure {
         let Err(shortage) = store.grow(team) else {
             return Ok(());
         };
-        let is_counted = self.collections >= UNCOUNTED_COLLECTIONS;
-        if is_counted {
-            self.rework.count(store);
+        if self.collections >= UNCOUNTED_COLLECTIONS {
+            self.rework.get_or_insert_default().count(store);
         }
         let is_gentle = self.is_long && self.collections < GENTLE_COLLECTIONS;
-        let times = self.rework.times();
         let (weight, shortage) = match store.make_room(shortage, is_gentle, team) {
             Ok(Room::Collected(shortage)) => (1, shortage),
             Ok(Room::Tight(shortage)) => (100, shortage),
@@ -119,15 +117,15 @@ impl MemoryPressure {
             Err(shortage) => return Err(shortage),
         };
         self.collections = self.collections.saturating_add(1);
-        if is_counted {
-            self.rework.skip(store);
-        }
+        self.rework.iter_mut().for_each(|rework| rework.skip(store));
         self.strain += weight;
         if done > self.milestone + LEAST_PROGRESS {
             (self.milestone, self.strain) = (done, 0);
         }
-        let goes_in_circles =
-            times.min(times * (1.0 - done) / done) > MOST_TIMES && self.rework.made() > LEAST_MADE;
+        let goes_in_circles = self.rework.as_ref().is_some_and(|rework| {
+            let times = rework.times();
+            times.min(times * (1.0 - done) / done) > MOST_TIMES && rework.made() > LEAST_MADE
+        });
         if self.strain > 100 * MAX_COLLECTIONS || goes_in_circles {
             Err(shortage)
         } else {

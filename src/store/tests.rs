@@ -80,3 +80,26 @@ fn threads_agree_on_squares_that_then_outlive_growth_and_collection() {
 fn a_forged_id_does_not_get_into_the_store() {
     let _ = Store::new(None).attempt(|store| store.join([Id(Id::MARKER.0 + 5); 4]));
 }
+
+#[test]
+fn squares_that_are_made_again_are_told_from_new_ones() {
+    let times_made = |stride: u32| {
+        let (mut store, mut rework) = (Store::new(None), Rework::default());
+        for round in 0..8 {
+            let make = |store: &mut Store| {
+                (0..SQUARES).try_for_each(|number| {
+                    let leaf = store.make_leaf(&leaf(round * stride + number))?;
+                    store.join([leaf; 4]).map(drop)
+                })
+            };
+            store.attempt(make).unwrap();
+            rework.count(&store);
+            store.shrink().unwrap();
+            rework.skip(&store);
+        }
+        assert_eq!(rework.made(), f64::from(8 * SQUARES));
+        rework.times()
+    };
+    assert!((6.0..11.0).contains(&times_made(0)));
+    assert!((0.8..1.25).contains(&times_made(SQUARES)));
+}

@@ -243,3 +243,24 @@ fn promises_much(last: Option<Stretch>, now: Stretch, end: f64) -> bool {
     };
     power >= LEAST_POWER && (end / now.generations.max(1.0)).powf(power) >= LEAST_PROMISE
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_base_is_halved_once_and_only_where_a_dear_kernel_repeats_itself() {
+        let misses = |base, leaves| Misses {
+            all: 40_000,
+            base,
+            leaves,
+            retiled: 0,
+        };
+        let mut fit = Fit::default();
+        assert!(!fit.halve(misses(30_000, 1000), 250.0));
+        assert!(!fit.halve(misses(5000, 100), 1200.0));
+        assert!(!fit.halve(misses(30_000, 20_000), 1200.0));
+        assert!(fit.halve(misses(30_000, 1000), 1200.0));
+        assert!(!fit.halve(misses(30_000, 1000), 1200.0) && fit.is_halved);
+    }
+}

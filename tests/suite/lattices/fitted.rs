@@ -1,10 +1,11 @@
 //! The lattice that an engine finds for itself.
 
+use fastrand::Rng;
 use hashlife::{Engine, Lattice, Pattern};
 
 use super::{counted, row_of, with};
 use crate::common::sets::two_to;
-use crate::common::{BLOCK, Cells, NaiveRule, cells_of, gun, parse, pattern_of};
+use crate::common::{BLOCK, Cells, NaiveRule, cells_of, gun, parse, pattern_of, random_cells};
 
 fn start(lattice: Lattice, cells: &Cells) -> (Engine, Pattern) {
     let engine = with(lattice).build();
@@ -118,4 +119,22 @@ fn threads_and_memory_limits_change_no_cell() {
             .build();
         assert!(pattern_of(&engine, &cells, &life).advance(20_011).unwrap() == expected);
     }
+}
+
+/// Whether the base is halved depends on the processor's kernel.
+#[test]
+fn a_few_objects_in_many_arrangements_keep_their_cells_on_a_halved_base() {
+    let mut rng = Rng::with_seed(1);
+    let mut cells = random_cells(&mut rng, -100, -100, 60, 60, 0.3);
+    for (column, row) in (0..150).flat_map(|column| (0..150).map(move |row| (column, row))) {
+        let (x, y) = (32 * column + rng.i64(4..10), 32 * row + rng.i64(4..10));
+        cells.extend([(x, y), (x + 1, y)]);
+    }
+    let [plain, auto] = [Lattice::PLAIN, Lattice::AUTO].map(|lattice| {
+        let start = start(lattice, &cells)
+            .1
+            .with_rule("B2-a/S12".parse().unwrap());
+        start.unwrap().advance(20_483).unwrap()
+    });
+    assert!(plain == auto);
 }

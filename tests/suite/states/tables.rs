@@ -6,7 +6,7 @@ use fastrand::Rng;
 use hashlife::{Engine, Error, ErrorKind, Loader, Rule};
 
 use super::{DRIFT, rule_of};
-use crate::common::{NaiveAutomaton, engine, pattern_with, states_of};
+use crate::common::{NaiveAutomaton, each_way, engine, pattern_with, states_of};
 
 const HEAD: &str = "n_states:3\nneighborhood:vonNeumann\nsymmetries:none\n";
 
@@ -247,6 +247,31 @@ fn a_table_too_tangled_to_compile_runs_all_the_same() {
             .advance(5)
             .unwrap();
         assert_eq!(states_of(&end), naive.advance(&cells, 5), "{symmetry}");
+    }
+}
+
+#[test]
+fn a_table_that_is_slow_to_compile_learns_its_answers_as_it_runs() {
+    let mut rng = Rng::with_seed(2);
+    let mut text = wide_head("rotate4reflect");
+    for _ in 0..120 {
+        let mut line = Vec::from_iter(('a'..='j').map(String::from));
+        (line[0], line[9]) = (rng.u8(..6).to_string(), rng.u8(..24).to_string());
+        for _ in 0..2 {
+            line[rng.usize(1..9)] = rng.u8(1..24).to_string();
+        }
+        text += &(line.join(",") + "\n");
+    }
+    let mut naive = NaiveAutomaton::table("Tangled", &text);
+    naive.palette = Vec::from_iter((1..24).chain([255]));
+    let rule = super::rule_of(&naive);
+    // Later soups meet the answers of earlier ones, and overwrite them.
+    for engine in each_way() {
+        let cells = naive.random_fill(&mut rng, 40);
+        let end = pattern_with(&engine, &cells, rule.clone())
+            .advance(9)
+            .unwrap();
+        assert!(states_of(&end) == naive.advance(&cells, 9));
     }
 }
 

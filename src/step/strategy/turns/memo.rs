@@ -1,45 +1,21 @@
-//! The choice between the memo and direct steps.
-//!
-//! The two take turns, and the memo has the first. Its work is set against *par*: what tiles would
-//! have spent on the same generations. The memo always starts out behind, so it has some credit,
-//! and it loses its turn once it is behind by more than that. The tiles then go on for many times
-//! what the memo has wasted, or until most of them have gone to sleep, and the memo tries again.
-//!
-//! All costs are estimates in nanoseconds, reckoned from counts as [`Prices`] are. A wrong choice
-//! costs only time.
+//! The memo's turn: what it spends, and the reviews that may end it.
 
+use super::{
+    FIRST_REVIEW, LATE_REVIEW, MISS, MOST_SETBACKS, Outlook, SLICE, TURN, TileTurn, Turn, Turns,
+    Verdict, YOUNG_SOUP,
+};
 use crate::direct::Prices;
 use crate::step::misses::{MemoWork, Misses};
-
-/// What a miss costs apart from the kernel, and a slice apart from its misses.
-pub(super) const MISS: f64 = 170.0;
-const SLICE: f64 = 2000.0;
-
-/// What a pass and a round trip cost however few the tiles are.
-const LEAST_PASS: f64 = 150.0;
-const LEAST_ROUND_TRIP: f64 = 4000.0;
-
-/// The least and the most that the memo spends between reviews, unless a tree is large.
-const FIRST_REVIEW: f64 = 5e4;
-const LATE_REVIEW: f64 = 5e6;
 
 /// The memo may be behind by a part of what tiles could save on all that is to come: a small part
 /// in chaos, and a large one where it has hits, which are likely to become more.
 const CREDIT_IN_CHAOS: f64 = 1.0 / 48.0;
 const CREDIT: f64 = 1.0 / 4.0;
 
-/// Every soup starts as chaos, so that part is the large one up to so much.
-const YOUNG_SOUP: f64 = 1.5e6;
-
 /// In chaos the credit is also no more than it takes to see every square this many times, which
 /// is enough for machinery to come round; or than so much, which lets a small soup burn out.
 const WARM_UP_ROUNDS: f64 = 32.0;
 const SMALL_SOUP: f64 = 8e6;
-
-/// The tiles' turn is this many times as long as what the memo wasted. Each further lost turn
-/// doubles it, up to so many times.
-const TURN: f64 = 32.0;
-const MOST_SETBACKS: u32 = 3;
 
 /// If tiles would take this many times what the memo has spent, their turn is short.
 const FAR_MORE: f64 = 256.0;
@@ -47,61 +23,11 @@ const FAR_MORE: f64 = 256.0;
 /// A step is *steady* if its progress grows at most this much faster than its cost. It is then hoped
 /// to get so many times as far for the same again, and has only this part of the credit.
 const STEADY: f64 = 1.15;
-const HOPE: f64 = 1.5;
+pub(super) const HOPE: f64 = 1.5;
 const STEADY_CREDIT: f64 = 0.4;
 
-/// Tiles that may take a detour are first sampled when the memo has spent this much, and then each
-/// time that it has spent so many times as much. A sample costs about one part in so many,
-/// or in fewer when the turn hangs on it.
-const FIRST_SAMPLE: f64 = 4e5;
-const NEXT_SAMPLE: f64 = 8.0;
-const SAMPLE_PARTS: [f64; 2] = [48.0, 8.0];
-
-/// The memo has computed about so many squares of the base before it can be judged.
-const DEAR_SQUARES: f64 = 64.0;
-
-/// What is known of the work in hand.
-pub(in crate::step) struct Outlook<'a> {
-    pub prices: &'a Prices,
-    /// The generations of the whole call, and those that are left.
-    pub call: u64,
-    pub left: f64,
-    /// If the cells are looked at after every call, what that costs in a tree. Tiles are then kept
-    /// from call to call.
-    pub look: Option<f64>,
-}
-
-pub(in crate::step) enum Verdict {
-    Stay,
-    /// The step in hand is too long to show how the memo fares. One of 2 to this power comes first.
-    Probe(u32),
-    Switch,
-}
-
-/// Whose turn it is, and how the earlier ones went.
-#[derive(Clone, Debug)]
-pub(in crate::step) struct Turns {
-    turn: Turn,
-    /// The generations so far.
-    pub age: f64,
-    /// How often in a row the memo has lost its turn, and what tiles have spent meanwhile.
-    setbacks: u32,
-    tiles_spent: f64,
-    /// What tiles last cost, as a part of their price. Those that sleep cost nothing.
-    wakefulness: f64,
-    /// All that the memo has spent, and what that is to be at the next sample of the tiles.
-    memo_spent: f64,
-    sample_at: f64,
-}
-
-#[derive(Clone, Debug)]
-enum Turn {
-    Memo(MemoTurn),
-    Tiles(TileTurn),
-}
-
 #[derive(Clone, Debug, Default)]
-struct MemoTurn {
+pub(super) struct MemoTurn {
     /// What it has spent since it was last ahead of par, and the generations that it has finished.
     spent: f64,
     landed: f64,
@@ -115,52 +41,23 @@ struct MemoTurn {
     is_steady: bool,
     milestone: (f64, f64),
     /// Whether a steady step has run out of credit, and the memo has not been ahead since.
-    is_on_notice: bool,
+    pub is_on_notice: bool,
     /// Whether that step is a probe, and whether an earlier one has come through.
     is_probing: bool,
     has_probed: bool,
     /// The misses, of which each review forgets half, and what is `spent` by the next.
     misses: Misses,
-    review_at: f64,
-}
-
-#[derive(Clone, Debug)]
-struct TileTurn {
-    /// What the memo spent in vain before it, and what the tiles have spent and may spend.
-    wasted: f64,
-    spent: f64,
-    length: f64,
-    /// What a generation may cost before the choice is in doubt, and the most that one has.
-    ceiling: f64,
-    peak: f64,
-    /// What a generation cost the memo, if that is known.
-    pace: f64,
-}
-
-impl Default for Turns {
-    fn default() -> Self {
-        Self {
-            turn: Turn::memo(FIRST_REVIEW),
-            age: 0.0,
-            setbacks: 0,
-            tiles_spent: 0.0,
-            wakefulness: 1.0,
-            memo_spent: 0.0,
-            sample_at: FIRST_SAMPLE,
-        }
-    }
-}
-
-impl Turn {
-    fn memo(review_at: f64) -> Self {
-        Self::Memo(MemoTurn {
-            review_at,
-            ..MemoTurn::default()
-        })
-    }
+    pub review_at: f64,
 }
 
 impl MemoTurn {
+    pub fn until(review_at: f64) -> Self {
+        Self {
+            review_at,
+            ..Self::default()
+        }
+    }
+
     /// Puts a step of about so many generations before the one in hand, if that is longer.
     fn probe(&mut self, generations: f64) -> Verdict {
         let log2 = generations.max(16.0).log2().floor();
@@ -202,73 +99,7 @@ impl MemoTurn {
     }
 }
 
-/// The generations that are to be expected of a pattern of this age: the rest of this call, or as
-/// many again as earlier calls have gone.
-fn to_come(age: f64, call: u64, left: f64) -> f64 {
-    left.max(age + left - call as f64)
-}
-
-impl Outlook<'_> {
-    fn to_come(&self, age: f64) -> f64 {
-        to_come(age, self.call, self.left)
-    }
-
-    /// What a generation costs by a memo that has every result.
-    fn least_memo_rate(&self) -> f64 {
-        self.look
-            .map_or(0.0, |look| (look + SLICE) / self.call as f64)
-    }
-
-    /// What a generation of passes costs however few the tiles are.
-    fn least_rate(&self) -> f64 {
-        LEAST_PASS / self.call.min(self.prices.longest_pass as u64) as f64
-    }
-
-    /// What a generation costs in tiles: for each plot, and besides.
-    fn price(&self, wakefulness: f64) -> [f64; 2] {
-        let trips = f64::from(self.look.is_none()) / self.call as f64;
-        let looks = f64::from(self.look.is_some()) / self.call as f64;
-        let awake = self.prices.per_generation(self.call) + looks * self.prices.look;
-        [
-            wakefulness * awake + trips * self.prices.round_trip,
-            self.least_rate()
-                * if self.prices.has_detour {
-                    wakefulness
-                } else {
-                    1.0
-                }
-                + trips * LEAST_ROUND_TRIP,
-        ]
-    }
-}
-
 impl Turns {
-    /// The generations that are to be expected, if a call of so many has so many `left`.
-    pub fn to_come(&self, call: u64, left: f64) -> f64 {
-        to_come(self.age, call, left)
-    }
-
-    pub fn is_for_memo(&self) -> bool {
-        matches!(self.turn, Turn::Memo(_))
-    }
-
-    /// In the tiles' turn, the most plots that are worth putting into tiles.
-    pub fn plots_for_tiles(&self, prices: &Prices) -> Option<usize> {
-        match &self.turn {
-            Turn::Tiles(turn) => Some((4.0 * turn.length / prices.round_trip) as usize),
-            Turn::Memo(_) => None,
-        }
-    }
-
-    /// Gives the memo the turn for a good while, because tiles cannot be had.
-    pub fn do_without_tiles(&mut self) {
-        let wasted = match &self.turn {
-            Turn::Tiles(turn) => turn.wasted + turn.spent,
-            Turn::Memo(turn) => turn.review_at,
-        };
-        self.turn = Turn::memo(TURN * wasted.max(LATE_REVIEW));
-    }
-
     /// After how many misses that [show chaos](Misses::show_chaos) a slice should end for a review.
     pub fn misses_to_review(&self, prices: &Prices) -> usize {
         match &self.turn {
@@ -445,97 +276,6 @@ impl Turns {
             };
             (turn.spent, turn.landed, turn.is_on_notice) = (turn.on_step, 0.0, false);
             turn.review_at = 2.0 * turn.spent + more.min(LATE_REVIEW).max(least);
-        }
-    }
-
-    /// What tiles may spend before they are [booked](Self::book_tiles) again.
-    pub fn budget_for_tiles(&self) -> f64 {
-        match &self.turn {
-            Turn::Tiles(turn) => turn.wasted,
-            Turn::Memo(_) => f64::MAX,
-        }
-    }
-
-    pub fn book_round_trip(&mut self, cost: f64) {
-        if let Turn::Tiles(turn) = &mut self.turn {
-            turn.spent += cost;
-        }
-    }
-
-    /// Books what tiles spent on so many generations. The last of those cost them `rate`. Tells
-    /// whether their turn is over.
-    pub fn book_tiles(
-        &mut self,
-        cost: f64,
-        generations: f64,
-        rate: f64,
-        outlook: &Outlook<'_>,
-    ) -> bool {
-        self.age += generations;
-        self.tiles_spent += cost;
-        let Turn::Tiles(turn) = &mut self.turn else {
-            return true;
-        };
-        (turn.spent, turn.peak) = (turn.spent + cost, turn.peak.max(rate));
-        let has_changed = 2.0 * rate < turn.peak || rate > turn.ceiling;
-        let is_worth_a_try =
-            (rate - outlook.least_memo_rate()) * outlook.to_come(self.age) > 16.0 * turn.wasted;
-        (turn.spent > turn.length || has_changed && turn.spent > 2.0 * turn.wasted)
-            && is_worth_a_try
-            || rate > HOPE * turn.pace && turn.spent > turn.wasted / 8.0
-    }
-
-    /// Lets the tiles go on for as long again as they have.
-    pub fn prolong_turn_of_tiles(&mut self) {
-        if let Turn::Tiles(turn) = &mut self.turn {
-            (turn.length, turn.ceiling, turn.peak) = (2.0 * turn.spent, 2.0 * turn.peak, 0.0);
-            turn.pace = f64::MAX;
-        }
-    }
-
-    /// Gives the memo its turn. A generation of tiles had cost `rate`, for so many plots.
-    pub fn end_turn_of_tiles(&mut self, outlook: &Outlook<'_>, rate: f64, plots: usize) {
-        self.note_rate(outlook, rate, plots);
-        self.turn = Turn::memo(FIRST_REVIEW);
-    }
-
-    /// What may now be spent on finding what tiles really cost.
-    pub fn take_sample(&mut self, outlook: &Outlook<'_>) -> Option<f64> {
-        let is_due = outlook.prices.has_detour
-            && outlook.look.is_none()
-            && self.memo_spent >= self.sample_at;
-        let is_decisive = matches!(&self.turn, Turn::Memo(turn) if turn.is_on_notice);
-        is_due.then(|| {
-            self.sample_at = NEXT_SAMPLE * self.memo_spent;
-            self.memo_spent / SAMPLE_PARTS[usize::from(is_decisive)]
-        })
-    }
-
-    /// Notes that a generation of tiles has cost `rate`, for so many plots.
-    pub fn note_rate(&mut self, outlook: &Outlook<'_>, rate: f64, plots: usize) {
-        let prices = outlook.prices;
-        let price = prices.per_generation(outlook.call) * plots.max(1) as f64;
-        self.wakefulness = match prices.has_detour {
-            true => (rate / (price + outlook.least_rate())).min(4.0),
-            false => (rate / price).clamp(0.01, 4.0),
-        };
-    }
-
-    /// Gives tiles the first turn if even a few squares would take the memo long.
-    pub fn open(&mut self, prices: &Prices) {
-        let wasted = DEAR_SQUARES * prices.base_square;
-        if self.memo_spent + self.tiles_spent + self.age == 0.0
-            && wasted > YOUNG_SOUP / 16.0
-            && self.is_for_memo()
-        {
-            self.turn = Turn::Tiles(TileTurn {
-                wasted,
-                spent: 0.0,
-                length: TURN * wasted,
-                ceiling: f64::MAX,
-                pace: f64::MAX,
-                peak: 0.0,
-            });
         }
     }
 }
