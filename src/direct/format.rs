@@ -172,7 +172,7 @@ impl Prices {
         }
     }
 
-    /// On a lattice of half the plain side. Cutting its leaves out costs about as much as the kernel.
+    /// On a lattice of half the plain side. A square is an eighth of the work, and as much again to cut out.
     pub fn with_halved_base(self) -> Self {
         Self {
             base_square: self.base_square / 4.0,

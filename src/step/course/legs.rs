@@ -7,7 +7,6 @@ use super::{Cells, Course, finite};
 use crate::direct::Prices;
 use crate::error::{ErrorKind, Result};
 use crate::leaf::Geometry;
-use crate::rule::Transition;
 use crate::step::misses::Misses;
 use crate::step::route::Route;
 use crate::step::strategy::{Progress, Verdict};
@@ -71,9 +70,6 @@ impl Course {
 
     pub(super) fn slice_by_memo(&mut self) -> Result<()> {
         let (mut prices, left) = (self.prices_of_tiles(), self.still_to_go());
-        let may_halve =
-            matches!(self.transition, Transition::TwoStates(_)) && self.rule.grid().is_none();
-        let kernel = may_halve.then(|| self.prices());
         let (Some(leg), stepper) = (&mut self.leg, &mut self.stepper) else {
             return Ok(());
         };
@@ -107,7 +103,10 @@ impl Course {
                 };
                 stepper.strategy.book_passage(work, &way, &self.transition)
             }
-            _ => !kernel.is_some_and(|it| stepper.strategy.halves_base(leg.misses, left, &it)),
+            _ if self.rule.grid().is_some() => true,
+            _ => !stepper
+                .strategy
+                .halves_base(leg.misses, left, &self.transition),
         };
         if let Some(later) = later {
             self.left -= &leg.length;

@@ -11,7 +11,7 @@ use super::probation::{LEAST_GENERATIONS, Probation, Progress, Ruling, Stretch};
 use super::sortie::{catch_up, sortie};
 use super::survey::Survey;
 use super::turns::MISS;
-use crate::direct::Terrain;
+use crate::direct::{Prices, Terrain};
 use crate::error::Result;
 use crate::leaf::Geometry;
 use crate::rule::Transition;
@@ -44,9 +44,9 @@ const SLOW_PERIOD: u32 = 12;
 const SLOW_ALLOWANCE: f64 = 1.6;
 
 /// A kernel is dear if a square takes as long as so many misses. The base is halved once that has
-/// taken so many nanoseconds, and so many times as long as all else.
+/// computed so many squares, and has taken so many times as long as all else.
 const DEAR: f64 = 5.5;
-const HALVING_WAIT: f64 = 1.2e7;
+const HALVING_WAIT: usize = 10_000;
 const HALVING_SHARE: f64 = 2.0;
 
 /// Smaller squares repeat if the kernel gives a new leaf for at most one square in so many.
@@ -90,11 +90,11 @@ impl Fit {
     }
 
     /// Halves the base if the `misses` of a plain leg call for it, and tells whether they do.
-    pub fn halve(&mut self, misses: Misses, base_square: f64) -> bool {
-        let least = HALVING_WAIT.max(HALVING_SHARE * MISS * misses.all as f64);
-        let is_due = base_square >= DEAR * MISS && base_square * misses.base as f64 > least;
-        is_due
-            && misses.base / SQUARES_PER_LEAF >= misses.leaves
+    /// `price` is [`dear_square`].
+    pub fn halve(&mut self, misses: Misses, price: impl FnOnce() -> Option<f64>) -> bool {
+        let least = HALVING_SHARE * MISS * misses.all as f64;
+        misses.base >= HALVING_WAIT.max(SQUARES_PER_LEAF * misses.leaves)
+            && price().is_some_and(|price| price * misses.base as f64 > least)
             && !std::mem::replace(&mut self.is_halved, true)
     }
 
@@ -222,6 +222,12 @@ impl Fit {
     }
 }
 
+/// What a square of the base takes, if the kernel is dear and gains from a smaller one.
+pub(super) fn dear_square(transition: &Transition) -> Option<f64> {
+    let price = Prices::of(transition).base_square;
+    (matches!(transition, Transition::TwoStates(_)) && price >= DEAR * MISS).then_some(price)
+}
+
 /// The lattice with an odd factor in space as well as in time, which keeps gliders in step with it.
 fn lattice_for(transition: &Transition, factor: u32) -> Option<Geometry> {
     // These are halved again until they suit the kernel.
@@ -257,10 +263,10 @@ mod tests {
             retiled: 0,
         };
         let mut fit = Fit::default();
-        assert!(!fit.halve(misses(30_000, 1000), 250.0));
-        assert!(!fit.halve(misses(5000, 100), 1200.0));
-        assert!(!fit.halve(misses(30_000, 20_000), 1200.0));
-        assert!(fit.halve(misses(30_000, 1000), 1200.0));
-        assert!(!fit.halve(misses(30_000, 1000), 1200.0) && fit.is_halved);
+        assert!(!fit.halve(misses(30_000, 1000), || None));
+        assert!(!fit.halve(misses(5000, 100), || Some(1200.0)));
+        assert!(!fit.halve(misses(30_000, 20_000), || Some(1200.0)));
+        assert!(fit.halve(misses(30_000, 1000), || Some(1200.0)));
+        assert!(!fit.halve(misses(30_000, 1000), || Some(1200.0)) && fit.is_halved);
     }
 }

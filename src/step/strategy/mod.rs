@@ -144,8 +144,9 @@ impl Strategy {
         &mut self,
         cells: &Held,
         is_on_grid: bool,
-        transition: impl FnOnce() -> Transition,
+        transition: impl Fn() -> Transition,
     ) {
+        self.fit.is_halved = self.fit.is_halved && fit::dear_square(&transition()).is_some();
         if let Some((root, rule)) = self.proved_of.take()
             && (is_on_grid || !root.is(cells.root()) || rule != transition())
         {
@@ -254,13 +255,18 @@ impl Strategy {
         self.turns.age += work.landed;
     }
 
-    /// Tells whether a plain leg of two states, with these `misses` and so many generations `left`,
+    /// Tells whether a plain leg on the plane, with these `misses` and so many generations `left`,
     /// should start again with a halved base.
-    pub(super) fn halves_base(&mut self, misses: Misses, left: f64, prices: &Prices) -> bool {
+    pub(super) fn halves_base(
+        &mut self,
+        misses: Misses,
+        left: f64,
+        transition: &Transition,
+    ) -> bool {
         self.seeks_evidence()
             && self.fit.chosen.is_none()
             && left >= LEAST_GENERATIONS
-            && self.fit.halve(misses, prices.base_square)
+            && self.fit.halve(misses, || fit::dear_square(transition))
     }
 
     pub(super) fn is_halved(&self) -> bool {

@@ -134,7 +134,10 @@ fn a_few_objects_in_many_arrangements_keep_their_cells_on_a_halved_base() {
         let start = start(lattice, &cells)
             .1
             .with_rule("B2-a/S12".parse().unwrap());
-        start.unwrap().advance(20_483).unwrap()
+        let later = start.unwrap().advance(20_483).unwrap();
+        // What has been learnt must not be applied to a rule whose base has no half.
+        let other = later.with_rule("R9,C0,S1-9,B300".parse().unwrap()).unwrap();
+        (other.advance(1024).unwrap(), later)
     });
     assert!(plain == auto);
 }
