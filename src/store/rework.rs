@@ -20,13 +20,22 @@ pub(crate) struct Rework {
 }
 
 impl Rework {
-    /// Counts the nodes that are new since [`Self::skip`]. For the moment it takes a fifteenth more
+    /// Counts most nodes that are new since [`Self::skip`]. For the moment it takes a fifteenth more
     /// memory than they do.
     pub fn count(&mut self, store: &Store) {
         let mut hashes = Hashes::<u16>::default();
         hashes.cover(store);
         for node in (self.old.max(1)..store.nodes.len()).map(|slot| Id(slot as u32)) {
-            let hash = hash_of(store.children(node).map(|child| hashes.of(store, child)));
+            let children = store.children(node);
+            // The short hash of one child could not tell such nodes apart.
+            let mut parts = children.into_iter().filter(|child| !child.is_empty());
+            if parts
+                .next()
+                .is_none_or(|first| parts.all(|part| part == first))
+            {
+                continue;
+            }
+            let hash = hash_of(children.map(|child| hashes.of(store, child)));
             if hash.trailing_zeros() >= FIRST_RARITY + self.thinned
                 && self.samples.insert(hash)
                 && self.samples.len() > MOST_SAMPLES

@@ -88,8 +88,10 @@ fn squares_that_are_made_again_are_told_from_new_ones() {
         for round in 0..8 {
             let make = |store: &mut Store| {
                 (0..SQUARES).try_for_each(|number| {
-                    let leaf = store.make_leaf(&leaf(round * stride + number))?;
-                    store.join([leaf; 4]).map(drop)
+                    let west = store.make_leaf(&leaf(round * stride + number))?;
+                    let east = store.make_leaf(&leaf(round * stride + number + 1))?;
+                    store.join([west; 4])?;
+                    store.join([west, east, west, east]).map(drop)
                 })
             };
             store.attempt(make).unwrap();
