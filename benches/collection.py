@@ -9,7 +9,6 @@ import math
 import re
 import statistics
 import sys
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -107,8 +106,8 @@ def _race(bench: Bench, bgolly: Path, run: Run) -> Times:
 
 
 def _show(rows: list[Times]) -> None:
-    def summary(name: str, belongs: Callable[[Times], bool]) -> list[str]:
-        gains = [row.speed_up for row in rows if belongs(row)]
+    def summary(name: str) -> list[str]:
+        gains = [row.speed_up for row in rows if name in (row.run.algorithm, "all")]
         figures = (min(gains), statistics.median(gains), report.mean(gains))
         return [name, str(len(gains)), *map(report.times, figures)]
 
@@ -118,8 +117,7 @@ def _show(rows: list[Times]) -> None:
 
     report.table(["File", "Algorithm", "1 thread", "Golly", "Speed-up"], map(line, rows))
     algorithms = sorted({row.run.algorithm for row in rows})
-    lines = [summary(name, lambda row, name=name: row.run.algorithm == name) for name in algorithms]
-    lines.append(summary("all", lambda row: True))
+    lines = map(summary, [*algorithms, "all"])
     report.table(["Golly's algorithm", "Rows", "Least", "Median", "Mean"], lines)
 
 
