@@ -3,7 +3,8 @@
 // Races the package against one thread of $HASHLIFE, by turns. Each is a whole process that loads a
 // file, advances it and saves it as macrocell, and the two files must be the same. TABLE has a heading,
 // and then a name, a file, the generations and the population on each line, between tabs. A file may
-// be `golly:PATH` in Golly's Patterns or `shared:PATH` beside the table.
+// be `golly:PATH` in Golly's Patterns or `shared:PATH` beside the table. Both get the rule's file from
+// Golly's Rules, if a fifth column names one.
 
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
@@ -16,8 +17,9 @@ const MODULE = new URL("../dist/hashlife.js", import.meta.url).href;
 const JOB = `
   import { readFileSync, writeFileSync } from "node:fs";
   import { Pattern } from ${JSON.stringify(MODULE)};
-  const [file, generations, out] = process.argv.slice(1);
-  const later = Pattern.parse(readFileSync(file)).advance(generations);
+  const [file, generations, out, rule] = process.argv.slice(1);
+  const rules = rule ? { [rule]: readFileSync("/usr/share/golly/Rules/" + rule) } : {};
+  const later = Pattern.parse(readFileSync(file), { rules }).advance(generations);
   writeFileSync(out, later.toText("mc"));
   console.log(String(later.population));`;
 
@@ -38,7 +40,7 @@ const [ours, theirs] = [join(folder, "node.mc"), join(folder, "native.mc")];
 const ratios: number[] = [];
 
 console.log("| Workload | Node | Native, 1 thread | Ratio |\n|---|--:|--:|--:|");
-for (const [name = "", source = "", generations = "", population] of rows) {
+for (const [name = "", source = "", generations = "", population, rule = ""] of rows) {
   if (only.length > 0 && !only.includes(name)) continue;
   const file = source
     .replace("golly:", "/usr/share/golly/Patterns/")
@@ -53,6 +55,7 @@ for (const [name = "", source = "", generations = "", population] of rows) {
       file,
       generations,
       ours,
+      rule,
     );
     node = Math.min(node, run.seconds);
     native = Math.min(

@@ -184,9 +184,17 @@ impl Group {
 #[inline(always)]
 fn each_cell(rows: usize, margin: usize, mut look: impl FnMut(usize, usize)) {
     if margin < 3 {
-        (0..rows).for_each(|y| (1..SIDE - 1).for_each(|x| look(x, y)));
+        for y in 0..rows {
+            for x in 1..SIDE - 1 {
+                look(x, y);
+            }
+        }
     } else {
-        (0..rows).for_each(|y| (3..SIDE - 3).for_each(|x| look(x, y)));
+        for y in 0..rows {
+            for x in 3..SIDE - 3 {
+                look(x, y);
+            }
+        }
     }
 }
 
@@ -224,18 +232,25 @@ impl Painter for Staged {
             }
             if let Some(table) = self.early.get(stage).map(Vec::as_slice) {
                 let indices = &mut indices.as_chunks_mut::<SIDE>().0[..rows];
-                each_cell(rows, cone.margin, |x, y| {
-                    indices[y][x] = table[indices[y][x] as usize]
-                });
+                each_cell(
+                    rows,
+                    cone.margin,
+                    #[inline(always)]
+                    |x, y| indices[y][x] = table[indices[y][x] as usize],
+                );
             }
         }
         let (indices, table) = (&indices.as_chunks::<SIDE>().0[..rows], &self.last[..]);
         let old = &old[start..].as_chunks::<SIDE>().0[..rows];
         let new = &mut new[start..].as_chunks_mut::<SIDE>().0[..rows];
-        each_cell(rows, cone.margin, |x, y| {
-            new[y][x] = table[indices[y][x] as usize]
-        });
-        let mut changed = (0..rows).filter(|&y| new[y] != old[y]);
+        each_cell(
+            rows,
+            cone.margin,
+            #[inline(always)]
+            |x, y| new[y][x] = table[indices[y][x] as usize],
+        );
+        let mut changed =
+            (0..rows).filter(|&y| u128::from_ne_bytes(new[y]) != u128::from_ne_bytes(old[y]));
         if cone.margin < SIDE / 4
             && let Some(first) = changed.next()
         {

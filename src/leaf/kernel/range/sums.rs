@@ -52,6 +52,12 @@ pub(super) struct Verdict<T> {
 /// The state, the least sum, and how much more the greatest is.
 type Run<T> = (u8, [T; 2]);
 
+/// All ones or all zeros.
+#[inline(always)]
+fn is_in<T: Sum>(cell: u8, sum: T, &(state, [least, more]): &Run<T>) -> u8 {
+    u8::from((cell == state) & (sum.wrapping_sub(&least) <= more)).wrapping_neg()
+}
+
 impl<T: Sum> Verdict<T> {
     /// For a generation that `is_odd` or not, and for the one after it. The type must have as many
     /// values as the rule has sums.
@@ -91,15 +97,13 @@ impl<T: Sum> Verdict<T> {
     pub fn apply<const LANES: usize>(&self, sums: &[T; LANES], old: &[u8], new: &mut [u8]) {
         let old: [u8; LANES] = old[..LANES].as_chunks().0[0];
         let (mut lives, mut next) = ([0; LANES], [0; LANES]);
-        let is_in = |at: usize, &(state, [least, more]): &Run<T>| {
-            u8::from((old[at] == state) & (sums[at].wrapping_sub(&least) <= more)).wrapping_neg()
-        };
         for (at, lives) in lives.iter_mut().enumerate() {
-            *lives = is_in(at, &self.first[0]) | is_in(at, &self.first[1]);
+            *lives =
+                is_in(old[at], sums[at], &self.first[0]) | is_in(old[at], sums[at], &self.first[1]);
         }
         for run in &self.more {
             for (at, lives) in lives.iter_mut().enumerate() {
-                *lives |= is_in(at, run);
+                *lives |= is_in(old[at], sums[at], run);
             }
         }
         for at in 0..LANES {
