@@ -170,11 +170,7 @@ impl Layering {
     fn proposal(&mut self, step: Step) -> Option<u32> {
         let tally = self.tally;
         // Streams that go one way cost no product, and gain only from being moved in one piece.
-        let (percent, wait) = if tally.has(tally.two_way, 25) {
-            (55, 96)
-        } else {
-            (85, 384)
-        };
+        let percent = if tally.has(tally.two_way, 25) { 55 } else { 85 };
         if !tally.has(tally.streams, percent) {
             self.waited = 0;
             return None;
@@ -184,7 +180,7 @@ impl Layering {
         let wait = match step.full_level().saturating_sub(level) {
             ..4 => return None,
             4..6 => 1024,
-            _ => wait,
+            _ => 96,
         };
         (self.waited >= wait << self.doubts).then_some(level + HEADROOM)
     }
