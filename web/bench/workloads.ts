@@ -3,8 +3,8 @@
 // Races the package against one thread of $HASHLIFE, by turns. Each is a whole process that loads a
 // file, advances it and saves it as macrocell, and the two files must be the same. TABLE has a heading,
 // and then a name, a file, the generations and the population on each line, between tabs. A file may
-// be `golly:PATH` in Golly's Patterns or `shared:PATH` beside the table. Both get the rule's file from
-// Golly's Rules, if a fifth column names one.
+// be `golly:PATH` in Golly's Patterns or `shared:PATH` beside the table. A column headed `rule_file`
+// may name a file of Golly's Rules.
 
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
@@ -30,17 +30,18 @@ function time(program: string, ...words: string[]): { seconds: number; output: s
 }
 
 const [table = "", repeats = "3", ...only] = process.argv.slice(2);
-const rows = readFileSync(table, "utf8")
+const [heading = [], ...rows] = readFileSync(table, "utf8")
   .trim()
   .split("\n")
-  .slice(1)
   .map((line) => line.split("\t"));
 const folder = mkdtempSync(join(tmpdir(), "hashlife-"));
 const [ours, theirs] = [join(folder, "node.mc"), join(folder, "native.mc")];
 const ratios: number[] = [];
 
 console.log("| Workload | Node | Native, 1 thread | Ratio |\n|---|--:|--:|--:|");
-for (const [name = "", source = "", generations = "", population, rule = ""] of rows) {
+for (const row of rows) {
+  const [name = "", source = "", generations = "", population] = row;
+  const rule = row[heading.indexOf("rule_file")] ?? "";
   if (only.length > 0 && !only.includes(name)) continue;
   const file = source
     .replace("golly:", "/usr/share/golly/Patterns/")
