@@ -67,6 +67,17 @@ def speed_up(rows: dict[str, Row], name: str) -> float | None:
     return rows[name].speed_up(ONE) if name in rows else None
 
 
+def _against_peers(
+    bench: Bench, chosen: Iterable[cases.Case], kind: str, *, mean: float, least: float
+) -> None:
+    """Race the cases, with goals for the mean and the least speed-up on one thread."""
+    rows = compare(bench, chosen, [*threads(bench), *peers(bench)]).values()
+    speed_ups = [row.speed_up(ONE) for row in rows]
+    bench.targets.at_least(f"{ONE}, mean of {len(rows)} {kind}s", mean, report.mean(speed_ups))
+    bench.targets.at_least(f"{ONE}, worst {kind}", least, report.least(speed_ups))
+    check_second_thread(bench, rows, kind)
+
+
 def workloads(bench: Bench) -> None:
     """Twelve long runs of well-known patterns."""
     env = {"HASHLIFE_KERNEL": "avx2"}
@@ -102,11 +113,7 @@ def streams(bench: Bench) -> None:
 
 def large(bench: Bench) -> None:
     """Five large patterns, of which pi and mersenne have few signals at a time."""
-    rows = compare(bench, cases.POWERS_OF_TWO, [*threads(bench), *peers(bench)]).values()
-    speed_ups = [row.speed_up(ONE) for row in rows]
-    bench.targets.at_least(f"{ONE}, mean of {len(rows)} large patterns", 3, report.mean(speed_ups))
-    bench.targets.at_least(f"{ONE}, worst large pattern", 1.7, report.least(speed_ups))
-    check_second_thread(bench, rows, "large pattern")
+    _against_peers(bench, cases.POWERS_OF_TWO, "large pattern", mean=3, least=1.7)
 
 
 def layers(bench: Bench) -> None:
@@ -166,11 +173,7 @@ def short(bench: Bench) -> None:
 
 def general(bench: Bench) -> None:
     """Other patterns of Golly's collection, for odd numbers of generations."""
-    rows = compare(bench, cases.GENERAL, [*threads(bench), *peers(bench)]).values()
-    speed_ups = [row.speed_up(ONE) for row in rows]
-    bench.targets.at_least(f"{ONE}, mean of {len(rows)} other patterns", 3, report.mean(speed_ups))
-    bench.targets.at_least(f"{ONE}, worst other pattern", 1.5, report.least(speed_ups))
-    check_second_thread(bench, rows, "other pattern")
+    _against_peers(bench, cases.GENERAL, "other pattern", mean=3, least=1.5)
 
 
 def rules(bench: Bench) -> None:
