@@ -59,22 +59,22 @@ impl Engine {
         &self,
         cells: impl IntoIterator<Item = (C, C)>,
     ) -> Result<Pattern> {
-        self.pattern_in(Layout::Bits, cells)
+        self.pattern_in(Layout::Bits, cells.into_iter().map(|(x, y)| (x, y, 1)))
     }
 
     pub(crate) fn pattern_in<C: Integer>(
         &self,
         layout: Layout,
-        cells: impl IntoIterator<Item = (C, C)>,
+        cells: impl IntoIterator<Item = (C, C, u8)>,
     ) -> Result<Pattern> {
         // The iterator may use this engine, so it runs with the lock released.
         let mut builder = self
             .machine
             .write(|store| store.leave_room().map(|()| Builder::new(store, layout)))?;
-        for (x, y) in cells {
+        for (x, y, state) in cells {
             match (x.small(), y.small()) {
-                (Some(x), Some(y)) => builder.add_run(x, y, 1, 1)?,
-                _ => builder.add_cell(&x.into_big(), &y.into_big(), 1)?,
+                (Some(x), Some(y)) => builder.add_run(x, y, 1, state)?,
+                _ => builder.add_cell(&x.into_big(), &y.into_big(), state)?,
             }
         }
         Ok(Pattern::new(

@@ -124,6 +124,11 @@ impl Error {
         Self::new(ErrorKind::OutOfMemory, format!("out of memory: {message}"))
     }
 
+    /// One that reads the same.
+    pub(crate) fn copy(&self) -> Self {
+        Self::new(self.kind(), self.to_string())
+    }
+
     pub(crate) fn cancelled() -> Self {
         Self::new(ErrorKind::Cancelled, "cancelled".into())
     }

@@ -1,17 +1,20 @@
 //! The options of `identify` and `census`.
 
 use super::budget::{Budget, MOST_GENERATIONS, WorkAccount};
-use super::census::settle::check_rule;
 use super::census::{Census, census};
 use super::identify::cycle_search::CycleSearch;
 use super::identify::stats::stats;
 use super::identify::{Identity, Kind};
+use super::proof::workshop::Workshops;
 use crate::error::{Error, Result};
 use crate::pattern::Pattern;
 use crate::step::Reporter;
 
 /// The full way to [identify](Pattern::identify) a pattern or take its [census](Pattern::census):
 /// with more in the answer, for one period only, or for [many patterns](Self::identify_each).
+///
+/// An inquiry remembers the objects that it has met, in a few megabytes for each thread. So in a loop
+/// it is quicker to keep one than to make one for each pattern.
 ///
 /// ```
 /// use hashlife::{Inquiry, Pattern};
@@ -30,6 +33,7 @@ pub struct Inquiry {
     parts: bool,
     /// Whether a pattern that lacks memory will be tried again with more.
     pub(super) can_get_more_memory: bool,
+    workshops: Workshops,
 }
 
 impl Inquiry {
@@ -146,7 +150,7 @@ impl Inquiry {
             Some(_) => WorkAccount::without_limits(reporter),
             None => WorkAccount::new(self.budget, &pattern.fingerprint()?, reporter),
         };
-        let mut search = CycleSearch::new(pattern, account);
+        let mut search = CycleSearch::new(pattern, account).with_proof(&self.workshops);
         let mut identity = match self.period {
             Some(period) => search.test(period)?,
             None => search.run()?,
@@ -185,10 +189,11 @@ impl Inquiry {
     pub fn census(&self, pattern: &Pattern) -> Result<Census> {
         let reporter = &mut pattern.control().reporter();
         let pattern = &pattern.without_marks()?;
-        let stepper = check_rule(pattern.rule())?;
-        reporter.part(0.0..1.0, |reporter| {
-            let account = &mut WorkAccount::new(self.budget, &pattern.fingerprint()?, reporter);
-            census(pattern, stepper, self.parts, account)
+        self.workshops.with(pattern, |workshop| {
+            reporter.part(0.0..1.0, |reporter| {
+                let account = &mut WorkAccount::new(self.budget, &pattern.fingerprint()?, reporter);
+                census(pattern, workshop, self.parts, account)
+            })
         })
     }
 }

@@ -17,6 +17,7 @@ mod growth;
 mod identify;
 mod inquiry;
 mod objects;
+mod proof;
 mod rewind;
 mod tiled_plane;
 mod timeline;
@@ -31,11 +32,11 @@ pub use identify::{Identity, Kind, stats::Stats};
 pub use inquiry::Inquiry;
 pub(crate) use {
     budget::WorkAccount,
-    census::onset,
+    census::onset::onset,
     census::settle::{Ending, check_rule, settle},
     growth::{linear::LinearGrowth, trend::PopulationTrend},
-    objects::ash::Ash,
-    objects::contact::{Body, Encounter},
-    objects::shape::{Cell, CellStepper},
-    objects::species::{Catalogue, Species},
+    objects::coordinate_map::CoordinateMap,
+    objects::shape::{Dot, from_first},
+    objects::species::Catalogue,
+    proof::{FieldRun, Limits, Proof, Verdict},
 };

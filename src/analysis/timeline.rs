@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use num_bigint::BigUint;
+use num_integer::Integer;
 
 use super::budget::WorkAccount;
 use crate::error::Result;
@@ -49,20 +50,20 @@ impl Timeline {
 
 /// A time in `low..=high` at which `holds` is true and, unless it is `low`, was false just before.
 /// It must be true at `high`.
-pub(super) fn bisect(
-    mut low: BigUint,
-    mut high: BigUint,
-    mut holds: impl FnMut(&BigUint) -> Result<bool>,
-) -> Result<BigUint> {
+pub(super) fn bisect<T: Integer + Clone>(
+    mut low: T,
+    mut high: T,
+    mut holds: impl FnMut(&T) -> Result<bool>,
+) -> Result<T> {
     // Many patterns are in their final state from the start, so that is tried first.
     let mut probe = low.clone();
     while low < high {
         if holds(&probe)? {
             high = probe;
         } else {
-            low = probe + 1_u32;
+            low = probe + T::one();
         }
-        probe = (&low + &high) / 2_u32;
+        probe = (low.clone() + high.clone()) / (T::one() + T::one());
     }
     Ok(high)
 }

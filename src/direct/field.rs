@@ -1,6 +1,6 @@
-//! A fixed row of strips, about 1000×1000 cells in all, for young soups.
+//! A fixed row of strips, about 1000×1000 cells in all, for small patterns.
 //!
-//! A soup search reads and edits its cells between strides, and wants them at plain coordinates. It
+//! The proof that one has settled reads and edits its cells between strides, and wants them at plain coordinates. It
 //! always goes a whole stride, so the field needs no second copy to tell what is at rest.
 
 use std::ops::Range;
@@ -89,6 +89,8 @@ pub(crate) struct Bitmap {
 }
 
 impl Bitmap {
+    pub const BYTES: usize = STRIPS * size_of::<Strip>();
+
     pub fn new() -> Self {
         Self {
             strips: bytemuck::zeroed_box(),
@@ -290,6 +292,27 @@ pub(crate) struct Field {
     scratch: Scratch,
 }
 
+/// Copies of a field.
+#[derive(Default)]
+pub(crate) struct Album {
+    /// What each used and what was restless, and where its rows start.
+    pages: Vec<([Area; 2], usize)>,
+    rows: Vec<u64>,
+}
+
+impl Album {
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.pages[..]) + size_of_val(&self.rows[..])
+    }
+
+    pub fn truncate(&mut self, pages: usize) {
+        if let Some(&(_, first)) = self.pages.get(pages) {
+            self.rows.truncate(first);
+            self.pages.truncate(pages);
+        }
+    }
+}
+
 /// The passes that a field is to make, until it is at rest or has no room.
 struct Strides<'a> {
     field: &'a mut Field,
@@ -339,11 +362,10 @@ impl Field {
         self.advance(kernel, 0..STRIDE, strides)
     }
 
-    /// Advances by one generation from `generation`, if it has room.
-    pub fn step(&mut self, kernel: &StripKernel, generation: u64) -> bool {
-        let first = generation as usize % 2;
+    /// Advances by less than a stride, if it has room. Only the parity of the first generation matters.
+    pub fn step(&mut self, kernel: &StripKernel, generations: Range<usize>) -> bool {
         self.rouse_all();
-        self.is_at_rest() || self.advance(kernel, first..first + 1, 1) == 1
+        self.is_at_rest() || self.advance(kernel, generations, 1) == 1
     }
 
     fn advance(&mut self, kernel: &StripKernel, generations: Range<usize>, times: usize) -> usize {
@@ -457,6 +479,27 @@ impl Field {
         self.clear();
         self.cells.add(cells);
         self.rouse_all();
+    }
+
+    pub fn save(&self, album: &mut Album) {
+        let areas = [self.cells.used.clone(), self.restless.clone()];
+        album.pages.push((areas, album.rows.len()));
+        for (strip, rows) in self.cells.used.runs() {
+            album.rows.extend(&self.cells.strips[strip].0[rows]);
+        }
+    }
+
+    /// Becomes what it was when it was saved as this page.
+    pub fn restore(&mut self, album: &Album, page: usize) {
+        self.clear();
+        let (areas, first) = album.pages[page].clone();
+        [self.cells.used, self.restless] = areas;
+        let mut saved = &album.rows[first..];
+        for (strip, rows) in self.cells.used.runs() {
+            let own = &mut self.cells.strips[strip].0[rows];
+            own.copy_from_slice(&saved[..own.len()]);
+            saved = &saved[own.len()..];
+        }
     }
 
     /// Forgets what is at rest, as a step that is shorter than a stride must, before and after.
@@ -582,7 +625,7 @@ mod tests {
                 cells.iter().for_each(|&cell| expected.set(cell));
                 for (kernel, field) in &mut fields {
                     match generations {
-                        1 => assert!(field.step(kernel, round)),
+                        1 => assert!(field.step(kernel, round % 2..round % 2 + 1)),
                         _ => drop(field.stride(kernel, generations / STRIDE)),
                     }
                     assert!(*field.cells() == expected, "{text}, round {round}");

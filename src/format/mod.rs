@@ -25,11 +25,13 @@ use std::path::Path;
 use std::str::FromStr;
 
 pub use crate::sys::{check_writable, destination};
+pub(crate) use apgcode::layers_of;
 pub use count::{parse_count, parse_integer};
 pub use read::batch::Batch;
+pub(crate) use read::batch::Item;
+pub use read::candidate::Candidate;
 pub(crate) use read::facts::RUN_LABELS;
 pub use read::loader::{Loaded, Loader};
-pub(crate) use read::split::Entry;
 pub use read::typed::is_typed_pattern;
 pub use well_known::list::{NamedPattern, common_name, names};
 

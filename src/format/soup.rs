@@ -15,6 +15,9 @@ use crate::{Engine, Error, Pattern, Result};
 /// The default is `C1`, a square of 16×16. The cells and their place are those of lifelib's
 /// `hashsoup`. The text `soup:SYMMETRY/SEED` is a pattern.
 ///
+/// Each `i` before a name, as in `iC1` or `iiD8_1`, inflates the soup: a cell becomes a block of 2×2.
+/// There may be up to six.
+///
 /// ```
 /// use hashlife::search::SoupSymmetry;
 /// use hashlife::{Pattern, Symmetry};
@@ -25,7 +28,14 @@ use crate::{Engine, Error, Pattern, Result};
 /// # Ok::<(), hashlife::Error>(())
 /// ```
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct SoupSymmetry(u8);
+pub struct SoupSymmetry {
+    /// Its place among the [`PLANS`].
+    plan: u8,
+    inflations: u8,
+}
+
+/// A soup is then up to 2048 cells across, or 16,384 if it is one row.
+const MAX_INFLATIONS: usize = 6;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Plan {
@@ -96,20 +106,20 @@ impl Fill {
 }
 
 impl SoupSymmetry {
-    /// Every symmetry.
+    /// Every symmetry that is not inflated.
     ///
     /// ```
     /// assert!(hashlife::search::SoupSymmetry::all().any(|symmetry| symmetry.to_string() == "8x32"));
     /// ```
     pub fn all() -> impl Iterator<Item = Self> {
-        (0..PLANS.len() as u8).map(Self)
+        (0..PLANS.len() as u8).map(|plan| Self { plan, inflations: 0 })
     }
 
     /// What is hashed of a seed, and how it is laid out. As in lifelib, a first `@` is left out,
     /// and C2_2 is not turned for a seed that begins with `l_`.
     fn plan_for(self, seed: &str) -> (&str, Plan) {
         let seed = seed.strip_prefix('@').unwrap_or(seed);
-        match PLANS[usize::from(self.0)] {
+        match PLANS[usize::from(self.plan)] {
             ("C2_2", Plan::Quarters { apart, .. }) if seed.starts_with("l_") => {
                 let fills = [Fill::Plain, Fill::Empty, Fill::Empty, Fill::Plain];
                 (seed, Plan::Quarters { fills, apart })
@@ -122,11 +132,20 @@ impl SoupSymmetry {
     #[cfg(feature = "serde")]
     pub(crate) fn is_exception(self, prefix: &str) -> bool {
         let (seed, plan) = self.plan_for(prefix);
-        seed != prefix || plan != PLANS[usize::from(self.0)].1
+        seed != prefix || plan != PLANS[usize::from(self.plan)].1
     }
 
     /// Visits the live cells of a soup, some of them more than once.
     pub(crate) fn draw(self, seed: &str, mut dot: impl FnMut(i64, i64)) {
+        match 1 << self.inflations {
+            1 => self.draw_plan(seed, dot),
+            side => self.draw_plan(seed, |x, y| {
+                (0..side * side).for_each(|at| dot(x * side + at % side, y * side + at / side));
+            }),
+        }
+    }
+
+    fn draw_plan(self, seed: &str, mut dot: impl FnMut(i64, i64)) {
         let (seed, plan) = self.plan_for(seed);
         let digest: [[u8; 8]; 4] = bytemuck::cast::<[u8; 32], _>(Sha256::digest(seed).into());
         let bits = (0..).zip(digest).flat_map(|(word, bytes)| {
@@ -154,7 +173,7 @@ impl SoupSymmetry {
 
     /// The corner and the size of the box that its soups fill.
     pub(crate) fn frame(self) -> [(i64, i64); 2] {
-        match PLANS[usize::from(self.0)].1 {
+        let frame = match PLANS[usize::from(self.plan)].1 {
             Plan::Rows { width, corner } => [(corner, corner), (width, 256 / width)],
             Plan::Diagonal => Self::default().frame(),
             Plan::Quarters { fills, apart } => {
@@ -164,7 +183,8 @@ impl SoupSymmetry {
                 };
                 [(0, -15 - apart[1]), (width, 31 + apart[1])]
             }
-        }
+        };
+        frame.map(|(x, y)| (x << self.inflations, y << self.inflations))
     }
 
     pub(crate) fn soup(self, seed: &str, engine: &Engine) -> Result<Pattern> {
@@ -176,7 +196,7 @@ impl SoupSymmetry {
 
 impl fmt::Display for SoupSymmetry {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(PLANS[usize::from(self.0)].0)
+        f.pad(&("i".repeat(self.inflations.into()) + PLANS[usize::from(self.plan)].0))
     }
 }
 
@@ -197,11 +217,20 @@ impl FromStr for SoupSymmetry {
 
     fn from_str(text: &str) -> Result<Self> {
         let names = PLANS.map(|(name, _)| name);
-        let found = (names.iter()).position(|name| name.eq_ignore_ascii_case(text.trim()));
-        found.map(|index| Self(index as u8)).ok_or_else(|| {
-            let (text, names) = (quote(text.as_bytes()), names.join(", "));
-            Error::invalid(format!("{text} is no symmetry of soups; they are {names}"))
-        })
+        let name = text.trim().trim_start_matches(['i', 'I']);
+        let inflations = text.trim().len() - name.len();
+        match names.iter().position(|known| known.eq_ignore_ascii_case(name)) {
+            Some(plan) if inflations <= MAX_INFLATIONS => Ok(Self {
+                plan: plan as u8,
+                inflations: inflations as u8,
+            }),
+            _ => Err(Error::invalid(format!(
+                "{} is no symmetry of soups; they are {}, each with up to {MAX_INFLATIONS} of i \
+                 before it to inflate it",
+                quote(text.as_bytes()),
+                names.join(", ")
+            ))),
+        }
     }
 }
 

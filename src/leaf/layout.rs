@@ -265,13 +265,6 @@ pub(crate) struct LeafCells {
     rows: Row,
 }
 
-impl LeafCells {
-    /// How many are still to come.
-    pub fn remaining(&self) -> usize {
-        self.rest.iter().map(|row| row.count_ones() as usize).sum()
-    }
-}
-
 impl Iterator for LeafCells {
     type Item = (u32, u32);
 

@@ -96,6 +96,25 @@ impl Pattern {
         })
     }
 
+    /// These cells in these states, with this pattern's rule and engine.
+    pub(crate) fn of_states<C: Integer>(
+        &self,
+        cells: impl IntoIterator<Item = (C, C, u8)>,
+    ) -> Result<Self> {
+        (self.engine.pattern_in(self.cells.layout(), cells)?).with_rule(self.rule.clone())
+    }
+
+    /// The cells that `other`, which has the same rule, lacks or has in another state.
+    pub(crate) fn unmatched_in(&self, other: &Self) -> Result<Self> {
+        if self.rule.states() == 2 {
+            return self - other;
+        }
+        let mut states = self.population_by_state().into_keys();
+        states.try_fold(self.unwatched(), |rest, state| {
+            rest - (self.select([state])? & other.select([state])?)?
+        })
+    }
+
     /// Fails if a cell has a state that `rule` lacks.
     pub(super) fn check_states(&self, rule: &Rule) -> Result<()> {
         if self.cells.layout() == Layout::Bits || (3..=rule.states()).contains(&self.rule.states())

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::drawing::{Anchor, Drawing, LETTER_WIDTH};
+use super::drawing::{Anchor, Colour, Drawing, LETTER_WIDTH};
 use super::paint::PLAIN;
 use crate::Engine;
 use crate::error::Result;
@@ -17,6 +17,8 @@ const TILE: usize = 168;
 const GAP: usize = 20;
 const MAX_CELL: usize = 14;
 const LINE: usize = 17;
+
+const DYING: Colour = [0x4f, 0x7c, 0xa8];
 
 /// A longer code is cut short.
 const CODE_LINES: usize = 3;
@@ -51,16 +53,17 @@ impl SoupCensus {
             (shown, all, soups) => format!("The rarest {shown} of {all} objects in {soups} soups"),
         };
         drawing.label((GAP as f64, (GAP + LINE / 2) as f64), Anchor::Start, &title);
-        let loader = crate::Loader::new().engine(&Engine::new());
+        // With the most states there can be, the layers of any apgcode can be read.
+        let loader = crate::Loader::new().engine(&Engine::new()).rule("//256".parse()?);
         for (index, ((code, _), caption)) in rarest.iter().zip(&captions).enumerate() {
             let left = GAP + index % COLUMNS * pitch;
             drawing.square([left, top], TILE, PLAIN[0]);
             // An `ov_` name has no cells.
-            if let Ok(cells) = loader
-                .parse(code)
-                .and_then(|object| object.pattern.to_vec::<i64>())
-            {
-                draw_cells(&mut drawing, [left, top], &cells);
+            if let Ok(object) = loader.parse(code) {
+                let (all, living) = (&object.pattern, object.pattern.select([1])?);
+                let (all, living) = (all.to_vec::<i64>()?, living.to_set::<i64>()?);
+                let colour = |cell| if living.contains(&cell) { PLAIN[1] } else { DYING };
+                draw_cells(&mut drawing, [left, top], &all, colour);
             }
             for (line, text) in caption.iter().enumerate() {
                 let y = top + TILE + LINE * line + LINE * 3 / 4;
@@ -91,7 +94,7 @@ fn caption(code: &str, count: u64) -> Vec<String> {
 }
 
 /// Draws cells that start at (0, 0) in the middle of a tile, as large as they fit.
-fn draw_cells(drawing: &mut Drawing, corner: [usize; 2], cells: &[(i64, i64)]) {
+fn draw_cells(drawing: &mut Drawing, corner: [usize; 2], cells: &[(i64, i64)], colour: impl Fn((i64, i64)) -> Colour) {
     let cells = Vec::from_iter(cells.iter().map(|&(x, y)| [x as usize, y as usize]));
     let size = [0, 1].map(|axis| cells.iter().map(|cell| cell[axis] + 1).max().unwrap_or(0));
     let span = size[0].max(size[1]) + 2;
@@ -104,6 +107,6 @@ fn draw_cells(drawing: &mut Drawing, corner: [usize; 2], cells: &[(i64, i64)]) {
         let place = [0, 1].map(|axis| {
             corner[axis] + (TILE - size[axis] * pixels / per) / 2 + cell[axis] * pixels / per
         });
-        drawing.square(place, pixels - usize::from(pixels > 3), PLAIN[1]);
+        drawing.square(place, pixels - usize::from(pixels > 3), colour((cell[0] as i64, cell[1] as i64)));
     }
 }

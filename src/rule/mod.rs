@@ -132,10 +132,8 @@ impl Rule {
     /// });
     /// assert_eq!(life, Rule::LIFE);
     /// ```
-    pub fn from_fn(mut next: impl FnMut([[bool; 3]; 3]) -> bool) -> Self {
-        let rows =
-            |cells: usize| [6, 3, 0].map(|row| [2, 1, 0].map(|x| cells >> (row + x) & 1 == 1));
-        let table = TruthTable::from_fn(|cells| next(rows(cells)));
+    pub fn from_fn(next: impl FnMut([[bool; 3]; 3]) -> bool) -> Self {
+        let table = TruthTable::of_rows(next);
         Self {
             family: Family::TwoStates(Base::plainest(table)),
             grid: None,
@@ -258,6 +256,20 @@ impl Rule {
         }
     }
 
+    /// What states 0 and 1 become under a two-state or Generations rule of range 1, in any notation.
+    fn base(&self) -> Option<Base> {
+        match &self.family {
+            Family::TwoStates(base) | Family::Generations(base, _) => Some(*base),
+            Family::Range(rule) => rule.table.map(Base::plainest),
+            Family::Marked(..) | Family::Table(_) => None,
+        }
+    }
+
+    /// Whether its states above 1 are those of a cell that is dying.
+    pub(crate) fn decays(&self) -> bool {
+        matches!(self.family, Family::Generations(..) | Family::Range(_)) && self.states() > 2
+    }
+
     fn table(&self) -> Option<&Table> {
         match &self.family {
             Family::Table(table) => Some(table),
@@ -357,15 +369,19 @@ impl Rule {
                 neighbours: base.neighbourhood().mask(),
             }),
             Family::Table(table) => table.transition.clone(),
-            Family::Range(rule) => {
-                let grid = self.grid.as_ref().filter(|_| rule.is_triangular);
-                let [left, top] = grid.map_or([0, 0], Grid::start);
-                Transition::Range {
-                    rule: rule.clone(),
-                    flipped_parity: ((left ^ top ^ 1) & 1) as usize,
-                    is_odd: false,
+            Family::Range(rule) => match (rule.table, rule.states) {
+                (Some(table), 2) => Transition::TwoStates([table; 2]),
+                (Some(table), states) => Transition::Generations(table, states),
+                (None, _) => {
+                    let grid = self.grid.as_ref().filter(|_| rule.is_triangular);
+                    let [left, top] = grid.map_or([0, 0], Grid::start);
+                    Transition::Range {
+                        rule: rule.clone(),
+                        flipped_parity: ((left ^ top ^ 1) & 1) as usize,
+                        is_odd: false,
+                    }
                 }
-            }
+            },
         }
     }
 
@@ -416,10 +432,10 @@ impl Rule {
             .into_iter()
             .filter(|&each| self.is_invariant(each));
         let square: Vec<_> = square.map(Motion::from).collect();
-        let Family::TwoStates(Base {
+        let Some(Base {
             table,
             notation: Notation::Counts(Neighbourhood::Hexagonal) | Notation::Map(_),
-        }) = self.family
+        }) = self.base()
         else {
             return square;
         };

@@ -219,12 +219,15 @@ fn checksum(terms: &Terms, found: &Found) -> Result<String> {
 
 impl Terms {
     fn of(search: &SoupSearch, first: u64) -> Result<Self> {
-        let tables = crate::analysis::check_rule(&search.rule)?.tables;
-        let answers = (0..1024).map(|cells| u8::from(tables[cells / 512].get(cells % 512)));
+        // Any other rule that can be searched is known by its name.
+        let answers: Vec<u8> = match crate::analysis::check_rule(&search.rule)?.tables() {
+            Some(tables) => (0..1024).map(|cells| tables[cells / 512].get(cells % 512).into()).collect(),
+            None => Vec::new(),
+        };
         Ok(Self {
             seed: search.prefix.clone(),
             rule: search.rule.to_string(),
-            transitions: format!("{:.16x}", Sha256::digest(Vec::from_iter(answers))),
+            transitions: format!("{:.16x}", Sha256::digest(answers)),
             symmetry: search.symmetry.to_string(),
             first,
             budget: (search.budget != Budget::default()).then(|| search.budget.horizon()),

@@ -1,9 +1,7 @@
-//! Counting the objects of a bitmap that repeats, by looking up their bits.
+//! Counting the objects of a field that has settled, by looking up their bits.
 
 use super::SoupCensus;
-use super::patch::Patch;
-use crate::analysis::{Catalogue, WorkAccount};
-use crate::direct::field::Bitmap;
+use crate::analysis::{Catalogue, FieldRun, Proof, WorkAccount};
 use crate::error::Result;
 use crate::store::Map;
 
@@ -31,26 +29,24 @@ pub(super) struct ClusterCounts {
 }
 
 impl ClusterCounts {
-    /// Finds the clusters of `cells`, and tells whether it could. The cells come back in `period`, and
-    /// `trail` has all that live meanwhile. It is used up.
+    /// Takes the clusters out of a run that has just settled, and tells whether it could.
     pub fn sift(
         &mut self,
-        (cells, trail): (&Bitmap, &mut Bitmap),
-        period: u64,
-        patch: &mut Patch,
+        run: &mut FieldRun,
+        proof: Proof,
         catalogue: &mut Catalogue,
         account: &mut WorkAccount,
     ) -> Result<bool> {
         self.pending.clear();
-        while let Some(fits) = patch.take_cluster(cells, trail) {
-            if !fits {
+        while let Some(patch) = run.next_cluster() {
+            let Some(patch) = patch else {
                 return Ok(false);
-            }
+            };
             if let Some(&cluster) = self.by_rows.get(patch.rows()) {
                 self.pending.push(cluster);
                 continue;
             }
-            let Some(species) = catalogue.look_up(patch.cells(), period, account)? else {
+            let Some(species) = catalogue.look_up(patch.cells(), proof.period, account)? else {
                 return Ok(false);
             };
             let apgcodes = species.apgcodes.clone();

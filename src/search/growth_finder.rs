@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 
 use super::SoupSearch;
 use super::lookahead::Lookahead;
-use crate::analysis::{LinearGrowth, PopulationTrend, WorkAccount};
+use crate::analysis::{CoordinateMap, Dot, LinearGrowth, PopulationTrend, WorkAccount, from_first};
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::pattern::Pattern;
@@ -18,7 +18,7 @@ use crate::store::Map;
 /// A smaller budget is spent sooner than a lookahead is made.
 const LEAST_HORIZON: u64 = 1 << 14;
 
-/// The ways to cut, the finest first: how far apart the cells of a part may be, and whether to drop
+/// The ways to cut, the finest first: how many ranges apart the cells of a part may be, and whether to drop
 /// what stays in place first. A puffer's trail would tie it to the ash, but a gun stays too.
 const CUTS: [(u32, bool); 4] = [(4, false), (10, true), (24, true), (10, false)];
 
@@ -54,7 +54,7 @@ pub(super) enum GrowthVerdict {
 #[derive(Default)]
 pub(super) struct GrowthFinder {
     /// By their cells, counted from the first.
-    parts: Map<Vec<(i64, i64)>, Option<LinearGrowth>>,
+    parts: Map<Vec<Dot>, Option<LinearGrowth>>,
     known_cells: usize,
 }
 
@@ -66,6 +66,7 @@ impl GrowthFinder {
         reporter: &mut Reporter<'_>,
     ) -> Result<GrowthVerdict> {
         let (horizon, home) = (search.budget.horizon(), soup.engine());
+        let range = soup.rule().transition().reach();
         if horizon < LEAST_HORIZON {
             return Ok(GrowthVerdict::Unknown);
         }
@@ -83,7 +84,7 @@ impl GrowthFinder {
                         (true, Some(moving)) => moving,
                         (true, none) => none.insert(what_moves(&whole, reporter)?),
                     };
-                    let (names, sum) = self.name_parts(pattern, reach, reporter)?;
+                    let (names, sum) = self.name_parts(pattern, reach * range, reporter)?;
                     if (sum - slope).abs() < slope / 100.0 {
                         return Ok(GrowthVerdict::Grows(names));
                     }
@@ -122,21 +123,16 @@ impl GrowthFinder {
         reporter: &mut Reporter<'_>,
     ) -> Result<Option<LinearGrowth>> {
         reporter.report(0.0)?;
-        let (mut cells, home): (Vec<(i64, i64)>, &Engine) = (part.to_vec()?, part.engine());
-        if cells.len() > MAX_PART_CELLS {
+        if part.population() > MAX_PART_CELLS.into() {
             return Ok(None);
         }
-        cells.sort_unstable();
-        let (left, top) = cells.first().copied().unwrap_or_default();
-        cells
-            .iter_mut()
-            .for_each(|(x, y)| (*x, *y) = (*x - left, *y - top));
+        let mut memory = part.read(|store, _| store.allowance());
+        let (_, mut cells) = CoordinateMap::of(part, &mut memory, &mut WorkAccount::without_limits(reporter))?;
+        from_first(&mut cells);
         if let Some(known) = self.parts.get(&cells) {
             return Ok(known.clone());
         }
-        let alone = home
-            .pattern(cells.iter().copied())?
-            .with_rule(part.rule().clone())?;
+        let alone = part.of_states(cells.iter().map(|dot| (dot.at.x, dot.at.y, dot.state)))?;
         let growth = growth_alone(&alone, reporter)?;
         if self.known_cells > MAX_KNOWN_CELLS {
             *self = Self::default();
@@ -192,9 +188,9 @@ fn what_moves(pattern: &Pattern, reporter: &mut Reporter<'_>) -> Result<Pattern>
         pattern.advance_reporting(STAYING_TIME, reporter)?,
         pattern.clone(),
     );
-    for object in pattern.components(2) {
+    for object in pattern.components(2 * pattern.rule().transition().reach()) {
         let object = object?;
-        if (&object - &later)?.is_empty() {
+        if object.unmatched_in(&later)?.is_empty() {
             moving = (&moving - &object)?;
         }
     }

@@ -1,23 +1,18 @@
 //! A census of many soups, on many threads. See [`SoupSearch`].
 
-// Each thread has a `runner`, which tries three ways in turn. Nearly every soup is proved to settle
-// in a plain `bitmap`, from which `ships` are lifted as they leave and whose ash goes into
-// `cluster_counts`. Of the rest, `growth_finder` finds those that grow for good, by a `lookahead`.
-// What is still left gets the census of any other pattern. A soup counts only once its `lifetime` is
-// known or ruled out, so a search can stop at any moment.
+// Each thread has a `runner`, which tries three ways in turn. Nearly every soup takes the quick proof
+// that it has settled, and its ash goes into `cluster_counts`. Of the rest, `growth_finder` finds
+// those that grow for good, by a `lookahead`. What is still left gets a census in a tree. A soup counts
+// only once its lifetime is known or ruled out, so a search can stop at any moment.
 
-mod bitmap;
 mod census;
 #[cfg(feature = "serde")]
 mod checkpoint;
 mod cluster_counts;
 mod growth_finder;
-mod lifetime;
 mod lookahead;
-mod patch;
 mod queue;
 mod runner;
-mod ships;
 mod tally;
 mod threads;
 
@@ -264,7 +259,7 @@ impl SoupSearch {
     ///
     /// # Errors
     ///
-    /// Fails if the rule has a bounded grid or more than two states, or if its checkpoint is refused
+    /// Fails if the rule allows no [census](crate::Pattern::census), or if its checkpoint is refused
     /// or cannot be written. Once it has started, the error has what was found so far, as its
     /// [`partial`](Error::partial). A soup that does not fit in memory is no error: it is listed in
     /// [`SoupCensus::out_of_memory`].

@@ -1,20 +1,22 @@
-//! Runs the soups of one thread: in a bitmap, then by looking ahead, and at last by a census.
+//! Runs the soups of one thread: in a field, then by looking ahead, and at last in a tree.
 
 use std::ops::Range;
 
 use num_bigint::BigUint;
 
-use super::bitmap::{BitmapVerdict, Proof, SoupBitmap};
+use super::cluster_counts::ClusterCounts;
 use super::growth_finder::{GrowthFinder, GrowthVerdict};
-use super::lifetime::SettledSoup;
 use super::queue::SoupQueue;
 use super::{SoupCensus, SoupSearch};
-use crate::analysis::settle;
-use crate::analysis::{Catalogue, Ending, Fate, WorkAccount, check_rule};
+use crate::analysis::{Catalogue, Ending, Fate, FieldRun, Limits, Verdict, WorkAccount};
+use crate::analysis::{check_rule, onset, settle};
 use crate::engine::Engine;
 use crate::error::{ErrorKind, Result};
 use crate::pattern::Pattern;
 use crate::step::Reporter;
+
+/// Under a rule that a field cannot run, a soup has this long to settle before a look ahead.
+const YOUTH: u64 = 1 << 12;
 
 /// A thread forgets old soups when its store is this large. Few results serve another soup, and
 /// a small store stays in the processor's cache.
@@ -23,12 +25,13 @@ const FORGET_AT: usize = 16 << 20;
 pub(super) struct SoupRunner<'a> {
     search: &'a SoupSearch,
     queue: &'a SoupQueue,
+    engine: Engine,
     catalogue: Catalogue,
-    bitmap: SoupBitmap,
-    /// To run a soup again while the first bitmap has yet to count it.
-    second_bitmap: Option<SoupBitmap>,
+    /// There is one if the rule has two states and range 1.
+    field: Option<FieldRun>,
+    clusters: ClusterCounts,
     growth_finder: GrowthFinder,
-    /// It lacks the objects that the bitmap has counted.
+    /// It lacks the objects of the clusters.
     found: SoupCensus,
     /// The longest-lived of all its soups so far. They come before any that it has yet to run.
     records: SoupCensus,
@@ -38,6 +41,32 @@ impl SoupSearch {
     fn soup(&self, number: u64, engine: &Engine) -> Result<Pattern> {
         (self.symmetry.soup(&self.seed(number), engine)?).with_rule(self.rule.clone())
     }
+
+    fn run_in_field(
+        &self,
+        number: u64,
+        run: &mut FieldRun,
+        keeps_history: bool,
+        catalogue: &mut Catalogue,
+        account: &mut WorkAccount,
+    ) -> Result<Verdict> {
+        let [(left, top), size] = self.symmetry.frame();
+        let Some(corner) = FieldRun::corner_for(size) else {
+            return Ok(Verdict::Undecided);
+        };
+        let (dx, dy) = (corner.x - left, corner.y - top);
+        run.load(|cells| {
+            let set = |x, y| cells.set(((x + dx) as usize, (y + dy) as usize));
+            self.symmetry.draw(&self.seed(number), set);
+        });
+        let limits = Limits {
+            horizon: self.budget.horizon(),
+            max_population: self.max_population,
+            max_ships: usize::MAX,
+            keeps_history,
+        };
+        run.prove(limits, catalogue, account)
+    }
 }
 
 impl<'a> SoupRunner<'a> {
@@ -46,8 +75,9 @@ impl<'a> SoupRunner<'a> {
         Ok(Self {
             search,
             queue,
-            bitmap: SoupBitmap::new(search, &catalogue.stepper),
-            second_bitmap: None,
+            engine: engine.clone(),
+            field: catalogue.stepper.tables().map(FieldRun::new),
+            clusters: ClusterCounts::default(),
             growth_finder: GrowthFinder::default(),
             catalogue,
             found: SoupCensus::default(),
@@ -61,7 +91,7 @@ impl<'a> SoupRunner<'a> {
         let mut uncounted = 0;
         for number in numbers {
             reporter.report(0.0)?;
-            let (is_quick, outcome) = match self.in_bitmap(number, reporter) {
+            let (is_quick, outcome) = match self.in_field(number, reporter) {
                 Ok(true) => (true, Ok(())),
                 outcome => (false, outcome.and_then(|_| self.in_tree(number, reporter))),
             };
@@ -71,7 +101,7 @@ impl<'a> SoupRunner<'a> {
                 Err(error) if error.kind() == ErrorKind::OutOfMemory => {
                     census.unsettled.insert(number, Fate::Unsettled);
                     census.out_of_memory.insert(number);
-                    Self::forget(&self.catalogue.engine, true);
+                    Self::forget(&self.engine, true);
                 }
                 Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
                 Err(error) => {
@@ -82,16 +112,16 @@ impl<'a> SoupRunner<'a> {
             uncounted += 1;
             if !is_quick {
                 self.queue.count(std::mem::take(&mut uncounted));
-                Self::forget(&self.catalogue.engine, false);
+                Self::forget(&self.engine, false);
             }
         }
         self.queue.count(uncounted);
-        Self::forget(&self.catalogue.engine, false);
+        Self::forget(&self.engine, false);
         Ok(())
     }
 
     pub fn take_found(&mut self) -> SoupCensus {
-        self.bitmap.hand_over(&mut self.found);
+        self.clusters.hand_over(&mut self.found);
         std::mem::take(&mut self.found)
     }
 
@@ -103,47 +133,36 @@ impl<'a> SoupRunner<'a> {
         }
     }
 
-    /// Tells whether the bitmap was enough.
-    fn in_bitmap(&mut self, number: u64, reporter: &mut Reporter<'_>) -> Result<bool> {
-        let account = &mut WorkAccount::without_limits(reporter);
-        match (self.bitmap).run(self.search, number, &mut self.catalogue, account)? {
-            BitmapVerdict::Settled(proof) => {
-                let lifetime = self.lifetime_in_bitmap(number, proof, account)?;
-                if !self
-                    .bitmap
-                    .count(number, proof, &mut self.catalogue, account)?
-                {
-                    return Ok(false);
-                }
-                self.note_lifetime(number, lifetime);
-            }
-            BitmapVerdict::Exploded => self.give_up(number, Ending::Exploded),
-            BitmapVerdict::Undecided => return Ok(false),
-        }
-        Ok(true)
-    }
-
-    /// That of the soup which has just settled, if it may be among the longest-lived.
-    fn lifetime_in_bitmap(
-        &mut self,
-        number: u64,
-        proof: Proof,
-        account: &mut WorkAccount,
-    ) -> Result<Option<BigUint>> {
+    /// Tells whether the field was enough.
+    fn in_field(&mut self, number: u64, reporter: &mut Reporter<'_>) -> Result<bool> {
         let (search, to_beat) = (self.search, self.lifetime_to_beat());
-        if proof.time < to_beat {
-            return Ok(None);
-        }
-        let catalogue = &mut self.catalogue;
-        let Some(ash) = &self.bitmap.ash(proof, catalogue, account)? else {
-            return Ok(None);
+        let (account, catalogue) = (&mut WorkAccount::without_limits(reporter), &mut self.catalogue);
+        let Some(run) = &mut self.field else {
+            return Ok(false);
         };
-        let bitmap =
-            (self.second_bitmap).get_or_insert_with(|| SoupBitmap::new(search, &catalogue.stepper));
-        bitmap.load(search, number);
-        let end = proof.time.into();
-        let settled = SettledSoup { ash, end, to_beat };
-        settled.if_long(settled.lifetime_in(bitmap, search, catalogue, account))
+        let proof = match search.run_in_field(number, run, false, catalogue, account)? {
+            Verdict::Settled(proof) => proof,
+            Verdict::Exploded => {
+                self.give_up(number, Ending::Exploded);
+                return Ok(true);
+            }
+            Verdict::Undecided => return Ok(false),
+        };
+        if !self.clusters.sift(run, proof, catalogue, account)? {
+            return Ok(false);
+        }
+        let mut lifetime = None;
+        if proof.time >= to_beat {
+            search.run_in_field(number, run, true, catalogue, account)?;
+            let ash = run.ash(proof, catalogue, account)?;
+            lifetime = ash.map(|ash| run.onset(proof, &ash, account)).transpose()?;
+        }
+        self.clusters.count(number);
+        for apgcode in run.ships().flat_map(|ship| &ship.apgcodes) {
+            self.found.add_objects(apgcode, 1, number);
+        }
+        self.note_lifetime(number, lifetime.map(BigUint::from), to_beat);
+        Ok(true)
     }
 
     /// Any result that has the soup in hand has ten that lived so long.
@@ -151,15 +170,19 @@ impl<'a> SoupRunner<'a> {
         (self.queue.lifetime_to_beat()).max(self.records.lifetime_to_beat())
     }
 
-    fn note_lifetime(&mut self, number: u64, lifetime: Option<BigUint>) {
-        if let Some(lifetime) = lifetime {
+    fn note_lifetime(&mut self, number: u64, lifetime: Option<BigUint>, to_beat: u64) {
+        if let Some(lifetime) = lifetime.filter(|time| *time >= to_beat.into()) {
             self.records.add_lifetime(number, lifetime.clone());
             self.found.add_lifetime(number, lifetime);
         }
     }
 
     fn in_tree(&mut self, number: u64, reporter: &mut Reporter<'_>) -> Result<()> {
-        let soup = self.search.soup(number, &self.catalogue.engine)?;
+        let soup = self.search.soup(number, &self.engine)?;
+        let horizon = self.search.budget.horizon();
+        if self.field.is_none() && horizon > YOUTH && self.by_census(number, &soup, YOUTH, reporter)? {
+            return Ok(());
+        }
         let ending = match self.growth_finder.verdict(self.search, &soup, reporter)? {
             GrowthVerdict::Grows(names) => {
                 let growing = &mut self.found.growing;
@@ -169,35 +192,45 @@ impl<'a> SoupRunner<'a> {
                 Ending::Growing
             }
             GrowthVerdict::Explodes => Ending::Exploded,
-            GrowthVerdict::Unknown => return self.by_census(number, &soup, reporter),
+            GrowthVerdict::Unknown => return self.by_census(number, &soup, horizon, reporter).map(drop),
         };
         self.give_up(number, ending);
         Ok(())
     }
 
+    /// Tells whether the soup is done with, as it always is if `horizon` is that of the budget.
     fn by_census(
         &mut self,
         number: u64,
         soup: &Pattern,
+        horizon: u64,
         reporter: &mut Reporter<'_>,
-    ) -> Result<()> {
+    ) -> Result<bool> {
         let account = &mut WorkAccount::new(self.search.budget, &soup.fingerprint()?, reporter);
+        let is_last = std::mem::replace(&mut account.horizon, horizon) == horizon;
         account.max_population = Some(self.search.max_population);
-        let (ending, last) = settle(soup, &mut self.catalogue, account)?;
-        let Ending::Settled(ash) = ending else {
-            self.give_up(number, ending);
-            return Ok(());
+        let mut last = soup.clone();
+        let ash = match settle(&mut last, &mut self.catalogue, account)? {
+            Ending::Settled(ash) => ash,
+            ending if is_last || matches!(ending, Ending::Exploded) => {
+                self.give_up(number, ending);
+                return Ok(true);
+            }
+            _ => return Ok(false),
         };
-        let (ash, end, to_beat) = (&ash, last.generation(), self.lifetime_to_beat());
+        let (end, to_beat) = (last.generation(), self.lifetime_to_beat());
         if end >= to_beat.into() {
-            let settled = SettledSoup { ash, end, to_beat };
-            let lifetime = settled.if_long(settled.lifetime_from(soup, account))?;
-            self.note_lifetime(number, lifetime);
+            let lifetime = match onset(soup, &ash, to_beat.saturating_sub(1).into()..end, account) {
+                // A soup whose lifetime cannot be found in the memory still counts.
+                Err(error) if error.kind() == ErrorKind::OutOfMemory => None,
+                lifetime => Some(lifetime?),
+            };
+            self.note_lifetime(number, lifetime, to_beat);
         }
         for (apgcode, count) in ash.objects() {
             self.found.add_objects(&apgcode, count, number);
         }
-        Ok(())
+        Ok(true)
     }
 
     fn give_up(&mut self, number: u64, ending: Ending) {

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::checkpoint::CheckpointFile;
 use super::{SoupCensus, SoupSearch};
 use crate::analysis::check_rule;
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 /// The census of the first soups of a range, for a search that you spread over machines yourself.
 /// It holds the lock of the search's checkpoint, if there is one.
@@ -40,13 +40,6 @@ impl SoupSearch {
     /// Fails if the rule cannot be searched or the checkpoint is refused, as [`run`](Self::run) does.
     #[cfg_attr(not(feature = "serde"), expect(unused_variables, unused_mut))]
     pub fn tally(&self, numbers: Range<u64>) -> Result<SoupTally> {
-        if self.rule.states() > 2 {
-            return Err(Error::invalid(format!(
-                "a soup search is for two states, and {:.120} has {}",
-                self.rule,
-                self.rule.states()
-            )));
-        }
         check_rule(&self.rule)?;
         let mut found = SoupCensus::default();
         Ok(SoupTally {

@@ -1,25 +1,25 @@
 //! What a pattern leaves behind, and when.
 
+mod observed;
+pub(super) mod onset;
 pub(super) mod parts;
 pub(super) mod settle;
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigUint;
 
 use super::budget::WorkAccount;
 use super::inquiry::Inquiry;
-use super::objects::ash::Ash;
 use super::objects::cycle::MAX_CELLS;
-use super::objects::shape::CellStepper;
-use super::objects::species::Catalogue;
-use super::timeline::{Timeline, bisect};
+use super::proof::workshop::Workshop;
 use crate::error::{Error, Result};
 use crate::pattern::Pattern;
 use crate::record::describe::commonest_first;
 use crate::record::{choice, record};
 
+use observed::{Observed, Recorded};
+use onset::onset;
 use parts::{Part, parts};
 use settle::{Ending, settle};
 
@@ -121,7 +121,8 @@ impl Pattern {
     ///
     /// # Errors
     ///
-    /// Fails with [`InvalidInput`](crate::ErrorKind::InvalidInput) on a bounded grid, with
+    /// Fails with [`InvalidInput`](crate::ErrorKind::InvalidInput) on a bounded grid, or under a
+    /// rule table, a rule of triangles or one with a range over 16, with
     /// [`Limit`](crate::ErrorKind::Limit) if the pattern is not growing but keeps more than
     /// 2<sup>22</sup> cells, and as [`advance`](Self::advance) does. Running out of budget is not
     /// an error.
@@ -132,12 +133,18 @@ impl Pattern {
 
 pub(super) fn census(
     start: &Pattern,
-    stepper: CellStepper,
+    workshop: &mut Workshop,
     with_parts: bool,
     account: &mut WorkAccount,
 ) -> Result<Census> {
-    let mut catalogue = Catalogue::new(start.engine(), stepper);
-    let (ending, pattern) = settle(start, &mut catalogue, account)?;
+    let (proved, catalogue) = workshop.prove(start, true, account)?;
+    let recorded = proved.map(|proved| Recorded::new(proved, start.generation(), account));
+    let (mut recorded, mut tree) = (recorded.transpose()?, start.clone());
+    let pattern: &mut dyn Observed = match &mut recorded {
+        Some(recorded) => recorded,
+        None => &mut tree,
+    };
+    let ending = settle(pattern, catalogue, account)?;
     let mut census = Census {
         fate: Fate::Unsettled,
         settled_at: None,
@@ -147,16 +154,21 @@ pub(super) fn census(
         parts: with_parts.then(Vec::new),
     };
     match ending {
-        Ending::Settled(ash) => {
-            let end = pattern.generation() - start.generation();
+        Ending::Settled(mut ash) => {
+            let end = &census.generation - start.generation();
+            let age = match &recorded {
+                Some(recorded) => recorded.onset.into(),
+                None => onset(start, &ash, BigUint::ZERO..end, account)?,
+            };
             census.fate = Fate::Settled;
-            census.settled_at =
-                Some(start.generation() + onset(start, &ash, BigUint::ZERO..end, account)?);
+            census.settled_at = Some(start.generation() + age);
             census.objects = ash.objects();
             if with_parts {
-                let list = |account: &mut WorkAccount| {
-                    parts(&ash, &census.generation, &mut catalogue, account)
-                };
+                if let Some(recorded) = &recorded {
+                    ash = recorded.placed(&ash);
+                }
+                let list =
+                    |account: &mut WorkAccount| parts(&ash, &census.generation, catalogue, account);
                 census.parts = Some(account.with_room(start.engine(), list)?);
             }
         }
@@ -171,32 +183,4 @@ pub(super) fn census(
         }
     }
     Ok(census)
-}
-
-/// The first time from which `start` always agrees with `ash`, which was found at the end of
-/// `times`. It gives their start instead of any earlier time.
-pub(crate) fn onset(
-    start: &Pattern,
-    ash: &Ash,
-    times: Range<BigUint>,
-    account: &mut WorkAccount,
-) -> Result<BigUint> {
-    let (mut timeline, end) = (Timeline::new(start), times.end);
-    let ash_time = |time: &BigUint| BigInt::from(time.clone()) - BigInt::from(end.clone());
-    let mut agrees = |time: &BigUint, account: &mut WorkAccount| {
-        let pattern = timeline.at(time.clone(), account)?;
-        account.with_room(start.engine(), |account| {
-            ash.foretells(&pattern, &ash_time(time), account)
-        })
-    };
-    let mut onset = bisect(times.start, end.clone(), |time| agrees(time, account))?;
-    // Agreement lasts until two bodies touch. A passing glider may then throw a spark that does
-    // no harm, which the bisection can have stepped over.
-    for contact in ash.contacts(&ash_time(&onset), account)? {
-        let after = &end + 1_u32 - contact.magnitude();
-        if after > onset && !agrees(&after, account)? {
-            onset = bisect(after, end.clone(), |time| agrees(time, account))?;
-        }
-    }
-    Ok(onset)
 }

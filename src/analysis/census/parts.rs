@@ -1,6 +1,6 @@
 //! Where each object of a census is.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use num_bigint::{BigInt, BigUint};
 
@@ -8,7 +8,7 @@ use crate::analysis::budget::WorkAccount;
 use crate::analysis::objects::ash::Ash;
 use crate::analysis::objects::contact::Body;
 use crate::analysis::objects::separate::separate;
-use crate::analysis::objects::shape::{Cell, corners, from_first};
+use crate::analysis::objects::shape::{Cell, Dot, corners, from_first, places};
 use crate::analysis::objects::species::{Catalogue, Species};
 use crate::error::Result;
 use crate::format::common_name;
@@ -76,9 +76,9 @@ pub(crate) fn parts(
     account: &mut WorkAccount,
 ) -> Result<Vec<Part>> {
     let (mut parts, mut memory) = (Vec::new(), catalogue.allowance());
-    let mut known: Map<*const Species, Vec<(Rc<Species>, Cell)>> = Map::default();
+    let mut known: Map<*const Species, Vec<(Arc<Species>, Cell)>> = Map::default();
     for body in ash.bodies() {
-        let key = Rc::as_ptr(&body.species);
+        let key = Arc::as_ptr(&body.species);
         if !known.contains_key(&key) {
             memory.insert(&mut known, key, objects(&body.species, catalogue, account)?)?;
         }
@@ -102,9 +102,9 @@ fn objects(
     group: &Species,
     catalogue: &mut Catalogue,
     account: &mut WorkAccount,
-) -> Result<Vec<(Rc<Species>, Cell)>> {
+) -> Result<Vec<(Arc<Species>, Cell)>> {
     let objects = separate(&group.cycle, &catalogue.stepper, account)?;
-    let look_up = |mut cells: Vec<Cell>| {
+    let look_up = |mut cells: Vec<Dot>| {
         let first = from_first(&mut cells);
         let species = catalogue.look_up(cells, group.cycle.period(), account)?;
         Ok((
@@ -144,15 +144,10 @@ fn glider_track(object: &Body, generation: &BigUint) -> Option<(BigInt, BigInt)>
     (0_u32..)
         .zip(&object.species.cycle.phases)
         .find_map(|(time, cells)| {
-            let middle = corners(cells.iter().copied())[0] + Cell { y: 1, x: 1 };
+            let middle = corners(places(cells))[0] + Cell { y: 1, x: 1 };
             let has = |&(x, y): &(i64, i64)| {
-                cells.contains(
-                    &(middle
-                        + Cell {
-                            y: y * way.y,
-                            x: x * way.x,
-                        }),
-                )
+                let (y, x) = (y * way.y, x * way.x);
+                cells.contains(&(middle + Cell { y, x }).in_state(1))
             };
             (cells.len() == GLIDER.len() && GLIDER.iter().all(has)).then(|| {
                 let [x, y] = object.locate(middle);

@@ -5,11 +5,12 @@
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
+use super::observed::Observed;
 use crate::analysis::budget::WorkAccount;
 use crate::analysis::growth::trend::PopulationTrend;
-use crate::analysis::objects::ash::{Ash, CellGrouper, MAX_CELL_STEPS, SHORT_WINDOW};
+use crate::analysis::objects::ash::{Ash, CellGrouper, SHORT_WINDOW};
 use crate::analysis::objects::cycle::MAX_CELLS;
-use crate::analysis::objects::shape::CellStepper;
+use crate::analysis::objects::stepper::CellStepper;
 use crate::analysis::objects::species::Catalogue;
 use crate::error::{Error, Result};
 use crate::pattern::Pattern;
@@ -44,18 +45,18 @@ pub(crate) fn check_rule(rule: &Rule) -> Result<CellStepper> {
     }
 }
 
-/// Gives the pattern as it was at the end, too.
+/// Leaves the pattern as it was at the end.
 pub(crate) fn settle(
-    start: &Pattern,
+    pattern: &mut dyn Observed,
     catalogue: &mut Catalogue,
     account: &mut WorkAccount,
-) -> Result<(Ending, Pattern)> {
-    let (mut pattern, mut trend) = (start.clone(), PopulationTrend::default());
+) -> Result<Ending> {
+    let mut trend = PopulationTrend::default();
     // The generations run so far, less those in which the bodies were known only to coast.
     let mut age: u64 = 0;
     // The looks before this age have had their attempt.
     let mut untried = 0;
-    let ending = loop {
+    Ok(loop {
         let population = pattern.population();
         if (account.max_population).is_some_and(|most| population > most.into()) {
             break Ending::Exploded;
@@ -72,17 +73,16 @@ pub(crate) fn settle(
         {
             untried = trend.age() + 1;
             let patience = match is_patient {
-                true => (age / 64).min(MAX_CELL_STEPS / cells.max(1)),
+                true => (age / 64).min(catalogue.stepper.affordable_steps(cells)),
                 false => 0,
             };
-            if catalogue.stepper.blinks() && pattern.generation().bit(0) {
-                pattern = account.advance(&pattern, 1_u32.into())?;
+            if catalogue.stepper.blinks && pattern.generation().bit(0) {
+                pattern.advance(1_u32.into(), account)?;
             }
-            let work = |account: &mut WorkAccount| attempt(&pattern, patience, catalogue, account);
-            match account.with_room(pattern.engine(), work)? {
+            match pattern.attempt(patience, catalogue, account)? {
                 Attempt::Settled(ash) => break Ending::Settled(ash),
                 Attempt::Coasts(_, time) if !is_last => {
-                    pattern = account.advance(&pattern, time)?
+                    pattern.advance(time, account)?
                 }
                 _ => {}
             }
@@ -96,11 +96,10 @@ pub(crate) fn settle(
         }
         let stride = ((1 << age.max(1).ilog2()) / LOOKS_PER_DOUBLING).max(STRIDE);
         let stride = stride.min(account.horizon - age);
-        pattern = account.advance(&pattern, stride.into())?;
+        pattern.advance(stride.into(), account)?;
         age += stride;
-        account.charge_step(&pattern.fingerprint()?, stride, age);
-    };
-    Ok((ending, pattern))
+        pattern.charge(stride, age, account)?;
+    })
 }
 
 /// What came of trying to prove that a pattern has settled.
@@ -118,7 +117,16 @@ pub(crate) fn attempt(
     catalogue: &mut Catalogue,
     account: &mut WorkAccount,
 ) -> Result<Attempt> {
-    let mut grouper = CellGrouper::new(pattern, catalogue, account)?;
+    let grouper = CellGrouper::new(pattern, catalogue, account)?;
+    attempt_by(grouper, patience, catalogue, account)
+}
+
+pub(super) fn attempt_by(
+    mut grouper: CellGrouper,
+    patience: u64,
+    catalogue: &mut Catalogue,
+    account: &mut WorkAccount,
+) -> Result<Attempt> {
     while let Some(ash) = grouper.next_ash(patience.max(SHORT_WINDOW), catalogue, account)? {
         match ash.contacts(&BigInt::ZERO, account)?.pop_first() {
             None => return Ok(Attempt::Settled(ash)),

@@ -5,7 +5,7 @@ mod memory;
 use super::{Census, Identity, Inquiry, Part};
 use crate::engine::Engine;
 use crate::error::{Error, ErrorKind, Result};
-use crate::format::{Batch, Entry};
+use crate::format::{Batch, Item};
 use crate::pattern::Pattern;
 use crate::sys::in_order;
 use memory::MemoryShares;
@@ -23,7 +23,8 @@ use memory::MemoryShares;
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Answer<T> {
-    /// The line that the pattern starts on, after any comments, counted from 1.
+    /// The line that the pattern starts on, after any comments, counted from 1. For a
+    /// [`Candidate`](crate::format::Candidate) it is its place among them.
     pub line: u64,
     /// The name in the pattern's notes.
     pub name: Option<String>,
@@ -56,14 +57,14 @@ impl Inquiry {
     ///
     /// Fails if the input cannot be read on, the period or the loader's rule is wrong, `report`
     /// fails, or the work is cancelled.
-    pub fn identify_each(
+    pub fn identify_each<'a>(
         &self,
-        batch: Batch<'_>,
+        batch: impl Into<Batch<'a>>,
         report: impl FnMut(Answer<Identity>) -> Result<()> + Send,
     ) -> Result<()> {
         self.check()?;
         each(
-            batch,
+            batch.into(),
             &|pattern, is_alone| {
                 let mut inquiry = self.clone();
                 inquiry.can_get_more_memory = !is_alone;
@@ -83,8 +84,8 @@ impl Inquiry {
     /// Like [`identify_each`](Self::identify_each), for a [census](Self::census).
     ///
     /// ```
-    /// let batch = hashlife::Loader::new().read_each("acorn\nsoup:C1/k_1".as_bytes());
-    /// hashlife::Inquiry::new().census_each(batch, |answer| {
+    /// let patterns = [hashlife::Pattern::named("acorn")?, hashlife::Pattern::soup("k_1")?];
+    /// hashlife::Inquiry::new().census_each(&patterns, |answer| {
     ///     assert!(answer.result?.objects["xs4_33"] > 0);
     ///     Ok(())
     /// })?;
@@ -94,13 +95,13 @@ impl Inquiry {
     /// # Errors
     ///
     /// Fails as [`identify_each`](Self::identify_each) does.
-    pub fn census_each(
+    pub fn census_each<'a>(
         &self,
-        batch: Batch<'_>,
+        batch: impl Into<Batch<'a>>,
         report: impl FnMut(Answer<Census>) -> Result<()> + Send,
     ) -> Result<()> {
         each(
-            batch,
+            batch.into(),
             &|pattern, _| self.census(pattern),
             |census| {
                 let parts = census.parts.iter().flatten().map(Part::bytes);
@@ -129,8 +130,8 @@ fn each<T: Send>(
     let reporter = &mut batch.control().reporter();
     let (loader, entries) = batch.open()?;
     let shares = &MemoryShares::of(&loader.engine.clone().unwrap_or_default());
-    let attempt = |entry: &Entry, engine: &Engine, is_alone: bool| {
-        let (line, mut name, mut warnings) = (entry.line, None, Vec::new());
+    let attempt = |entry: &Item, engine: &Engine, is_alone: bool| {
+        let (line, mut name, mut warnings) = (entry.line(), None, Vec::new());
         let result = entry
             .load(&loader.clone().engine(engine))
             .and_then(|loaded| {
@@ -142,7 +143,7 @@ fn each<T: Send>(
             line,
             name,
             warnings,
-            result: result.map_err(|error| error.at_line(line)),
+            result: result.map_err(|error| entry.blame(error)),
         };
         (answer, size)
     };
@@ -151,7 +152,7 @@ fn each<T: Send>(
         let kind = answer.result.as_ref().err().map(Error::kind);
         matches!(kind, Some(ErrorKind::OutOfMemory | ErrorKind::Limit))
     };
-    let work = |(number, entry): (u64, Entry)| {
+    let work = |(number, entry): (u64, Item)| {
         let attempt = |engine: &Engine, is_alone| attempt(&entry, engine, is_alone);
         shares.run(number, attempt, is_cramped)
     };

@@ -15,14 +15,15 @@ use crate::analysis::budget::WorkAccount;
 use crate::analysis::objects::ash::Ash;
 use crate::analysis::objects::coordinate_map::CoordinateMap;
 use crate::analysis::objects::cycle::{MAX_CELLS, divide};
-use crate::analysis::objects::shape::{Cell, clusters, from_first};
+use crate::analysis::objects::shape::{Dot, from_first};
+use crate::analysis::objects::sites::clusters;
 use crate::analysis::objects::species::Catalogue;
 use crate::error::Result;
 use crate::pattern::Pattern;
 use crate::store::Map;
 use crate::tree::SetOperation;
 
-/// Cells this near to a lost one are cut away with it. The second suits a trail with no wide gaps.
+/// Cells within so many ranges of a lost one are cut away with it. The second suits a trail with no wide gaps.
 const REACHES: [u32; 2] = [2, 1];
 
 /// A cut shortens an irregular trail by one period's length.
@@ -38,7 +39,7 @@ const MAX_PAIRINGS: usize = 64;
 const MAX_SHIFTS: usize = 4;
 
 /// What a cluster of cells takes in a list of shapes, for each cell.
-const BYTES_PER_CELL: usize = 64;
+const BYTES_PER_CELL: usize = 80;
 
 /// Cells that, after `period`, are themselves moved by `shift` and the objects in `emits`.
 pub(super) struct Source {
@@ -61,7 +62,7 @@ impl Source {
     ) -> Result<Option<Self>> {
         let later = account.advance(pattern, period.into())?;
         for shift in likely_shifts([pattern, &later], period, account)? {
-            for reach in REACHES {
+            for reach in REACHES.map(|ranges| ranges * catalogue.stepper.reach as u32) {
                 if let Some(source) =
                     Self::cut_out(pattern, (period, shift), reach, catalogue, account)?
                     && pattern.population() + &source.gain == later.population()
@@ -92,7 +93,7 @@ impl Source {
             }
             account.charge(cells.fingerprint()?.squares * WORK_PER_SQUARE);
             let later = lap(&cells, account)?;
-            let lost = (&cells - &later)?;
+            let lost = cells.unmatched_in(&later)?;
             if !lost.is_empty() {
                 cells = cells.derive(|store, tree| {
                     let wide = tree.widened(store, reach)?;
@@ -164,9 +165,8 @@ impl Source {
         let laps = time.div_ceil(&self.period.into());
         let then = account.advance(last, &laps * self.period - time)?;
         let laps = BigInt::from(laps);
-        self.cells
-            .translate(&laps * self.shift.0, laps * self.shift.1)?
-            .is_subset(&then)
+        let moved = (self.cells).translate(&laps * self.shift.0, laps * self.shift.1)?;
+        Ok(moved.unmatched_in(&then)?.is_empty())
     }
 }
 
@@ -178,7 +178,8 @@ fn likely_shifts(
     account: &mut WorkAccount,
 ) -> Result<Vec<(i64, i64)>> {
     let mut memory = patterns[0].read(|store, _| store.allowance());
-    let mut places: Map<Vec<Cell>, [Vec<[BigInt; 2]>; 2]> = Map::default();
+    let reach = patterns[0].rule().transition().reach();
+    let mut places: Map<Vec<Dot>, [Vec<[BigInt; 2]>; 2]> = Map::default();
     for (index, pattern) in patterns.into_iter().enumerate() {
         if pattern.population() > MAX_CELLS.into() || account.is_spent() {
             break;
@@ -186,7 +187,7 @@ fn likely_shifts(
         let (coordinates, cells) = CoordinateMap::of(pattern, &mut memory, account)?;
         memory.take(cells.len() * BYTES_PER_CELL)?;
         account.charge(cells.len() as u64);
-        for mut shape in clusters(&cells, true, account)? {
+        for mut shape in clusters(&cells, reach.into(), true, account)? {
             let first = coordinates.locate(from_first(&mut shape));
             places.entry(shape).or_default()[index].push(first);
         }
@@ -204,7 +205,7 @@ fn likely_shifts(
             let along = |axis: usize| {
                 (&to[axis] - &from[axis])
                     .to_i64()
-                    .filter(|way| way.unsigned_abs() <= period)
+                    .filter(|way| way.unsigned_abs() <= period * u64::from(reach))
             };
             if let Some(shift) = along(0).zip(along(1)).filter(|&shift| shift != (0, 0)) {
                 *votes.entry(shift).or_insert(0) += shape.len() * MAX_PAIRINGS / pairings;

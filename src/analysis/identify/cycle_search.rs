@@ -9,12 +9,14 @@ use num_traits::ToPrimitive;
 
 use super::{Identity, Kind};
 use crate::analysis::budget::WorkAccount;
+use crate::analysis::census::settle::check_rule;
 use crate::analysis::growth::trend::PopulationTrend;
 use crate::analysis::growth::{Grower, classify::grower};
 use crate::analysis::objects::apgcode;
 use crate::analysis::objects::coordinate_map::CoordinateMap;
 use crate::analysis::objects::cycle::{Cycle, MAX_CELLS, divide};
-use crate::analysis::objects::shape::CellStepper;
+use crate::analysis::objects::stepper::CellStepper;
+use crate::analysis::proof::workshop::Workshops;
 use crate::analysis::timeline::{Timeline, bisect};
 use crate::error::Result;
 use crate::pattern::Pattern;
@@ -24,6 +26,9 @@ use crate::tree::Rect;
 
 /// The length of the first giant steps. The kernel takes this many generations at once.
 const FIRST_STRIDE: u64 = 16;
+
+/// A small pattern that has not repeated by this time takes the quick proof.
+const PROOF_AGE: u64 = 2 * FIRST_STRIDE;
 
 /// The population is noted once the time has risen by this fraction.
 const NOTE_SPACING: u64 = 32;
@@ -58,6 +63,7 @@ pub(crate) struct CycleSearch<'a, 'b> {
     trend: Option<PopulationTrend>,
     /// It gives up on a pattern with a greater [`size`].
     max_size: Option<[BigUint; 3]>,
+    workshops: Option<&'a Workshops>,
 }
 
 impl<'a, 'b> CycleSearch<'a, 'b> {
@@ -71,6 +77,7 @@ impl<'a, 'b> CycleSearch<'a, 'b> {
             reached: 0,
             trend: None,
             max_size: None,
+            workshops: None,
         }
     }
 
@@ -83,6 +90,12 @@ impl<'a, 'b> CycleSearch<'a, 'b> {
             max_size: can_swell.then_some(most),
             ..self
         }
+    }
+
+    /// One that spares itself the search if a small pattern is proved to fly apart.
+    pub fn with_proof(self, workshops: &'a Workshops) -> Self {
+        let workshops = Some(workshops);
+        Self { workshops, ..self }
     }
 
     /// Seeks a cycle within the account's budget.
@@ -197,6 +210,10 @@ impl<'a, 'b> CycleSearch<'a, 'b> {
             }
             let remember = |_: &mut WorkAccount| allowance.insert(&mut self.looks, look, time);
             self.account.with_room(pattern.engine(), remember)?;
+            if time == PROOF_AGE && self.scatters()? {
+                self.reached = self.account.horizon;
+                return Ok(None);
+            }
             let has_swollen = |most: &[BigUint; 3]| {
                 (size(&pattern).iter().zip(most)).any(|(size, most)| size > most)
             };
@@ -206,6 +223,13 @@ impl<'a, 'b> CycleSearch<'a, 'b> {
         }
         self.trend = Some(trend);
         Ok(None)
+    }
+
+    fn scatters(&mut self) -> Result<bool> {
+        match self.workshops.filter(|_| check_rule(self.start.rule()).is_ok()) {
+            Some(all) => all.with(self.start, |it| it.scatters(self.start, &mut self.account)),
+            None => Ok(false),
+        }
     }
 
     /// Compares the cells at `time` with those `period` later.

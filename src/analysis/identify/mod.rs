@@ -61,9 +61,9 @@ record! {
         /// Its apgcode, such as `xq4_153`, or `ov_q270` if it is too large to spell out.
         /// Catagolue's census has the same codes, but turns to `ov_` names at a smaller size.
         /// On a bounded grid there is none unless the same cells cycle alike on the plane. Nor is
-        /// there one under a rule with more than two states or a longer range.
+        /// there one under a rule that allows no [census](Pattern::census).
         pub apgcode: Option<String>,
-        /// How many generations the search ran for.
+        /// How many generations the search has covered.
         pub searched: u64,
         /// How it grows, if the kind is [unknown](Kind::Unknown) and the population was seen to
         /// rise.

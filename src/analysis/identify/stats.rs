@@ -9,7 +9,7 @@ use crate::analysis::budget::WorkAccount;
 use crate::analysis::census::settle::check_rule;
 use crate::analysis::objects::coordinate_map::CoordinateMap;
 use crate::analysis::objects::cycle::MAX_CELLS;
-use crate::analysis::objects::shape::visit_sites;
+use crate::analysis::objects::sites::visit_sites;
 use crate::error::{Error, Result};
 use crate::pattern::Pattern;
 use crate::record::record;
@@ -82,7 +82,8 @@ pub(crate) fn stats(
     }
     let (mut ever, mut always) = (phase.clone(), phase.clone());
     let (mut least, mut most, mut changes) = (phase.population(), BigUint::ZERO, BigUint::ZERO);
-    let mut blocks = check_rule(phase.rule()).ok().map(|_| Blocks::default());
+    let has_blocks = check_rule(phase.rule()).is_ok_and(|stepper| stepper.tables().is_some());
+    let mut blocks = has_blocks.then(Blocks::default);
     for time in 0..period {
         account.fraction = time as f64 / period as f64;
         let population = phase.population();
@@ -91,7 +92,10 @@ pub(crate) fn stats(
             account.with_room(phase.engine(), |account| {
                 let mut memory = phase.read(|store, _| store.allowance());
                 let (_, cells) = CoordinateMap::of(&phase, &mut memory, account)?;
-                visit_sites(&cells, account, |site| blocks.add(site.block))
+                visit_sites(&cells, 1, account, |site| {
+                    let ways = site.near.iter().map(|(dot, _)| dot.at - site.centre);
+                    blocks.add(ways.map(|way| 1 << (4 - 3 * way.y - way.x)).sum());
+                })
             })?;
         }
         (least, most) = (least.min(population.clone()), most.max(population));

@@ -3,9 +3,11 @@
 use std::fmt::Display;
 
 use super::cycle::Cycle;
-use super::shape::{Cell, CellStepper, corners};
+use super::shape::{Cell, Dot, corners, places};
+use super::stepper::CellStepper;
 use crate::analysis::budget::WorkAccount;
 use crate::error::Result;
+use crate::format::layers_of;
 use crate::rule::Motion;
 
 pub(crate) const EMPTY: &str = "xs0_0";
@@ -24,10 +26,10 @@ pub(crate) fn name(
 ) -> Result<String> {
     let (period, moves) = (cycle.period(), cycle.shift != Cell::ZERO);
     let population = cycle.phases[0].len();
-    let is_too_large = |cells: &Vec<Cell>| {
+    let is_too_large = |cells: &Vec<Dot>| {
         // A turn of the hexagonal grid changes the size of the box.
         let is_too_wide = |&symmetry: &Motion| {
-            let [low, high] = corners(cells.iter().map(|cell| cell.transform(symmetry)));
+            let [low, high] = corners(places(cells).map(|cell| cell.transform(symmetry)));
             high.x - low.x >= MAX_SIDE || high.y - low.y >= MAX_SIDE
         };
         cells.len() > MAX_POPULATION || stepper.symmetries.iter().any(is_too_wide)
@@ -38,7 +40,7 @@ pub(crate) fn name(
     let mut best = String::new();
     for cells in cycle.phases.iter().step_by(stepper.parity()) {
         for &symmetry in &stepper.symmetries {
-            let code = spell(cells, symmetry);
+            let code = spell(cells, symmetry, stepper.states);
             if best.is_empty() || (code.len(), &code) < (best.len(), &best) {
                 best = code;
             }
@@ -62,14 +64,26 @@ fn class(period: u64, moves: bool, population: impl Display) -> String {
     }
 }
 
+/// The [layers](layers_of) up to the last that has a cell, all from one corner.
+fn spell(cells: &[Dot], symmetry: Motion, states: u16) -> String {
+    let turned = places(cells).map(|cell| cell.transform(symmetry));
+    let [corner, _] = corners(turned.clone());
+    let layers = cells.iter().map(|dot| layers_of(dot.state, states));
+    let count = layers.clone().max().unwrap_or(1).ilog2() + 1;
+    let layer = |layer| {
+        let cells = turned.clone().zip(layers.clone());
+        let cells = cells.filter(|(_, layers)| layers >> layer & 1 == 1);
+        spell_layer(cells.map(|(cell, _)| cell - corner))
+    };
+    Vec::from_iter((0..count).map(layer)).join("_")
+}
+
 /// The extended Wechsler format: strips five cells high, with a digit for each column.
-fn spell(cells: &[Cell], symmetry: Motion) -> String {
-    let turned = || cells.iter().map(|cell| cell.transform(symmetry));
-    let [corner, _] = corners(turned());
-    let mut dots: Vec<_> = turned()
-        .map(|cell| cell - corner)
-        .map(|Cell { y, x }| (y / 5, x, 1_usize << (y % 5)))
-        .collect();
+fn spell_layer(cells: impl Iterator<Item = Cell>) -> String {
+    let mut dots = Vec::from_iter(cells.map(|Cell { y, x }| (y / 5, x, 1_usize << (y % 5))));
+    if dots.is_empty() {
+        return "0".into();
+    }
     dots.sort_unstable();
     let (mut code, mut current_strip, mut next_x) = (String::new(), 0, 0);
     for column in dots.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {

@@ -8,26 +8,24 @@ use super::contact::{Body, Encounter};
 use super::coordinate_map::CoordinateMap;
 use super::cycle::MAX_CELLS;
 use super::disjoint_sets::DisjointSets;
-use super::shape::{Cell, CellStepper, corners, from_first, visit_sites};
+use super::shape::{Cell, Dot, corners, from_first, places};
+use super::sites::visit_sites;
 use super::species::Catalogue;
+use super::stepper::CellStepper;
 use crate::analysis::budget::WorkAccount;
 use crate::analysis::growth::trend::swelling_limit;
 use crate::error::Result;
 use crate::pattern::Pattern;
-use crate::rule::TruthTable;
 use crate::store::Allowance;
-use crate::tree::Rect;
+use crate::tree::{Int, Rect};
 
 /// Long enough for nearly all the ash of Life.
-const FIRST_WINDOW: u64 = 4;
+pub(crate) const FIRST_WINDOW: u64 = 4;
 
 /// What following a cell takes, with its share of a body.
-const BYTES_PER_CELL: usize = 112;
+const BYTES_PER_CELL: usize = 136;
 
-/// Cells are followed for as long as takes this many steps of a cell...
-pub(crate) const MAX_CELL_STEPS: u64 = 1 << 24;
-
-/// ...but for this long at least.
+/// Cells are followed for this long at least, however many they are.
 pub(crate) const SHORT_WINDOW: u64 = 64;
 
 /// The longest period that [`Ash::take_apart`] looks for.
@@ -45,12 +43,12 @@ const CELLS_PER_WORK: usize = 4;
 /// Follows the cells of a pattern, and groups those whose descendants come near each other.
 pub(crate) struct CellGrouper {
     coordinates: CoordinateMap,
-    start: Vec<Cell>,
+    start: Vec<Dot>,
     /// Of the cells of `start`.
     groups: DisjointSets,
     /// The generations followed so far.
     window: u64,
-    cells: Vec<Cell>,
+    cells: Vec<Dot>,
     /// For each of `cells`, an ancestor in `start`.
     ancestors: Vec<u32>,
     memory: Allowance,
@@ -68,6 +66,11 @@ impl CellGrouper {
     ) -> Result<Self> {
         let mut memory = catalogue.allowance();
         let (coordinates, start) = CoordinateMap::of(pattern, &mut memory, account)?;
+        Self::of_list(coordinates, start, memory)
+    }
+
+    /// The same for sorted cells.
+    pub fn of_list(coordinates: CoordinateMap, start: Vec<Dot>, mut memory: Allowance) -> Result<Self> {
         memory.take(start.len() * BYTES_PER_CELL)?;
         Ok(Self {
             coordinates,
@@ -77,7 +80,7 @@ impl CellGrouper {
             ancestors: (0..start.len() as u32).collect(),
             memory,
             paid_cells: start.len(),
-            misfit: corners(start.iter().copied()),
+            misfit: corners(places(&start)),
             start,
         })
     }
@@ -105,18 +108,17 @@ impl CellGrouper {
     }
 
     fn step(&mut self, stepper: &CellStepper, account: &mut WorkAccount) -> Result<()> {
-        let (table, count) = (stepper.table(self.window), self.cells.len());
+        let count = self.cells.len();
         let unpaid = count.saturating_sub(self.paid_cells);
         self.memory.take(unpaid * BYTES_PER_CELL)?;
         self.paid_cells += unpaid;
         let (mut cells, mut ancestors) = (Vec::with_capacity(count), Vec::with_capacity(count));
-        visit_sites(&self.cells, account, |site| {
-            let live = site.live(TruthTable::FULL);
-            let group = live
-                .map(|(_, index)| self.ancestors[index] as usize)
+        visit_sites(&self.cells, stepper.reach, account, |site| {
+            let group = (site.near.iter())
+                .map(|&(_, index)| self.ancestors[index] as usize)
                 .reduce(|a, b| if a == b { a } else { self.groups.join(a, b) });
-            if let Some(group) = group.filter(|_| table.get(site.block)) {
-                cells.push(site.centre);
+            if let (Some(group), state @ 1..) = (group, stepper.next_state(stepper.sum(site), self.window)) {
+                cells.push(site.centre.in_state(state));
                 ancestors.push(group as u32);
             }
         })?;
@@ -140,7 +142,7 @@ impl CellGrouper {
         }
         for spark in sparks {
             let distance = |&index: &usize| {
-                let way = self.start[index] - self.start[spark];
+                let way = self.start[index].at - self.start[spark].at;
                 way.x.abs().max(way.y.abs())
             };
             if let Some(nearest) = living
@@ -161,7 +163,7 @@ impl CellGrouper {
         let mut bodies = Vec::with_capacity(self.groups.parts());
         for mut cells in self.groups.group(&self.start) {
             account.tick(cells.len())?;
-            let bounds = corners(cells.iter().copied());
+            let bounds = corners(places(&cells));
             let first = from_first(&mut cells);
             let Some(species) = catalogue.look_up(cells, self.window, account)? else {
                 self.misfit = bounds;
@@ -199,8 +201,8 @@ impl Ash {
         account: &mut WorkAccount,
     ) -> Result<Result<Self, Rect>> {
         let mut grouper = CellGrouper::new(pattern, catalogue, account)?;
-        let window =
-            (MAX_CELL_STEPS / grouper.start.len().max(1) as u64).clamp(SHORT_WINDOW, LONG_WINDOW);
+        let steps = (catalogue.stepper).affordable_steps(grouper.start.len() as u64);
+        let window = steps.clamp(SHORT_WINDOW, LONG_WINDOW);
         Ok(grouper
             .next_ash(window, catalogue, account)?
             .ok_or_else(|| {
@@ -219,8 +221,19 @@ impl Ash {
         }
     }
 
+    pub fn moved(&self, by: &[Int; 2]) -> Self {
+        let bodies = self.bodies.iter().map(|body| body.moved(by)).collect();
+        Self { bodies, ..*self }
+    }
+
     pub fn bodies(&self) -> &[Body] {
         &self.bodies
+    }
+
+    /// Whether some of its bodies have different velocities.
+    pub fn scatters(&self) -> bool {
+        let drifts = |pair: &[Body]| Encounter::new(&pair[0], &pair[1]).drift != Cell::ZERO;
+        self.bodies.windows(2).any(drifts)
     }
 
     /// The times from `from` on at which two bodies, each left to itself, would touch. Of those
@@ -270,12 +283,11 @@ impl Ash {
     ) -> Result<Pattern> {
         let mut going = Ok(());
         let cells = self.bodies.iter().flat_map(|body| body.cells(time));
-        let foretold = pattern.engine().pattern(cells.take_while(|_| {
+        let foretold = pattern.of_states(cells.take_while(|_| {
             going = account.tick(1);
             going.is_ok()
         }))?;
-        going?;
-        foretold.with_rule(pattern.rule().clone())
+        going.map(|()| foretold)
     }
 
     /// How many there are of each object.

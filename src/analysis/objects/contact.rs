@@ -1,48 +1,71 @@
 //! When two periodic groups of cells, each left to itself, come near enough to interact.
 
 use std::collections::BTreeSet;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
-use super::shape::{Cell, corners};
-use super::species::Species;
+use super::shape::{Cell, Dot, corners, from_first, places};
+use super::species::{Catalogue, Species};
 use crate::analysis::budget::WorkAccount;
 use crate::error::Result;
-use crate::tree::Rect;
-
-/// Cells further apart than this have no neighbour in common.
-const REACH: Cell = Cell { y: 2, x: 2 };
+use crate::tree::{Int, Rect};
 
 /// A species in a place, at time 0.
+#[derive(Clone)]
 pub(crate) struct Body {
-    pub species: Rc<Species>,
-    position: [BigInt; 2],
-    /// The position modulo 2^64, which is enough to tell that most pairs never meet.
-    wrapped: Cell,
+    pub species: Arc<Species>,
+    position: [Int; 2],
 }
 
 impl Body {
-    pub fn new(species: Rc<Species>, position: [BigInt; 2]) -> Self {
-        let [x, y] = position.each_ref().map(|coordinate| {
-            let low = coordinate.iter_u64_digits().next().unwrap_or(0) as i64;
-            if *coordinate < BigInt::ZERO {
-                low.wrapping_neg()
-            } else {
-                low
-            }
+    pub fn new(species: Arc<Species>, position: [BigInt; 2]) -> Self {
+        let position = position.map(Int::from);
+        Self { species, position }
+    }
+
+    pub fn at(species: Arc<Species>, place: Cell) -> Self {
+        let position = [place.x, place.y].map(Int::Small);
+        Self { species, position }
+    }
+
+    /// The position modulo 2^64, which is enough to tell that most pairs never meet.
+    pub fn wrapped(&self) -> Cell {
+        let [x, y] = self.position.each_ref().map(|coordinate| match coordinate {
+            Int::Small(small) => *small,
+            Int::Big(big) => (&**big & BigInt::from(u64::MAX)).to_u64().unwrap_or(0) as i64,
         });
+        Cell { y, x }
+    }
+
+    pub fn moved(&self, [dx, dy]: &[Int; 2]) -> Self {
         Self {
-            species,
-            position,
-            wrapped: Cell { y, x },
+            species: self.species.clone(),
+            position: [&self.position[0] + dx, &self.position[1] + dy],
         }
     }
 
-    pub fn at(species: Rc<Species>, place: Cell) -> Self {
-        Self::new(species, [place.x.into(), place.y.into()])
+    /// The same body with a time 0 that is so many generations later or earlier, which are an even
+    /// number if that matters.
+    pub fn after(
+        &self,
+        generations: i64,
+        catalogue: &mut Catalogue,
+        account: &mut WorkAccount,
+    ) -> Result<Self> {
+        let cycle = &self.species.cycle;
+        let (laps, phase) = generations.div_mod_floor(&(cycle.period() as i64));
+        let way = cycle.phases[phase as usize][0].at + cycle.shift * laps;
+        let mut body = self.moved(&[way.x, way.y].map(Int::Small));
+        if phase > 0 {
+            let mut cells = cycle.phases[phase as usize].clone();
+            from_first(&mut cells);
+            body.species = (catalogue.look_up(cells, cycle.period(), account)?)
+                .expect("a body repeats in every phase");
+        }
+        Ok(body)
     }
 
     /// The period and the displacement.
@@ -52,12 +75,12 @@ impl Body {
 
     /// The x and y of a cell of the species.
     pub fn locate(&self, cell: Cell) -> [BigInt; 2] {
-        [&self.position[0] + cell.x, &self.position[1] + cell.y]
+        [self.position[0].to_big() + cell.x, self.position[1].to_big() + cell.y]
     }
 
     pub fn bounding_box(&self, time: &BigInt) -> Rect {
         let (cells, [left, top]) = self.phase(time);
-        let [low, high] = corners(cells.iter().copied());
+        let [low, high] = corners(places(cells));
         Rect::new(
             left + low.x,
             top + low.y,
@@ -73,20 +96,28 @@ impl Body {
         Rect::new(left, top, high.x - low.x + 1, high.y - low.y + 1)
     }
 
-    /// The cells at any time, past or future.
-    pub fn cells(&self, time: &BigInt) -> impl Iterator<Item = (BigInt, BigInt)> + use<'_> {
+    /// The cells and their states at any time, past or future.
+    pub fn cells(&self, time: &BigInt) -> impl Iterator<Item = (BigInt, BigInt, u8)> + use<'_> {
         let (cells, [left, top]) = self.phase(time);
         cells
             .iter()
-            .map(move |cell| (&left + cell.x, &top + cell.y))
+            .map(move |dot| (&left + dot.at.x, &top + dot.at.y, dot.state))
+    }
+
+    /// The cells at a time, where that and the position are small.
+    pub fn near_cells(&self, time: i64) -> impl ExactSizeIterator<Item = Cell> + Clone + use<'_> {
+        let cycle = &self.species.cycle;
+        let (laps, phase) = time.div_mod_floor(&(cycle.period() as i64));
+        let place = self.wrapped() + cycle.shift * laps;
+        (cycle.phases[phase as usize].iter()).map(move |dot| dot.at + place)
     }
 
     /// The species' cells at `time`, and how far to move them.
-    pub fn phase(&self, time: &BigInt) -> (&[Cell], [BigInt; 2]) {
+    pub fn phase(&self, time: &BigInt) -> (&[Dot], [BigInt; 2]) {
         let (period, shift) = self.gait();
         let (laps, phase) = time.div_mod_floor(&period.into());
-        let left = &self.position[0] + &laps * shift.x;
-        let top = &self.position[1] + &laps * shift.y;
+        let left = self.position[0].to_big() + &laps * shift.x;
+        let top = self.position[1].to_big() + &laps * shift.y;
         let (cells, _) = self.species.cycle.at(small(&phase) as u64);
         (cells, [left, top])
     }
@@ -128,12 +159,14 @@ impl Encounter {
             corners([low, high, low + sweep, high + sweep])
         };
         let (box_a, box_b) = (swept(a, self.sweeps[0]), swept(b, self.sweeps[1]));
+        // Cells further apart than this have no neighbour in common.
+        let reach = Cell { y: 2, x: 2 } * a.species.reach;
         // They can meet only in a lap that starts with the offset from a to b in this box.
-        let near = [box_a[0] - box_b[1] - REACH, box_a[1] - box_b[0] + REACH];
-        if self.surely_misses(b.wrapped.zip(a.wrapped, i64::wrapping_sub), near) {
+        let near = [box_a[0] - box_b[1] - reach, box_a[1] - box_b[0] + reach];
+        if self.surely_misses(b.wrapped().zip(a.wrapped(), i64::wrapping_sub), near) {
             return Ok(());
         }
-        let offset = [0, 1].map(|axis| &b.position[axis] - &a.position[axis]);
+        let offset = [0, 1].map(|axis| (&b.position[axis] - &a.position[axis]).to_big());
         let Some((mut lap, last)) = self.laps_within(&offset, near) else {
             return Ok(());
         };
@@ -146,7 +179,7 @@ impl Encounter {
             for time in 0..self.lap {
                 let (cells_a, moved_a) = a.species.cycle.at(time);
                 let (cells_b, moved_b) = b.species.cycle.at(time);
-                if touch(cells_a, cells_b, offset + moved_b - moved_a) {
+                if touch(cells_a, cells_b, offset + moved_b - moved_a, reach) {
                     times.extend(Some(&lap * self.lap + time).filter(|time| time >= from));
                 }
                 account.tick(cells_b.len())?;
@@ -197,13 +230,13 @@ impl Encounter {
     }
 }
 
-/// Whether a cell of `b`, moved by `offset`, is within reach of one of `a`.
-fn touch(a: &[Cell], b: &[Cell], offset: Cell) -> bool {
-    b.iter().any(|&cell| {
-        (0..=2 * REACH.y).any(|y| {
-            let start = cell + offset - REACH + Cell { y, x: 0 };
-            let next = a.get(a.partition_point(|&other| other < start));
-            next.is_some_and(|next| next.y == start.y && next.x <= start.x + 2 * REACH.x)
+/// Whether a cell of `b`, moved by `offset`, is within `reach` of one of `a`.
+fn touch(a: &[Dot], b: &[Dot], offset: Cell, reach: Cell) -> bool {
+    places(b).any(|cell| {
+        (0..=2 * reach.y).any(|y| {
+            let start = cell + offset - reach + Cell { y, x: 0 };
+            let next = a.get(a.partition_point(|other| other.at < start));
+            next.is_some_and(|next| next.at.y == start.y && next.at.x <= start.x + 2 * reach.x)
         })
     })
 }

@@ -3,10 +3,10 @@
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use super::shape::Cell;
+use super::shape::{Cell, Dot};
 use crate::analysis::budget::WorkAccount;
 use crate::error::Result;
-use crate::leaf::LeafCells;
+use crate::leaf::Leaf;
 use crate::pattern::Pattern;
 use crate::store::Allowance;
 use crate::tree::Leaves;
@@ -32,22 +32,22 @@ impl CoordinateMap {
         pattern: &Pattern,
         allowance: &mut Allowance,
         account: &mut WorkAccount,
-    ) -> Result<(Self, Vec<Cell>)> {
+    ) -> Result<(Self, Vec<Dot>)> {
         let mut walk = pattern.read(|_, tree| Leaves::new(tree, None));
-        let mut leaves: Vec<(BigInt, BigInt, LeafCells)> = Vec::new();
-        let mut population = 0;
+        let mut leaves: Vec<(BigInt, BigInt, Leaf)> = Vec::new();
+        let (layout, mut population) = (pattern.held().layout(), 0);
         loop {
             let known = leaves.len();
             pattern.read(|store, tree| {
                 walk.visit(store, tree, LEAVES_AT_ONCE, |x, y, leaf| {
-                    leaves.push((x.clone(), y.clone(), tree.layout.cells(leaf)));
+                    leaves.push((x.clone(), y.clone(), *leaf));
                 });
             });
             for (x, y, leaf) in &leaves[known..] {
-                let cells = leaf.remaining();
+                let cells = layout.population(leaf) as usize;
                 let corner_bytes = (x.bits() + y.bits()) as usize / 4;
                 allowance
-                    .take(3 * size_of::<LeafCells>() + corner_bytes + cells * size_of::<Cell>())?;
+                    .take(3 * size_of::<Leaf>() + corner_bytes + cells * size_of::<Dot>())?;
                 account.tick(cells)?;
                 population += cells;
             }
@@ -60,13 +60,20 @@ impl CoordinateMap {
         let mut cells = Vec::with_capacity(population);
         for (x, y, leaf) in &leaves {
             let (left, top) = (columns.shrink(x), rows.shrink(y));
-            cells.extend(leaf.clone().map(|(x, y)| Cell {
-                y: top + i64::from(y),
-                x: left + i64::from(x),
+            cells.extend(layout.states(leaf).map(|(x, y, state)| {
+                let (y, x) = (top + i64::from(y), left + i64::from(x));
+                Cell { y, x }.in_state(state)
             }));
         }
         cells.sort_unstable();
         Ok((Self { columns, rows }, cells))
+    }
+
+    /// The map for a list whose coordinates are true, and within 2^32 of the origin.
+    pub fn identity() -> Self {
+        let axis = || Axis(vec![((-WIDEST_GAP).into(), -WIDEST_GAP)]);
+        let (columns, rows) = (axis(), axis());
+        Self { columns, rows }
     }
 
     /// The true x and y of a listed cell.

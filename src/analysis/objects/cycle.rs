@@ -1,6 +1,7 @@
 //! All the phases of a small periodic pattern.
 
-use super::shape::{Cell, CellStepper};
+use super::shape::{Cell, Dot};
+use super::stepper::CellStepper;
 use crate::analysis::budget::WorkAccount;
 use crate::error::Result;
 use crate::store::Allowance;
@@ -11,14 +12,14 @@ pub(crate) const MAX_CELLS: usize = 1 << 22;
 /// Cells that come back, moved by `shift`, after as many generations as there are phases.
 pub(crate) struct Cycle {
     /// The first is at an even generation. None is empty.
-    pub phases: Vec<Vec<Cell>>,
+    pub phases: Vec<Vec<Dot>>,
     pub shift: Cell,
 }
 
 impl Cycle {
     /// Runs `cells` until they first come back, within `max_period` and [`MAX_CELLS`].
     pub fn find(
-        cells: Vec<Cell>,
+        cells: Vec<Dot>,
         max_period: u64,
         stepper: &CellStepper,
         allowance: &mut Allowance,
@@ -30,12 +31,13 @@ impl Cycle {
             if next.is_empty() || total > MAX_CELLS {
                 break;
             }
-            allowance.take(next.capacity() * size_of::<Cell>())?;
+            allowance.take(next.capacity() * size_of::<Dot>())?;
             let later = stepper.step(&next, time, account)?;
             allowance.push(&mut phases, std::mem::replace(&mut next, later))?;
-            if next.len() == phases[0].len() && (time % 2 == 1 || !stepper.blinks()) {
-                let shift = next[0] - phases[0][0];
-                if next.iter().zip(&phases[0]).all(|(&a, &b)| a == b + shift) {
+            if next.len() == phases[0].len() && (time % 2 == 1 || !stepper.blinks) {
+                let shift = next[0].at - phases[0][0].at;
+                let moved = phases[0].iter().map(|dot| (dot.at + shift).in_state(dot.state));
+                if next.iter().copied().eq(moved) {
                     return Ok(Some(Self { phases, shift }));
                 }
             }
@@ -53,7 +55,7 @@ impl Cycle {
     }
 
     /// The cells at `time`, and how far to move them.
-    pub fn at(&self, time: u64) -> (&[Cell], Cell) {
+    pub fn at(&self, time: u64) -> (&[Dot], Cell) {
         let (laps, phase) = (time / self.period(), time % self.period());
         (&self.phases[phase as usize], self.shift * laps as i64)
     }

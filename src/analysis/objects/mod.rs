@@ -8,4 +8,6 @@ pub(super) mod cycle;
 pub(super) mod disjoint_sets;
 pub(super) mod separate;
 pub(super) mod shape;
+pub(super) mod sites;
 pub(super) mod species;
+pub(super) mod stepper;

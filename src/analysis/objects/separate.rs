@@ -7,19 +7,23 @@
 
 use super::cycle::Cycle;
 use super::disjoint_sets::DisjointSets;
-use super::shape::{Cell, CellStepper, visit_sites};
+use super::shape::Dot;
+use super::sites::{Site, visit_sites};
+use super::stepper::{CellStepper, Sum};
 use crate::analysis::budget::WorkAccount;
 use crate::error::Result;
-use crate::rule::TruthTable;
 
 /// The search for the finest split settles for the best so far after looking at this many borders.
 const MAX_LOOKS: usize = 1 << 22;
 
+/// A cell between more islands than this is a border, without a look at each set of them.
+const MAX_TRIED: usize = 8;
+
 /// A cell that stays dead between two or more islands.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Border {
-    /// Each island, with its bits of the cell's block.
-    islands: Vec<(usize, usize)>,
+    /// Each island, with what it adds to the cell's sum.
+    islands: Vec<(usize, Sum)>,
     parity: u64,
 }
 
@@ -28,7 +32,7 @@ pub(crate) fn separate(
     cycle: &Cycle,
     stepper: &CellStepper,
     account: &mut WorkAccount,
-) -> Result<Vec<Vec<Cell>>> {
+) -> Result<Vec<Vec<Dot>>> {
     let mut cells = find_islands(cycle, stepper, account)?;
     if cells.parts() > 1 {
         let borders = find_borders(cycle, &mut cells, stepper, account)?;
@@ -52,10 +56,10 @@ fn find_islands(
     let (mut islands, mut first) = (DisjointSets::new(total), 0);
     for (time, cells) in (0..).zip(&cycle.phases) {
         let mut child = (first + cells.len()) % total;
-        visit_sites(cells, account, |site| {
-            let lives_next = stepper.table(time).get(site.block);
-            if lives_next || site.block & TruthTable::CENTRE != 0 {
-                let members = site.live(stepper.neighbourhood).map(|live| first + live.1);
+        visit_sites(cells, stepper.reach, account, |site| {
+            let lives_next = stepper.next_state(stepper.sum(site), time) != 0;
+            if lives_next || site.is_occupied() {
+                let members = shares(site, stepper).map(|(index, _)| first + index);
                 members
                     .chain(lives_next.then_some(child))
                     .reduce(|a, b| islands.join(a, b));
@@ -76,15 +80,15 @@ fn find_borders(
 ) -> Result<Vec<Border>> {
     let (mut borders, mut first) = (Vec::new(), 0);
     for (time, phase) in (0..).zip(&cycle.phases) {
-        visit_sites(phase, account, |site| {
-            let live = site.live(stepper.neighbourhood);
-            let islands = gather(live.map(|(bit, index)| (cells.find(first + index), bit)));
+        visit_sites(phase, stepper.reach, account, |site| {
+            let shares = shares(site, stepper);
+            let islands = gather(shares.map(|(index, sum)| (cells.find(first + index), sum)));
             let gives_birth = |subset: usize| {
                 let chosen = (0..islands.len()).filter(|index| subset >> index & 1 == 1);
-                let block = chosen.map(|index| islands[index].1).sum();
-                stepper.table(time).get(block)
+                let sum = chosen.fold(Sum::default(), |sum, index| sum + islands[index].1);
+                stepper.next_state(sum, time) != 0
             };
-            if (1..(1 << islands.len()) - 1).any(gives_birth) {
+            if islands.len() > MAX_TRIED || (1..(1 << islands.len()) - 1).any(gives_birth) {
                 let parity = time % 2;
                 borders.push(Border { islands, parity });
             }
@@ -96,13 +100,19 @@ fn find_borders(
     Ok(borders)
 }
 
-/// Joins the bits that belong to the same part.
-fn gather(bits: impl Iterator<Item = (usize, usize)>) -> Vec<(usize, usize)> {
-    let mut parts: Vec<(usize, usize)> = Vec::new();
-    for (part, bits) in bits {
+/// The cells that make a difference to a site: each one's place in the list, and what it adds.
+fn shares(site: &Site<'_>, stepper: &CellStepper) -> impl Iterator<Item = (usize, Sum)> {
+    let shares = (site.near.iter()).map(|&(dot, index)| (index, stepper.share(site, dot)));
+    shares.filter(|&(_, sum)| sum != Sum::default())
+}
+
+/// Adds up the sums that belong to the same part.
+fn gather(sums: impl Iterator<Item = (usize, Sum)>) -> Vec<(usize, Sum)> {
+    let mut parts: Vec<(usize, Sum)> = Vec::new();
+    for (part, sum) in sums {
         match parts.iter_mut().find(|known| known.0 == part) {
-            Some(known) => known.1 |= bits,
-            None => parts.push((part, bits)),
+            Some(known) => known.1 = known.1 + sum,
+            None => parts.push((part, sum)),
         }
     }
     parts
@@ -116,9 +126,9 @@ impl Border {
         stepper: &CellStepper,
     ) -> Option<(usize, Vec<usize>)> {
         let islands = self.islands.iter();
-        let mut parts = gather(islands.map(|&(island, bits)| (split.find(island), bits)));
-        let table = stepper.table(self.parity);
-        let (needy, _) = parts.remove(parts.iter().position(|part| table.get(part.1))?);
+        let mut parts = gather(islands.map(|&(island, sum)| (split.find(island), sum)));
+        let gives_birth = |part: &(usize, Sum)| stepper.next_state(part.1, self.parity) != 0;
+        let (needy, _) = parts.remove(parts.iter().position(gives_birth)?);
         Some((needy, parts.into_iter().map(|part| part.0).collect()))
     }
 }

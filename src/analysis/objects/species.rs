@@ -1,11 +1,12 @@
 //! What is known about each periodic shape, remembered because ash is mostly the same few.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::apgcode;
 use super::cycle::Cycle;
 use super::separate::separate;
-use super::shape::{Cell, CellStepper, corners, from_first};
+use super::shape::{Cell, Dot, corners, from_first};
+use super::stepper::CellStepper;
 use crate::analysis::budget::WorkAccount;
 use crate::engine::Engine;
 use crate::error::Result;
@@ -22,6 +23,8 @@ pub(crate) struct Species {
     pub cycle: Cycle,
     /// The box around all the phases.
     pub corners: [Cell; 2],
+    /// That of the rule.
+    pub reach: i64,
     /// The objects that it consists of.
     pub apgcodes: Vec<String>,
     _memory: Allowance,
@@ -30,10 +33,11 @@ pub(crate) struct Species {
 /// The species met so far under one rule.
 pub(crate) struct Catalogue {
     pub stepper: CellStepper,
-    pub engine: Engine,
-    known: Map<Vec<Cell>, Rc<Species>>,
+    /// It holds nothing, and stands for the limit that new species count against.
+    memory: Allowance,
+    known: Map<Vec<Dot>, Arc<Species>>,
     /// The apgcodes of objects, which turn up in many more groups than there are objects.
-    names: Map<Vec<Cell>, String>,
+    names: Map<Vec<Dot>, String>,
     bytes: usize,
     name_bytes: usize,
 }
@@ -42,7 +46,7 @@ impl Catalogue {
     pub fn new(engine: &Engine, stepper: CellStepper) -> Self {
         Self {
             stepper,
-            engine: engine.clone(),
+            memory: engine.machine.read().allowance(),
             known: Map::default(),
             names: Map::default(),
             bytes: 0,
@@ -51,16 +55,21 @@ impl Catalogue {
     }
 
     pub fn allowance(&self) -> Allowance {
-        self.engine.machine.read().allowance()
+        self.memory.another()
+    }
+
+    /// Makes what it learns from now on count against this engine's limit.
+    pub fn move_to(&mut self, engine: &Engine) {
+        self.memory = engine.machine.read().allowance();
     }
 
     /// The species of `cells`, if alone they come back within `max_period`.
     pub fn look_up(
         &mut self,
-        cells: Vec<Cell>,
+        cells: Vec<Dot>,
         max_period: u64,
         account: &mut WorkAccount,
-    ) -> Result<Option<Rc<Species>>> {
+    ) -> Result<Option<Arc<Species>>> {
         if let Some(species) = self.known.get(&cells) {
             return Ok((species.cycle.period() <= max_period).then(|| species.clone()));
         }
@@ -69,8 +78,9 @@ impl Catalogue {
         else {
             return Ok(None);
         };
-        let species = Rc::new(Species {
-            corners: corners(cycle.phases.iter().flatten().copied()),
+        let species = Arc::new(Species {
+            corners: corners(cycle.phases.iter().flatten().map(|dot| dot.at)),
+            reach: self.stepper.reach,
             apgcodes: self.name_objects(&cycle, account)?,
             cycle,
             _memory: memory,
@@ -79,7 +89,7 @@ impl Catalogue {
             self.known.clear();
             self.bytes = 0;
         }
-        self.bytes += size_of::<Species>() + 2 * species.cycle.weight() * size_of::<Cell>();
+        self.bytes += size_of::<Species>() + 2 * species.cycle.weight() * size_of::<Dot>();
         let cells = species.cycle.phases[0].clone();
         self.known.insert(cells, species.clone());
         Ok(Some(species))
@@ -89,7 +99,7 @@ impl Catalogue {
         let mut memory = self.allowance();
         memory.take(cycle.weight() * SEPARATING_BYTES)?;
         let objects = separate(cycle, &self.stepper, account)?;
-        let name = |mut cells: Vec<Cell>| {
+        let name = |mut cells: Vec<Dot>| {
             from_first(&mut cells);
             if let Some(name) = self.names.get(&cells) {
                 return Ok(name.clone());

@@ -49,7 +49,7 @@ impl Pattern {
     ///
     /// Fails with [`InvalidInput`](crate::ErrorKind::InvalidInput), naming the cause, if two objects
     /// would have collided, or the search gives up on cells that it cannot take for periodic objects.
-    /// With more than two states or a longer range, the whole pattern has to be one such object.
+    /// Under a rule that allows no [census](Self::census), the whole pattern has to be one such object.
     /// Fails as [`advance`](Self::advance) does, too.
     pub fn rewind(&self, generations: impl Integer) -> Result<Self> {
         let reporter = &mut self.control().reporter();
@@ -153,7 +153,7 @@ fn as_a_whole(now: &Pattern, count: &BigUint, reporter: &mut Reporter<'_>) -> Re
 fn by_objects(now: &Pattern, count: &BigUint, account: &mut WorkAccount) -> Result<Earlier> {
     let stepper = check_rule(now.rule())?;
     // Objects are known by their cells at an even generation.
-    let lead = u32::from(stepper.blinks() && now.generation().bit(0));
+    let lead = u32::from(stepper.blinks && now.generation().bit(0));
     let even = account.advance(now, lead.into())?;
     let ash = match objects(&even, &mut Catalogue::new(now.engine(), stepper), account)? {
         Ok(ash) => ash,
@@ -206,7 +206,7 @@ fn objects(
         (bodies.into_iter()).partition(|body| body.gait().1 != Cell::ZERO);
     if !ships.is_empty() {
         let ship_cells = ships.iter().flat_map(|ship| ship.cells(&BigInt::ZERO));
-        let rest = (pattern - pattern.engine().pattern(ship_cells)?)?;
+        let rest = (pattern - pattern.of_states(ship_cells)?)?;
         match Ash::take_apart(&rest, catalogue, account)? {
             Ok(ash) => return Ok(Ok(ash.and(ships))),
             Err(smaller) => misfit = smaller,
@@ -230,17 +230,19 @@ impl IsolatedObjects {
     /// The cells that are not as foretold when the objects at `time` run together for `span`.
     fn surprises(&self, time: &BigInt, span: u32, account: &mut WorkAccount) -> Result<Pattern> {
         let before = self.at(time, account)?;
-        account.advance(&before, span.into())? ^ self.at(&(time + span), account)?
+        let after = account.advance(&before, span.into())?;
+        let foretold = self.at(&(time + span), account)?;
+        after.unmatched_in(&foretold)? | foretold.unmatched_in(&after)?
     }
 
     /// The bodies that have a neighbour of (`x`, `y`) at `time`, each with its place at time 0.
     fn names_near(&self, x: &BigInt, y: &BigInt, time: &BigInt) -> String {
-        let block = Rect::new(x, y, 1, 1).widened(1);
+        let block = Rect::new(x, y, 1, 1).widened(self.even.rule().transition().reach());
         let near = self
             .ash
             .bodies()
             .iter()
-            .filter(|body| body.cells(time).any(|(x, y)| block.contains(x, y)));
+            .filter(|body| body.cells(time).any(|(x, y, _)| block.contains(x, y)));
         let describe = |body: &Body| {
             let name = match &body.species.apgcodes[..] {
                 [code] => common_name(code).unwrap_or(code),

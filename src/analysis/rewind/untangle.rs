@@ -8,12 +8,14 @@
 use std::hash::BuildHasher;
 
 use crate::analysis::budget::WorkAccount;
-use crate::analysis::objects::ash::{MAX_CELL_STEPS, SHORT_WINDOW};
+use crate::analysis::objects::ash::SHORT_WINDOW;
 use crate::analysis::objects::contact::Body;
 use crate::analysis::objects::coordinate_map::CoordinateMap;
 use crate::analysis::objects::disjoint_sets::DisjointSets;
-use crate::analysis::objects::shape::{Cell, clusters, from_first};
+use crate::analysis::objects::shape::{Cell, Dot, from_first, places};
+use crate::analysis::objects::sites::clusters;
 use crate::analysis::objects::species::Catalogue;
+use crate::analysis::objects::stepper::MAX_CELL_STEPS;
 use crate::error::Result;
 use crate::pattern::Pattern;
 use crate::store::{Allowance, Map};
@@ -65,7 +67,7 @@ pub(crate) fn untangle(
 #[derive(Default)]
 struct Piece {
     /// It has none once it is joined to an earlier piece.
-    cells: Vec<Cell>,
+    cells: Vec<Dot>,
     /// The object that it is.
     body: Option<Body>,
     /// The others in reach with their distances, the nearest first, once they are known.
@@ -97,15 +99,16 @@ struct Pieces<'a, 'b, 'c> {
 
 impl Pieces<'_, '_, '_> {
     /// Cells that share a neighbour stay in one piece if they repeat so.
-    fn cut(&mut self, cells: &[Cell]) -> Result<()> {
-        for cluster in clusters(cells, true, self.account)? {
+    fn cut(&mut self, cells: &[Dot]) -> Result<()> {
+        let reach = self.catalogue.stepper.reach;
+        for cluster in clusters(cells, reach, true, self.account)? {
             let shapes = match self.body(cluster.clone())? {
                 Some(_) => vec![cluster],
-                None => clusters(&cluster, false, self.account)?,
+                None => clusters(&cluster, reach, false, self.account)?,
             };
             for cells in shapes {
                 let (body, index) = (self.body(cells.clone())?, self.pieces.len());
-                self.owners.extend(cells.iter().map(|&cell| (cell, index)));
+                self.owners.extend(places(&cells).map(|cell| (cell, index)));
                 self.pieces.push(Piece {
                     cells,
                     body,
@@ -122,7 +125,7 @@ impl Pieces<'_, '_, '_> {
     }
 
     /// The object that these cells are, if they are seen to repeat alone.
-    fn body(&mut self, mut cells: Vec<Cell>) -> Result<Option<Body>> {
+    fn body(&mut self, mut cells: Vec<Dot>) -> Result<Option<Body>> {
         self.account.tick(cells.len())?;
         cells.sort_unstable();
         let first = from_first(&mut cells);
@@ -202,7 +205,7 @@ impl Pieces<'_, '_, '_> {
 
     fn neighbours(&mut self, index: usize) -> Result<Vec<(i64, usize)>> {
         let mut found: Vec<(i64, usize)> = Vec::new();
-        for &cell in &self.pieces[index].cells {
+        for cell in places(&self.pieces[index].cells) {
             for y in -REACH..=REACH {
                 let [west, east] = [-REACH, REACH].map(|x| cell + Cell { y, x });
                 let row = &self.owners[self.owners.partition_point(|other| other.0 < west)..];

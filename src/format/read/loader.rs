@@ -217,6 +217,10 @@ impl Loader {
         search
     }
 
+    pub(super) fn has_rule(&self) -> bool {
+        self.rule.is_some()
+    }
+
     /// The rule that takes the place of a file's, if one does.
     fn forced_rule(&self, search: &Search) -> Result<Option<Rule>> {
         let rule = self.rule.as_ref().map(|choice| match choice {

@@ -1,6 +1,7 @@
 //! The steps of reading that all formats share.
 
 pub(super) mod batch;
+pub(super) mod candidate;
 pub(super) mod facts;
 pub(super) mod line_kind;
 pub(super) mod lines;

@@ -9,7 +9,7 @@ use shape::Shape;
 pub(crate) use sums::Sums;
 
 use super::two_state::background::Background;
-use super::{Motion, Symmetry};
+use super::{Motion, Symmetry, TruthTable};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Range {
@@ -32,6 +32,8 @@ pub(crate) struct Range {
     survival: Sums,
     /// Dead if there are more than two states.
     pub(super) background: Background,
+    /// What states 0 and 1 become, if it is a Life-like or Generations rule in other words.
+    pub(super) table: Option<TruthTable>,
 }
 
 impl Range {
@@ -53,12 +55,18 @@ impl Range {
             birth,
             survival,
             background: Background::Dead,
+            table: None,
         };
         if states == 2 {
             rule.background = Background::new(
                 sums::has(&rule.birth, rule.sum_of_all(0)),
                 sums::has(&rule.survival, rule.sum_of_all(1)),
             );
+        }
+        if rule.reach == 1 && rule.values.is_none() && !rule.is_triangular {
+            let table = TruthTable::of_rows(|rows| rule.lives(rows));
+            // Under B0 the two families treat the edge of a grid differently.
+            rule.table = (!table.get(0)).then_some(table);
         }
         rule
     }
@@ -80,7 +88,7 @@ impl Range {
     }
 
     /// The sum where every cell is in this state.
-    fn sum_of_all(&self, state: u8) -> i64 {
+    pub fn sum_of_all(&self, state: u8) -> i64 {
         self.value(state) * (self.weights_around.iter().sum::<i64>() + self.weight(0, 0))
     }
 

@@ -40,9 +40,7 @@ impl Blocks {
     }
 
     fn span_in(&self, rule: &Rule, grain: Grain) -> Option<[Rule; 2]> {
-        let Family::TwoStates(base) = rule.family else {
-            return None;
-        };
+        let base = rule.base()?;
         let neighbourhood = base.neighbourhood();
         let classes: [usize; 512] = std::array::from_fn(|block| {
             let neighbours = block & neighbourhood.mask();

@@ -1,7 +1,7 @@
 //! A small group of cells of a bitmap, as bits.
 
-use crate::analysis::Cell;
-use crate::direct::field::{Bitmap, Place, ROWS};
+use crate::analysis::objects::shape::{Cell, Dot};
+use crate::direct::field::{Bitmap, COLUMNS, Place, ROWS};
 use crate::integer::ones;
 use crate::leaf::strips::STRIP_WIDTH;
 
@@ -15,8 +15,14 @@ pub(super) fn cell((x, y): Place) -> Cell {
     }
 }
 
+/// The reverse of [`cell`], if a field has room for it.
+pub(super) fn place(Cell { y, x }: Cell) -> Option<Place> {
+    let (x, y) = (x as usize, y as usize);
+    (COLUMNS.contains(&x) && ROWS.contains(&y)).then_some((x, y))
+}
+
 /// Cells that are linked by short steps.
-pub(super) struct Patch {
+pub(crate) struct Patch {
     /// The north-west corner of their box.
     corner: Place,
     /// Only those from `top` to `end` count, and all others are 0.
@@ -115,11 +121,11 @@ impl Patch {
     }
 
     /// In order, and counted from the first.
-    pub fn cells(&self) -> Vec<Cell> {
+    pub fn cells(&self) -> Vec<Dot> {
         let first = self.first();
         let rows = (0..).zip(self.rows());
         Vec::from_iter(
-            rows.flat_map(|(y, &row)| ones(row).map(move |x| Cell { y, x: x as i64 } - first)),
+            rows.flat_map(|(y, &row)| ones(row).map(move |x| (Cell { y, x: x as i64 } - first).in_state(1))),
         )
     }
 

@@ -5,13 +5,15 @@
 //! heading for, and touches no other that is lifted.
 
 use std::collections::BTreeSet;
-use std::rc::Rc;
+use std::ops::Range;
+use std::sync::Arc;
 
-use num_integer::Integer;
-
-use super::patch::{Patch, cell};
-use crate::analysis::{Body, Catalogue, Cell, Encounter, Species, WorkAccount};
-use crate::direct::field::{COLUMNS, Field, Place, ROWS, signature};
+use super::patch::{Patch, cell, place};
+use crate::analysis::budget::WorkAccount;
+use crate::analysis::objects::contact::{Body, Encounter};
+use crate::analysis::objects::shape::Cell;
+use crate::analysis::objects::species::{Catalogue, Species};
+use crate::direct::field::{Field, Place, signature};
 use crate::error::Result;
 use crate::leaf::strips::STRIDE;
 use crate::store::Map;
@@ -54,12 +56,13 @@ const CLASSES: [ShipLimits; 2] = [
 const MAX_SHAPES: usize = 1 << 13;
 
 /// The ship of a class that the rows of a patch are, if any.
-type Shapes = Map<Box<[u64]>, Option<Rc<Species>>>;
+type Shapes = Map<Box<[u64]>, Option<Arc<Species>>>;
 
 struct Ship {
-    /// As it would be at generation 0, with its first cell at `origin`.
+    /// As it would be at generation 0.
     body: Body,
-    origin: Cell,
+    /// The generations in which it is out of the field.
+    flight: Range<u64>,
 }
 
 /// What the looks have shown of a side.
@@ -86,6 +89,8 @@ impl Front {
 #[derive(Default)]
 pub(super) struct LiftedShips {
     ships: Vec<Ship>,
+    /// Those that have been put back.
+    landed: Vec<Ship>,
     shapes: [Shapes; 2],
     fronts: [Front; 4],
     /// Nothing can come near a ship before this generation.
@@ -98,33 +103,10 @@ fn along(side: Cell, cell: Cell) -> i64 {
 }
 
 impl Ship {
-    /// The ship whose first cell is at `origin`, as it is so many generations later or earlier.
-    fn after(
-        species: &Rc<Species>,
-        origin: Cell,
-        generations: i64,
-        catalogue: &mut Catalogue,
-        account: &mut WorkAccount,
-    ) -> Result<Self> {
-        let (cycle, period) = (&species.cycle, species.cycle.period());
-        let (laps, phase) = generations.div_mod_floor(&(period as i64));
-        let cells = &cycle.phases[phase as usize];
-        let origin = origin + cells[0] + cycle.shift * laps;
-        let species = match phase {
-            0 => species.clone(),
-            _ => {
-                let cells = cells.iter().map(|&cell| cell - cells[0]).collect();
-                (catalogue.look_up(cells, period, account)?).expect("a ship repeats in every phase")
-            }
-        };
-        let body = Body::at(species, origin);
-        Ok(Self { body, origin })
-    }
-
     /// The least distance that it will keep, from `time` on, from a box with these extremes.
     fn lead(&self, extremes: [Place; 4], time: u64) -> i64 {
         let Species { cycle, corners, .. } = &*self.body.species;
-        let place = self.origin + cycle.at(time).1;
+        let place = self.body.wrapped() + cycle.at(time).1;
         let leads = SIDES.into_iter().zip(extremes).map(|(side, extreme)| {
             let tail = along(side, corners[0]).min(along(side, corners[1]));
             (along(side, cycle.shift) > 0).then(|| tail + along(side, place - cell(extreme)))
@@ -143,16 +125,11 @@ impl Ship {
         Ok(!times.is_empty())
     }
 
-    fn cells(&self, time: u64) -> impl Iterator<Item = Cell> + Clone {
-        let (cells, moved) = self.body.species.cycle.at(time);
-        cells.iter().map(move |&cell| self.origin + moved + cell)
-    }
-
     /// Inverts its cells at `time`, if the field has room for them all.
     fn flip(&self, field: &mut Field, time: u64) -> bool {
-        let places = (self.cells(time)).map(|Cell { y, x }| (x as usize, y as usize));
-        let fits = (places.clone()).all(|(x, y)| COLUMNS.contains(&x) && ROWS.contains(&y));
-        places.filter(|_| fits).for_each(|place| field.flip(place));
+        let places = self.body.near_cells(time as i64).map(place);
+        let fits = places.clone().all(|place| place.is_some());
+        (places.flatten().filter(|_| fits)).for_each(|place| field.flip(place));
         fits
     }
 }
@@ -160,18 +137,40 @@ impl Ship {
 impl LiftedShips {
     pub fn clear(&mut self) {
         self.ships.clear();
+        self.landed.clear();
         self.fronts
             .iter_mut()
             .for_each(|front| front.reach = i64::MAX);
         self.safe_until = u64::MAX;
     }
 
-    pub fn species(&self) -> impl Iterator<Item = &Species> {
+    pub fn species(&self) -> impl ExactSizeIterator<Item = &Species> {
         self.ships.iter().map(|ship| &*ship.body.species)
     }
 
+    /// Those of the ships that were out of the field at `time`.
     pub fn cells(&self, time: u64) -> impl Iterator<Item = Cell> {
-        self.ships.iter().flat_map(move |ship| ship.cells(time))
+        let flying = self.all().filter(move |ship| ship.flight.contains(&time));
+        flying.flat_map(move |ship| ship.body.near_cells(time as i64))
+    }
+
+    /// The next generation at which a ship was lifted or put back, if there is one.
+    pub fn next_flip_after(&self, time: u64) -> u64 {
+        let flips = self.all().flat_map(|ship| [ship.flight.start, ship.flight.end]);
+        flips.filter(|&flip| flip > time).min().unwrap_or(u64::MAX)
+    }
+
+    /// Lifts and puts back the same ships as the first time that the field was at this generation.
+    pub fn flip_again(&self, field: &mut Field, time: u64) {
+        for ship in self.all() {
+            if (ship.flight.start == time) != (ship.flight.end == time) {
+                ship.flip(field, time);
+            }
+        }
+    }
+
+    fn all(&self) -> impl Iterator<Item = &Ship> {
+        self.ships.iter().chain(&self.landed)
     }
 
     /// The ships, with `time` as their time 0.
@@ -181,16 +180,7 @@ impl LiftedShips {
         catalogue: &mut Catalogue,
         account: &mut WorkAccount,
     ) -> Result<Vec<Body>> {
-        let body = |ship: &Ship| {
-            Ok(Ship::after(
-                &ship.body.species,
-                ship.origin,
-                time as i64,
-                catalogue,
-                account,
-            )?
-            .body)
-        };
+        let body = |ship: &Ship| ship.body.after(time as i64, catalogue, account);
         self.ships.iter().map(body).collect()
     }
 
@@ -213,8 +203,11 @@ impl LiftedShips {
                 && let Some(species) =
                     self.find(field, extremes[index], index, patch, catalogue, account)?
                 && along(side, species.cycle.shift) > 0
-                && let place = patch.place()
-                && let ship = Ship::after(&species, place, -(time as i64), catalogue, account)?
+                && let body = Body::at(species, patch.place())
+                && let ship = (Ship {
+                    body: body.after(-(time as i64), catalogue, account)?,
+                    flight: time..u64::MAX,
+                })
                 && self.has_way_for(&ship, time, account)?
                 && ship.flip(field, time)
             {
@@ -238,7 +231,7 @@ impl LiftedShips {
         patch: &mut Patch,
         catalogue: &mut Catalogue,
         account: &mut WorkAccount,
-    ) -> Result<Option<Rc<Species>>> {
+    ) -> Result<Option<Arc<Species>>> {
         if patch.flood::<3>(field.cells(), seed, CLASSES[0].reach)
             && let Some(ship) = self.recognise(patch, 0, catalogue, account)?
         {
@@ -262,7 +255,7 @@ impl LiftedShips {
         class: usize,
         catalogue: &mut Catalogue,
         account: &mut WorkAccount,
-    ) -> Result<Option<Rc<Species>>> {
+    ) -> Result<Option<Arc<Species>>> {
         let shapes = &mut self.shapes[class];
         if let Some(known) = shapes.get(patch.rows()) {
             return Ok(known.clone());
@@ -296,7 +289,11 @@ impl LiftedShips {
             let safe_for = |ship: &Ship| (ship.lead(extremes, time) - APART + 1) / STRIDE as i64;
             let strides = self.ships.iter().map(safe_for).enumerate();
             match strides.min_by_key(|&(_, strides)| strides) {
-                Some((index, ..=0)) if self.ships.swap_remove(index).flip(field, time) => {}
+                Some((index, ..=0)) if self.ships[index].flip(field, time) => {
+                    let mut ship = self.ships.swap_remove(index);
+                    ship.flight.end = time;
+                    self.landed.extend((!ship.flight.is_empty()).then_some(ship));
+                }
                 Some((_, ..=0)) => return false,
                 Some((_, strides)) => {
                     self.safe_until = time + strides as u64 * STRIDE as u64;
