@@ -141,7 +141,7 @@ mod store;
 mod sys;
 mod tree;
 
-pub use analysis::{Budget, Inquiry, Sample, Series};
+pub use analysis::{Budget, Finder, Inquiry, Sample, Series};
 pub use board::{Board, CellState};
 pub use cancel::Cancel;
 pub use checkpoint::Checkpoint;

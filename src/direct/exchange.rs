@@ -5,10 +5,19 @@ use super::detour::Detour;
 use super::format::States;
 use super::tiles::{Tiles, VOID};
 use crate::error::Result;
-use crate::leaf::strips::Chunk;
+use crate::leaf::strips::{Chunk, STRIDE};
 use crate::leaf::{Layout, Leaf};
 use crate::store::{Id, Map, Store};
 use crate::tree::{Builder, Tree};
+
+/// Is given the corner of a block of cells, and its rows as bits.
+pub(crate) type RowVisitor<'a> = dyn FnMut(Point, &[u64]) -> Result<()> + 'a;
+
+pub(crate) fn visit_leaf(layout: Layout, corner: Point, leaf: &Leaf, visit: &mut RowVisitor<'_>) -> Result<()> {
+    let mut rows = [0; 32];
+    (rows.iter_mut().zip(layout.rows(leaf))).for_each(|(row, cells)| *row = cells.into());
+    visit(corner, &rows[..layout.side()])
+}
 
 impl Tiles {
     /// Adds the cells of a tree of at most level 63, in a place that is empty.
@@ -137,6 +146,18 @@ impl Tiles {
             }
         }
         Ok(())
+    }
+
+    /// Calls `visit` with blocks that have all the live cells: the corner of each, and its rows as
+    /// bits. The tiles must have been [measured](Self::measure).
+    pub fn visit_rows(&self, layout: Layout, visit: &mut RowVisitor<'_>) -> Result<()> {
+        if !self.shape.is_banded {
+            return self.visit_leaves(layout, |corner, leaf| visit_leaf(layout, corner, leaf, visit));
+        }
+        self.occupied().try_for_each(|(cells, own, _)| {
+            let [x, y] = own.start;
+            visit([x - STRIDE as i64, y], bytemuck::cast_slice(cells))
+        })
     }
 
     /// The cells as a tree. The tiles must have been [measured](Self::measure).

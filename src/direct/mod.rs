@@ -7,8 +7,8 @@
 //!
 //! Where passes would do far more than is needed, tiles take a [detour].
 //!
-//! Two users know more about their cells, and lay them out for the same kernel themselves: a soup
-//! search in a [`Field`](field::Field), and a batch of small boards in a [`Rack`].
+//! Two users know more about their cells, and lay them out for the same kernel themselves: the proof that a
+//! small pattern has settled in a [`Field`](field::Field), and a batch of small boards in a [`Rack`].
 
 mod area;
 mod bits;
@@ -26,6 +26,7 @@ mod tiles;
 mod trickle;
 
 pub(crate) use area::Area;
+pub(crate) use exchange::{RowVisitor, visit_leaf};
 pub(crate) use format::Prices;
 pub(crate) use rack::Rack;
 pub(crate) use tiles::{Terrain, Tiles};

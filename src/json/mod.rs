@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 
 use serde::ser::{Serialize, Serializer};
 
-use crate::analysis::{Census, Grower, Identity, Part, Stats};
+use crate::analysis::{Census, Grower, Identity, Match, Matches, Part, Stats};
 use crate::format::NamedPattern;
 use crate::record::describe::Describe;
 use crate::record::{Record, Value};
@@ -77,6 +77,12 @@ serialize_records! {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     Part,
+
+    /// An item of `matches`.
+    Match,
+
+    /// What `hashlife find --json` prints.
+    Matches,
 
     /// What `hashlife names --json` lists. It fails only if the serializer does.
     ///

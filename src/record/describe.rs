@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use num_bigint::{BigInt, BigUint};
 
 use super::{Type, Value};
-use crate::rule::Rule;
+use crate::rule::{Rule, Symmetry};
 use crate::tree::Rect;
 
 /// A type that a field can have. `Way` tells apart the ways to show one type.
@@ -51,6 +51,14 @@ describe! {
     &str => Text, |text| (*text).into();
     Rule => Text, |rule| rule.to_string().into();
     Rect => Rect, |rect| rect;
+}
+
+impl Describe for Symmetry {
+    const TYPE: Type = Type::Choice(&Self::NAMES);
+
+    fn value(&self) -> Value<'_> {
+        Value::Text(self.name().into())
+    }
 }
 
 impl Describe for (i64, i64) {

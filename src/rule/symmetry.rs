@@ -49,17 +49,20 @@ impl Symmetry {
         Self::AntiTranspose,
     ];
 
-    const fn name(self) -> &'static str {
-        match self {
-            Self::Identity => "identity",
-            Self::Rotate90 => "rotate90",
-            Self::Rotate180 => "rotate180",
-            Self::Rotate270 => "rotate270",
-            Self::FlipX => "flip_x",
-            Self::FlipY => "flip_y",
-            Self::Transpose => "transpose",
-            Self::AntiTranspose => "anti_transpose",
-        }
+    /// In the order of [`ALL`](Self::ALL).
+    pub(crate) const NAMES: [&str; 8] = [
+        "identity",
+        "rotate90",
+        "rotate180",
+        "rotate270",
+        "flip_x",
+        "flip_y",
+        "transpose",
+        "anti_transpose",
+    ];
+
+    pub(crate) const fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
     }
 
     /// The one that undoes it.
@@ -119,7 +122,7 @@ impl FromStr for Symmetry {
     fn from_str(name: &str) -> Result<Self> {
         let found = Self::ALL.into_iter().find(|known| known.name() == name);
         found.ok_or_else(|| {
-            let names = Self::ALL.map(Self::name).join(", ");
+            let names = Self::NAMES.join(", ");
             Error::invalid(format!("unknown symmetry {name:?}; use one of {names}"))
         })
     }

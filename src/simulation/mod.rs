@@ -5,15 +5,17 @@ mod template;
 use std::fmt;
 
 use num_bigint::{BigInt, BigUint};
+use num_traits::ToPrimitive;
 
 use crate::control::Control;
+use crate::direct::{RowVisitor, visit_leaf};
 use crate::error::{Error, Result};
 use crate::integer::Integer;
 use crate::pattern::{Pattern, generation_count};
 use crate::rule::Rule;
 use crate::step::{Cells, Course, Reporter};
 use crate::store::Store;
-use crate::tree::{Held, Rect, Tree};
+use crate::tree::{Held, Leaves, Rect, Tree};
 use template::Templates;
 
 /// A pattern that changes as it is stepped, for work that looks at every generation.
@@ -269,6 +271,27 @@ impl Simulation {
     /// ```
     pub fn is_brief(&self, generations: u64) -> bool {
         self.course.is_brief(generations)
+    }
+
+    /// Visits blocks that have all the live cells, which are within 2^60 of the origin along an
+    /// unbounded side. No engine is locked meanwhile.
+    pub(crate) fn visit_rows(&self, visit: &mut RowVisitor<'_>) -> Result<()> {
+        let held = match self.course.cells() {
+            Cells::Tiles(tiled) => return tiled.visit_rows(visit),
+            Cells::Tree(held) => held,
+        };
+        let (mut walk, mut leaves) = (self.read(held, |_, tree| Leaves::new(tree, None)), Vec::new());
+        loop {
+            self.read(held, |store, tree| {
+                walk.visit(store, tree, Leaves::AT_ONCE, |x, y, leaf| {
+                    leaves.push(([x, y].map(|start| start.to_i64().unwrap_or(0)), *leaf));
+                });
+            });
+            if leaves.is_empty() {
+                return Ok(());
+            }
+            (leaves.drain(..)).try_for_each(|(corner, leaf)| visit_leaf(held.layout(), corner, &leaf, visit))?;
+        }
     }
 
     fn read<T>(&self, held: &Held, look: impl FnOnce(&Store, Tree) -> T) -> T {

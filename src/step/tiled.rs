@@ -5,7 +5,7 @@ use num_traits::{ToPrimitive, Zero};
 
 use super::grid::Tiling;
 use super::machine::Machine;
-use crate::direct::{Area, Terrain, Tiles};
+use crate::direct::{Area, RowVisitor, Terrain, Tiles};
 use crate::error::{Error, Result};
 use crate::leaf::Geometry;
 use crate::leaf::Layout;
@@ -114,6 +114,12 @@ impl Tiled {
 
     pub fn state(&self, x: &BigInt, y: &BigInt) -> u8 {
         self.locate([x, y]).map_or(0, |cell| self.tiles.state(cell))
+    }
+
+    /// As [`Tiles::visit_rows`], for cells that are within 2^60 of the origin along an unbounded side.
+    pub fn visit_rows(&self, visit: &mut RowVisitor<'_>) -> Result<()> {
+        let [dx, dy] = self.offset.each_ref().map(|way| way.to_i64().unwrap_or(0));
+        (self.tiles).visit_rows(self.layout, &mut |[x, y], rows| visit([x + dx, y + dy], rows))
     }
 
     /// Writes a byte for each cell of a window, row by row.

@@ -21,6 +21,9 @@ pub(crate) struct Leaves {
 }
 
 impl Leaves {
+    /// How many to fetch each time that an engine is locked.
+    pub const AT_ONCE: usize = 1024;
+
     /// A walk over the whole tree, or over the part in `rect`.
     pub fn new(tree: Tree, rect: Option<&Rect>) -> Self {
         let (x, y) = tree.corner();

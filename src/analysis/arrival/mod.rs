@@ -1,4 +1,4 @@
-//! The first generation with a live cell in a box.
+//! The first generation with a live cell in a box, and each at which the box comes alive.
 //!
 //! What happens in the box during 2^k generations depends only on the cells within 2^k of it. If
 //! there are none, or the same cells were there before a wait that came to nothing, the pattern
@@ -10,7 +10,7 @@
 mod quiet_time;
 
 use num_bigint::{BigInt, BigUint};
-use num_traits::{One, ToPrimitive, Zero};
+use num_traits::{CheckedSub, One, ToPrimitive, Zero};
 
 use super::budget::WorkAccount;
 use super::tiled_plane::TiledPlane;
@@ -33,6 +33,9 @@ const MAX_MISSES: usize = 1 << 16;
 /// The way to the limit is taken from the start again if that saves more steps than this.
 const MAX_EXTRA_STEPS: u64 = 64;
 
+/// What the digits of a small number take.
+const DIGIT_BYTES: usize = 32;
+
 /// How a wait for a live cell ended. See [`Pattern::until_alive`].
 ///
 /// ```
@@ -49,6 +52,33 @@ pub struct Arrival {
     pub reached: bool,
     /// The pattern at the first generation with one, or else at the limit.
     pub pattern: Pattern,
+}
+
+/// Each time that a box came alive. See [`Pattern::arrivals`].
+///
+/// ```
+/// use hashlife::{Pattern, Rect};
+///
+/// let arrivals = "3o!".parse::<Pattern>()?.arrivals(&Rect::new(0, 0, 1, 1), 5)?;
+/// assert_eq!(arrivals.generations, [2_u32.into(), 4_u32.into()]);
+/// # Ok::<(), hashlife::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Arrivals {
+    /// In order, those at which the box had a live cell, and had none the generation before.
+    pub generations: Vec<BigUint>,
+    /// The pattern at the limit.
+    pub pattern: Pattern,
+}
+
+/// What a search looks for at each time.
+#[derive(Clone, Copy, PartialEq)]
+enum Event {
+    /// The box has a live cell. The first time ends the search.
+    Alive,
+    /// It has none, but will have in the next generation.
+    Rising,
 }
 
 impl Pattern {
@@ -70,49 +100,81 @@ impl Pattern {
     ///
     /// Fails if `rect` has no cells, and as [`advance`](Self::advance) does.
     pub fn until_alive(&self, rect: &Rect, limit: impl Integer) -> Result<Arrival> {
-        self.until_alive_reporting(rect, limit, &mut self.control().reporter())
+        let Arrivals { generations, pattern } = self.watch(rect, limit, Event::Alive)?;
+        let reached = !generations.is_empty();
+        Ok(Arrival { reached, pattern })
     }
 
-    fn until_alive_reporting(
-        &self,
-        rect: &Rect,
-        limit: impl Integer,
-        reporter: &mut Reporter<'_>,
-    ) -> Result<Arrival> {
+    /// Advances by `limit`, and lists each generation at which `rect` goes from empty to alive.
+    ///
+    /// It leaps from one to the next as [`until_alive`](Self::until_alive) does. The present generation
+    /// is never listed.
+    ///
+    /// ```
+    /// use hashlife::{Pattern, Rect};
+    ///
+    /// let gliders = Pattern::named("gosper-gun")?.arrivals(&Rect::new(110, 98, 4, 4), 1000)?;
+    /// assert!(gliders.generations.len() > 20);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails as [`until_alive`](Self::until_alive) does, and if the list does not fit in the memory
+    /// limit.
+    pub fn arrivals(&self, rect: &Rect, limit: impl Integer) -> Result<Arrivals> {
+        self.watch(rect, limit, Event::Rising)
+    }
+
+    fn watch(&self, rect: &Rect, limit: impl Integer, event: Event) -> Result<Arrivals> {
         let limit = generation_count(limit.into_big())?;
         if rect.is_empty() {
             return Err(Error::invalid("the box to watch has a side of 0 cells"));
         }
         let living = self.without_marks()?;
-        if living.rule() != self.rule() {
-            let Arrival { reached, pattern } = reporter.part(0.0..0.5, |reporter| {
-                living.until_alive_reporting(rect, &limit, reporter)
-            })?;
-            let wait = pattern.generation() - self.generation();
-            let pattern =
-                reporter.part(0.5..1.0, |reporter| self.advance_reporting(wait, reporter))?;
-            return Ok(Arrival { reached, pattern });
-        }
+        self.control().reporter().part(0.0..1.0, |reporter| {
+            if living.rule() == self.rule() {
+                return living.watch_cells(rect, &limit, event, reporter);
+            }
+            let found = reporter.part(0.0..0.5, |it| living.watch_cells(rect, &limit, event, it))?;
+            let wait = found.pattern.generation() - self.generation();
+            let pattern = reporter.part(0.5..1.0, |it| self.advance_reporting(wait, it))?;
+            Ok(Arrivals { pattern, ..found })
+        })
+    }
+
+    /// For a pattern without marks.
+    fn watch_cells(
+        &self,
+        rect: &Rect,
+        limit: &BigUint,
+        event: Event,
+        reporter: &mut Reporter<'_>,
+    ) -> Result<Arrivals> {
         let plane = TiledPlane::of(self.rule());
         let rect = &(plane.as_ref()).map_or(rect.clone(), |plane| plane.clip(rect));
-        if rect.is_empty() {
-            return Ok(Arrival {
-                reached: false,
+        let lead = u32::from(event == Event::Rising);
+        let Some(last) = limit.checked_sub(&lead.into()).filter(|_| !rect.is_empty()) else {
+            return Ok(Arrivals {
+                generations: Vec::new(),
                 pattern: self.advance_reporting(limit, reporter)?,
             });
-        }
-        reporter.part(0.0..1.0, |reporter| {
-            let mut search = ArrivalSearch {
-                rect,
-                plane: plane.as_ref(),
-                quiet_time: QuietTime::new(rect),
-                transition: self.rule().transition(),
-                misses: Map::default(),
-                memory: self.read(|store, _| store.allowance()),
-                account: WorkAccount::without_limits(reporter),
-            };
-            search.wait(self.unwatched(), &limit, NEAR)
-        })
+        };
+        let mut search = ArrivalSearch {
+            rect,
+            event,
+            lead,
+            plane: plane.as_ref(),
+            quiet_time: QuietTime::new(rect, event),
+            transition: self.rule().transition(),
+            found: Vec::new(),
+            misses: Map::default(),
+            memory: self.read(|store, _| store.allowance()),
+            account: WorkAccount::without_limits(reporter),
+        };
+        let pattern = search.wait(self.clone(), &last, NEAR)?;
+        let generations = search.found;
+        Ok(Arrivals { generations, pattern })
     }
 }
 
@@ -121,9 +183,14 @@ type Wait = (Pattern, u64, bool);
 
 struct ArrivalSearch<'a, 'b> {
     rect: &'a Rect,
+    event: Event,
+    /// How many generations an event looks ahead.
+    lead: u32,
     plane: Option<&'a TiledPlane<'a>>,
     quiet_time: QuietTime<'a>,
     transition: Transition,
+    /// The generations at which cells have arrived.
+    found: Vec<BigUint>,
     /// The waits that came to nothing.
     misses: Map<Wait, ()>,
     memory: Allowance,
@@ -131,8 +198,9 @@ struct ArrivalSearch<'a, 'b> {
 }
 
 impl ArrivalSearch<'_, '_> {
-    /// Looks at the times from 0 to `limit`, in waits of at least 2^`floor` generations.
-    fn wait(&mut self, mut pattern: Pattern, limit: &BigUint, floor: u64) -> Result<Arrival> {
+    /// Looks at the times from 0 to `limit`, in waits of at least 2^`floor` generations. It gives the
+    /// pattern at the time that ends the search, or else at the last that it has looked ahead to.
+    fn wait(&mut self, mut pattern: Pattern, limit: &BigUint, floor: u64) -> Result<Pattern> {
         let (start, mut time) = (pattern.clone(), BigUint::ZERO);
         // The waits that have been halved, each with its end.
         let mut open: Vec<(Wait, BigUint)> = Vec::new();
@@ -150,21 +218,24 @@ impl ArrivalSearch<'_, '_> {
             while calm.is_zero()
                 && let Some(wait) = self.in_doubt(&pattern, level)?
             {
-                if level == 0 {
-                    return Ok(Arrival {
-                        reached: true,
-                        pattern,
-                    });
-                }
-                let near = wait.0.clone();
+                let (near, known) = (wait.0.clone(), self.found.len());
                 open.push((wait, &time + (BigUint::one() << level)));
                 if level == floor {
-                    let limit = left.clone().min((BigUint::one() << level) - 1_u32);
-                    let found = self.wait(near, &limit, 0)?;
-                    if found.reached {
-                        let pattern = self
-                            .advance(&pattern, found.pattern.generation() - pattern.generation())?;
-                        return Ok(Arrival { pattern, ..found });
+                    if level == 0 {
+                        self.look(&near)?;
+                    } else {
+                        let limit = left.clone().min((BigUint::one() << level) - 1_u32);
+                        self.wait(near, &limit, 0)?;
+                    }
+                    match self.found.get(known) {
+                        None => {}
+                        Some(first) if self.event == Event::Alive => {
+                            return self.advance(&pattern, first - pattern.generation());
+                        }
+                        Some(_) => {
+                            open.clear();
+                            self.quiet_time.note_arrival();
+                        }
                     }
                     break;
                 }
@@ -185,17 +256,14 @@ impl ArrivalSearch<'_, '_> {
             if stride > left {
                 // Only the whole pattern is wanted at the limit. A step is taken for each bit that
                 // is set, and a round limit less a short time has very many.
-                let pattern = match floor {
-                    0 => pattern,
-                    _ if left.count_ones() > limit.count_ones() + MAX_EXTRA_STEPS => {
-                        self.advance(&start, limit.clone())?
+                let (left, whole) = (left + self.lead, limit + self.lead);
+                return match floor {
+                    0 => Ok(pattern),
+                    _ if left.count_ones() > whole.count_ones() + MAX_EXTRA_STEPS => {
+                        self.advance(&start, whole)
                     }
-                    _ => self.advance(&pattern, left)?,
+                    _ => self.advance(&pattern, left),
                 };
-                return Ok(Arrival {
-                    reached: false,
-                    pattern,
-                });
             }
             if floor > 0 {
                 self.account.fraction =
@@ -205,17 +273,30 @@ impl ArrivalSearch<'_, '_> {
         }
     }
 
+    /// Notes the event if it happens now, given the cells that matter to that.
+    fn look(&mut self, near: &Pattern) -> Result<()> {
+        let is_empty = |cells: &Pattern| Ok::<_, Error>(cells.crop(self.rect)?.is_empty());
+        if self.event == Event::Rising
+            && (!is_empty(near)? || is_empty(&self.account.advance(near, 1_u32.into())?)?)
+        {
+            return Ok(());
+        }
+        let generation = near.generation() + self.lead;
+        self.memory.take(DIGIT_BYTES + generation.bits() as usize / 8)?;
+        self.memory.push(&mut self.found, generation)
+    }
+
     /// The wait of 2^`level` generations from now, unless it is known to come to nothing.
     fn in_doubt(&mut self, pattern: &Pattern, level: u64) -> Result<Option<Wait>> {
         let causes = self
             .rect
-            .widened(((BigInt::one() << level) - 1) * self.transition.reach());
+            .widened(((BigInt::one() << level) - 1 + self.lead) * self.transition.reach());
         let plane = self.plane;
         let near = self.with_room(|_| match plane {
             Some(plane) => plane.seen_in(pattern, &causes),
             None => pattern.crop(&causes),
         })?;
-        if near.is_empty() && (level == 0 || !self.transition.is_spontaneous()) {
+        if near.is_empty() && (level == 0 && self.lead == 0 || !self.transition.is_spontaneous()) {
             return Ok(None);
         }
         let wait = (

@@ -2,7 +2,8 @@
 //!
 //! If a ship has a cell in the box, it had one there a period earlier too, unless that lay before the
 //! edge that the ship comes in by. So it can arrive only while it crosses that edge, and an
-//! oscillator only in its first period.
+//! oscillator only in its first period. Once cells have come, the box can become empty and come alive
+//! again only while something is across one of its edges.
 
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -11,6 +12,7 @@ use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
 use num_traits::{Signed, ToPrimitive};
 
+use super::Event;
 use crate::analysis::budget::WorkAccount;
 use crate::analysis::census::settle::{Attempt, attempt, check_rule};
 use crate::analysis::identify::cycle_search::{CycleSearch, Repeat};
@@ -32,13 +34,21 @@ const WORK_PER_SQUARE: u64 = 4;
 
 /// Follows a wait for a cell in a box, and finds how long nothing can arrive.
 pub(super) struct QuietTime<'a> {
-    rect: &'a Rect,
+    goal: Goal<'a>,
     timetable: Option<Timetable>,
     /// The strides since the last try, and until the next.
     strides: u64,
     interval: u64,
     /// The pattern at the last try. If it comes back, so does all that happened since.
     mark: Option<Pattern>,
+    /// Whether nothing has arrived since then.
+    has_missed: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Goal<'a> {
+    rect: &'a Rect,
+    event: Event,
 }
 
 /// What is known of future arrivals, in the pattern's own generations.
@@ -50,25 +60,30 @@ struct Timetable {
 }
 
 impl<'a> QuietTime<'a> {
-    pub fn new(rect: &'a Rect) -> Self {
+    pub fn new(rect: &'a Rect, event: Event) -> Self {
         Self {
-            rect,
+            goal: Goal { rect, event },
             timetable: None,
             strides: 0,
             interval: FIRST_STRIDES,
             mark: None,
+            has_missed: true,
         }
     }
 
-    /// How many generations from `now` on, up to `most`, surely have no cell in the box. It is
-    /// called at each stride, which is even, and no cell has arrived before.
+    pub fn note_arrival(&mut self) {
+        self.has_missed = false;
+    }
+
+    /// How many generations from `now` on, up to `most`, surely do not have the event. It is called at
+    /// each stride, which is even.
     pub fn calm(
         &mut self,
         now: &Pattern,
         most: &BigUint,
         account: &mut WorkAccount,
     ) -> Result<BigUint> {
-        if self.mark.as_ref() == Some(now) {
+        if self.has_missed && self.mark.as_ref() == Some(now) {
             return Ok(most.clone());
         }
         let time = BigInt::from(now.generation());
@@ -98,8 +113,9 @@ impl<'a> QuietTime<'a> {
         account: &mut WorkAccount,
     ) -> Result<()> {
         let last = self.mark.replace(now.clone()).unwrap_or(now.clone());
+        self.has_missed = true;
         if now.population() <= last.population() * 2_u32 {
-            self.timetable = match foresee(now, self.rect, most, self.interval, account) {
+            self.timetable = match foresee(now, self.goal, most, self.interval, account) {
                 // The wait may well get by with less memory.
                 Err(error) if error.kind() != ErrorKind::Cancelled => None,
                 outcome => outcome?,
@@ -117,20 +133,20 @@ impl<'a> QuietTime<'a> {
 /// Takes about as much work as so many `strides`.
 fn foresee(
     now: &Pattern,
-    rect: &Rect,
+    goal: Goal<'_>,
     most: &BigUint,
     strides: u64,
     account: &mut WorkAccount,
 ) -> Result<Option<Timetable>> {
     let work = (now.fingerprint()?.squares * WORK_PER_SQUARE).saturating_mul(strides);
-    match account.aside(work, |mut account| of_objects(now, rect, &mut account))? {
-        None => of_whole(now, rect, most, work, account),
+    match account.aside(work, |mut account| of_objects(now, goal, most, &mut account))? {
+        None => of_whole(now, goal, most, work, account),
         known => Ok(known),
     }
 }
 
 /// From the pattern's still lifes, oscillators and spaceships, until two of them touch.
-fn of_objects(now: &Pattern, rect: &Rect, account: &mut WorkAccount) -> Result<Option<Timetable>> {
+fn of_objects(now: &Pattern, goal: Goal<'_>, most: &BigUint, account: &mut WorkAccount) -> Result<Option<Timetable>> {
     let cells = now.population().to_u64().filter(|&n| n <= MAX_CELLS as u64);
     let window = cells.map_or(0, |cells| account.work_left() / cells.max(1));
     let Some(stepper) = check_rule(now.rule())
@@ -150,19 +166,20 @@ fn of_objects(now: &Pattern, rect: &Rect, account: &mut WorkAccount) -> Result<O
         Attempt::Failed => return Ok(None),
     };
     let mut doubts = vec![now.generation().into()..start.clone()];
-    doubts.extend(ash.bodies().iter().filter_map(|body| {
+    for body in ash.bodies() {
         let (period, shift) = body.gait();
-        let laps = crossing(&body.sweep(), [shift.x, shift.y], rect)?;
-        Some(laps.start * period + &start..laps.end * period + &start)
-    }));
-    doubts.sort_by_key(|doubt| Reverse(doubt.start.clone()));
-    Ok(Some(Timetable { doubts, end }))
+        let laps = goal.laps(&body.sweep(), [shift.x, shift.y], most);
+        doubts.extend(goal.times(laps, period, &start));
+    }
+    // What comes after the end may show in the generation before it.
+    let end = end.map(|end| end - u32::from(goal.event == Event::Rising));
+    Ok(Some(Timetable::new(doubts, end)))
 }
 
 /// From a cycle of the whole pattern that closes within `most` generations.
 fn of_whole(
     now: &Pattern,
-    rect: &Rect,
+    goal: Goal<'_>,
     most: &BigUint,
     work: u64,
     account: &mut WorkAccount,
@@ -173,7 +190,11 @@ fn of_whole(
             CycleSearch::new(start, account).cycle()
         })
     };
-    let time = BigInt::from(now.generation());
+    let (time, rect) = (BigInt::from(now.generation()), goal.rect);
+    // On a grid, cells may come round again and again.
+    if goal.event == Event::Rising && now.rule().grid().is_some() {
+        return Ok(None);
+    }
     if let Some((onset, Repeat { period, shift })) = cycle(now, account)? {
         let first = account.advance(now, onset)?;
         let (start, reach) = (
@@ -181,6 +202,9 @@ fn of_whole(
             now.rule().transition().reach(),
         );
         let sweep = first.bounding_box().filter(|_| shift != (0, 0));
+        if sweep.is_none() && goal.event == Event::Rising {
+            return Ok(None);
+        }
         let sweep = sweep.map_or(rect.clone(), |bounds| {
             let sweep = bounds.widened(BigInt::from(period) * reach);
             // Across a tube it may be anywhere.
@@ -191,10 +215,9 @@ fn of_whole(
             });
             Rect::new(x, y, width, height)
         });
-        let laps = crossing(&sweep, [shift.0, shift.1], rect);
-        let flight = laps.map(|laps| laps.start * period + &start..laps.end * period + &start);
-        let doubts = flight.into_iter().chain([time..start]).collect();
-        return Ok(Some(Timetable { doubts, end: None }));
+        let laps = goal.laps(&sweep, [shift.0, shift.1], most);
+        let flight = goal.times(laps, period, &start);
+        return Ok(Some(Timetable::new(flight.chain([time..start.clone()]).collect(), None)));
     }
     // A ship takes too long to come round a large grid for that, but its gait tells when it will.
     if let Some(plane) = TiledPlane::of(now.rule())
@@ -210,30 +233,67 @@ fn of_whole(
     Ok(None)
 }
 
-/// The periods, counted from 0, in which something may first have a cell in `rect`, if it keeps within
-/// `sweep` during the first and moves by `shift` in each.
-fn crossing(sweep: &Rect, shift: [i64; 2], rect: &Rect) -> Option<Range<BigInt>> {
-    let (mut first, mut last, mut length) = (BigInt::ZERO, None, BigInt::ZERO);
+impl Timetable {
+    fn new(mut doubts: Vec<Range<BigInt>>, end: Option<BigInt>) -> Self {
+        doubts.sort_by_key(|doubt| Reverse(doubt.start.clone()));
+        Self { doubts, end }
+    }
+}
+
+impl Goal<'_> {
+    /// The periods, counted from 0, in which something may bring the event about, if it keeps within
+    /// `sweep` during the first and moves by `shift` in each. None after `most` is of interest.
+    fn laps(self, sweep: &Rect, shift: [i64; 2], most: &BigUint) -> Vec<Range<BigInt>> {
+        let end = BigInt::from(most + 1_u32);
+        let Some(meets) = laps_within(sweep, shift, self.rect, false, &end) else {
+            return Vec::new();
+        };
+        if self.event == Event::Alive {
+            let crossing = |axis: usize| match shift[axis] {
+                0 => BigInt::ZERO,
+                way => sweep.span(axis).1.div_ceil(&way.abs().into()),
+            };
+            let end = &meets.start + crossing(0).max(crossing(1)) + 1;
+            return vec![meets.start..meets.end.min(end)];
+        }
+        // While it is all inside, the box stays alive.
+        match laps_within(sweep, shift, self.rect, true, &end) {
+            Some(inside) => vec![meets.start..inside.start, inside.end..meets.end],
+            None => vec![meets],
+        }
+    }
+
+    /// The generations at which the event may happen, for laps that count from `start`.
+    fn times(self, laps: Vec<Range<BigInt>>, period: u64, start: &BigInt) -> impl Iterator<Item = Range<BigInt>> {
+        let lead = u32::from(self.event == Event::Rising);
+        (laps.into_iter()).map(move |laps| laps.start * period + start - lead..laps.end * period + start)
+    }
+}
+
+/// The periods before `end` in which a `sweep` that moves by `shift` in each meets `rect`, or is
+/// `wholly` in it.
+fn laps_within(
+    sweep: &Rect,
+    shift: [i64; 2],
+    rect: &Rect,
+    wholly: bool,
+    end: &BigInt,
+) -> Option<Range<BigInt>> {
+    let mut laps = BigInt::ZERO..end.clone();
     for (axis, way) in shift.map(BigInt::from).into_iter().enumerate() {
         let ((from, size), (edge, side)) = (sweep.span(axis), rect.span(axis));
-        // They overlap when it has moved by this much or more, up to that.
-        let (low, high): (BigInt, BigInt) = (edge - from - size + 1, edge + side - 1 - from);
-        if shift[axis] == 0 {
-            if low.is_positive() || high.is_negative() {
-                return None;
-            }
-            continue;
-        }
-        let (entry, exit) = if way.is_positive() {
-            (low, high)
-        } else {
-            (high, low)
+        // It does so when it has moved by this much or more, up to that.
+        let (low, high): (BigInt, BigInt) = match wholly {
+            true => (edge - from, edge + side - from - size),
+            false => (edge - from - size + 1, edge + side - 1 - from),
         };
-        first = first.max(entry.div_ceil(&way));
-        last = last.into_iter().chain([exit.div_floor(&way)]).min();
-        length = length.max(size.div_ceil(&way.abs()));
+        if low > high || shift[axis] == 0 && (low.is_positive() || high.is_negative()) {
+            return None;
+        }
+        if shift[axis] != 0 {
+            let (entry, exit) = if way.is_positive() { (low, high) } else { (high, low) };
+            laps = laps.start.max(entry.div_ceil(&way))..laps.end.min(exit.div_floor(&way) + 1);
+        }
     }
-    let end = &first + length;
-    let end = last.map_or(end.clone(), |last| last.min(end)) + 1;
-    (first < end).then_some(first..end)
+    (!laps.is_empty()).then_some(laps)
 }

@@ -14,9 +14,6 @@ use crate::tree::Leaves;
 /// Wider gaps shrink to this. No list of cells is run for long enough to cross it.
 const WIDEST_GAP: i64 = 1 << 32;
 
-/// How many leaves are fetched each time the engine is locked.
-const LEAVES_AT_ONCE: usize = 1024;
-
 /// Leads from the coordinates in the list back to the true ones.
 pub(crate) struct CoordinateMap {
     columns: Axis,
@@ -39,7 +36,7 @@ impl CoordinateMap {
         loop {
             let known = leaves.len();
             pattern.read(|store, tree| {
-                walk.visit(store, tree, LEAVES_AT_ONCE, |x, y, leaf| {
+                walk.visit(store, tree, Leaves::AT_ONCE, |x, y, leaf| {
                     leaves.push((x.clone(), y.clone(), *leaf));
                 });
             });
@@ -51,7 +48,7 @@ impl CoordinateMap {
                 account.tick(cells)?;
                 population += cells;
             }
-            if leaves.len() < known + LEAVES_AT_ONCE {
+            if leaves.len() < known + Leaves::AT_ONCE {
                 break;
             }
         }
