@@ -67,7 +67,11 @@ pub struct Later {
 
 impl Later {
     pub fn load(&self) -> Outcome<Pattern> {
-        self.when.advance(self.input.load()?)
+        self.advance(self.input.load()?)
+    }
+
+    pub fn advance(&self, start: Pattern) -> Outcome<Pattern> {
+        self.when.advance(start)
     }
 }
 
@@ -178,6 +182,11 @@ pub struct Output {
 }
 
 impl Output {
+    /// Makes it print the pattern, unless a file is named.
+    pub fn print_by_default(&mut self) {
+        self.output.get_or_insert_with(|| "-".into());
+    }
+
     /// The file to save to, if there is one.
     pub fn file(&self) -> Option<&Path> {
         self.output.as_deref().filter(|path| !is_dash(path))

@@ -66,6 +66,27 @@ impl Input {
         self.read(source, &loader).map(warned)
     }
 
+    /// As [`Self::load_part`], where states are those of the rule of `whole`.
+    pub fn load_alike(&self, whole: &Pattern, source: &Path) -> Outcome<Pattern> {
+        if whole.rule().states() == 2 {
+            return self.load_part(whole, source);
+        }
+        let loader = self.loader_into(whole.engine()).without_grid();
+        self.read(source, &loader.rule(whole.rule().clone()))
+            .map(warned)
+    }
+
+    /// Fails if standard input is to be read as more than one of the `FILE` and these.
+    pub fn check_apart_from<'a>(&'a self, parts: impl IntoIterator<Item = &'a PathBuf>) -> Outcome {
+        let all = parts.into_iter().chain([&self.file]);
+        match all.filter(|source| is_dash(source)).count() {
+            0 | 1 => Ok(()),
+            _ => Err(Failure::usage(
+                "only one pattern can come from standard input",
+            )),
+        }
+    }
+
     /// Whether `--rule` is given.
     pub fn has_rule(&self) -> bool {
         self.rule.is_some()

@@ -6,7 +6,9 @@ mod census;
 mod completions;
 mod console;
 mod each;
+mod edit;
 mod failure;
+mod find;
 mod growth;
 mod identify;
 mod input;
@@ -38,6 +40,8 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Run(run::Args),
+    Edit(edit::Args),
+    Find(find::Args),
     Identify(identify::Args),
     Census(census::Args),
     Soups(soups::Args),
@@ -60,6 +64,8 @@ fn main() -> ExitCode {
 fn dispatch(command: Command) -> Outcome {
     match command {
         Command::Run(args) => run::main(args),
+        Command::Edit(args) => edit::main(args),
+        Command::Find(args) => find::main(args),
         Command::Identify(args) => identify::main(args),
         Command::Census(args) => census::main(args),
         Command::Soups(args) => soups::main(args),

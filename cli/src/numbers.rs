@@ -6,7 +6,7 @@
 use std::fmt::Display;
 use std::time::Duration;
 
-use hashlife::{BigUint, Rect};
+use hashlife::{BigInt, BigUint, Rect};
 
 type Parsed<T> = Result<T, String>;
 
@@ -71,9 +71,20 @@ pub fn region(text: &str) -> Parsed<Rect> {
     let [x, y, width, height] = text.split(',').collect::<Vec<_>>()[..] else {
         return Err("expected left, top, width and height, such as -50,-50,100,100".into());
     };
-    let signed = |text| hashlife::format::parse_integer(text).map_err(|error| error.to_string());
     let (width, height) = (count(width)?, count(height)?);
     Ok(Rect::new(signed(x)?, signed(y)?, width, height))
+}
+
+/// A move: `10,-20`.
+pub fn offset(text: &str) -> Parsed<(BigInt, BigInt)> {
+    match text.split(',').collect::<Vec<_>>()[..] {
+        [dx, dy] => Ok((signed(dx)?, signed(dy)?)),
+        _ => Err("expected how far right and how far down, such as 10,-20".into()),
+    }
+}
+
+fn signed(text: &str) -> Parsed<BigInt> {
+    hashlife::format::parse_integer(text).map_err(|error| error.to_string())
 }
 
 /// An integer for people to read: `-1,234,567`.

@@ -1,12 +1,13 @@
 //! `hashlife render`.
 
+use std::num::NonZeroU32;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::ValueHint;
 use hashlife::{Animation, BigUint, Picture, Rect, Zoom};
 
-use crate::args::Later;
+use crate::args::{Later, has_extension};
 use crate::failure::{Failure, Outcome};
 use crate::numbers;
 use crate::watch::watch;
@@ -15,17 +16,25 @@ const EXAMPLES: &str = "\
 Examples:
   hashlife render patterns/gosper.rle -n 10^30 -o stream.png
   hashlife render patterns/gosper.rle --region -2,-2,60,40 --zoom 8 -o gun.png
-  hashlife render 'bo2bo$o$o3bo$4o!' --frames 4 --follow -o lwss.gif";
+  hashlife render 'bo2bo$o$o3bo$4o!' --frames 4 --follow -o lwss.gif
+  hashlife render acorn -n 500 --colours 000000,ffffff -o acorn.svg
+  hashlife render gosper-gun --frames 30 -o gun-%02d.png
+  hashlife render gosper-gun --heat 300 -o heat.png";
 
 const FRAMES: u32 = 60;
 
-/// Draw a pattern as a PNG picture or an animated GIF
+/// Draw a pattern as a picture, an animation or a map of its heat
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The file to write: .png for a picture, .gif for an animation
+    /// The file to write: .png or .svg for a picture or numbered frames, .gif for an animation
     #[arg(short, long, value_name = "OUT", value_hint = ValueHint::FilePath)]
     output: PathBuf,
+
+    /// Draw how often each cell is alive in the next N generations
+    #[arg(long, value_name = "N", conflicts_with = "Film")]
+    #[arg(value_parser = generations, allow_hyphen_values = true)]
+    heat: Option<NonZeroU32>,
 
     #[command(flatten)]
     input: Later,
@@ -48,7 +57,7 @@ struct Look {
     #[arg(short, long, allow_hyphen_values = true)]
     zoom: Option<Zoom>,
 
-    /// Exactly this many pixels, with the region in the middle: 640x480
+    /// Exactly this many pixels, which the region fills: 640x480
     #[arg(short, long, value_name = "WxH", value_parser = size)]
     size: Option<(u32, u32)>,
 
@@ -68,7 +77,7 @@ struct Look {
 #[derive(clap::Args, Default, PartialEq)]
 #[command(next_help_heading = "Animation")]
 struct Film {
-    /// The number of frames [default: 60]
+    /// The number of frames, each a file of its own unless the output is .gif [default: 60]
     #[arg(long, value_name = "COUNT")]
     #[arg(value_parser = numbers::small::<u32>, allow_hyphen_values = true)]
     frames: Option<u32>,
@@ -87,45 +96,61 @@ struct Film {
 }
 
 pub fn main(args: Args) -> Outcome {
-    let animated = args.is_animated()?;
-    hashlife::format::check_writable(&args.output)?;
-    let picture = args.look.picture();
-    if animated {
+    let (output, picture) = (&args.output, args.look.picture());
+    let is_gif = has_extension(output, "gif");
+    args.check(is_gif)?;
+    if is_gif || args.film.frames.is_some() {
         let animation = args.film.animation(picture);
         animation.check().map_err(Failure::usage)?;
         let pattern = args.input.load()?;
-        watch("drawing", |control| {
-            animation.save_gif(&pattern.with_control(control), &args.output)
-        })?;
-    } else {
-        picture.check().map_err(Failure::usage)?;
-        picture.draw(&args.input.load()?)?.save_png(&args.output)?;
+        return Ok(watch("drawing", |control| match is_gif {
+            true => animation.save_gif(&pattern.with_control(control), output),
+            false => (animation.save_frames(&pattern.with_control(control), output)).map(drop),
+        })?);
     }
-    Ok(())
+    picture.check().map_err(Failure::usage)?;
+    let pattern = args.input.load()?;
+    let raster = match args.heat {
+        Some(generations) => picture.draw_heat(&watch("counting", |control| {
+            pattern.with_control(control).heat(generations.get())
+        })?)?,
+        None => picture.draw(&pattern)?,
+    };
+    Ok(match has_extension(output, "svg") {
+        true => raster.save_svg(output),
+        false => raster.save_png(output),
+    }?)
 }
 
 impl Args {
-    fn is_animated(&self) -> Outcome<bool> {
-        let extension = self.output.extension().unwrap_or_default();
-        match extension.to_ascii_lowercase().to_str() {
-            Some("gif") => Ok(true),
-            Some("png") if self.film == Film::default() => Ok(false),
-            Some("png") => Err(Failure::usage(
-                "--frames, --step, --delay and --follow need an output that ends in .gif",
+    fn check(&self, is_gif: bool) -> Outcome {
+        let (output, film) = (&self.output, &self.film);
+        if !is_gif && !has_extension(output, "png") && !has_extension(output, "svg") {
+            let name = output.display();
+            return Err(Failure::usage(format_args!(
+                "{name}: the output must end in .png, .svg or .gif"
+            )));
+        }
+        match is_gif {
+            true if self.heat.is_some() => Err(Failure::usage(
+                "--heat needs an output that ends in .png or .svg",
             )),
-            _ => Err(Failure::usage(format_args!(
-                "{}: the output must end in .png or .gif",
-                self.output.display()
-            ))),
+            false if film.delay.is_some() => {
+                Err(Failure::usage("--delay needs an output that ends in .gif"))
+            }
+            false if film.frames.is_none() && *film != Film::default() => Err(Failure::usage(
+                "--step and --follow need --frames, or an output that ends in .gif",
+            )),
+            _ => Ok(hashlife::format::check_writable(output)?),
         }
     }
 }
 
 impl Look {
-    fn picture(self) -> Picture {
+    fn picture(&self) -> Picture {
         let mut picture = Picture::new().grid_lines(!self.no_grid_lines);
-        if let Some(region) = self.region {
-            picture = picture.region(region);
+        if let Some(region) = &self.region {
+            picture = picture.region(region.clone());
         }
         if let Some(zoom) = self.zoom {
             picture = picture.zoom(zoom);
@@ -144,9 +169,9 @@ impl Look {
 }
 
 impl Film {
-    fn animation(self, picture: Picture) -> Animation {
+    fn animation(&self, picture: Picture) -> Animation {
         let mut animation = Animation::new(picture, self.frames.unwrap_or(FRAMES));
-        if let Some(step) = self.step {
+        if let Some(step) = &self.step {
             animation = animation.step(step);
         }
         if let Some(delay) = self.delay {
@@ -154,6 +179,10 @@ impl Film {
         }
         animation.follow(self.follow)
     }
+}
+
+fn generations(text: &str) -> Result<NonZeroU32, String> {
+    NonZeroU32::new(numbers::small(text)?).ok_or_else(|| "it must be at least 1".into())
 }
 
 fn size(text: &str) -> Result<(u32, u32), String> {

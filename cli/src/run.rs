@@ -9,6 +9,7 @@ use hashlife::{BigUint, Checkpoint, Loader, Pattern, Rect};
 use crate::args::{LongRun, Output, Style, When, is_dash};
 use crate::failure::{Failure, Outcome};
 use crate::input::Input;
+use crate::summary::Watched;
 use crate::watch::watch;
 use crate::{console, numbers, signals, summary};
 
@@ -18,6 +19,7 @@ Examples:
   hashlife run 'bo$2bo$3o!' -n 2^100 --json
   hashlife run wires.rle -n 1e6 --rules my-rules -o out.mc
   hashlife run glider --until-alive 1e12,1e12,1,1 -n 1e15
+  hashlife run gosper-gun --arrivals 110,98,4,4 -n 1000 --json
   hashlife run synthesis.rle --rewind 100 -o earlier.rle
   hashlife run big.rle -o big.mc.gz
   hashlife run big.rle -n 2^40 --checkpoint progress.mc -o end.mc";
@@ -41,6 +43,12 @@ pub struct Args {
     )]
     #[arg(value_parser = numbers::region, allow_hyphen_values = true)]
     until_alive: Option<Rect>,
+
+    /// List each generation at which this box goes from empty to alive, up to -n or --to
+    #[arg(long, value_name = "X,Y,W,H", requires = "When")]
+    #[arg(conflicts_with_all = ["checkpoint", "until_alive"])]
+    #[arg(value_parser = numbers::region, allow_hyphen_values = true)]
+    arrivals: Option<Rect>,
 
     /// Make the result a two-state pattern of the cells in these states, such as 1,3,5
     #[arg(long, value_name = "STATES", value_delimiter = ',')]
@@ -139,35 +147,43 @@ pub fn main(args: Args) -> Outcome {
         Some(_) => drop(chosen(start.crop(&Rect::new(0, 0, 0, 0))?)?),
         None => args.output.check_rule(start.rule())?,
     }
-    let mut reached = None;
-    let end = match (&args.until_alive, &args.long.checkpoint) {
-        (Some(rect), _) => {
+    let mut watched = None;
+    let end = match (&args.until_alive, &args.arrivals, &args.long.checkpoint) {
+        (Some(rect), ..) => {
             let limit = args.when.generations(&start)?;
             let arrival = watch("waiting", |control| {
                 start.with_control(control).until_alive(rect, limit)
             })?;
-            reached = Some(arrival.reached);
+            watched = Some(Watched::Reached(arrival.reached));
             arrival.pattern
         }
-        (None, Some(path)) => {
+        (_, Some(rect), _) => {
+            let limit = args.when.generations(&start)?;
+            let arrivals = watch("watching", |control| {
+                start.with_control(control).arrivals(rect, limit)
+            })?;
+            watched = Some(Watched::Arrivals(arrivals.generations));
+            arrivals.pattern
+        }
+        (.., Some(path)) => {
             let generations = args.when.generations(&start)?;
             advance_saving(start, generations, path, args.long.checkpoint_every)?
         }
-        (None, None) => args.when.advance(start)?,
+        (None, None, None) => args.when.advance(start)?,
     };
     let counters = args.counters.then(|| end.engine().counters());
     let end = chosen(end)?;
     signals::check()?;
     args.output.write(&end)?;
     if args.output.is_printed() {
-        if reached == Some(false) {
+        if let Some(Watched::Reached(false)) = watched {
             console::warn("no cell came alive in the box");
         }
         let fields = counters.iter().flat_map(summary::counter_fields);
         fields.for_each(|(label, count)| console::note(format_args!("{label}: {count}")));
         return Ok(());
     }
-    summary::print(&end, reached, counters, &args.style)
+    summary::print(&end, watched.as_ref(), counters, &args.style)
 }
 
 fn advance_saving(
@@ -226,6 +242,11 @@ impl Args {
     /// Finds what is wrong with the files to write before any time is spent on reading.
     fn check_files(&self) -> Outcome {
         self.output.check(&self.style)?;
+        if self.arrivals.is_some() && self.output.is_printed() {
+            return Err(Failure::usage(
+                "--arrivals and the pattern cannot share standard output; name a file with --output",
+            ));
+        }
         let Some(checkpoint) = &self.long.checkpoint else {
             return Ok(());
         };

@@ -1,7 +1,7 @@
 //! A pattern's rule, generation, population and bounding box, for people and for programs.
 
 use hashlife::record::{Record, Value};
-use hashlife::{Counters, Pattern};
+use hashlife::{BigUint, Counters, Pattern};
 use serde_json::json;
 
 use crate::args::Style;
@@ -9,17 +9,39 @@ use crate::console;
 use crate::failure::Outcome;
 use crate::numbers::grouped;
 
-/// `reached` is the outcome of any `--until-alive`.
+/// What came of watching a box.
+pub enum Watched {
+    Reached(bool),
+    Arrivals(Vec<BigUint>),
+}
+
+impl Watched {
+    fn json(&self) -> serde_json::Value {
+        match self {
+            Self::Reached(reached) => json!({ "reached": reached }),
+            Self::Arrivals(all) => {
+                json!({ "arrivals": Vec::from_iter(all.iter().map(BigUint::to_string)) })
+            }
+        }
+    }
+
+    fn field(&self) -> (&'static str, String) {
+        match self {
+            Self::Reached(reached) => ("reached", if *reached { "yes" } else { "no" }.into()),
+            Self::Arrivals(all) => ("arrivals", grouped(all.len())),
+        }
+    }
+}
+
 pub fn print(
     pattern: &Pattern,
-    reached: Option<bool>,
+    watched: Option<&Watched>,
     counters: Option<Counters>,
     style: &Style,
 ) -> Outcome {
     if style.json {
-        let more = reached.map(|reached| json!({ "reached": reached }));
         return console::print_json(
-            more.into_iter()
+            (watched.map(Watched::json).into_iter())
                 .chain(counters.map(|counters| json!({ "counters": counters })))
                 .fold(json!(pattern.summary()), console::joined),
         );
@@ -49,9 +71,15 @@ pub fn print(
             });
         fields.push(("states", Vec::from_iter(states).join("; ")));
     }
-    fields.extend(reached.map(|reached| ("reached", if reached { "yes" } else { "no" }.into())));
+    fields.extend(watched.map(Watched::field));
     fields.extend(counters.iter().flat_map(counter_fields));
-    console::print_fields(&fields)
+    console::print_fields(&fields)?;
+    match watched {
+        Some(Watched::Arrivals(all)) => {
+            console::print_table(None, all.iter().map(|it| vec![it.to_string()]))
+        }
+        _ => Ok(()),
+    }
 }
 
 pub fn counter_fields(counters: &Counters) -> Vec<(&'static str, String)> {

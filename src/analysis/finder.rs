@@ -186,12 +186,24 @@ impl Finder {
                 all = (all | &variant.places)?;
             }
             let first = first_cells(&all, self.limit)?;
-            let (mut matches, mut memory) = (Vec::new(), pattern.read(|store, _| store.allowance()));
-            for &Variant { symmetry, phase, ref places, .. } in &variants {
+            let (mut matches, mut memory) =
+                (Vec::new(), pattern.read(|store, _| store.allowance()));
+            for &Variant {
+                symmetry,
+                phase,
+                ref places,
+                ..
+            } in &variants
+            {
                 for (x, y) in (places & &first)?.cells() {
                     reporter.report(0.9)?;
                     memory.take(MATCH_BYTES + (x.bits() + y.bits()) as usize / 8)?;
-                    matches.push(Match { x, y, symmetry, phase });
+                    matches.push(Match {
+                        x,
+                        y,
+                        symmetry,
+                        phase,
+                    });
                 }
             }
             matches.sort_by(|a, b| (&a.y, &a.x).cmp(&(&b.y, &b.x)));
@@ -222,8 +234,12 @@ impl Finder {
             let replacement = replacement.with_generation(self.template.generation())?;
             let mut swaps = Vec::new();
             for variant in reporter.part(0.0..0.6, |reporter| self.variants(pattern, reporter))? {
-                let later = |reporter: &mut Reporter<'_>| replacement.advance_reporting(variant.phase, reporter);
-                let new = reporter.part(0.6..0.6, later)?.transform(variant.symmetry)?;
+                let later = |reporter: &mut Reporter<'_>| {
+                    replacement.advance_reporting(variant.phase, reporter)
+                };
+                let new = reporter
+                    .part(0.6..0.6, later)?
+                    .transform(variant.symmetry)?;
                 swaps.push([variant.places, variant.cells, new]);
             }
             reporter.part(0.6..1.0, |reporter| pattern.swap(&swaps, reporter))
@@ -233,22 +249,34 @@ impl Finder {
     /// Those that occur. No two have the same shape.
     fn variants(&self, pattern: &Pattern, reporter: &mut Reporter<'_>) -> Result<Vec<Variant>> {
         let template = pattern.as_template(&self.template)?;
-        let phases = reporter.part(0.0..0.0, |reporter| self.phases(template, pattern, reporter))?;
+        let phases = reporter.part(0.0..0.0, |reporter| {
+            self.phases(template, pattern, reporter)
+        })?;
         let symmetries = &Symmetry::ALL[..if self.any_orientation { 8 } else { 1 }];
         let (mut variants, mut shapes) = (Vec::new(), Map::default());
-        let looks = symmetries.iter().flat_map(|&symmetry| phases.iter().map(move |it| (symmetry, it)));
+        let looks = symmetries
+            .iter()
+            .flat_map(|&symmetry| phases.iter().map(move |it| (symmetry, it)));
         let share = |done: usize| done as f64 / (symmetries.len() * phases.len()) as f64;
         for (done, (symmetry, (phase, cells))) in looks.enumerate() {
             let cells = cells.transform(symmetry)?;
             let corner = cells.bounding_box().unwrap_or(Rect::new(0, 0, 0, 0));
-            if shapes.insert(cells.translate(-corner.x(), -corner.y())?, ()).is_some() {
+            if shapes
+                .insert(cells.translate(-corner.x(), -corner.y())?, ())
+                .is_some()
+            {
                 continue;
             }
             let places = reporter.part(share(done)..share(done + 1), |reporter| {
                 pattern.find_reporting(&cells, self.margin, reporter)
             })?;
             if !places.is_empty() {
-                variants.push(Variant { symmetry, phase: *phase, cells, places });
+                variants.push(Variant {
+                    symmetry,
+                    phase: *phase,
+                    cells,
+                    places,
+                });
             }
         }
         Ok(variants)
@@ -264,7 +292,11 @@ impl Finder {
         if !self.any_phase || template.is_empty() {
             return Ok(vec![(0, template)]);
         }
-        let account = WorkAccount::new(Budget::generations(MAX_PERIOD), &template.fingerprint()?, reporter);
+        let account = WorkAccount::new(
+            Budget::generations(MAX_PERIOD),
+            &template.fingerprint()?,
+            reporter,
+        );
         let mut search = CycleSearch::new(&template, account).unless_it_swells();
         let Some((_, repeat)) = search.cycle()?.filter(|(onset, _)| *onset == BigUint::ZERO) else {
             return Err(Error::invalid(format!(
@@ -283,14 +315,25 @@ impl Finder {
 
 /// So many of the cells, by y and then by x.
 fn first_cells(all: &Pattern, count: usize) -> Result<Pattern> {
-    let Some(bounds) = all.bounding_box().filter(|_| all.population() > count.into()) else {
+    let Some(bounds) = all
+        .bounding_box()
+        .filter(|_| all.population() > count.into())
+    else {
         return Ok(all.clone());
     };
     let (left, top, width) = (bounds.x(), bounds.y(), bounds.width());
     let before = |rows: &BigInt, columns: &BigInt| {
-        all.crop(&Rect::new(left, top, width, rows))? | all.crop(&Rect::new(left, top + rows, columns, 1))?
+        all.crop(&Rect::new(left, top, width, rows))?
+            | all.crop(&Rect::new(left, top + rows, columns, 1))?
     };
     let is_enough = |rows: &_, columns: &_| Ok(before(rows, columns)?.population() >= count.into());
-    let rows = bisect(BigInt::ZERO, bounds.height().clone(), |rows| is_enough(rows, width))?;
-    before(&rows, &bisect(BigInt::ZERO, width.clone(), |columns| is_enough(&rows, columns))?)
+    let rows = bisect(BigInt::ZERO, bounds.height().clone(), |rows| {
+        is_enough(rows, width)
+    })?;
+    before(
+        &rows,
+        &bisect(BigInt::ZERO, width.clone(), |columns| {
+            is_enough(&rows, columns)
+        })?,
+    )
 }

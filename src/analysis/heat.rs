@@ -50,7 +50,9 @@ impl Pattern {
     /// Fails unless `generations` is from 1 to 2<sup>32</sup> − 1, if the cells are over 2<sup>58</sup>
     /// apart, and as [`advance`](Self::advance) does.
     pub fn heat(&self, generations: impl Integer) -> Result<Heat> {
-        let generations = u32::try_from(generations.into_big()).ok().filter(|&count| count > 0);
+        let generations = u32::try_from(generations.into_big())
+            .ok()
+            .filter(|&count| count > 0);
         let generations = generations
             .ok_or_else(|| Error::invalid("heat is counted over 1 to 2^32 - 1 generations"))?;
         let living = self.without_marks()?;
@@ -80,7 +82,11 @@ impl Pattern {
                 *digit = digit.translate(&dx, &dy)?;
                 trail = (trail | &*digit)?;
             }
-            Ok(Heat { generations, digits, trail })
+            Ok(Heat {
+                generations,
+                digits,
+                trail,
+            })
         })
     }
 
@@ -88,7 +94,9 @@ impl Pattern {
     fn way_from_origin(&self) -> Result<[BigInt; 2]> {
         let bounds = self.bounding_box().unwrap_or(Rect::new(0, 0, 0, 0));
         if bounds.width().max(bounds.height()).bits() > 58 {
-            return Err(Error::limit("heat is counted for cells that are within 2^58 of each other"));
+            return Err(Error::limit(
+                "heat is counted for cells that are within 2^58 of each other",
+            ));
         }
         let sides = self.rule().grid().map_or([None; 2], |grid| grid.sides());
         Ok([0, 1].map(|axis| match (sides[axis], bounds.span(axis).0) {
@@ -128,7 +136,9 @@ impl Heat {
     /// ```
     pub fn count(&self, x: impl Integer, y: impl Integer) -> u32 {
         let (x, y, digits) = (x.into_big(), y.into_big(), self.digits.iter().rev());
-        digits.fold(0, |count, digit| 2 * count + u32::from(digit.contains(&x, &y)))
+        digits.fold(0, |count, digit| {
+            2 * count + u32::from(digit.contains(&x, &y))
+        })
     }
 
     /// The counts of a window, row by row.
@@ -152,7 +162,8 @@ impl Heat {
                 counts = bytemuck::allocation::try_zeroed_vec(cells.len())
                     .map_err(|()| Error::out_of_memory("the window has too many cells"))?;
             }
-            (counts.iter_mut().zip(cells)).for_each(|(count, cell)| *count = 2 * *count + u32::from(cell));
+            (counts.iter_mut().zip(cells))
+                .for_each(|(count, cell)| *count = 2 * *count + u32::from(cell));
         }
         Ok(counts)
     }
@@ -197,9 +208,12 @@ impl Counters {
         for height in BTreeSet::from_iter(self.blocks.keys().map(|key| key.1)) {
             for place in 0..self.digits {
                 let mut builder = empty.read(|store, _| Builder::new(store, Layout::Bits));
-                for (&([x, top], _), block) in self.blocks.iter().filter(|(key, _)| key.1 == height) {
+                for (&([x, top], _), block) in self.blocks.iter().filter(|(key, _)| key.1 == height)
+                {
                     let rows = block[place..].iter().step_by(self.digits).flatten();
-                    (top..).zip(rows).try_for_each(|(y, &row)| builder.add_row(x, y, row))?;
+                    (top..)
+                        .zip(rows)
+                        .try_for_each(|(y, &row)| builder.add_row(x, y, row))?;
                     account.tick(height)?;
                 }
                 let mut carry = empty.derive(|store, _| builder.finish(store))?;

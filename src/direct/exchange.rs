@@ -13,7 +13,12 @@ use crate::tree::{Builder, Tree};
 /// Is given the corner of a block of cells, and its rows as bits.
 pub(crate) type RowVisitor<'a> = dyn FnMut(Point, &[u64]) -> Result<()> + 'a;
 
-pub(crate) fn visit_leaf(layout: Layout, corner: Point, leaf: &Leaf, visit: &mut RowVisitor<'_>) -> Result<()> {
+pub(crate) fn visit_leaf(
+    layout: Layout,
+    corner: Point,
+    leaf: &Leaf,
+    visit: &mut RowVisitor<'_>,
+) -> Result<()> {
     let mut rows = [0; 32];
     (rows.iter_mut().zip(layout.rows(leaf))).for_each(|(row, cells)| *row = cells.into());
     visit(corner, &rows[..layout.side()])
@@ -152,7 +157,9 @@ impl Tiles {
     /// bits. The tiles must have been [measured](Self::measure).
     pub fn visit_rows(&self, layout: Layout, visit: &mut RowVisitor<'_>) -> Result<()> {
         if !self.shape.is_banded {
-            return self.visit_leaves(layout, |corner, leaf| visit_leaf(layout, corner, leaf, visit));
+            return self.visit_leaves(layout, |corner, leaf| {
+                visit_leaf(layout, corner, leaf, visit)
+            });
         }
         self.occupied().try_for_each(|(cells, own, _)| {
             let [x, y] = own.start;

@@ -110,7 +110,9 @@ fn draw_layers(text: &[u8], rule: &Rule, pen: &mut Pen) -> Result<i64> {
         let mut live = (1..states).map(|state| state as u8);
         let state = live.find(|&state| layers_of(state, states) == layers);
         let state = state.ok_or_else(|| {
-            Error::invalid(format!("the apgcode's layers give ({x}, {y}) no state of {rule:.120}"))
+            Error::invalid(format!(
+                "the apgcode's layers give ({x}, {y}) no state of {rule:.120}"
+            ))
         })?;
         pen.dot((Int::Small(x), Int::Small(y)), state)?;
     }

@@ -112,7 +112,10 @@ impl SoupSymmetry {
     /// assert!(hashlife::search::SoupSymmetry::all().any(|symmetry| symmetry.to_string() == "8x32"));
     /// ```
     pub fn all() -> impl Iterator<Item = Self> {
-        (0..PLANS.len() as u8).map(|plan| Self { plan, inflations: 0 })
+        (0..PLANS.len() as u8).map(|plan| Self {
+            plan,
+            inflations: 0,
+        })
     }
 
     /// What is hashed of a seed, and how it is laid out. As in lifelib, a first `@` is left out,
@@ -219,7 +222,10 @@ impl FromStr for SoupSymmetry {
         let names = PLANS.map(|(name, _)| name);
         let name = text.trim().trim_start_matches(['i', 'I']);
         let inflations = text.trim().len() - name.len();
-        match names.iter().position(|known| known.eq_ignore_ascii_case(name)) {
+        match names
+            .iter()
+            .position(|known| known.eq_ignore_ascii_case(name))
+        {
             Some(plan) if inflations <= MAX_INFLATIONS => Ok(Self {
                 plan: plan as u8,
                 inflations: inflations as u8,

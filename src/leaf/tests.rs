@@ -18,7 +18,9 @@ fn observe(layout: Layout, seed: u64) -> (Vec<HashSet<(i64, i64)>>, Vec<String>)
         let cells: Vec<_> = (0..count)
             .map(|_| (rng.i64(-reach..reach), rng.i64(-reach..reach)))
             .collect();
-        engine.pattern_in(layout, cells.into_iter().map(|(x, y)| (x, y, 1))).unwrap()
+        engine
+            .pattern_in(layout, cells.into_iter().map(|(x, y)| (x, y, 1)))
+            .unwrap()
     };
     let (a, b, small) = (soup(2500, 50), soup(900, 20), soup(3, 2));
     let window = Rect::new(

@@ -173,7 +173,8 @@ impl Pattern {
                 let old = copies(store, places, old, 1)?;
                 kept = kept.combine(store, old, SetOperation::Difference)?;
                 for &state in states.keys() {
-                    let new = (new.tree(store)).recast(store, Layout::Bits, |own| (own == state).into())?;
+                    let new = (new.tree(store))
+                        .recast(store, Layout::Bits, |own| (own == state).into())?;
                     let new = copies(store, places, new, state)?;
                     added = added.union(store, new)?;
                 }

@@ -21,7 +21,7 @@ use crate::sys::write_atomically;
 
 const MAX_FRAMES: u32 = 100_000;
 
-/// How to film a pattern as a GIF that loops.
+/// How to film a pattern as a GIF that loops, or as a [series of files](Self::save_frames).
 ///
 /// The first frame is the pattern itself. Unless the [`Picture`] has a region, the view is the
 /// smallest that holds every frame, with a margin.
@@ -38,7 +38,7 @@ const MAX_FRAMES: u32 = 100_000;
 #[must_use]
 pub struct Animation {
     picture: Picture,
-    frames: u32,
+    pub(super) frames: u32,
     step: BigInt,
     delay: Duration,
     follow: bool,
@@ -197,7 +197,7 @@ impl Animation {
     /// Checks the options and, if the view depends on it, runs through the frames once.
     ///
     /// Only their bounding boxes are kept. The engine's memo makes the second run quick.
-    fn plan(&self, first: &Pattern, reporter: &mut Reporter<'_>) -> Result<Plan> {
+    pub(super) fn plan(&self, first: &Pattern, reporter: &mut Reporter<'_>) -> Result<Plan> {
         self.check()?;
         let (mut track, mut done) = (Track::default(), 0.0);
         if self.follow || self.picture.region.is_none() {
@@ -230,8 +230,7 @@ impl Animation {
         out: &mut dyn Write,
         reporter: &mut Reporter<'_>,
     ) -> Result<()> {
-        let style = self.picture.style;
-        let palette = Palette::new(style, first.rule());
+        let palette = Palette::new(self.picture.style, first.rule());
         let hundredths = ((self.delay.as_millis() + 5) / 10) as u16;
         let [width, height] = plan.camera.size.map(|side| side as u16);
         let mut encoder =
@@ -239,34 +238,47 @@ impl Animation {
         encoder.set_repeat(gif::Repeat::Infinite).map_err(failed)?;
         let mut shown = vec![0; usize::from(width) * usize::from(height)];
         let cancel = reporter.cancel().cloned().unwrap_or_default();
-        reporter.part(plan.done..1.0, |reporter| {
-            self.each_frame(first, self.frames, reporter, |frame, pattern| {
-                let offset = plan.velocity.offset(frame, plan.camera.zoom.scale());
-                let raster = Raster::new(pattern, plan.camera.moved(offset), style, Some(&cancel))?;
-                let mut pixels = Vec::with_capacity(shown.len());
-                for y in 0..raster.height() {
-                    cancel.check()?;
-                    pixels.extend(palette.paint(&raster, y));
+        self.each_raster(first, plan, reporter, |frame, raster| {
+            let (mut pixels, columns) = (Vec::with_capacity(shown.len()), raster.columns());
+            for y in 0..raster.height() {
+                cancel.check()?;
+                pixels.extend(raster.paint(&columns, y));
+            }
+            let transparent = palette.unchanged().filter(|_| frame > 0);
+            for (pixel, shown) in pixels.iter_mut().zip(&mut shown) {
+                if std::mem::replace(shown, *pixel) == *pixel {
+                    *pixel = transparent.unwrap_or(*pixel);
                 }
-                let transparent = palette.unchanged().filter(|_| frame > 0);
-                for (pixel, shown) in pixels.iter_mut().zip(&mut shown) {
-                    if std::mem::replace(shown, *pixel) == *pixel {
-                        *pixel = transparent.unwrap_or(*pixel);
-                    }
-                }
-                let frame = gif::Frame {
-                    width,
-                    height,
-                    delay: hundredths,
-                    dispose: gif::DisposalMethod::Keep,
-                    transparent,
-                    buffer: pixels.into(),
-                    ..gif::Frame::default()
-                };
-                encoder.write_frame(&frame).map_err(failed)
-            })
+            }
+            let frame = gif::Frame {
+                width,
+                height,
+                delay: hundredths,
+                dispose: gif::DisposalMethod::Keep,
+                transparent,
+                buffer: pixels.into(),
+                ..gif::Frame::default()
+            };
+            encoder.write_frame(&frame).map_err(failed)
         })?;
         Ok(encoder.into_inner().map_err(failed)?.flush()?)
+    }
+
+    pub(super) fn each_raster(
+        &self,
+        first: &Pattern,
+        plan: &Plan,
+        reporter: &mut Reporter<'_>,
+        mut visit: impl FnMut(u32, Raster) -> Result<()>,
+    ) -> Result<()> {
+        let (cancel, style) = (reporter.cancel().cloned(), self.picture.style);
+        reporter.part(plan.done..1.0, |reporter| {
+            self.each_frame(first, self.frames, reporter, |frame, pattern| {
+                let camera =
+                    (plan.camera).moved(plan.velocity.offset(frame, plan.camera.steps_per_cell()));
+                visit(frame, Raster::new(pattern, camera, style, cancel.as_ref())?)
+            })
+        })
     }
 
     fn each_frame(
@@ -291,7 +303,7 @@ impl Animation {
 }
 
 /// What is settled before the first frame is drawn.
-struct Plan {
+pub(super) struct Plan {
     camera: Camera,
     velocity: Velocity,
     /// The part of the whole work that planning was.

@@ -125,45 +125,121 @@ impl FromStr for Zoom {
     }
 }
 
+/// Lays pixels on *samples*, which are squares of cells whose side is a power of two. It measures both
+/// in a unit that divides them. Pairs are x, then y.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Ruler {
+    pub per_sample: u32,
+    pub per_pixel: u32,
+    /// How much of the first column and row of samples is out of view.
+    pub cut: [u32; 2],
+}
+
+impl Ruler {
+    /// A pixel for each sample.
+    pub const EVEN: Self = Self {
+        per_sample: 1,
+        per_pixel: 1,
+        cut: [0; 2],
+    };
+
+    /// The sample that has this many units after the start of a pixel.
+    #[inline]
+    pub fn sample_at(self, axis: usize, pixel: u32, units: u32) -> u32 {
+        let start = u64::from(pixel) * u64::from(self.per_pixel) + u64::from(self.cut[axis]);
+        ((start + u64::from(units)) / u64::from(self.per_sample)) as u32
+    }
+
+    /// The one under the middle of a pixel.
+    #[inline]
+    pub fn sample_under(self, axis: usize, pixel: u32) -> u32 {
+        self.sample_at(axis, pixel, self.per_pixel / 2)
+    }
+}
+
 /// A rectangle of pixels laid on the plane. Pairs are x, then y.
 #[derive(Clone, Debug)]
 pub(super) struct Camera {
-    /// The top-left corner, in cells or in pixels, whichever are smaller.
+    /// The top-left corner, in steps of which a cell has [`steps_per_cell`](Self::steps_per_cell).
     corner: [BigInt; 2],
     pub size: [u32; 2],
+    /// The one that is set, or else the closest that is no closer than the scale.
     pub zoom: Zoom,
+    /// A sample is 2 to this power cells wide.
+    pub level: u32,
+    /// As in a [`Ruler`].
+    per_sample: u32,
+    per_pixel: u32,
 }
 
 impl Camera {
     /// A camera of `size` centred on `region`, or else one just large enough for it.
     pub fn new(region: &Rect, zoom: Zoom, size: Option<[u32; 2]>) -> Result<Self> {
         let zoom = zoom.checked()?;
-        let axis = |axis: usize, start: &BigInt, cells: &BigInt| -> Result<_> {
-            let (start, length) = (start * zoom.scale(), cells * zoom.scale());
-            Ok(match size.map(|size| size[axis]) {
+        Self::aim(region, zoom, zoom.level(), [zoom.scale(), 1], size)
+    }
+
+    /// A camera of `size` that `region` fills from side to side or from top to bottom.
+    pub fn filling(region: &Rect, size: [u32; 2]) -> Result<Self> {
+        let zoom = Zoom::fitting(region, size, u32::MAX).checked()?;
+        let axis = usize::from(region.width() * size[1] < region.height() * size[0]);
+        // A pixel is then up to two samples wide.
+        let level = zoom.level().saturating_sub(1);
+        let samples = ((region.span(axis).1 - 1_u32) >> level) + 1_u32;
+        let samples = u32::try_from(samples).map_err(|_| too_large())?;
+        let common = samples.gcd(&size[axis]);
+        match [size[axis] / common, samples / common] {
+            [_, 1] | [1, 2] => Self::new(region, zoom, Some(size)),
+            units => Self::aim(region, zoom, level, units, Some(size)),
+        }
+    }
+
+    fn aim(
+        region: &Rect,
+        zoom: Zoom,
+        level: u32,
+        [per_sample, per_pixel]: [u32; 2],
+        size: Option<[u32; 2]>,
+    ) -> Result<Self> {
+        let mut camera = Self {
+            corner: [BigInt::ZERO; 2],
+            size: [0; 2],
+            zoom,
+            level,
+            per_sample,
+            per_pixel,
+        };
+        let steps = camera.steps_per_cell();
+        for axis in 0..2 {
+            let (start, cells) = region.span(axis);
+            let (start, length) = (start * steps, cells * steps);
+            (camera.corner[axis], camera.size[axis]) = match size.map(|size| size[axis]) {
                 Some(pixels) => {
-                    let spare = (BigInt::from(pixels) << zoom.level()) - length;
-                    (start - (spare >> 1), pixels)
+                    let view = ((BigInt::from(pixels) * per_pixel * steps) << level) / per_sample;
+                    (start - ((view - length) >> 1), pixels)
                 }
                 None => {
-                    let pixels = ((length - 1_u32) >> zoom.level()) + 1_u32;
+                    let pixels = ((length - 1_u32) >> level) + 1_u32;
                     (start, u32::try_from(pixels).map_err(|_| too_large())?)
                 }
-            })
-        };
-        let (left, width) = axis(0, region.x(), region.width())?;
-        let (top, height) = axis(1, region.y(), region.height())?;
+            };
+        }
+        let [width, height] = camera.size;
         if width.max(height) > MAX_SIDE || u64::from(width) * u64::from(height) > MAX_PIXELS {
             return Err(too_large());
         }
-        Ok(Self {
-            corner: [left, top],
-            size: [width, height],
-            zoom,
-        })
+        Ok(camera)
     }
 
-    /// The camera moved by `by`, in cells or in pixels, whichever are smaller.
+    /// It moves by parts of a cell only where a cell is wider than a pixel.
+    pub fn steps_per_cell(&self) -> u32 {
+        match self.per_sample > self.per_pixel {
+            true => self.per_sample,
+            false => 1,
+        }
+    }
+
+    /// The camera moved by so many steps.
     pub fn moved(&self, by: [BigInt; 2]) -> Self {
         Self {
             corner: [0, 1].map(|axis| &self.corner[axis] + &by[axis]),
@@ -171,12 +247,17 @@ impl Camera {
         }
     }
 
-    /// The first cell in view, and how many of its pixels are cut off.
-    pub fn first_cell(&self) -> ([BigInt; 2], [u32; 2]) {
-        let scale = self.zoom.scale().into();
-        let [(x, cut_x), (y, cut_y)] = [0, 1].map(|axis| self.corner[axis].div_mod_floor(&scale));
-        let cut = [cut_x, cut_y].map(|cut| cut.try_into().unwrap_or(0));
-        ([x, y], cut)
+    /// The first cell in view, how the pixels lie from there, and how many samples they meet.
+    pub fn view(&self) -> ([BigInt; 2], Ruler, [u32; 2]) {
+        let steps = self.steps_per_cell().into();
+        let [(x, cut_x), (y, cut_y)] = [0, 1].map(|axis| self.corner[axis].div_mod_floor(&steps));
+        let ruler = Ruler {
+            per_sample: self.per_sample,
+            per_pixel: self.per_pixel,
+            cut: [cut_x, cut_y].map(|cut| cut.try_into().unwrap_or(0)),
+        };
+        let last = |axis: usize| ruler.sample_at(axis, self.size[axis] - 1, self.per_pixel - 1);
+        ([x, y], ruler, [last(0) + 1, last(1) + 1])
     }
 }
 

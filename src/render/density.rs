@@ -9,6 +9,7 @@
 use bytemuck::allocation::try_zeroed_vec;
 use num_bigint::BigInt;
 
+use super::camera::Ruler;
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::leaf::{Layout, Leaf};
@@ -49,20 +50,8 @@ impl Samples {
         level: u32,
         cancel: Option<&Cancel>,
     ) -> Result<Self> {
-        let count = size[0] as usize * size[1] as usize;
         let mut allowance = store.allowance().watching(cancel);
-        let states = if tree.layout == Layout::Bits {
-            0
-        } else {
-            count
-        };
-        allowance.take(count * size_of::<f32>() + states)?;
-        let no_room = |()| Error::out_of_memory("the system has no room for the picture");
-        let mut samples = Self {
-            size,
-            values: try_zeroed_vec(count).map_err(no_room)?,
-            states: try_zeroed_vec(states).map_err(no_room)?,
-        };
+        let mut samples = Self::blank(size, tree.layout != Layout::Bits, &mut allowance)?;
         let (left, top) = tree.corner();
         let axes = [(&first[0] - left, size[0]), (&first[1] - top, size[1])]
             .map(|(start, count)| Axis::new(start, count, level, tree.level));
@@ -77,6 +66,47 @@ impl Samples {
             sampler.fill(&mut samples, tree, level)
         })?;
         Ok(samples)
+    }
+
+    /// One for each of so many pixels, which are larger than these samples: the average of those that
+    /// start in it.
+    pub fn gathered(&self, ruler: Ruler, size: [u32; 2], memory: &mut Allowance) -> Result<Self> {
+        let mut pixels = Self::blank(size, !self.states.is_empty(), memory)?;
+        let under = |axis, pixel| {
+            let first = |pixel| ruler.sample_at(axis, pixel, ruler.per_sample - 1) as usize;
+            first(pixel)..first(pixel + 1)
+        };
+        let columns = Vec::from_iter((0..size[0]).map(|x| under(0, x)));
+        for (y, rows) in (0..size[1]).map(|y| (y, under(1, y))) {
+            for (row, (x, columns)) in rows
+                .clone()
+                .flat_map(|row| (0..).zip(&columns).map(move |it| (row, it)))
+            {
+                for at in columns
+                    .clone()
+                    .map(|column| row * self.size[0] as usize + column)
+                {
+                    if self.values[at] > 0.0 {
+                        let share = self.values[at] / (rows.len() * columns.len()) as f32;
+                        let state = self.states.get(at).copied().unwrap_or(1);
+                        pixels.add(x, y.into(), share.max(f32::MIN_POSITIVE), state);
+                    }
+                }
+            }
+        }
+        Ok(pixels)
+    }
+
+    pub fn blank(size: [u32; 2], has_states: bool, memory: &mut Allowance) -> Result<Self> {
+        let count = size[0] as usize * size[1] as usize;
+        let states = if has_states { count } else { 0 };
+        memory.take(count * size_of::<f32>() + states)?;
+        let no_room = |()| Error::out_of_memory("the system has no room for the picture");
+        Ok(Self {
+            size,
+            values: try_zeroed_vec(count).map_err(no_room)?,
+            states: try_zeroed_vec(states).map_err(no_room)?,
+        })
     }
 
     /// Adds to a sample, if there is one there.

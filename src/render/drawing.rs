@@ -17,6 +17,10 @@ pub(super) type Point = (f64, f64);
 
 const INK: Colour = [0x22, 0x28, 0x31];
 
+pub(super) fn hex([red, green, blue]: Colour) -> String {
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}
+
 /// The point of a label that is given.
 #[derive(Clone, Copy)]
 pub(super) enum Anchor {
@@ -78,7 +82,6 @@ impl Drawing {
     }
 
     pub fn to_svg(&self) -> String {
-        let hex = |[red, green, blue]: Colour| format!("#{red:02x}{green:02x}{blue:02x}");
         let [width, height] = self.size;
         let mut svg = format!(
             "<svg xmlns='http://www.w3.org/2000/svg' width='{width}' height='{height}' \

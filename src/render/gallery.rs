@@ -54,7 +54,9 @@ impl SoupCensus {
         };
         drawing.label((GAP as f64, (GAP + LINE / 2) as f64), Anchor::Start, &title);
         // With the most states there can be, the layers of any apgcode can be read.
-        let loader = crate::Loader::new().engine(&Engine::new()).rule("//256".parse()?);
+        let loader = crate::Loader::new()
+            .engine(&Engine::new())
+            .rule("//256".parse()?);
         for (index, ((code, _), caption)) in rarest.iter().zip(&captions).enumerate() {
             let left = GAP + index % COLUMNS * pitch;
             drawing.square([left, top], TILE, PLAIN[0]);
@@ -62,7 +64,13 @@ impl SoupCensus {
             if let Ok(object) = loader.parse(code) {
                 let (all, living) = (&object.pattern, object.pattern.select([1])?);
                 let (all, living) = (all.to_vec::<i64>()?, living.to_set::<i64>()?);
-                let colour = |cell| if living.contains(&cell) { PLAIN[1] } else { DYING };
+                let colour = |cell| {
+                    if living.contains(&cell) {
+                        PLAIN[1]
+                    } else {
+                        DYING
+                    }
+                };
                 draw_cells(&mut drawing, [left, top], &all, colour);
             }
             for (line, text) in caption.iter().enumerate() {
@@ -94,7 +102,12 @@ fn caption(code: &str, count: u64) -> Vec<String> {
 }
 
 /// Draws cells that start at (0, 0) in the middle of a tile, as large as they fit.
-fn draw_cells(drawing: &mut Drawing, corner: [usize; 2], cells: &[(i64, i64)], colour: impl Fn((i64, i64)) -> Colour) {
+fn draw_cells(
+    drawing: &mut Drawing,
+    corner: [usize; 2],
+    cells: &[(i64, i64)],
+    colour: impl Fn((i64, i64)) -> Colour,
+) {
     let cells = Vec::from_iter(cells.iter().map(|&(x, y)| [x as usize, y as usize]));
     let size = [0, 1].map(|axis| cells.iter().map(|cell| cell[axis] + 1).max().unwrap_or(0));
     let span = size[0].max(size[1]) + 2;
@@ -107,6 +120,10 @@ fn draw_cells(drawing: &mut Drawing, corner: [usize; 2], cells: &[(i64, i64)], c
         let place = [0, 1].map(|axis| {
             corner[axis] + (TILE - size[axis] * pixels / per) / 2 + cell[axis] * pixels / per
         });
-        drawing.square(place, pixels - usize::from(pixels > 3), colour((cell[0] as i64, cell[1] as i64)));
+        drawing.square(
+            place,
+            pixels - usize::from(pixels > 3),
+            colour((cell[0] as i64, cell[1] as i64)),
+        );
     }
 }

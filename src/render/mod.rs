@@ -11,10 +11,12 @@ mod camera;
 mod chart;
 mod density;
 mod drawing;
+mod frames;
 mod gallery;
 mod paint;
 mod picture;
 mod raster;
+mod svg;
 mod track;
 
 pub use animation::Animation;

@@ -1,6 +1,6 @@
 //! Turning states and shades into indexed colours.
 
-use super::raster::Raster;
+use super::camera::Ruler;
 use crate::rule::Rule;
 
 /// The most shades of one colour. More would cost bytes and show nothing.
@@ -14,6 +14,15 @@ const LINES_FROM: u32 = 5;
 
 /// Dead and alive, under a rule that has no colours of its own.
 pub(super) const PLAIN: [[u8; 3]; 2] = [[0x0d, 0x14, 0x21], [0xd6, 0xf4, 0xff]];
+
+/// From never alive to always, at even intervals. Each is lighter than the last, so it prints in grey.
+const HEAT: [[u8; 3]; 5] = [
+    PLAIN[0],
+    [0x7a, 0x1c, 0x5c],
+    [0xe0, 0x4a, 0x2f],
+    [0xfb, 0xb8, 0x2e],
+    [0xff, 0xff, 0xf0],
+];
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Style {
@@ -38,6 +47,8 @@ pub(super) struct Palette {
     /// By state. The last is for any higher state too.
     colours: Vec<[u8; 3]>,
     shades: usize,
+    /// Whether the shades go through the colours of [`HEAT`].
+    is_heat: bool,
     grid_lines: bool,
 }
 
@@ -52,20 +63,27 @@ impl Palette {
         Self {
             shades: (253 / (colours.len() - 1)).clamp(1, SHADES),
             colours,
+            is_heat: false,
             grid_lines: style.grid_lines,
+        }
+    }
+
+    pub fn for_heat(style: Style) -> Self {
+        Self {
+            is_heat: style.colours.is_none(),
+            ..Self::new(style, &Rule::LIFE)
         }
     }
 
     /// A `shade` of the way from dead to `state`.
     pub fn mix(&self, state: u8, shade: f32) -> [u8; 3] {
-        let live = self.colours[usize::from(state).min(self.colours.len() - 1)];
-        [0, 1, 2].map(|channel| {
-            let (dead, live) = (
-                f32::from(self.colours[0][channel]),
-                f32::from(live[channel]),
-            );
-            (dead + shade * (live - dead)).round() as u8
-        })
+        if !self.is_heat {
+            let live = self.colours[usize::from(state).min(self.colours.len() - 1)];
+            return blend([self.colours[0], live], shade);
+        }
+        let way = shade * (HEAT.len() - 1) as f32;
+        let stop = (way as usize).min(HEAT.len() - 2);
+        blend([HEAT[stop], HEAT[stop + 1]], way - stop as f32)
     }
 
     /// The colour that comes so many after the shades.
@@ -95,21 +113,27 @@ impl Palette {
             .collect()
     }
 
-    /// The colour of each pixel of row `y`. A line takes the last column and row of a cell.
-    pub fn paint(&self, raster: &Raster, y: u32) -> impl Iterator<Item = u8> {
-        let scale = raster.zoom().scale();
-        let line = self
-            .spare(1)
-            .filter(|_| self.grid_lines && scale >= LINES_FROM);
-        let on_line = move |at: u32, axis: usize| (at + raster.cut[axis]) % scale == scale - 1;
-        (0..raster.width()).map(move |x| match (line, raster.shade(x, y)) {
-            (Some(line), _) if on_line(x, 0) || on_line(y, 1) => line,
-            (_, 0.0) => 0,
-            (_, shade) => {
-                let state = usize::from(raster.state(x, y)).min(self.colours.len() - 1);
-                let shade = (shade * self.shades as f32 + 0.5) as usize;
-                ((state - 1) * self.shades + shade.max(1)) as u8
-            }
-        })
+    /// The colour of the lines between cells, if there are any at this scale.
+    pub fn line(&self, ruler: Ruler) -> Option<u8> {
+        let is_close = ruler.per_sample / ruler.per_pixel >= LINES_FROM;
+        self.spare(1).filter(|_| self.grid_lines && is_close)
     }
+
+    /// The colour of a `shade` of a state.
+    #[inline]
+    pub fn index(&self, state: u8, shade: f32) -> u8 {
+        if shade == 0.0 {
+            return 0;
+        }
+        let state = usize::from(state).min(self.colours.len() - 1);
+        let shade = (shade * self.shades as f32 + 0.5) as usize;
+        ((state - 1) * self.shades + shade.max(1)) as u8
+    }
+}
+
+fn blend([from, to]: [[u8; 3]; 2], part: f32) -> [u8; 3] {
+    [0, 1, 2].map(|channel| {
+        let (from, to) = (f32::from(from[channel]), f32::from(to[channel]));
+        (from + part * (to - from)).round() as u8
+    })
 }

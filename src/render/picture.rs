@@ -5,6 +5,7 @@ use num_bigint::BigInt;
 use super::camera::{Camera, Zoom};
 use super::paint::Style;
 use super::raster::Raster;
+use crate::analysis::Heat;
 use crate::error::{Error, Result};
 use crate::pattern::Pattern;
 
@@ -74,7 +75,7 @@ impl Picture {
 
     /// Makes the picture exactly this many pixels, with the region in its middle.
     ///
-    /// Unless a zoom is set, it is the closest at which the region fits. This undoes
+    /// Unless a zoom is set, the region fills its width or its height, at any scale. This undoes
     /// [`max_size`](Self::max_size).
     ///
     /// ```
@@ -178,13 +179,32 @@ impl Picture {
     ///
     /// Fails if the region, the size or the zoom is 0, if the picture would have more than 65,535
     /// pixels a side or 2<sup>26</sup> in all, or if it does not fit in the engine's memory
-    /// limit, at up to 8 bytes a pixel.
+    /// limit, at up to 8 bytes a pixel, or 28 if it is zoomed out to fill a [size](Self::size).
     pub fn draw(&self, pattern: &Pattern) -> Result<Raster> {
         let reporter = &mut pattern.control().reporter();
         let camera = self.camera(|| pattern.bounding_box())?;
         reporter.part(0.0..1.0, |reporter| {
             Raster::new(pattern, camera, self.style, reporter.cancel())
         })
+    }
+
+    /// Draws how often each cell was alive, from dark red for seldom to white for always.
+    ///
+    /// A pixel's [density](Raster::density) is the average share of the time that its cells lived. With
+    /// [`colours`](Self::colours) it is shaded from the dead colour to the live one.
+    ///
+    /// ```
+    /// let heat = hashlife::Pattern::named("blinker")?.heat(10)?;
+    /// let raster = hashlife::Picture::new().zoom(hashlife::Zoom::In(1)).draw_heat(&heat)?;
+    /// assert_eq!([raster.density(2, 3), raster.density(3, 3)], [0.5, 1.0]);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails as [`draw`](Self::draw) does.
+    pub fn draw_heat(&self, heat: &Heat) -> Result<Raster> {
+        Raster::of_heat(heat, self.camera(|| heat.bounding_box())?, self.style)
     }
 
     /// Aims at the region, or if none is set at the `bounds` of the cells.
@@ -196,11 +216,15 @@ impl Picture {
         if self.size.contains(&0) {
             return Err(Error::invalid("a picture cannot have a side of 0 pixels"));
         }
-        let closest = if self.exact { u32::MAX } else { CLOSEST };
-        let zoom = self
-            .zoom
-            .unwrap_or_else(|| Zoom::fitting(&region, self.size, closest));
-        Camera::new(&region, zoom, self.exact.then_some(self.size))
+        let fitting = || Zoom::fitting(&region, self.size, CLOSEST);
+        match (self.zoom, self.exact) {
+            (None, true) => Camera::filling(&region, self.size),
+            (zoom, exact) => Camera::new(
+                &region,
+                zoom.unwrap_or_else(fitting),
+                exact.then_some(self.size),
+            ),
+        }
     }
 }
 

@@ -3,22 +3,27 @@
 use std::fmt;
 use std::io::{self, Write};
 use std::path::Path;
+use std::sync::Arc;
 
 use num_bigint::BigInt;
 
-use super::camera::{Camera, Zoom};
+use super::camera::{Camera, Ruler, Zoom};
 use super::density::Samples;
 use super::paint::{Palette, Style};
+use crate::analysis::Heat;
 use crate::cancel::Cancel;
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::pattern::Pattern;
-
+use crate::store::Allowance;
 use crate::sys::write_atomically;
 use crate::tree::Rect;
 
-/// The shade of the faintest pixel that has a live cell.
-const FAINTEST: f32 = 0.22;
+/// The shade of the faintest pixel that has a live cell. A lone block is one such pixel.
+const FAINTEST: f32 = 0.5;
+
+/// The same for heat, which needs the whole range.
+const FAINTEST_HEAT: f32 = 0.12;
 
 /// A pixel has the full shade when it is this much denser than that of the average live cell.
 const HEADROOM: f64 = 1.5;
@@ -44,13 +49,38 @@ const CHUNK_BYTES: usize = 1 << 16;
 pub struct Raster {
     camera: Camera,
     /// One for each cell or each pixel, whichever are larger.
-    samples: Samples,
-    /// How many pixels of the first column and row of cells are out of view.
-    pub(super) cut: [u32; 2],
-    /// The density that has the full shade.
+    pub(super) samples: Samples,
+    pub(super) ruler: Ruler,
+    /// The density that has the full shade, and the shade of the least.
     full: f32,
-    palette: Palette,
-    control: Control,
+    faintest: f32,
+    pub(super) palette: Palette,
+    pub(super) control: Control,
+    /// It holds nothing, and stands for the limit of the pattern's engine.
+    pub(super) memory: Arc<Allowance>,
+}
+
+/// One for each cell or each pixel, whichever are larger, and how the pixels lie on them.
+fn measure(
+    pattern: &Pattern,
+    camera: &Camera,
+    cancel: Option<&Cancel>,
+) -> Result<(Samples, Ruler)> {
+    let (first, ruler, size) = camera.view();
+    let pixels = camera.size[0] as usize * camera.size[1] as usize;
+    pattern.read_with_room(|store, tree| {
+        let mut allowance = store.allowance();
+        allowance.take(pixels * ENCODING_BYTES)?;
+        let samples = Samples::measure(store, tree, &first, size, camera.level, cancel)?;
+        if ruler.per_sample >= ruler.per_pixel {
+            return Ok((samples, ruler));
+        }
+        allowance.take(size_of_val(&samples.values[..]) + samples.states.len())?;
+        Ok((
+            samples.gathered(ruler, camera.size, &mut allowance)?,
+            Ruler::EVEN,
+        ))
+    })
 }
 
 impl Raster {
@@ -60,15 +90,7 @@ impl Raster {
         style: Style,
         cancel: Option<&Cancel>,
     ) -> Result<Self> {
-        let (first, cut) = camera.first_cell();
-        let (scale, level) = (camera.zoom.scale(), camera.zoom.level());
-        let size = [0, 1].map(|axis| (cut[axis] + camera.size[axis]).div_ceil(scale));
-        let pixels = camera.size[0] as usize * camera.size[1] as usize;
-        let samples = pattern.read_with_room(|store, tree| {
-            let mut allowance = store.allowance();
-            allowance.take(pixels * ENCODING_BYTES)?;
-            Samples::measure(store, tree, &first, size, level, cancel)
-        })?;
+        let (samples, ruler) = measure(pattern, &camera, cancel)?;
         // Scaling to the densest pixel instead would make an animation flicker.
         let densities = samples.values.iter().map(|&density| f64::from(density));
         let (sum, squares) = densities.fold((0.0, 0.0), |(sum, squares), density| {
@@ -77,10 +99,34 @@ impl Raster {
         Ok(Self {
             control: Control::new(),
             full: (HEADROOM * squares / sum).min(1.0) as f32,
+            faintest: FAINTEST,
             camera,
             samples,
-            cut,
+            ruler,
             palette: Palette::new(style, pattern.rule()),
+            memory: pattern.read(|store, _| store.allowance()).into(),
+        })
+    }
+
+    pub(super) fn of_heat(heat: &Heat, camera: Camera, style: Style) -> Result<Self> {
+        let mut raster = Self::new(&heat.trail, camera, style, None)?;
+        let (mut memory, values) = (raster.memory.another(), &mut raster.samples.values);
+        memory.take(size_of_val(&values[..]))?;
+        values
+            .iter_mut()
+            .for_each(|value| *value = value.min(f32::MIN_POSITIVE));
+        for (place, digit) in (0..).zip(&heat.digits) {
+            let weight = 2_f32.powi(place) / heat.generations() as f32;
+            let shares = measure(digit, &raster.camera, None)?.0.values;
+            (values.iter_mut().zip(shares)).for_each(|(value, share)| *value += share * weight);
+        }
+        let is_zoomed_out = raster.camera.zoom.level() > 0;
+        let most = values.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
+        Ok(Self {
+            full: if is_zoomed_out { most } else { 1.0 },
+            faintest: FAINTEST_HEAT,
+            palette: Palette::for_heat(style),
+            ..raster
         })
     }
 
@@ -108,6 +154,9 @@ impl Raster {
 
     /// The zoom that was asked for or chosen. One cell a pixel is `In(1)`.
     ///
+    /// A picture that fills a [size](crate::Picture::size) may be closer than this, but not as close
+    /// as the next zoom.
+    ///
     /// ```
     /// let raster = hashlife::Picture::new().draw(&"3o!".parse()?)?;
     /// assert_eq!(raster.zoom(), hashlife::Zoom::In(16));
@@ -125,9 +174,8 @@ impl Raster {
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn region(&self) -> Rect {
-        let ([x, y], _) = self.camera.first_cell();
-        let cells = |samples| BigInt::from(samples) << self.zoom().level();
-        let [width, height] = self.samples.size.map(cells);
+        let ([x, y], _, samples) = self.camera.view();
+        let [width, height] = samples.map(|count| BigInt::from(count) << self.camera.level);
         Rect::new(x, y, width, height)
     }
 
@@ -146,10 +194,43 @@ impl Raster {
         self.sample(x, y).map_or(0.0, |at| self.samples.values[at])
     }
 
-    /// The lowest state but 0 under a pixel that has a live cell.
-    pub(super) fn state(&self, x: u32, y: u32) -> u8 {
-        let states = &self.samples.states;
-        (self.sample(x, y).filter(|_| !states.is_empty())).map_or(1, |at| states[at])
+    /// The lowest state but 0 in a sample that has a live cell.
+    fn state_of(&self, sample: usize) -> u8 {
+        self.samples.states.get(sample).copied().unwrap_or(1)
+    }
+
+    fn shade_of(&self, sample: usize) -> f32 {
+        match self.samples.values[sample] {
+            0.0 => 0.0,
+            density => 1.0 - (1.0 - self.faintest) * (1.0 - (density / self.full).min(1.0).sqrt()),
+        }
+    }
+
+    /// A sample's colour in the palette.
+    pub(super) fn index_of(&self, sample: usize) -> u8 {
+        self.palette
+            .index(self.state_of(sample), self.shade_of(sample))
+    }
+
+    /// For each column of pixels, that of its samples and whether it is on a line between cells.
+    pub(super) fn columns(&self) -> Vec<(u32, bool)> {
+        (0..self.width()).map(|x| self.locate(0, x)).collect()
+    }
+
+    /// A line takes the last pixel of a cell.
+    fn locate(&self, axis: usize, pixel: u32) -> (u32, bool) {
+        let [own, next] = [pixel, pixel + 1].map(|pixel| self.ruler.sample_under(axis, pixel));
+        (own, own != next)
+    }
+
+    /// The colour in the palette of each pixel of row `y`.
+    pub(super) fn paint(&self, columns: &[(u32, bool)], y: u32) -> impl Iterator<Item = u8> {
+        let ((row, is_line), line) = (self.locate(1, y), self.palette.line(self.ruler));
+        let first = row as usize * self.samples.size[0] as usize;
+        columns.iter().map(move |&(column, is_on_line)| match line {
+            Some(line) if is_line || is_on_line => line,
+            _ => self.index_of(first + column as usize),
+        })
     }
 
     /// The red, green and blue of pixel (`x`, `y`), apart from any line between cells.
@@ -165,7 +246,8 @@ impl Raster {
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn colour(&self, x: u32, y: u32) -> [u8; 3] {
-        self.palette.mix(self.state(x, y), self.shade(x, y))
+        let state = self.sample(x, y).map_or(1, |sample| self.state_of(sample));
+        self.palette.mix(state, self.shade(x, y))
     }
 
     /// Which sample a pixel shows, if it is in the picture.
@@ -173,8 +255,7 @@ impl Raster {
         if x >= self.width() || y >= self.height() {
             return None;
         }
-        let scale = self.zoom().scale();
-        let (column, row) = ((x + self.cut[0]) / scale, (y + self.cut[1]) / scale);
+        let (column, row) = (self.ruler.sample_under(0, x), self.ruler.sample_under(1, y));
         Some(row as usize * self.samples.size[0] as usize + column as usize)
     }
 
@@ -187,14 +268,12 @@ impl Raster {
     /// use hashlife::{Picture, Zoom};
     ///
     /// let raster = Picture::new().zoom(Zoom::Out(1000)).draw(&"o!".parse()?)?;
-    /// assert!(raster.shade(0, 0) > 0.2);
+    /// assert!(raster.shade(0, 0) >= 0.5);
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn shade(&self, x: u32, y: u32) -> f32 {
-        match self.density(x, y) {
-            0.0 => 0.0,
-            density => 1.0 - (1.0 - FAINTEST) * (1.0 - (density / self.full).min(1.0).sqrt()),
-        }
+        self.sample(x, y)
+            .map_or(0.0, |sample| self.shade_of(sample))
     }
 
     /// The pixels as red, green, blue and opacity, row by row, as a canvas or a texture takes them.
@@ -216,15 +295,15 @@ impl Raster {
         let mut pixels = Vec::new();
         (pixels.try_reserve_exact(self.width() as usize * self.height() as usize))
             .map_err(|_| Error::out_of_memory("the system has no room for the picture"))?;
+        let columns = self.columns();
         for y in 0..self.height() {
-            let row = self.palette.paint(self, y);
+            let row = self.paint(&columns, y);
             pixels.extend(row.map(|colour| colours[usize::from(colour)]));
         }
         Ok(pixels.into_flattened())
     }
 
-    /// The same picture, whose [`to_png`](Self::to_png) and [`save_png`](Self::save_png) are watched
-    /// by `control`.
+    /// The same picture, whose encoding as PNG or SVG is watched by `control`.
     ///
     /// ```
     /// let cancel = hashlife::Cancel::new();
@@ -253,7 +332,7 @@ impl Raster {
     /// Fails if the encoder runs out of memory.
     pub fn to_png(&self) -> Result<Vec<u8>> {
         let reporter = &mut self.control.reporter();
-        let mut bytes = Vec::new();
+        let (mut bytes, columns) = (Vec::new(), self.columns());
         let mut encoder = png::Encoder::new(&mut bytes, self.width(), self.height());
         encoder.set_color(png::ColorType::Indexed);
         encoder.set_palette(self.palette.bytes());
@@ -265,7 +344,7 @@ impl Raster {
             .map_err(io::Error::from)?;
         reporter.part(0.0..1.0, |reporter| {
             (0..self.height()).try_for_each(|y| {
-                rows.write_all(&Vec::from_iter(self.palette.paint(self, y)))?;
+                rows.write_all(&Vec::from_iter(self.paint(&columns, y)))?;
                 reporter.report(f64::from(y) / f64::from(self.height()))
             })
         })?;

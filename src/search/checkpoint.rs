@@ -221,7 +221,9 @@ impl Terms {
     fn of(search: &SoupSearch, first: u64) -> Result<Self> {
         // Any other rule that can be searched is known by its name.
         let answers: Vec<u8> = match crate::analysis::check_rule(&search.rule)?.tables() {
-            Some(tables) => (0..1024).map(|cells| tables[cells / 512].get(cells % 512).into()).collect(),
+            Some(tables) => (0..1024)
+                .map(|cells| tables[cells / 512].get(cells % 512).into())
+                .collect(),
             None => Vec::new(),
         };
         Ok(Self {

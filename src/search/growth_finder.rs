@@ -127,7 +127,11 @@ impl GrowthFinder {
             return Ok(None);
         }
         let mut memory = part.read(|store, _| store.allowance());
-        let (_, mut cells) = CoordinateMap::of(part, &mut memory, &mut WorkAccount::without_limits(reporter))?;
+        let (_, mut cells) = CoordinateMap::of(
+            part,
+            &mut memory,
+            &mut WorkAccount::without_limits(reporter),
+        )?;
         from_first(&mut cells);
         if let Some(known) = self.parts.get(&cells) {
             return Ok(known.clone());

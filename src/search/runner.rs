@@ -136,7 +136,10 @@ impl<'a> SoupRunner<'a> {
     /// Tells whether the field was enough.
     fn in_field(&mut self, number: u64, reporter: &mut Reporter<'_>) -> Result<bool> {
         let (search, to_beat) = (self.search, self.lifetime_to_beat());
-        let (account, catalogue) = (&mut WorkAccount::without_limits(reporter), &mut self.catalogue);
+        let (account, catalogue) = (
+            &mut WorkAccount::without_limits(reporter),
+            &mut self.catalogue,
+        );
         let Some(run) = &mut self.field else {
             return Ok(false);
         };
@@ -180,7 +183,10 @@ impl<'a> SoupRunner<'a> {
     fn in_tree(&mut self, number: u64, reporter: &mut Reporter<'_>) -> Result<()> {
         let soup = self.search.soup(number, &self.engine)?;
         let horizon = self.search.budget.horizon();
-        if self.field.is_none() && horizon > YOUTH && self.by_census(number, &soup, YOUTH, reporter)? {
+        if self.field.is_none()
+            && horizon > YOUTH
+            && self.by_census(number, &soup, YOUTH, reporter)?
+        {
             return Ok(());
         }
         let ending = match self.growth_finder.verdict(self.search, &soup, reporter)? {
@@ -192,7 +198,9 @@ impl<'a> SoupRunner<'a> {
                 Ending::Growing
             }
             GrowthVerdict::Explodes => Ending::Exploded,
-            GrowthVerdict::Unknown => return self.by_census(number, &soup, horizon, reporter).map(drop),
+            GrowthVerdict::Unknown => {
+                return self.by_census(number, &soup, horizon, reporter).map(drop);
+            }
         };
         self.give_up(number, ending);
         Ok(())

@@ -280,7 +280,10 @@ impl Simulation {
             Cells::Tiles(tiled) => return tiled.visit_rows(visit),
             Cells::Tree(held) => held,
         };
-        let (mut walk, mut leaves) = (self.read(held, |_, tree| Leaves::new(tree, None)), Vec::new());
+        let (mut walk, mut leaves) = (
+            self.read(held, |_, tree| Leaves::new(tree, None)),
+            Vec::new(),
+        );
         loop {
             self.read(held, |store, tree| {
                 walk.visit(store, tree, Leaves::AT_ONCE, |x, y, leaf| {
@@ -290,7 +293,8 @@ impl Simulation {
             if leaves.is_empty() {
                 return Ok(());
             }
-            (leaves.drain(..)).try_for_each(|(corner, leaf)| visit_leaf(held.layout(), corner, &leaf, visit))?;
+            (leaves.drain(..))
+                .try_for_each(|(corner, leaf)| visit_leaf(held.layout(), corner, &leaf, visit))?;
         }
     }
 

@@ -119,7 +119,9 @@ impl Tiled {
     /// As [`Tiles::visit_rows`], for cells that are within 2^60 of the origin along an unbounded side.
     pub fn visit_rows(&self, visit: &mut RowVisitor<'_>) -> Result<()> {
         let [dx, dy] = self.offset.each_ref().map(|way| way.to_i64().unwrap_or(0));
-        (self.tiles).visit_rows(self.layout, &mut |[x, y], rows| visit([x + dx, y + dy], rows))
+        (self.tiles).visit_rows(self.layout, &mut |[x, y], rows| {
+            visit([x + dx, y + dy], rows)
+        })
     }
 
     /// Writes a byte for each cell of a window, row by row.

@@ -118,7 +118,9 @@ mod tests {
     fn a_fingerprint_depends_on_the_cells_and_not_on_the_layout() {
         let fingerprint = |layout, count: i64| {
             let cells = (0..count).map(|i| (i * i % 23 - 9, i));
-            let pattern = Engine::new().pattern_in(layout, cells.into_iter().map(|(x, y)| (x, y, 1))).unwrap();
+            let pattern = Engine::new()
+                .pattern_in(layout, cells.into_iter().map(|(x, y)| (x, y, 1)))
+                .unwrap();
             pattern
                 .fingerprint()
                 .unwrap()

@@ -100,7 +100,10 @@ impl Pattern {
     ///
     /// Fails if `rect` has no cells, and as [`advance`](Self::advance) does.
     pub fn until_alive(&self, rect: &Rect, limit: impl Integer) -> Result<Arrival> {
-        let Arrivals { generations, pattern } = self.watch(rect, limit, Event::Alive)?;
+        let Arrivals {
+            generations,
+            pattern,
+        } = self.watch(rect, limit, Event::Alive)?;
         let reached = !generations.is_empty();
         Ok(Arrival { reached, pattern })
     }
@@ -136,7 +139,8 @@ impl Pattern {
             if living.rule() == self.rule() {
                 return living.watch_cells(rect, &limit, event, reporter);
             }
-            let found = reporter.part(0.0..0.5, |it| living.watch_cells(rect, &limit, event, it))?;
+            let found =
+                reporter.part(0.0..0.5, |it| living.watch_cells(rect, &limit, event, it))?;
             let wait = found.pattern.generation() - self.generation();
             let pattern = reporter.part(0.5..1.0, |it| self.advance_reporting(wait, it))?;
             Ok(Arrivals { pattern, ..found })
@@ -174,7 +178,10 @@ impl Pattern {
         };
         let pattern = search.wait(self.clone(), &last, NEAR)?;
         let generations = search.found;
-        Ok(Arrivals { generations, pattern })
+        Ok(Arrivals {
+            generations,
+            pattern,
+        })
     }
 }
 
@@ -282,7 +289,8 @@ impl ArrivalSearch<'_, '_> {
             return Ok(());
         }
         let generation = near.generation() + self.lead;
-        self.memory.take(DIGIT_BYTES + generation.bits() as usize / 8)?;
+        self.memory
+            .take(DIGIT_BYTES + generation.bits() as usize / 8)?;
         self.memory.push(&mut self.found, generation)
     }
 

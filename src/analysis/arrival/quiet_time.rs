@@ -139,14 +139,21 @@ fn foresee(
     account: &mut WorkAccount,
 ) -> Result<Option<Timetable>> {
     let work = (now.fingerprint()?.squares * WORK_PER_SQUARE).saturating_mul(strides);
-    match account.aside(work, |mut account| of_objects(now, goal, most, &mut account))? {
+    match account.aside(work, |mut account| {
+        of_objects(now, goal, most, &mut account)
+    })? {
         None => of_whole(now, goal, most, work, account),
         known => Ok(known),
     }
 }
 
 /// From the pattern's still lifes, oscillators and spaceships, until two of them touch.
-fn of_objects(now: &Pattern, goal: Goal<'_>, most: &BigUint, account: &mut WorkAccount) -> Result<Option<Timetable>> {
+fn of_objects(
+    now: &Pattern,
+    goal: Goal<'_>,
+    most: &BigUint,
+    account: &mut WorkAccount,
+) -> Result<Option<Timetable>> {
     let cells = now.population().to_u64().filter(|&n| n <= MAX_CELLS as u64);
     let window = cells.map_or(0, |cells| account.work_left() / cells.max(1));
     let Some(stepper) = check_rule(now.rule())
@@ -217,7 +224,10 @@ fn of_whole(
         });
         let laps = goal.laps(&sweep, [shift.0, shift.1], most);
         let flight = goal.times(laps, period, &start);
-        return Ok(Some(Timetable::new(flight.chain([time..start.clone()]).collect(), None)));
+        return Ok(Some(Timetable::new(
+            flight.chain([time..start.clone()]).collect(),
+            None,
+        )));
     }
     // A ship takes too long to come round a large grid for that, but its gait tells when it will.
     if let Some(plane) = TiledPlane::of(now.rule())
@@ -264,9 +274,15 @@ impl Goal<'_> {
     }
 
     /// The generations at which the event may happen, for laps that count from `start`.
-    fn times(self, laps: Vec<Range<BigInt>>, period: u64, start: &BigInt) -> impl Iterator<Item = Range<BigInt>> {
+    fn times(
+        self,
+        laps: Vec<Range<BigInt>>,
+        period: u64,
+        start: &BigInt,
+    ) -> impl Iterator<Item = Range<BigInt>> {
         let lead = u32::from(self.event == Event::Rising);
-        (laps.into_iter()).map(move |laps| laps.start * period + start - lead..laps.end * period + start)
+        (laps.into_iter())
+            .map(move |laps| laps.start * period + start - lead..laps.end * period + start)
     }
 }
 
@@ -291,7 +307,11 @@ fn laps_within(
             return None;
         }
         if shift[axis] != 0 {
-            let (entry, exit) = if way.is_positive() { (low, high) } else { (high, low) };
+            let (entry, exit) = if way.is_positive() {
+                (low, high)
+            } else {
+                (high, low)
+            };
             laps = laps.start.max(entry.div_ceil(&way))..laps.end.min(exit.div_floor(&way) + 1);
         }
     }

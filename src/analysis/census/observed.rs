@@ -43,7 +43,9 @@ impl Observed for Pattern {
     }
 
     fn advance(&mut self, generations: BigUint, account: &mut WorkAccount) -> Result<()> {
-        account.advance(self, generations).map(|later| *self = later)
+        account
+            .advance(self, generations)
+            .map(|later| *self = later)
     }
 
     fn charge(&self, stride: u64, age: u64, account: &mut WorkAccount) -> Result<()> {
@@ -102,12 +104,17 @@ impl Observed for Recorded<'_> {
         let (since, bodies) = (self.since_proof(), self.proved.ash.bodies().iter());
         match since {
             ..0 => self.proved.run.population_at(self.now).into(),
-            _ => bodies.map(|body| body.near_cells(since).len()).sum::<usize>().into(),
+            _ => bodies
+                .map(|body| body.near_cells(since).len())
+                .sum::<usize>()
+                .into(),
         }
     }
 
     fn advance(&mut self, generations: BigUint, account: &mut WorkAccount) -> Result<()> {
-        self.now += generations.to_u64().expect("no bodies touch after the proof");
+        self.now += generations
+            .to_u64()
+            .expect("no bodies touch after the proof");
         account.report()
     }
 
@@ -124,7 +131,10 @@ impl Observed for Recorded<'_> {
         let (since, ash) = (self.since_proof(), &self.proved.ash);
         // Such bodies are found in the first window, so there is no need to follow their cells.
         if self.now >= self.onset
-            && ash.bodies().iter().all(|body| body.gait().0 <= FIRST_WINDOW)
+            && ash
+                .bodies()
+                .iter()
+                .all(|body| body.gait().0 <= FIRST_WINDOW)
             && (since >= 0 || ash.contacts(&BigInt::from(since), account)?.is_empty())
         {
             let bodies = ash.bodies().iter();
@@ -138,7 +148,8 @@ impl Observed for Recorded<'_> {
                 .collect(),
         };
         cells.sort_unstable();
-        let grouper = CellGrouper::of_list(CoordinateMap::identity(), cells, catalogue.allowance())?;
+        let grouper =
+            CellGrouper::of_list(CoordinateMap::identity(), cells, catalogue.allowance())?;
         attempt_by(grouper, patience, catalogue, account)
     }
 }

@@ -10,8 +10,8 @@ use crate::analysis::budget::WorkAccount;
 use crate::analysis::growth::trend::PopulationTrend;
 use crate::analysis::objects::ash::{Ash, CellGrouper, SHORT_WINDOW};
 use crate::analysis::objects::cycle::MAX_CELLS;
-use crate::analysis::objects::stepper::CellStepper;
 use crate::analysis::objects::species::Catalogue;
+use crate::analysis::objects::stepper::CellStepper;
 use crate::error::{Error, Result};
 use crate::pattern::Pattern;
 use crate::rule::Rule;
@@ -81,9 +81,7 @@ pub(crate) fn settle(
             }
             match pattern.attempt(patience, catalogue, account)? {
                 Attempt::Settled(ash) => break Ending::Settled(ash),
-                Attempt::Coasts(_, time) if !is_last => {
-                    pattern.advance(time, account)?
-                }
+                Attempt::Coasts(_, time) if !is_last => pattern.advance(time, account)?,
                 _ => {}
             }
         }

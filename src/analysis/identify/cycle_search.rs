@@ -226,7 +226,10 @@ impl<'a, 'b> CycleSearch<'a, 'b> {
     }
 
     fn scatters(&mut self) -> Result<bool> {
-        match self.workshops.filter(|_| check_rule(self.start.rule()).is_ok()) {
+        match self
+            .workshops
+            .filter(|_| check_rule(self.start.rule()).is_ok())
+        {
             Some(all) => all.with(self.start, |it| it.scatters(self.start, &mut self.account)),
             None => Ok(false),
         }

@@ -70,7 +70,11 @@ impl CellGrouper {
     }
 
     /// The same for sorted cells.
-    pub fn of_list(coordinates: CoordinateMap, start: Vec<Dot>, mut memory: Allowance) -> Result<Self> {
+    pub fn of_list(
+        coordinates: CoordinateMap,
+        start: Vec<Dot>,
+        mut memory: Allowance,
+    ) -> Result<Self> {
         memory.take(start.len() * BYTES_PER_CELL)?;
         Ok(Self {
             coordinates,
@@ -117,7 +121,9 @@ impl CellGrouper {
             let group = (site.near.iter())
                 .map(|&(_, index)| self.ancestors[index] as usize)
                 .reduce(|a, b| if a == b { a } else { self.groups.join(a, b) });
-            if let (Some(group), state @ 1..) = (group, stepper.next_state(stepper.sum(site), self.window)) {
+            if let (Some(group), state @ 1..) =
+                (group, stepper.next_state(stepper.sum(site), self.window))
+            {
                 cells.push(site.centre.in_state(state));
                 ancestors.push(group as u32);
             }

@@ -75,7 +75,10 @@ impl Body {
 
     /// The x and y of a cell of the species.
     pub fn locate(&self, cell: Cell) -> [BigInt; 2] {
-        [self.position[0].to_big() + cell.x, self.position[1].to_big() + cell.y]
+        [
+            self.position[0].to_big() + cell.x,
+            self.position[1].to_big() + cell.y,
+        ]
     }
 
     pub fn bounding_box(&self, time: &BigInt) -> Rect {

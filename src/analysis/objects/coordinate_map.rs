@@ -43,8 +43,7 @@ impl CoordinateMap {
             for (x, y, leaf) in &leaves[known..] {
                 let cells = layout.population(leaf) as usize;
                 let corner_bytes = (x.bits() + y.bits()) as usize / 4;
-                allowance
-                    .take(3 * size_of::<Leaf>() + corner_bytes + cells * size_of::<Dot>())?;
+                allowance.take(3 * size_of::<Leaf>() + corner_bytes + cells * size_of::<Dot>())?;
                 account.tick(cells)?;
                 population += cells;
             }

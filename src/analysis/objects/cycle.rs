@@ -36,7 +36,9 @@ impl Cycle {
             allowance.push(&mut phases, std::mem::replace(&mut next, later))?;
             if next.len() == phases[0].len() && (time % 2 == 1 || !stepper.blinks) {
                 let shift = next[0].at - phases[0][0].at;
-                let moved = phases[0].iter().map(|dot| (dot.at + shift).in_state(dot.state));
+                let moved = phases[0]
+                    .iter()
+                    .map(|dot| (dot.at + shift).in_state(dot.state));
                 if next.iter().copied().eq(moved) {
                     return Ok(Some(Self { phases, shift }));
                 }

@@ -41,7 +41,10 @@ pub(crate) fn visit_sites(
             None => return Ok(()),
         };
         let new = cells[next..].iter().take_while(|dot| dot.at.y <= y + reach);
-        let count = new.zip(next..).map(|(&dot, at)| band.push((dot, at))).count();
+        let count = new
+            .zip(next..)
+            .map(|(&dot, at)| band.push((dot, at)))
+            .count();
         next += count;
         account.tick(count * effort(reach))?;
         band.sort_by_key(|(dot, _)| dot.at.x);

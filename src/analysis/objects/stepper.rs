@@ -75,7 +75,9 @@ impl CellStepper {
                 return refuse(&format!("its range is over {MAX_RANGE}"));
             }
             Transition::TwoStates(tables) => (Law::Blocks(*tables), bits_that_matter(&tables[0])),
-            Transition::Generations(table, _) => (Law::Blocks([*table; 2]), bits_that_matter(table)),
+            Transition::Generations(table, _) => {
+                (Law::Blocks([*table; 2]), bits_that_matter(table))
+            }
             Transition::Range { rule, .. } => {
                 values = std::array::from_fn(|state| rule.value(state as u8) - rule.value(0));
                 let span = -i64::from(rule.reach)..=rule.reach.into();
@@ -163,7 +165,9 @@ impl CellStepper {
 
 /// Each cell's bit of a block, row by row, or 0 for a cell that the table ignores.
 fn bits_that_matter(table: &TruthTable) -> Vec<i64> {
-    let matters = |bit| (0..=TruthTable::FULL).any(|block| table.get(block) != table.get(block ^ bit));
+    let matters =
+        |bit| (0..=TruthTable::FULL).any(|block| table.get(block) != table.get(block ^ bit));
     let bits = (0..9).rev().map(|place| 1 << place);
-    bits.map(|bit| if matters(bit) { bit as i64 } else { 0 }).collect()
+    bits.map(|bit| if matters(bit) { bit as i64 } else { 0 })
+        .collect()
 }

@@ -76,7 +76,11 @@ impl FieldRun {
     pub fn cells_at(&mut self, time: u64) -> Vec<Dot> {
         self.go_to(time);
         let cells = self.field.cells().places().map(cell);
-        let mut cells = Vec::from_iter(cells.chain(self.lifted.cells(time)).map(|it| it.in_state(1)));
+        let mut cells = Vec::from_iter(
+            cells
+                .chain(self.lifted.cells(time))
+                .map(|it| it.in_state(1)),
+        );
         cells.sort_unstable();
         cells
     }
@@ -128,8 +132,19 @@ impl FieldRun {
             account.report()?;
             Ok(self.agrees(proof, ash, time))
         };
-        let high = stride * bisect(low, high / stride, |strides| agrees(strides * stride, account))?;
-        let onset = bisect((high + 1).saturating_sub(stride), high, |&time| agrees(time, account))?;
-        past_sparks(ash, onset, proof.time, |&time, account| agrees(time, account), account)
+        let high = stride
+            * bisect(low, high / stride, |strides| {
+                agrees(strides * stride, account)
+            })?;
+        let onset = bisect((high + 1).saturating_sub(stride), high, |&time| {
+            agrees(time, account)
+        })?;
+        past_sparks(
+            ash,
+            onset,
+            proof.time,
+            |&time, account| agrees(time, account),
+            account,
+        )
     }
 }

@@ -124,9 +124,9 @@ impl Patch {
     pub fn cells(&self) -> Vec<Dot> {
         let first = self.first();
         let rows = (0..).zip(self.rows());
-        Vec::from_iter(
-            rows.flat_map(|(y, &row)| ones(row).map(move |x| (Cell { y, x: x as i64 } - first).in_state(1))),
-        )
+        Vec::from_iter(rows.flat_map(|(y, &row)| {
+            ones(row).map(move |x| (Cell { y, x: x as i64 } - first).in_state(1))
+        }))
     }
 
     /// Where the first cell is.

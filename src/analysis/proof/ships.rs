@@ -156,7 +156,9 @@ impl LiftedShips {
 
     /// The next generation at which a ship was lifted or put back, if there is one.
     pub fn next_flip_after(&self, time: u64) -> u64 {
-        let flips = self.all().flat_map(|ship| [ship.flight.start, ship.flight.end]);
+        let flips = self
+            .all()
+            .flat_map(|ship| [ship.flight.start, ship.flight.end]);
         flips.filter(|&flip| flip > time).min().unwrap_or(u64::MAX)
     }
 
@@ -292,7 +294,8 @@ impl LiftedShips {
                 Some((index, ..=0)) if self.ships[index].flip(field, time) => {
                     let mut ship = self.ships.swap_remove(index);
                     ship.flight.end = time;
-                    self.landed.extend((!ship.flight.is_empty()).then_some(ship));
+                    self.landed
+                        .extend((!ship.flight.is_empty()).then_some(ship));
                 }
                 Some((_, ..=0)) => return false,
                 Some((_, strides)) => {

@@ -44,7 +44,11 @@ pub(crate) struct Proved<'a> {
 
 impl Workshops {
     /// Lends one for the rule of `pattern`. Fails if that allows no census.
-    pub fn with<T>(&self, pattern: &Pattern, work: impl FnOnce(&mut Workshop) -> Result<T>) -> Result<T> {
+    pub fn with<T>(
+        &self,
+        pattern: &Pattern,
+        work: impl FnOnce(&mut Workshop) -> Result<T>,
+    ) -> Result<T> {
         let (rule, idle) = (pattern.rule(), self.0.lock().pop());
         let mut workshop = match idle.filter(|idle| idle.rule == *rule) {
             Some(idle) => idle,
@@ -105,7 +109,8 @@ fn prove<'a>(
     let Some(corner) = size.and_then(FieldRun::corner_for) else {
         return Ok(None);
     };
-    if pattern.population() > MAX_POPULATION.into() || stepper.blinks && pattern.generation().bit(0) {
+    if pattern.population() > MAX_POPULATION.into() || stepper.blinks && pattern.generation().bit(0)
+    {
         return Ok(None);
     }
     memory.take(FieldRun::BYTES)?;
@@ -114,8 +119,11 @@ fn prove<'a>(
     run.load(|cells| {
         pattern.read(|store, tree| {
             Leaves::new(tree, None).visit(store, tree, usize::MAX, |left, top, leaf| {
-                let [left, top] = [left - &offset[0], top - &offset[1]].map(|it| it.to_usize().unwrap_or(0));
-                (top..).zip(tree.layout.rows(leaf)).for_each(|(y, row)| cells.flip((left, y), row.into()));
+                let [left, top] =
+                    [left - &offset[0], top - &offset[1]].map(|it| it.to_usize().unwrap_or(0));
+                (top..)
+                    .zip(tree.layout.rows(leaf))
+                    .for_each(|(y, row)| cells.flip((left, y), row.into()));
             });
         });
     });

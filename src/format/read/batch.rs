@@ -181,6 +181,9 @@ impl<'a> Batch<'a> {
             loader.control.cancel.clone().unwrap_or_default(),
         );
         let entries = std::iter::from_fn(move || splitter.next().map_err(&blame).transpose());
-        Ok((loader, Box::new(entries.map(|entry| entry.map(Item::Entry)))))
+        Ok((
+            loader,
+            Box::new(entries.map(|entry| entry.map(Item::Entry))),
+        ))
     }
 }

@@ -45,7 +45,9 @@ impl TruthTable {
 
     /// The same, given each block as its rows.
     pub fn of_rows(mut next: impl FnMut([[bool; 3]; 3]) -> bool) -> Self {
-        Self::from_fn(|cells| next([6, 3, 0].map(|row| [2, 1, 0].map(|x| cells >> (row + x) & 1 == 1))))
+        Self::from_fn(|cells| {
+            next([6, 3, 0].map(|row| [2, 1, 0].map(|x| cells >> (row + x) & 1 == 1)))
+        })
     }
 
     pub const fn get(&self, cells: usize) -> bool {
