@@ -73,6 +73,11 @@ typedef enum {
 } hashlife_status;
 
 /**
+ * The connected parts of a pattern that are yet to be taken. It serves one call at a time.
+ */
+typedef struct hashlife_parts hashlife_parts;
+
+/**
  * Follows and stops long calls. Once it is cancelled, it stays so.
  */
 typedef struct hashlife_control hashlife_control;
@@ -617,6 +622,88 @@ hashlife_status hashlife_report_key(const hashlife_report *report,
  * Frees a report, which may be NULL.
  */
 hashlife_status hashlife_report_free(hashlife_report *report);
+
+/**
+ * Advances to the first generation with a live cell in `window`, but by `limit` at most. `reached`
+ * receives whether there was one. `control` may be NULL, here and in the calls below.
+ */
+hashlife_status hashlife_until_alive(const hashlife_pattern *pattern,
+                                     const hashlife_rect *window,
+                                     hashlife_text limit,
+                                     const hashlife_control *control,
+                                     bool *reached,
+                                     hashlife_pattern **out,
+                                     hashlife_message *message);
+
+/**
+ * The pattern `generations` earlier, with each spaceship and oscillator moved back on its own.
+ * HASHLIFE_INVALID_INPUT, with the cause, if that does not lead here.
+ */
+hashlife_status hashlife_rewind(const hashlife_pattern *pattern,
+                                hashlife_text generations,
+                                const hashlife_control *control,
+                                hashlife_pattern **out,
+                                hashlife_message *message);
+
+/**
+ * Every offset at which `sought` occurs, as the cells of a pattern. All other cells within `margin`
+ * of its own must be dead, so 0 finds it inside anything, and 1 where nothing touches it.
+ */
+hashlife_status hashlife_find(const hashlife_pattern *pattern,
+                              const hashlife_pattern *sought,
+                              uint32_t margin,
+                              const hashlife_control *control,
+                              hashlife_pattern **out,
+                              hashlife_message *message);
+
+/**
+ * The same in any orientation or phase, as `hashlife find --json` gives it: "/count", and the first
+ * `limit` of the "/matches".
+ */
+hashlife_status hashlife_find_matches(const hashlife_pattern *pattern,
+                                      const hashlife_pattern *sought,
+                                      uint32_t margin,
+                                      bool any_orientation,
+                                      bool any_phase,
+                                      size_t limit,
+                                      const hashlife_control *control,
+                                      hashlife_report **out,
+                                      hashlife_message *message);
+
+/**
+ * The pattern with `replacement` in place of each match, advanced, turned and moved as `sought` was.
+ */
+hashlife_status hashlife_replace(const hashlife_pattern *pattern,
+                                 const hashlife_pattern *sought,
+                                 const hashlife_pattern *replacement,
+                                 uint32_t margin,
+                                 bool any_orientation,
+                                 bool any_phase,
+                                 const hashlife_control *control,
+                                 hashlife_pattern **out,
+                                 hashlife_message *message);
+
+/**
+ * Starts on the connected parts, whose cells are at most `reach` columns and rows from the next.
+ * Cancelling `control` stops `hashlife_components_next`.
+ */
+hashlife_status hashlife_components(const hashlife_pattern *pattern,
+                                    uint32_t reach,
+                                    const hashlife_control *control,
+                                    hashlife_parts **out,
+                                    hashlife_message *message);
+
+/**
+ * Takes the next part, in its place. `out` receives NULL after the last. A failure ends them too.
+ */
+hashlife_status hashlife_components_next(hashlife_parts *components,
+                                         hashlife_pattern **out,
+                                         hashlife_message *message);
+
+/**
+ * Frees the parts that are left. `components` may be NULL.
+ */
+hashlife_status hashlife_components_free(hashlife_parts *components);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -23,7 +23,7 @@ pub struct Rect {
     pub height: u64,
 }
 
-fn rect(window: Option<&Rect>) -> Outcome<hashlife::Rect> {
+pub(crate) fn rect(window: Option<&Rect>) -> Outcome<hashlife::Rect> {
     let Rect {
         x,
         y,

@@ -9,6 +9,7 @@ mod files;
 mod pattern;
 mod pointers;
 mod report;
+mod search;
 mod simulation;
 mod status;
 
@@ -30,6 +31,7 @@ mod tests {
             "control",
             "simulation",
             "report",
+            "search",
         ];
         let sources = files.map(|name| folder.join(format!("src/{name}.rs")));
         let builder = sources

@@ -11,7 +11,7 @@ use crate::status::{Message, Outcome, Status, call, call_warning};
 /// Live cells, with their rule and generation. It never changes: each operation gives a new one,
 /// with the rule, generation and engine of its first argument. On a bounded grid, cells wrap
 /// round joined edges, and an operation that would lose one fails.
-pub struct Pattern(hashlife::Pattern);
+pub struct Pattern(pub(crate) hashlife::Pattern);
 
 pub(crate) fn inner(pattern: Option<&Pattern>) -> Outcome<&hashlife::Pattern> {
     Ok(&need(pattern, "pattern")?.0)

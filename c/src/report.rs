@@ -15,7 +15,7 @@ use crate::status::{Failure, Message, Outcome, Status, call};
 /// "/period", "/objects/xs4_33", "/parts/0/bbox/x", or "" for the whole.
 pub struct Report(Value);
 
-fn ask(
+pub(crate) fn ask(
     out: Out<'_, Box<Report>>,
     message: Out<'_, Message>,
     work: impl FnOnce() -> Outcome<Value>,

@@ -78,7 +78,7 @@ pub fn main(args: Args) -> Outcome {
     let finder = args.limit.into_iter().fold(finder, Finder::limit);
     let pattern = args.later.advance(start)?;
     let found = watch("finding", |control| {
-        finder.matches(&pattern.with_control(control))
+        finder.find(&pattern.with_control(control))
     })?;
     if args.style.json {
         return console::print_json(found);

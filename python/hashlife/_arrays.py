@@ -26,6 +26,16 @@ def as_states(cells: Any, name: str) -> Any:
     return states
 
 
+def pack_board(cells: Any) -> tuple[bytes, int]:
+    """The states of a candidate, row by row, and its width."""
+    if not hasattr(cells, "__len__"):
+        raise TypeError(f"a candidate is a Pattern, an array or a text, not {type(cells).__name__}")
+    states = as_states(cells, "the board")
+    if states.ndim != 2:
+        raise InvalidInputError(f"a board has two dimensions, not {states.ndim}")
+    return states.tobytes(), states.shape[1]
+
+
 def room_for(shape: tuple[int, ...], dtype: str, out: Any) -> Any:
     """An array for the native module to fill: `out` itself if it can be, and otherwise a new one."""
     np = numpy()

@@ -1,16 +1,19 @@
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from os import PathLike
-from typing import Any, Final, Literal, SupportsIndex, TypeAlias, TypedDict, TypeVar, final
+from pathlib import Path
+from typing import Any, Final, Literal, SupportsIndex, TypeAlias, TypedDict, TypeVar, final, overload
 
 from typing_extensions import Unpack
 
 from ._results import (
     Answer,
     Arrival,
+    Arrivals,
     Census,
     Counters,
     Identity,
+    Matches,
     NamedPattern,
     Notes,
     Rect,
@@ -63,6 +66,8 @@ _Symmetry: TypeAlias = Literal[
 # NumPy is optional, so the stubs cannot name its types.
 _Array: TypeAlias = Any
 
+_Candidate: TypeAlias = str | bytes | Pattern | _Array
+
 class _Picture(TypedDict, total=False):
     region: _Ints | None
     zoom: _Int | float | Fraction | None
@@ -109,7 +114,7 @@ def save_gallery(found: SoupCensus, path: _Path) -> None: ...
 def common_name(apgcode: str) -> str | None: ...
 def names() -> list[NamedPattern]: ...
 def identify_each(
-    source: _Path | Iterable[str | bytes],
+    source: _Path | _Candidate | Iterable[_Candidate],
     *,
     budget: _Int | None = None,
     period: _Int | None = None,
@@ -119,7 +124,7 @@ def identify_each(
     engine: Engine | None = None,
 ) -> list[Answer[Identity]]: ...
 def census_each(
-    source: _Path | Iterable[str | bytes],
+    source: _Path | _Candidate | Iterable[_Candidate],
     *,
     budget: _Int | None = None,
     parts: bool = False,
@@ -281,6 +286,12 @@ class Pattern:
     def until_alive(
         self, rect: _Ints, limit: _Int, *, progress: Progress | None = None
     ) -> Arrival: ...
+    def arrivals(
+        self, rect: _Ints, limit: _Int, *, progress: Progress | None = None
+    ) -> Arrivals: ...
+    def heat(
+        self, generations: _Int, window: _Ints | None = None, *, progress: Progress | None = None
+    ) -> _Array: ...
     def rewind(self, generations: _Int) -> Pattern: ...
     def advance(
         self,
@@ -321,8 +332,27 @@ class Pattern:
     def translate(self, dx: _Int, dy: _Int) -> Pattern: ...
     def transform(self, symmetry: _Symmetry) -> Pattern: ...
     def crop(self, rect: _Ints) -> Pattern: ...
-    def find(self, template: Pattern, margin: _Int) -> Pattern: ...
-    def replace(self, template: Pattern, replacement: Pattern, margin: _Int) -> Pattern: ...
+    @overload
+    def find(self, template: Pattern, margin: _Int = 1) -> Pattern: ...  # type: ignore[overload-overlap]
+    @overload
+    def find(
+        self,
+        template: Pattern,
+        margin: _Int = 1,
+        *,
+        any_orientation: bool | None = None,
+        any_phase: bool | None = None,
+        limit: _Int | None = None,
+    ) -> Matches: ...
+    def replace(
+        self,
+        template: Pattern,
+        replacement: Pattern,
+        margin: _Int = 1,
+        *,
+        any_orientation: bool = False,
+        any_phase: bool = False,
+    ) -> Pattern: ...
     def convolve(self, other: Pattern) -> Pattern: ...
     def metafy(self, off: Pattern, on: Pattern, pitch: _Int, margin: _Int = 0) -> Pattern: ...
     def components(self, reach: _Int = 1) -> Iterator[Pattern]: ...
@@ -356,8 +386,14 @@ class Pattern:
     def to_dense(self, window: _Ints | None = None) -> _Array: ...
     def to_text(self, format: _Format = "rle") -> str: ...
     def save(self, path: _Path, format: _Format | None = None) -> None: ...
-    def to_png(self, **options: Unpack[_Picture]) -> bytes: ...
-    def save_png(self, path: _Path, **options: Unpack[_Picture]) -> None: ...
+    def to_png(self, *, heat: _Int | None = None, **options: Unpack[_Picture]) -> bytes: ...
+    def save_png(
+        self, path: _Path, *, heat: _Int | None = None, **options: Unpack[_Picture]
+    ) -> None: ...
+    def to_svg(self, *, heat: _Int | None = None, **options: Unpack[_Picture]) -> str: ...
+    def save_svg(
+        self, path: _Path, *, heat: _Int | None = None, **options: Unpack[_Picture]
+    ) -> None: ...
     def to_gif(
         self, frames: _Int, *, progress: Progress | None = None, **options: Unpack[_Animation]
     ) -> bytes: ...
@@ -369,6 +405,14 @@ class Pattern:
         progress: Progress | None = None,
         **options: Unpack[_Animation],
     ) -> None: ...
+    def save_frames(
+        self,
+        path: _Path,
+        frames: _Int,
+        *,
+        progress: Progress | None = None,
+        **options: Unpack[_Animation],
+    ) -> list[Path]: ...
     def _repr_png_(self) -> bytes: ...
     def is_subset(self, other: Pattern) -> bool: ...
     def __le__(self, other: Pattern, /) -> bool: ...

@@ -27,8 +27,19 @@ class Arrival:
 
 
 @dataclass(frozen=True)
+class Arrivals:
+    """Each generation at which a box went from empty to alive, and the pattern at the limit."""
+
+    generations: tuple[int, ...]
+    pattern: _hashlife.Pattern
+
+
+@dataclass(frozen=True)
 class Answer(Generic[_Found]):
-    """What came of the pattern that starts on `line` of a file: a `result`, or else an `error`."""
+    """What came of the pattern that starts on `line` of a file: a `result`, or else an `error`.
+
+    Where patterns or arrays are given, `line` is the place among them, from 1.
+    """
 
     line: int
     name: str | None
@@ -186,8 +197,8 @@ class Identity:
         apgcode: Its apgcode, such as `xq4_153`, or `ov_q270` if it is too large to spell out.
             Catagolue's census has the same codes, but turns to `ov_` names at a smaller size. On a
             bounded grid there is none unless the same cells cycle alike on the plane. Nor is there
-            one under a rule with more than two states or a longer range.
-        searched: How many generations the search ran for.
+            one under a rule that allows no census.
+        searched: How many generations the search has covered.
         growth: How it grows, if the kind is unknown and the population was seen to rise.
         stats: The figures of its cycle, if it has one and they were asked for.
     """
@@ -249,6 +260,37 @@ class Census:
     generation: int
     population: int
     parts: tuple[Part, ...] | None = None
+
+
+@dataclass(frozen=True)
+class Match:
+    """A place where a template occurs: advanced by `phase`, then transformed by `symmetry`, and
+    then translated by (`x`, `y`).
+
+    Attributes:
+        x: How far the template is moved to the right.
+        y: How far it is moved down.
+        symmetry: How it is turned or flipped about (0, 0). Of several that fit, this is the first.
+        phase: By how many generations it is advanced.
+    """
+
+    x: int
+    y: int
+    symmetry: Literal["identity", "rotate90", "rotate180", "rotate270", "flip_x", "flip_y", "transpose", "anti_transpose"]  # fmt: skip
+    phase: int
+
+
+@dataclass(frozen=True)
+class Matches:
+    """Where a template occurs in a pattern.
+
+    Attributes:
+        count: How many matches there are in all.
+        matches: The first of them by y and then by x, up to the limit.
+    """
+
+    count: int
+    matches: tuple[Match, ...]
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """What the native module leaves to Python: NumPy, imported only when used, and progress bars."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any, Protocol
 
 from ._errors import InvalidInputError, LimitError
@@ -103,7 +103,11 @@ def list_coordinates(cells: Any) -> Any:
     return numpy().asarray(cells).tolist()
 
 
-def joined_lines(texts: Iterable[str | bytes]) -> bytes:
-    """The texts as the lines of one file."""
-    lines = (text.encode() if isinstance(text, str) else text for text in texts)
+def lines_or_candidates(source: Any, pattern: type) -> bytes | list[Any]:
+    """Texts as the lines of one file, or else a list with a candidate in each item."""
+    is_board = getattr(source, "ndim", 0) == 2
+    items = [source] if is_board or isinstance(source, pattern) else list(source)
+    if not all(isinstance(item, str | bytes) for item in items):
+        return items
+    lines = (text.encode() if isinstance(text, str) else text for text in items)
     return b"".join(line if line[-1:] == b"\n" else line + b"\n" for line in lines)

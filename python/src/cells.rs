@@ -137,6 +137,20 @@ pub fn to_dense<'py>(
     support(py, "array")?.call1((buffer, "uint8", (window.height(), window.width())))
 }
 
+pub fn counts_to_array<'py>(
+    py: Python<'py>,
+    counts: &[u32],
+    window: &Rect,
+) -> PyResult<Bound<'py, PyAny>> {
+    let buffer = fill(py, counts, 4, |counts, bytes| {
+        let places = bytes.as_chunks_mut().0.iter_mut();
+        places
+            .zip(counts)
+            .for_each(|(place, count)| *place = count.to_ne_bytes());
+    })?;
+    support(py, "array")?.call1((buffer, "uint32", (window.height(), window.width())))
+}
+
 /// A `bytearray` of `width` bytes for each item, which `write` fills a block at a time.
 fn fill<'py, T: Sync>(
     py: Python<'py>,

@@ -27,7 +27,7 @@ record! {
     /// use hashlife::{Finder, Pattern};
     ///
     /// let (glider, ash) = (Pattern::named("glider")?, Pattern::named("r-pentomino")?.advance(1103)?);
-    /// for found in Finder::new(&glider).any_orientation(true).any_phase(true).matches(&ash)?.matches {
+    /// for found in Finder::new(&glider).any_orientation(true).any_phase(true).find(&ash)?.matches {
     ///     let copy = glider.advance(found.phase)?.transform(found.symmetry)?;
     ///     assert!(copy.translate(found.x, found.y)?.is_subset(&ash)?);
     /// }
@@ -54,7 +54,7 @@ record! {
     /// use hashlife::{Finder, Pattern};
     ///
     /// let ash = Pattern::named("r-pentomino")?.advance(1103)?;
-    /// let blocks = Finder::new(&Pattern::named("block")?).limit(3).matches(&ash)?;
+    /// let blocks = Finder::new(&Pattern::named("block")?).limit(3).find(&ash)?;
     /// assert_eq!((blocks.count, blocks.matches.len()), (8_u32.into(), 3));
     /// # Ok::<(), hashlife::Error>(())
     /// ```
@@ -76,7 +76,7 @@ record! {
 ///
 /// let ash = Pattern::named("r-pentomino")?.advance(1103)?;
 /// let gliders = Finder::new(&Pattern::named("glider")?).any_orientation(true).any_phase(true);
-/// assert_eq!(gliders.matches(&ash)?.count, 6_u32.into());
+/// assert_eq!(gliders.find(&ash)?.count, 6_u32.into());
 /// assert_eq!(gliders.replace(&ash, &"!".parse()?)?.population(), 86_u32.into());
 /// # Ok::<(), hashlife::Error>(())
 /// ```
@@ -102,7 +102,7 @@ impl Finder {
     /// One that seeks the template as it is, where nothing touches it.
     ///
     /// ```
-    /// let dominoes = hashlife::Finder::new(&"2o!".parse()?).matches(&"3o2b2o!".parse()?)?;
+    /// let dominoes = hashlife::Finder::new(&"2o!".parse()?).find(&"3o2b2o!".parse()?)?;
     /// assert_eq!(dominoes.matches[0].x, 5.into());
     /// # Ok::<(), hashlife::Error>(())
     /// ```
@@ -121,7 +121,7 @@ impl Finder {
     ///
     /// ```
     /// let anywhere = hashlife::Finder::new(&"2o!".parse()?).margin(0);
-    /// assert_eq!(anywhere.matches(&"3o2b2o!".parse()?)?.count, 3_u32.into());
+    /// assert_eq!(anywhere.find(&"3o2b2o!".parse()?)?.count, 3_u32.into());
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn margin(self, margin: u32) -> Self {
@@ -132,7 +132,7 @@ impl Finder {
     ///
     /// ```
     /// let finder = hashlife::Finder::new(&"3o!".parse()?).any_orientation(true);
-    /// let found = finder.matches(&"o$o$o!".parse()?)?;
+    /// let found = finder.find(&"o$o$o!".parse()?)?;
     /// assert_eq!(found.matches[0].symmetry, hashlife::Symmetry::Rotate90);
     /// # Ok::<(), hashlife::Error>(())
     /// ```
@@ -148,7 +148,7 @@ impl Finder {
     ///
     /// ```
     /// let finder = hashlife::Finder::new(&"3o!".parse()?).any_phase(true);
-    /// assert_eq!(finder.matches(&"o$o$o!".parse()?)?.matches[0].phase, 1);
+    /// assert_eq!(finder.find(&"o$o$o!".parse()?)?.matches[0].phase, 1);
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn any_phase(self, any_phase: bool) -> Self {
@@ -158,7 +158,7 @@ impl Finder {
     /// The most matches to list. The default is 10,000. All are counted and replaced.
     ///
     /// ```
-    /// let found = hashlife::Finder::new(&"o!".parse()?).limit(0).matches(&"obo!".parse()?)?;
+    /// let found = hashlife::Finder::new(&"o!".parse()?).limit(0).find(&"obo!".parse()?)?;
     /// assert_eq!((found.count, found.matches), (2_u32.into(), vec![]));
     /// # Ok::<(), hashlife::Error>(())
     /// ```
@@ -169,7 +169,7 @@ impl Finder {
     /// Counts the occurrences in `pattern`, and lists the first.
     ///
     /// ```
-    /// let found = hashlife::Finder::new(&"o!".parse()?).matches(&"$2bo!".parse()?)?;
+    /// let found = hashlife::Finder::new(&"o!".parse()?).find(&"$2bo!".parse()?)?;
     /// assert_eq!((&found.matches[0].x, &found.matches[0].y), (&2.into(), &1.into()));
     /// # Ok::<(), hashlife::Error>(())
     /// ```
@@ -178,7 +178,7 @@ impl Finder {
     ///
     /// Fails as [`Pattern::find`] does. For any phase, it also fails unless the template is in a cycle
     /// of at most 4,096 generations.
-    pub fn matches(&self, pattern: &Pattern) -> Result<Matches> {
+    pub fn find(&self, pattern: &Pattern) -> Result<Matches> {
         pattern.control().reporter().part(0.0..1.0, |reporter| {
             let variants = reporter.part(0.0..0.9, |reporter| self.variants(pattern, reporter))?;
             let mut all = pattern.engine().pattern::<i64>([])?;
@@ -227,7 +227,7 @@ impl Finder {
     ///
     /// # Errors
     ///
-    /// Fails as [`matches`](Self::matches) and [`Pattern::replace`] do.
+    /// Fails as [`find`](Self::find) and [`Pattern::replace`] do.
     pub fn replace(&self, pattern: &Pattern, replacement: &Pattern) -> Result<Pattern> {
         pattern.control().reporter().part(0.0..1.0, |reporter| {
             let replacement = pattern.as_template(replacement)?;

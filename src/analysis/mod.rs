@@ -7,7 +7,7 @@
 //! | When does it reach a box? | [`Pattern::until_alive`](crate::Pattern::until_alive) | [`Arrival`] |
 //! | And each time after that? | [`Pattern::arrivals`](crate::Pattern::arrivals) | [`Arrivals`] |
 //! | Where is it busy? | [`Pattern::heat`](crate::Pattern::heat) | [`Heat`] |
-//! | Where does it have this object? | [`Finder::matches`] | [`Matches`] |
+//! | Where does it have this object? | [`Finder::find`] | [`Matches`] |
 //! | How large is it over time? | [`Pattern::growth`](crate::Pattern::growth) | [`Samples`] |
 //!
 //! An [`Inquiry`] asks the first two with options, or of many patterns.

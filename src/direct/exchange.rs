@@ -194,13 +194,21 @@ impl Tiles {
         }
     }
 
-    pub fn state(&self, cell: Point) -> u8 {
-        let place = self.places_in(Area::new(cell, [1, 1])).start;
-        self.numbers.get(&place).map_or(0, |&tile| {
-            let (cells, corner) = (self.chunks_of(tile), self.area_of(place).start);
-            let within = [cell[0] - corner[0], cell[1] - corner[1]];
-            self.format.state(&self.cells[self.now][cells], within)
-        })
+    /// Gives the state of any cell, and is quicker for one in the same tile as the last.
+    pub fn reader(&self) -> impl FnMut(Point) -> u8 {
+        let (mut own, mut cells) = (Area::NONE, None);
+        move |[x, y]| {
+            if !(own.span(0).contains(&x) && own.span(1).contains(&y)) {
+                let place = self.places_in(Area::new([x, y], [1, 1])).start;
+                own = self.area_of(place);
+                cells = (self.numbers.get(&place))
+                    .map(|&tile| &self.cells[self.now][self.chunks_of(tile)]);
+            }
+            cells.map_or(0, |cells| {
+                self.format
+                    .state(cells, [x - own.start[0], y - own.start[1]])
+            })
+        }
     }
 }
 

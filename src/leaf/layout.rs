@@ -163,6 +163,9 @@ impl Layout {
     /// The cells that `alive` picks, given a row of each leaf. A cell of both is taken from `a`.
     #[inline]
     pub fn combine(self, a: &Leaf, b: &Leaf, alive: impl Fn(Row, Row) -> Row) -> Leaf {
+        if self == Self::Bits {
+            return Leaf(array::from_fn(|y| alive(a.0[y], b.0[y])));
+        }
         let alive = |y| alive(self.row(a, y), self.row(b, y));
         let (a, b) = (
             self.masked(a, alive),

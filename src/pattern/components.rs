@@ -52,10 +52,10 @@ impl Pattern {
     ///
     /// # Errors
     ///
-    /// An item is an error if memory runs out, or a cell is within `reach` of 2<sup>16384</sup>.
+    /// An item is an error if the pattern's control is cancelled, memory runs out, or a cell is within `reach` of 2<sup>16384</sup>.
     pub fn components(&self, reach: u32) -> Components {
         Components {
-            pattern: self.unwatched(),
+            pattern: self.with_control(&self.control().silent()),
             reach,
             tiling: Tiling::of(&self.rule),
             state: State::Fresh,
@@ -65,8 +65,15 @@ impl Pattern {
 
 impl Components {
     fn widened(&self) -> Result<Held> {
-        let machine = &self.pattern.engine.machine;
-        machine.make(|store| self.pattern.tree(store).widened(store, self.reach))
+        let (machine, cancel) = (
+            &self.pattern.engine.machine,
+            self.pattern.control().cancel.as_ref(),
+        );
+        machine.make(|store| {
+            store.watching(cancel, |store| {
+                self.pattern.tree(store).widened(store, self.reach)
+            })
+        })
     }
 
     /// The cells within reach of `part` by way of a joined edge, and not in it.
@@ -110,7 +117,9 @@ impl Components {
             State::Remaining(cells) => cells,
             State::Finished => return Ok(None),
         };
-        let split = self.pattern.engine.machine.write(|store| {
+        let control = self.pattern.control();
+        control.check()?;
+        let split = |store: &mut Store| {
             let remaining = remaining.tree(store);
             let Some((x, y)) = remaining.first_cell(store) else {
                 return Ok(None);
@@ -119,12 +128,14 @@ impl Components {
             let [part, wide] = self.connected(store, remaining, seed)?;
             let rest = remaining.combine(store, wide, SetOperation::Difference)?;
             Ok(Some((part.hold(store), rest.hold(store))))
-        })?;
+        };
+        let machine = &self.pattern.engine.machine;
+        let split = machine.write(|store| store.watching(control.cancel.as_ref(), split))?;
         Ok(split.map(|(cells, rest)| {
             self.state = State::Remaining(rest);
             Pattern {
                 cells,
-                ..self.pattern.clone()
+                ..self.pattern.unwatched()
             }
         }))
     }

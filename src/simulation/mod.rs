@@ -4,7 +4,7 @@ mod template;
 
 use std::fmt;
 
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use crate::control::Control;
@@ -186,13 +186,10 @@ impl Simulation {
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn state(&self, x: impl Integer, y: impl Integer) -> u8 {
-        self.state_at(&x.into_big(), &y.into_big())
-    }
-
-    fn state_at(&self, x: &BigInt, y: &BigInt) -> u8 {
+        let (x, y) = (x.into_big(), y.into_big());
         match self.course.cells() {
-            Cells::Tree(held) => self.read(held, |store, tree| tree.state(store, x, y)),
-            Cells::Tiles(tiled) => tiled.state(x, y),
+            Cells::Tree(held) => self.read(held, |store, tree| tree.state(store, &x, &y)),
+            Cells::Tiles(tiled) => tiled.reader()(&x.into(), &y.into()),
         }
     }
 

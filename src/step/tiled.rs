@@ -1,7 +1,7 @@
 //! A tree's cells in tiles, wherever they are.
 
 use num_bigint::{BigInt, BigUint};
-use num_traits::{ToPrimitive, Zero};
+use num_traits::ToPrimitive;
 
 use super::grid::Tiling;
 use super::machine::Machine;
@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::leaf::Geometry;
 use crate::leaf::Layout;
 use crate::rule::{Rule, Transition};
-use crate::tree::{Held, Rect};
+use crate::tree::{Held, Int, Rect};
 
 /// Tiles have 64-bit coordinates. A tree above this level is first moved to the origin, and may
 /// then be a quarter as wide as a square of this level.
@@ -20,7 +20,7 @@ pub(crate) struct Tiled {
     pub(super) tiles: Tiles,
     layout: Layout,
     /// Where the tiles have their origin.
-    offset: [BigInt; 2],
+    offset: [Int; 2],
 }
 
 impl<'a> Terrain<'a> {
@@ -74,7 +74,7 @@ impl Tiled {
             Ok(Self {
                 tiles,
                 layout: tree.layout,
-                offset,
+                offset: offset.map(Int::from),
             })
         })
     }
@@ -84,8 +84,8 @@ impl Tiled {
         machine.make(|store| {
             let tree = self.tiles.to_tree(store, self.layout)?;
             match &self.offset {
-                [x, y] if x.is_zero() && y.is_zero() => Ok(tree),
-                [x, y] => tree.translate(store, x, y),
+                [Int::Small(0), Int::Small(0)] => Ok(tree),
+                [x, y] => tree.translate(store, &x.to_big(), &y.to_big()),
             }
         })
     }
@@ -96,29 +96,32 @@ impl Tiled {
 
     pub fn bounding_box(&self) -> Option<Rect> {
         let area = self.tiles.extent().area;
-        let [x, y] = [0, 1].map(|axis| BigInt::from(area.start[axis]) + &self.offset[axis]);
+        let [x, y] = [0, 1].map(|axis| (&self.offset[axis] + area.start[axis]).to_big());
         (!area.is_empty()).then(|| Rect::new(x, y, area.size()[0], area.size()[1]))
     }
 
     /// The tiles' coordinates of a cell, unless it is far from them all.
-    fn locate(&self, cell: [&BigInt; 2]) -> Option<[i64; 2]> {
-        let [x, y] = [0, 1].map(|axis| {
-            let near = match &self.offset[axis] {
-                offset if offset.is_zero() => cell[axis].to_i64(),
-                offset => (cell[axis] - offset).to_i64(),
-            };
-            near.filter(|near| near.unsigned_abs() < 3 << (MAX_LEVEL - 1))
-        });
-        Some([x?, y?])
+    #[inline]
+    fn locate(&self, [x, y]: [&Int; 2]) -> Option<[i64; 2]> {
+        let along = |place: &Int, axis: usize| match place - &self.offset[axis] {
+            Int::Small(near) if near.unsigned_abs() < 3 << (MAX_LEVEL - 1) => Some(near),
+            _ => None,
+        };
+        Some([along(x, 0)?, along(y, 1)?])
     }
 
-    pub fn state(&self, x: &BigInt, y: &BigInt) -> u8 {
-        self.locate([x, y]).map_or(0, |cell| self.tiles.state(cell))
+    /// As [`Tiles::reader`].
+    pub fn reader(&self) -> impl FnMut(&Int, &Int) -> u8 {
+        let mut state = self.tiles.reader();
+        move |x, y| self.locate([x, y]).map_or(0, &mut state)
     }
 
     /// As [`Tiles::visit_rows`], for cells that are within 2^60 of the origin along an unbounded side.
     pub fn visit_rows(&self, visit: &mut RowVisitor<'_>) -> Result<()> {
-        let [dx, dy] = self.offset.each_ref().map(|way| way.to_i64().unwrap_or(0));
+        let [dx, dy] = self
+            .offset
+            .each_ref()
+            .map(|way| way.to_big().to_i64().unwrap_or(0));
         (self.tiles).visit_rows(self.layout, &mut |[x, y], rows| {
             visit([x + dx, y + dy], rows)
         })
@@ -127,7 +130,11 @@ impl Tiled {
     /// Writes a byte for each cell of a window, row by row.
     pub fn draw(&self, window: &Rect, bytes: &mut [u8]) {
         let size = [window.width(), window.height()].map(|side| side.to_i64().unwrap_or(0));
-        match self.locate([window.x(), window.y()]) {
+        match self.locate(
+            [window.x(), window.y()]
+                .map(|start| Int::from(start.clone()))
+                .each_ref(),
+        ) {
             Some(start) if !bytes.is_empty() => self.tiles.draw(Area::new(start, size), bytes),
             _ => bytes.fill(0),
         }

@@ -7,6 +7,7 @@ mod load;
 mod output;
 mod pattern;
 mod records;
+mod search;
 mod simulation;
 mod work;
 

@@ -16,13 +16,15 @@ import * as wasm from "./wasm.js";
 
 export { Engine, type EngineOptions, type LoadOptions, type RuleOptions } from "./engine.js";
 export { type ErrorKind, HashlifeError } from "./error.js";
-export { type Format, type Inquiry, Pattern, type Symmetry, type Watch } from "./pattern.js";
+export { type Arrival, type Format, type Inquiry, type Likeness, Pattern, type Symmetry, type Watch } from "./pattern.js";
 export type { Colour, PictureOptions, Pixels } from "./picture.js";
 export type {
   Census,
   Displacement,
   Grower,
   Identity,
+  Match,
+  Matches,
   NamedPattern,
   Notes,
   Part,

@@ -1,11 +1,12 @@
 import { type Engine, type LoadOptions, type RuleOptions, load } from "./engine.js";
 import { type Colour, type PictureOptions, type Pixels, draw } from "./picture.js";
-import type { Census, Identity, Notes } from "./reports.js";
+import type { Census, Identity, Matches, Notes } from "./reports.js";
 import { Simulation } from "./simulation.js";
 import {
   type Content,
   type Integer,
   type Rect,
+  borrow,
   bytesOf,
   decimal,
   invalid,
@@ -13,6 +14,7 @@ import {
   sidesOf,
   stateOf,
   textOf,
+  upTo,
 } from "./values.js";
 import * as wasm from "./wasm.js";
 
@@ -37,6 +39,22 @@ export interface Watch {
 export interface Inquiry extends Watch {
   /** The most generations to look at. */
   budget?: Integer;
+}
+
+/** What counts as a match of a template. */
+export interface Likeness extends Watch {
+  /** All other cells within so many of its own must be dead. The default is 1. */
+  margin?: number;
+  /** It may be turned and flipped. */
+  anyOrientation?: boolean;
+  /** It may be in any phase of its cycle. */
+  anyPhase?: boolean;
+}
+
+/** The pattern when a cell came alive in a box or, unless `reached`, at the limit. */
+export interface Arrival {
+  reached: boolean;
+  pattern: Pattern;
 }
 
 /**
@@ -112,6 +130,19 @@ export class Pattern {
       if (done) return value;
       await nextTask();
     }
+  }
+
+  /** Advances to the first generation with a live cell in `rect`, but by `limit` at most. */
+  untilAlive(rect: Rect<Integer>, limit: Integer, { onProgress }: Watch = {}): Arrival {
+    return borrow(this.#raw.untilAlive(sidesOf(rect), decimal(limit), onProgress), (arrival) => ({
+      reached: arrival.reached(),
+      pattern: new Pattern(arrival.pattern()),
+    }));
+  }
+
+  /** The pattern `generations` earlier, with each spaceship and oscillator moved back on its own. */
+  rewind(generations: Integer, { onProgress }: Watch = {}): Pattern {
+    return new Pattern(this.#raw.rewind(decimal(generations), onProgress));
   }
 
   /** A `Simulation` that starts from this pattern, which stays as it is. */
@@ -304,6 +335,44 @@ export class Pattern {
     return this.#raw.equals(other.#raw);
   }
 
+  /** Every offset at which `template` occurs with a dead `margin`, as the cells of a pattern. */
+  find(template: Pattern, margin: number): Pattern;
+  /** Counts the matches of `template`, and lists the first 10,000, or `limit`. */
+  find(template: Pattern, options?: Likeness & { limit?: number }): Matches;
+  find(template: Pattern, options: number | (Likeness & { limit?: number }) = {}): Pattern | Matches {
+    if (typeof options !== "object") {
+      return new Pattern(this.#raw.find(template.#raw, countOf(options, "a margin")));
+    }
+    const limit = options.limit === undefined ? undefined : countOf(options.limit, "a limit");
+    return borrow(
+      template.#like(options),
+      (sought) => sought.find(this.#raw, limit, options.onProgress) as Matches,
+    );
+  }
+
+  /** Puts `replacement` in place of each match, advanced, turned and moved as `template` was. */
+  replace(template: Pattern, replacement: Pattern, marginOrOptions: number | Likeness = {}): Pattern {
+    const options = typeof marginOrOptions === "object" ? marginOrOptions : { margin: marginOrOptions };
+    return borrow(
+      template.#like(options),
+      (sought) => new Pattern(sought.replace(this.#raw, replacement.#raw, options.onProgress)),
+    );
+  }
+
+  #like({ margin = 1, anyOrientation = false, anyPhase = false }: Likeness): wasm.Template {
+    return new wasm.Template(this.#raw, countOf(margin, "a margin"), anyOrientation, anyPhase);
+  }
+
+  /** The parts whose cells are within `reach` of each other, found as they are asked for. */
+  *components(reach = 1): IterableIterator<Pattern> {
+    const parts = this.#raw.components(countOf(reach, "a reach"));
+    try {
+      for (let part; (part = parts.take()); ) yield new Pattern(part);
+    } finally {
+      parts.free();
+    }
+  }
+
   /** 64 hexadecimal digits that stand for the cells, the same in every release and language. */
   digest(): string {
     return this.#raw.digest();
@@ -350,6 +419,10 @@ function nextTask(): Promise<void> {
     };
     port2.postMessage(null);
   });
+}
+
+function countOf(value: number, what: string): number {
+  return upTo(2 ** 32 - 1, value, what);
 }
 
 function optional(count: Integer | undefined): string | undefined {

@@ -8,7 +8,7 @@ export type Colour = readonly [number, number, number];
 export interface PictureOptions {
   /** The cells to show. */
   region?: Rect<Integer>;
-  /** Exactly this many pixels, with the region in the middle. */
+  /** Exactly this many pixels, which the region fills unless a zoom is set. */
   size?: readonly [width: number, height: number];
   /** The region's shape, at the closest zoom that fits in this many pixels. */
   maxSize?: readonly [width: number, height: number];

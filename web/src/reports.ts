@@ -26,11 +26,11 @@ export interface Identity {
   /**
    * Its apgcode, such as `xq4_153`, or `ov_q270` if it is too large to spell out. Catagolue's
    * census has the same codes, but turns to `ov_` names at a smaller size. On a bounded grid there
-   * is none unless the same cells cycle alike on the plane. Nor is there one under a rule with more
-   * than two states or a longer range.
+   * is none unless the same cells cycle alike on the plane. Nor is there one under a rule that
+   * allows no census.
    */
   apgcode: string | null;
-  /** How many generations the search ran for. */
+  /** How many generations the search has covered. */
   searched: bigint;
   /** How it grows, if the kind is unknown and the population was seen to rise. */
   growth: Grower | null;
@@ -139,6 +139,29 @@ export interface Part {
   lane?: bigint;
   /** For a glider, the generation at which it has that phase with x = 0, or would have had. */
   timing?: bigint;
+}
+
+/** Where a template occurs in a pattern. */
+export interface Matches {
+  /** How many matches there are in all. */
+  count: bigint;
+  /** The first of them by y and then by x, up to the limit. */
+  matches: Match[];
+}
+
+/**
+ * A place where a template occurs: advanced by `phase`, then transformed by `symmetry`, and then
+ * translated by (`x`, `y`).
+ */
+export interface Match {
+  /** How far the template is moved to the right. */
+  x: bigint;
+  /** How far it is moved down. */
+  y: bigint;
+  /** How it is turned or flipped about (0, 0). Of several that fit, this is the first. */
+  symmetry: "identity" | "rotate90" | "rotate180" | "rotate270" | "flip_x" | "flip_y" | "transpose" | "anti_transpose";
+  /** By how many generations it is advanced. */
+  phase: bigint;
 }
 
 /** What a file says about its pattern. Notes pass on to all that is made from the pattern. */

@@ -2,14 +2,16 @@
 
 use std::path::PathBuf;
 
+use hashlife::Rect;
 use pyo3::prelude::*;
+use pyo3::types::PyTuple;
 
 use super::{Object, Pattern};
 use crate::error::Raise;
-use crate::files;
 use crate::simulation::Simulation;
 use crate::values::{self, Int};
 use crate::work::{self, Hook};
+use crate::{cells, files};
 
 #[pymethods]
 impl Pattern {
@@ -63,6 +65,59 @@ impl Pattern {
                 .raise()
         })?;
         values::result_type(py, "Arrival")?.call1((arrival.reached, Self(arrival.pattern)))
+    }
+
+    /// Advances by `limit`, and gives Arrivals: each generation at which (x, y, width, height) goes
+    /// from empty to alive.
+    ///
+    /// >>> Pattern("3o!").arrivals((0, 0, 1, 1), 5).generations
+    /// (2, 4)
+    #[pyo3(signature = (rect, limit, *, progress=None))]
+    fn arrivals<'py>(
+        &self,
+        rect: &Object<'py>,
+        limit: Int,
+        progress: Hook<'py>,
+    ) -> PyResult<Object<'py>> {
+        let (py, own, rect) = (rect.py(), self.0.clone(), values::rect(rect)?);
+        let found = work::watched(py, progress, move |watch| {
+            (own.with_control(&watch.control())
+                .arrivals(&rect, limit.big()))
+            .raise()
+        })?;
+        let generations = PyTuple::new(py, found.generations.into_iter().map(Int::from))?;
+        values::result_type(py, "Arrivals")?.call1((generations, Self(found.pattern)))
+    }
+
+    /// How often each cell is alive in so many generations from this one on, as a NumPy array of uint32.
+    ///
+    /// It covers the `window` (x, y, width, height), or else the box around all that ever lived. The
+    /// shape is (height, width).
+    ///
+    /// >>> Pattern("3o!").heat(10).tolist()
+    /// [[0, 5, 0], [5, 10, 5], [0, 5, 0]]
+    #[pyo3(signature = (generations, window=None, *, progress=None))]
+    fn heat<'py>(
+        &self,
+        py: Python<'py>,
+        generations: Int,
+        window: Option<&Object<'py>>,
+        progress: Hook<'py>,
+    ) -> PyResult<Object<'py>> {
+        let (own, window) = (self.0.clone(), window.map(values::rect).transpose()?);
+        let (window, counts) = work::watched(py, progress, move |watch| {
+            let heat = own
+                .with_control(&watch.control())
+                .heat(generations.big())
+                .raise()?;
+            let window = window
+                .or(heat.bounding_box())
+                .unwrap_or(Rect::new(0, 0, 0, 0));
+            heat.to_dense(&window)
+                .raise()
+                .map(|counts| (window, counts))
+        })?;
+        cells::counts_to_array(py, &counts, &window)
     }
 
     /// The pattern `generations` earlier, with each spaceship and oscillator moved back on its own.

@@ -58,6 +58,8 @@ pub(crate) struct Course {
     way_back: Option<(Held, BigUint)>,
     /// If the cells are looked at after every call, what that costs in a tree. Tiles are then kept.
     look_cost: Option<f64>,
+    /// Whether it is looked at, and has yet to take its first step.
+    is_new_to_looks: bool,
 }
 
 impl Course {
@@ -87,6 +89,7 @@ impl Course {
             prices: None,
             way_back: None,
             look_cost: None,
+            is_new_to_looks: false,
         }
     }
 
@@ -94,6 +97,7 @@ impl Course {
     pub fn looked_at(self) -> Self {
         Self {
             look_cost: Some(0.0),
+            is_new_to_looks: true,
             ..self
         }
     }
@@ -191,9 +195,7 @@ impl Course {
     fn choose_way(&mut self) -> Result<()> {
         while let (None, Cells::Tree(held), false) = (&self.leg, &self.cells, self.left.is_zero()) {
             let (held, prices) = (held.clone(), self.prices_of_tiles());
-            prices
-                .iter()
-                .for_each(|it| self.stepper.strategy.turns.open(it));
+            prices.iter().for_each(|it| self.open_turns(&held, it));
             let at = Position {
                 cells: &held,
                 transition: self.transition_now(),
@@ -209,6 +211,16 @@ impl Course {
             }
         }
         Ok(())
+    }
+
+    fn open_turns(&mut self, held: &Held, prices: &Prices) {
+        self.stepper.strategy.turns.open(prices);
+        if std::mem::take(&mut self.is_new_to_looks) {
+            let mut turns = self.stepper.strategy.turns.clone();
+            let plots = |most| self.count_plots(held, prices.plot_level, most);
+            turns.open_for_looks(&self.outlook(prices), plots);
+            self.stepper.strategy.turns = turns;
+        }
     }
 
     /// Leaves out all whole periods, and moves the cells as far as they would.

@@ -1,6 +1,6 @@
 //! Records as frozen dataclasses, with the types that `python/src/records.rs` gives their values.
 
-use hashlife::analysis::{Census, Grower, Identity, Part, Stats};
+use hashlife::analysis::{Census, Grower, Identity, Match, Matches, Part, Stats};
 use hashlife::format::NamedPattern;
 use hashlife::pattern::Notes;
 use hashlife::record::{Description, Field, Record, Type};
@@ -26,6 +26,8 @@ pub fn dataclasses() -> String {
         (Identity::description(), 6),
         (Part::description(), 7),
         (Census::description(), 5),
+        (Match::description(), 4),
+        (Matches::description(), 2),
         // The file goes on with the methods of the last.
         (SoupCensus::description(), 0),
     ];

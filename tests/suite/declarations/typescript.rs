@@ -1,6 +1,6 @@
 //! Records as interfaces, with the types that `web/rust/records.rs` gives their values.
 
-use hashlife::analysis::{Census, Grower, Identity, Part, Stats};
+use hashlife::analysis::{Census, Grower, Identity, Match, Matches, Part, Stats};
 use hashlife::format::NamedPattern;
 use hashlife::pattern::Notes;
 use hashlife::record::{Description, Record, Type};
@@ -15,6 +15,8 @@ pub fn interfaces() -> String {
         Stats::description(),
         Census::description(),
         Part::description(),
+        Matches::description(),
+        Match::description(),
         Notes::description(),
         NamedPattern::description(),
     ];

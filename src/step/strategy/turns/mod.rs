@@ -210,14 +210,35 @@ impl Turns {
     pub fn open(&mut self, prices: &Prices) {
         let wasted = DEAR_SQUARES * prices.base_square;
         if std::mem::take(&mut self.is_new) && wasted > YOUNG_SOUP / 16.0 && self.is_for_memo() {
-            self.turn = Turn::Tiles(TileTurn {
-                wasted,
-                spent: 0.0,
-                length: TURN * wasted,
-                ceiling: f64::MAX,
-                pace: f64::MAX,
-                peak: 0.0,
-            });
+            self.begin_with_tiles(wasted);
         }
+    }
+
+    /// Gives it to them if a few plots are looked at after every short call. The memo is then behind
+    /// even with every result.
+    pub fn open_for_looks(
+        &mut self,
+        outlook: &Outlook<'_>,
+        plots: impl FnOnce(usize) -> Option<usize>,
+    ) {
+        let [per_plot, besides] = outlook.price(1.0);
+        let most = (outlook.least_memo_rate() - besides) / per_plot;
+        if outlook.call <= outlook.prices.longest_pass as u64
+            && self.is_for_memo()
+            && plots(most as usize).is_some()
+        {
+            self.begin_with_tiles(FIRST_REVIEW);
+        }
+    }
+
+    fn begin_with_tiles(&mut self, wasted: f64) {
+        self.turn = Turn::Tiles(TileTurn {
+            wasted,
+            spent: 0.0,
+            length: TURN * wasted,
+            ceiling: f64::MAX,
+            pace: f64::MAX,
+            peak: 0.0,
+        });
     }
 }
