@@ -284,6 +284,55 @@ static void progress_and_cancellation(void) {
     SAYS("4", population, MAKE(advance, chaos, "1", NULL));
 }
 
+static void searches_in_time_follow_a_naive_simulator(void) {
+    static uint8_t cells[SIDE][SIDE] = {{0}, {0, 0, 1}, {0, 0, 0, 1}, {0, 1, 1, 1}};
+    hashlife_pattern *glider = MAKE(translate, MAKE(named, engine, "glider", NULL), "1", "1");
+    char time[16];
+    int steps = 0;
+    for (; !cells[20][20]; steps++) step_naively(cells);
+    snprintf(time, sizeof time, "%d", steps);
+    hashlife_rect box = {20, 20, 1, 1};
+    bool reached;
+    hashlife_pattern *there = MAKE(until_alive, glider, &box, "1e9", NULL, &reached);
+    CHECK(reached);
+    SAYS(time, generation, there);
+    CHECK(same(MAKE(rewind, there, time, NULL), glider));
+    SAYS("3", generation, MAKE(until_alive, glider, &box, "3", NULL, &reached));
+    CHECK(!reached);
+    REFUSED("cannot rewind", rewind, MAKE(named, engine, "acorn", NULL), "1", NULL, &scratch);
+    REFUSED("reached", until_alive, glider, &box, "3", NULL, NULL, &scratch);
+}
+
+static void searches_in_space(void) {
+    hashlife_pattern *two = parse("3o3bo$6bo$6bo!"), *blinker = parse("3o!"), *part;
+    hashlife_report *report;
+    CHECK(same(MAKE(find, two, blinker, 1, NULL), parse("o!")));
+    OK(find_matches, two, blinker, 1, true, false, 10, NULL, &report);
+    SAYS("2", report_get, report, "/count");
+    SAYS("rotate90", report_get, report, "/matches/1/symmetry");
+    hashlife_report_free(report);
+    CHECK(same(MAKE(replace, two, blinker, parse("2o!"), 1, true, false, NULL), parse("2o4bo$6bo!")));
+    REFUSED("sought", find, two, NULL, 1, NULL, &scratch);
+
+    hashlife_parts *parts;
+    hashlife_control *control;
+    int count = 0;
+    OK(components, two, 1, NULL, &parts);
+    for (; OK(components_next, parts, &part), part; count++) {
+        SAYS("3", population, part);
+        hashlife_pattern_free(part);
+    }
+    CHECK(count == 2);
+    hashlife_components_free(parts);
+    OK(control_new, NULL, NULL, &control);
+    OK(components, two, 1, control, &parts);
+    OK(control_cancel, control);
+    FAILS(CANCELLED, "cancelled", replace, two, blinker, blinker, 1, true, true, control, &scratch);
+    hashlife_control_free(control);
+    FAILS(CANCELLED, "cancelled", components_next, parts, &part);
+    hashlife_components_free(parts);
+}
+
 static void *run_acorn(void *acorn) {
     hashlife_pattern *later;
     OK(advance, acorn, "5206", NULL, &later);
@@ -329,6 +378,8 @@ int main(void) {
     more_states();
     files_text_and_warnings();
     reports();
+    searches_in_time_follow_a_naive_simulator();
+    searches_in_space();
     short_buffers();
     null_pointers_and_bad_text();
     progress_and_cancellation();

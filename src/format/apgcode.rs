@@ -89,7 +89,7 @@ fn draw_layers(text: &[u8], rule: &Rule, pen: &mut Pen) -> Result<i64> {
     if !rule.decays() {
         return Err(Error::invalid(format!(
             "the apgcode has several layers, so more than two states, and {rule:.120} has no dying \
-             cells; put its rule after it, as in xq1_3_0_3/g3b2s"
+             cells; put its rule after it, as in xq1_03_3/g3b2s"
         )));
     }
     let (states, mut cells) = (rule.states(), BTreeMap::new());

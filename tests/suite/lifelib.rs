@@ -14,7 +14,7 @@ const SOUPS: usize = 300;
 /// For each line, prints what the function `answer` makes of it.
 const FRAME: &str = "
 import os, sys, lifelib
-tree = lifelib.load_rules(sys.argv[1]).lifetree(n_layers=1)
+tree = lifelib.load_rules(sys.argv[1]).lifetree()
 for line in sys.stdin:
     print('answer:', *answer(line.strip()), flush=True)
 os._exit(0)
@@ -85,6 +85,13 @@ fn soups_have_the_same_cells() {
             symmetries
                 .iter()
                 .map(|symmetry| format!("{symmetry}/{seed}")),
+        );
+    }
+    for (prefix, seed) in [("i", "k_1"), ("ii", "@k_2"), ("i", "l_3")] {
+        soups.extend(
+            symmetries
+                .iter()
+                .map(|plain| format!("{prefix}{plain}/{seed}")),
         );
     }
     for (soup, answer) in soups.iter().zip(ask("b3s23", CELLS, &soups)) {
@@ -168,4 +175,40 @@ fn a_hexagonal_rule_with_letters_has_the_same_cells_and_apgcodes() {
     assert!(apgcodes.len() > 10, "{apgcodes:?}");
     let respell = "def answer(code): return [tree.pattern(code, sys.argv[1]).apgcode]";
     assert_eq!(ask(RULE, respell, &apgcodes).concat(), apgcodes);
+}
+
+#[test]
+#[ignore = "needs lifelib"]
+fn more_states_and_longer_ranges_have_the_same_soups_and_apgcodes() {
+    // Generations, plain and hexagonal; Larger than Life; and HROT with dying cells.
+    for name in [
+        "g5b34s23",
+        "g3b2s2h",
+        "r3b14t19s14t23",
+        "g3r2b0000c0s0001f0",
+    ] {
+        let rule: hashlife::Rule = name.parse().unwrap();
+        let loader = Engine::new().loader().rule(rule.clone());
+        let later =
+            "def answer(seed): return [tree.hashsoup(sys.argv[1], 'C1', seed)[9].population]";
+        for (seed, answer) in seeds().iter().zip(ask(name, later, &seeds())) {
+            let ours = loader.soup(seed).unwrap().pattern.advance(9).unwrap();
+            assert_eq!([ours.population().to_string()], answer[..], "{name} {seed}");
+        }
+        let search = SoupSearch::new("k_").rule(rule).max_population(2000);
+        let found = search
+            .budget(hashlife::Budget::generations(1000))
+            .run(0..300)
+            .unwrap();
+        let apgcodes: Vec<_> = found.objects.into_keys().collect();
+        assert!(apgcodes.len() > 3, "{name}: {apgcodes:?}");
+        // lifelib is given the cells of a later phase, and names them itself.
+        let rles = Vec::from_iter(apgcodes.iter().map(|code| {
+            let object = loader.parse(code).unwrap().pattern.advance(3).unwrap();
+            let text = object.to_text(hashlife::Format::Rle).unwrap();
+            String::from_iter(text.lines().filter(|line| !line.starts_with(['#', 'x'])))
+        }));
+        let spell = "def answer(rle): return [tree.pattern(rle, sys.argv[1]).apgcode]";
+        assert_eq!(ask(name, spell, &rles).concat(), apgcodes, "{name}");
+    }
 }

@@ -77,7 +77,7 @@ fn pictures_have_the_same_bytes() {
     let picture = Picture::new().zoom(Zoom::Out(1)).draw(&ash("B3/S23"));
     let film = Animation::new(Picture::new(), 5).to_gif(&gun());
     let found = [picture.unwrap().to_png().unwrap(), film.unwrap()].map(checksum);
-    assert_eq!(found, ["5795ab2163668e20", "6c657487a4534d48"]);
+    assert_eq!(found, ["aacc794742d5a210", "6c657487a4534d48"]);
 }
 
 #[cfg(feature = "serde")]

@@ -366,3 +366,146 @@ fn from_afar_a_pixel_has_the_colour_of_its_lowest_state() {
         [[255, 255]]
     );
 }
+
+#[test]
+fn a_region_fills_the_size_at_any_scale() {
+    let mut rng = Rng::with_seed(11);
+    for round in 0..200 {
+        let unit = BigInt::from(1) << [0_u32, 0, 3, 80][round % 4];
+        let [width, height] = [(); 2].map(|()| &unit * rng.u32(1..400) + rng.u32(..2));
+        let (region, size) = (
+            Rect::new(-77, 5, &width, &height),
+            [rng.u32(20..120), rng.u32(20..120)],
+        );
+        let full = Pattern::from_cells::<i64>([])
+            .unwrap()
+            .with_rect(&region, true)
+            .unwrap();
+        let image = image_of(
+            &white_on_black().region(region).size(size[0], size[1]),
+            &full,
+        );
+        let rows = image
+            .iter()
+            .filter(|row| row.iter().any(|&grey| grey > 0))
+            .count();
+        let columns = image
+            .iter()
+            .map(|row| row.iter().filter(|&&grey| grey > 0).count())
+            .max();
+        let drawn = [columns.unwrap(), rows].map(|pixels| pixels as f64);
+        let [width, height] = [width, height].map(|side| side.to_string().parse::<f64>().unwrap());
+        let scale = (f64::from(size[0]) / width).min(f64::from(size[1]) / height);
+        for (drawn, wanted) in drawn.into_iter().zip([width * scale, height * scale]) {
+            assert!(
+                (drawn - wanted).abs() <= 2.0 + wanted / 20.0,
+                "round {round}: {drawn} for {wanted}"
+            );
+        }
+    }
+}
+
+#[test]
+fn no_cell_is_lost_between_the_pixels_and_a_lone_block_stands_out() {
+    let mut rng = Rng::with_seed(12);
+    for side in [70, 99, 130, 1000, 77_777] {
+        let (x, y) = (rng.i64(side / 2..side - 1), rng.i64(0..side - 1));
+        let crowd = Rect::new(0, 0, side / 4, side);
+        let block = Pattern::named("block").unwrap().translate(x, y).unwrap();
+        let picture = white_on_black()
+            .region(Rect::new(0, 0, side, side))
+            .size(64, 64);
+        let image = image_of(&picture, &block.with_rect(&crowd, true).unwrap());
+        assert!(
+            image
+                .iter()
+                .flat_map(|row| &row[24..])
+                .any(|&grey| grey >= 127),
+            "{side}"
+        );
+    }
+}
+
+#[test]
+fn an_svg_has_the_cells() {
+    let cells = random_cells(&mut Rng::with_seed(13), 0, 0, 30, 20, 0.4);
+    let picture = white_on_black()
+        .region(Rect::new(0, 0, 30, 20))
+        .size(100, 100);
+    let raster = picture
+        .draw(&Pattern::from_cells(cells.clone()).unwrap())
+        .unwrap();
+    let (svg, top) = (
+        raster.to_svg().unwrap(),
+        i64::try_from(raster.region().y()).unwrap(),
+    );
+    let path = svg
+        .split("<path fill='#ffffff' d='M")
+        .nth(1)
+        .unwrap()
+        .split('\'')
+        .next()
+        .unwrap();
+    let runs = path.split('M').flat_map(|run| {
+        let mut numbers = run
+            .split([' ', 'h', 'v'])
+            .map(|number| number.parse::<i64>().unwrap());
+        let [x, y, length] = [(); 3].map(|()| numbers.next().unwrap());
+        (x..x + length).map(move |x| (x, y + top))
+    });
+    assert_eq!(Cells::from_iter(runs), cells);
+    assert!(
+        svg.contains("width='100' height='100' viewBox='0 0 30 30'"),
+        "{svg}"
+    );
+}
+
+#[test]
+fn frames_are_those_of_the_animation() {
+    let (folder, film) = (
+        tempfile::tempdir().unwrap(),
+        Animation::new(white_on_black(), 3).step(7),
+    );
+    let expected = decode_gif(&film.to_gif(&gun()).unwrap());
+    for (name, last) in [
+        ("a.png", "a-0002.png"),
+        ("b%02dc.PNG", "b02c.PNG"),
+        ("5%.%d.png", "5%.2.png"),
+    ] {
+        let paths = film.save_frames(&gun(), folder.path().join(name)).unwrap();
+        assert_eq!(paths[2], folder.path().join(last));
+        let images = paths
+            .iter()
+            .map(|path| decode_png(&std::fs::read(path).unwrap()));
+        assert!(images.eq(expected.iter().map(|frame| frame.0.clone())));
+    }
+    assert!(
+        film.save_frames(&gun(), folder.path().join("a.gif"))
+            .is_err()
+    );
+}
+
+#[test]
+fn heat_is_drawn_lighter_where_cells_lived_longer() {
+    let (heat, region) = (gun().heat(90).unwrap(), Rect::new(0, 0, 40, 24));
+    let picture = Picture::new().region(region.clone());
+    let close = picture.clone().zoom(Zoom::In(1)).draw_heat(&heat).unwrap();
+    let mut lights = Vec::from_iter((0..).zip(heat.to_dense(&region).unwrap()).map(
+        |(at, count)| {
+            assert!((close.density(at % 40, at / 40) - count as f32 / 90.0).abs() < 1e-5);
+            (
+                count,
+                close
+                    .colour(at % 40, at / 40)
+                    .map(u32::from)
+                    .iter()
+                    .sum::<u32>(),
+            )
+        },
+    ));
+    lights.sort_unstable();
+    assert!(lights.is_sorted_by_key(|light| light.1) && lights[0].1 < lights[959].1);
+    let far = picture.zoom(Zoom::Out(3)).draw_heat(&heat).unwrap();
+    let sum: u32 = heat.to_dense(&Rect::new(8, 0, 8, 8)).unwrap().iter().sum();
+    assert!((far.density(1, 0) - sum as f32 / 90.0 / 64.0).abs() < 1e-5);
+}

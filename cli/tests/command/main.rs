@@ -10,6 +10,7 @@ mod shell;
 mod analysis;
 #[cfg(target_os = "linux")]
 mod checkpoint;
+mod edit;
 #[cfg(target_os = "linux")]
 mod faults;
 mod growth;

@@ -43,13 +43,29 @@ fn options_reach_the_picture() {
     let film = Animation::new(new(), 3).step(7).follow(true);
     let gif = film.delay(Duration::from_secs(2)).to_gif(&later).unwrap();
     assert!(render("--frames 3 --step 7 --delay 2s --follow", "out.GIF") == gif);
+    let (first, heat) = (new().draw(&later).unwrap(), later.heat(50).unwrap());
+    assert!(render("", "out.svg") == first.to_svg().unwrap().as_bytes());
+    let hot = new().draw_heat(&heat).unwrap().to_png().unwrap();
+    assert!(render("--heat 50", "heat.png") == hot);
+    shell
+        .hashlife(&format!("render {ACORN} -n 200 --frames 1 -o f.png"))
+        .ok();
+    assert!(shell.read("f-0000.png") == first.to_png().unwrap());
 }
 
 #[test]
 fn a_refusal_is_one_line_and_writes_nothing() {
     let shell = Shell::new();
     for (command, options, status, cause) in [
-        ("render", "-o a.jpg", 2, ".png or .gif"),
+        ("render", "-o a.jpg", 2, ".png, .svg or .gif"),
+        ("render", "-o a.gif --heat 5", 2, ".png or .svg"),
+        ("render", "-o a.png --heat 0", 2, "at least 1"),
+        (
+            "render",
+            "-o a.png --heat 5 --frames 2",
+            2,
+            "cannot be used with",
+        ),
         ("render", "-o a.png --follow", 2, "ends in .gif"),
         ("render", "-o a.png --zoom 1/3", 2, "power of two"),
         ("render", "-o a.png --region 1,2", 2, "width and height"),

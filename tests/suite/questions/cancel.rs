@@ -1,6 +1,6 @@
 //! Work that is not a step can be cancelled too.
 
-use hashlife::{Cancel, Control, Engine, ErrorKind, Inquiry, Loader, Pattern, Rect};
+use hashlife::{Cancel, Control, Engine, ErrorKind, Finder, Inquiry, Loader, Pattern, Rect};
 
 use crate::common::{InEngine, gun, random_cells};
 
@@ -21,6 +21,23 @@ fn each_call_stops_and_leaves_its_pattern() {
     let outcomes = [
         soup.with_control(control).find(&gun, 1).map(drop),
         soup.with_control(control).replace(&gun, &soup, 1).map(drop),
+        Finder::new(&gun)
+            .any_orientation(true)
+            .find(&soup.with_control(control))
+            .map(drop),
+        Finder::new(&gun)
+            .replace(&soup.with_control(control), &gun)
+            .map(drop),
+        soup.with_control(control).heat(10).map(drop),
+        soup.with_control(control)
+            .arrivals(&Rect::new(0, 0, 1, 1), 10)
+            .map(drop),
+        soup.with_control(control)
+            .components(2)
+            .next()
+            .unwrap()
+            .map(drop),
+        Inquiry::new().census_each(Loader::new().with_control(control).each([&gun]), |_| Ok(())),
         soup.with_control(control).convolve(&gun).map(drop),
         gun.with_control(control)
             .metafy(&soup, &soup, 100, 0)
@@ -87,6 +104,8 @@ fn nothing_that_is_made_inherits_the_control() {
         watched.select([1]),
         &watched | &watched,
         watched.until_alive(&rect, 0).map(|arrival| arrival.pattern),
+        watched.arrivals(&rect, 0).map(|arrivals| arrivals.pattern),
+        Finder::new(&watched).replace(&watched, &watched),
         watched.components(1).next().unwrap(),
         watched.root().to_pattern(),
         (Loader::new().with_control(&control).named("glider")).map(|loaded| loaded.pattern),

@@ -5,10 +5,13 @@ mod cancel;
 mod copies;
 mod cycles;
 mod each;
+mod finder;
 mod growers;
 mod names;
 mod parts;
+mod quick_proof;
 mod rewind;
+mod watching;
 
 use fastrand::Rng;
 use hashlife::{Pattern, Symmetry};

@@ -98,3 +98,31 @@ fn a_typed_soup_keeps_every_character_of_its_seed() {
         assert!(error.to_string().contains(words), "{error}");
     }
 }
+
+#[test]
+fn an_inflated_soup_has_a_block_for_each_cell() {
+    for (inflated, side) in [("iC1", 2), ("iiD8_1", 4), ("Ii1x256", 4)] {
+        let soup = |name: &str| {
+            format!("soup:{name}/k_0")
+                .parse::<hashlife::Pattern>()
+                .unwrap()
+        };
+        let plain = crate::common::cells_of(&soup(inflated.trim_start_matches(['i', 'I'])));
+        let block =
+            |(x, y)| (0..side * side).map(move |at| (x * side + at % side, y * side + at / side));
+        assert_eq!(
+            crate::common::cells_of(&soup(inflated)),
+            plain.into_iter().flat_map(block).collect()
+        );
+        let search = hashlife::SoupSearch::new("k_").symmetry(inflated.parse().unwrap());
+        assert_eq!(
+            search.run(0..1).unwrap().objects,
+            soup(inflated).census().unwrap().objects
+        );
+    }
+    assert!(
+        "iiiiiiiC1"
+            .parse::<hashlife::search::SoupSymmetry>()
+            .is_err()
+    );
+}

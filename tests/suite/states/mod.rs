@@ -1,5 +1,6 @@
 //! Rules of more than two states, rule tables and longer ranges.
 
+mod census;
 mod detours;
 mod files;
 mod golly;

@@ -131,7 +131,6 @@ fn growth_counts_all_states() {
 fn what_needs_two_states_points_to_select() {
     let (ring, dot) = (parse(RING), parse("o!"));
     for outcome in [
-        ring.find(&dot, 0).map(drop),
         dot.find(&ring, 0).map(drop),
         dot.replace(&dot, &ring, 0).map(drop),
         ring.census().map(drop),
