@@ -14,7 +14,7 @@ const SOUPS: usize = 300;
 /// For each line, prints what the function `answer` makes of it.
 const FRAME: &str = "
 import os, sys, lifelib
-tree = lifelib.load_rules(sys.argv[1]).lifetree()
+tree = lifelib.load_rules(sys.argv[1]).lifetree(n_layers=None if sys.argv[1].startswith('g') else 1)
 for line in sys.stdin:
     print('answer:', *answer(line.strip()), flush=True)
 os._exit(0)
@@ -208,7 +208,9 @@ fn more_states_and_longer_ranges_have_the_same_soups_and_apgcodes() {
             let text = object.to_text(hashlife::Format::Rle).unwrap();
             String::from_iter(text.lines().filter(|line| !line.starts_with(['#', 'x'])))
         }));
-        let spell = "def answer(rle): return [tree.pattern(rle, sys.argv[1]).apgcode]";
+        let spell = "
+def answer(rle):
+    return [tree.pattern('#CLL state-numbering golly\\n' + rle, sys.argv[1]).apgcode]";
         assert_eq!(ask(name, spell, &rles).concat(), apgcodes, "{name}");
     }
 }
