@@ -194,9 +194,8 @@ impl Passes for Batches<'_, '_> {
         let batch = Batch {
             due: &mut share.due[start..self.done],
             height: CHUNKS,
-            spacing: CHUNKS,
             skipped: share.first * CHUNKS,
-            source: Some(share.old),
+            source: share.old,
             target: share.new,
             border: (!self.shore.stretches.is_empty()).then_some(&self.shore),
             scratch: self.scratch,

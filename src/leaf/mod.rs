@@ -6,6 +6,7 @@
 mod bits;
 mod bytes;
 mod drift;
+pub(crate) mod group_set;
 mod kernel;
 mod layout;
 mod mosaic;
@@ -18,7 +19,7 @@ pub(crate) use bytes::gather;
 pub(crate) use drift::Drift;
 pub(crate) use kernel::{
     CHUNK, CanvasKernel, Canvases, Cone, DirectKernel, Geometry, Job, Kernel, KernelCost,
-    RangeKernel, Round, Tally, Totals, room_around, strips, tally, with_vectors,
+    RangeKernel, Round, Tally, Totals, room_around, spans, strips, tally, with_vectors,
 };
 pub(crate) use layout::{Block, Layout, LeafCells, MAX_BLOCKS, MAX_SIDE, Row, quarter_start};
 pub(crate) use mosaic::Mosaic;

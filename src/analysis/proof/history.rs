@@ -75,7 +75,7 @@ impl FieldRun {
     /// In order.
     pub fn cells_at(&mut self, time: u64) -> Vec<Dot> {
         self.go_to(time);
-        let cells = self.field.cells().places().map(cell);
+        let cells = self.field.cells().places().into_iter().map(cell);
         let mut cells = Vec::from_iter(
             cells
                 .chain(self.lifted.cells(time))
@@ -106,7 +106,7 @@ impl FieldRun {
         }
         for cell in self.lifted.cells(time) {
             match place(cell) {
-                Some(place) => self.spare.flip(place, 1),
+                Some(place) => self.spare.flip(place, &[1]),
                 None => found.push(cell),
             }
         }

@@ -168,11 +168,7 @@ impl FieldRun {
                 let Some(period) = self.trace(most.min(max_period)) else {
                     break;
                 };
-                if self
-                    .trail
-                    .extremes()
-                    .is_none_or(|ash| self.lifted.is_clear_of(ash, time))
-                {
+                if self.lifted.is_clear_of(&self.trail, time) {
                     return Ok(match self.has_more_than(limits.max_population) {
                         true => Verdict::Exploded,
                         false => Verdict::Settled(Proof { time, period }),

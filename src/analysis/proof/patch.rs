@@ -113,8 +113,8 @@ impl Patch {
         {
             return Some(false);
         }
+        trail.flip(self.corner, self.rows());
         for (y, row) in (self.corner.1..).zip(&mut self.rows[self.top..self.end]) {
-            trail.flip((self.corner.0, y), *row);
             *row &= cells.window((self.corner.0, y));
         }
         Some(true)

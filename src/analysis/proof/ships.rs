@@ -13,12 +13,12 @@ use crate::analysis::budget::WorkAccount;
 use crate::analysis::objects::contact::{Body, Encounter};
 use crate::analysis::objects::shape::Cell;
 use crate::analysis::objects::species::{Catalogue, Species};
-use crate::direct::field::{Field, Place, signature};
+use crate::direct::field::{Bitmap, Field, Place, signature};
 use crate::error::Result;
 use crate::leaf::strips::STRIDE;
 use crate::store::Map;
 
-/// The ways out of a field, in the order of its [extremes](Field::extremes).
+/// The ways out of a field, in the order of its [extremes](Field::extreme).
 const SIDES: [Cell; 4] = [
     Cell { y: 0, x: -1 },
     Cell { y: 0, x: 1 },
@@ -52,6 +52,9 @@ const CLASSES: [ShipLimits; 2] = [
     },
 ];
 
+/// Stands for all time.
+const MAX_SAFE_STRIDES: i64 = 1 << 32;
+
 /// What is known of shapes starts afresh when there are so many.
 const MAX_SHAPES: usize = 1 << 13;
 
@@ -63,6 +66,8 @@ struct Ship {
     body: Body,
     /// The generations in which it is out of the field.
     flight: Range<u64>,
+    /// Nothing can come near it before this generation.
+    safe_until: u64,
 }
 
 /// What the looks have shown of a side.
@@ -103,15 +108,42 @@ fn along(side: Cell, cell: Cell) -> i64 {
 }
 
 impl Ship {
-    /// The least distance that it will keep, from `time` on, from a box with these extremes.
-    fn lead(&self, extremes: [Place; 4], time: u64) -> i64 {
+    /// Each side that it is heading for, and how far out its tail is there from `time` on.
+    #[inline(always)]
+    fn tails(&self, time: u64) -> impl Iterator<Item = (usize, i64)> {
         let Species { cycle, corners, .. } = &*self.body.species;
         let place = self.body.wrapped() + cycle.at(time).1;
-        let leads = SIDES.into_iter().zip(extremes).map(|(side, extreme)| {
-            let tail = along(side, corners[0]).min(along(side, corners[1]));
-            (along(side, cycle.shift) > 0).then(|| tail + along(side, place - cell(extreme)))
-        });
-        leads.flatten().max().unwrap_or(0)
+        let sides = SIDES.into_iter().enumerate();
+        (sides.filter(|&(_, side)| along(side, cycle.shift) > 0)).map(move |(index, side)| {
+            (
+                index,
+                along(side, place) + along(side, corners[0]).min(along(side, corners[1])),
+            )
+        })
+    }
+
+    /// For how many strides from `time` on the field cannot reach it.
+    fn safe_strides(&self, field: &mut Field, time: u64) -> i64 {
+        // Cells spread by one a generation at most.
+        let strides = |lead: i64| (lead - APART + 1) / STRIDE as i64;
+        let mut most = 0;
+        for (index, tail) in self.tails(time) {
+            let side = SIDES[index];
+            let Some(extreme) = field.extreme(index) else {
+                return MAX_SAFE_STRIDES;
+            };
+            let from_all = strides(tail - along(side, cell(extreme)));
+            // What is at rest stays where it is, until something else reaches it.
+            let from_restless = field
+                .restless_until(index)
+                .map(|line| strides(tail - along(side, cell((line, line)))));
+            if from_all > 0 {
+                most = most
+                    .max(from_all)
+                    .max(from_restless.unwrap_or(MAX_SAFE_STRIDES));
+            }
+        }
+        most
     }
 
     fn will_touch(&self, other: &Self, time: u64, account: &mut WorkAccount) -> Result<bool> {
@@ -196,29 +228,26 @@ impl LiftedShips {
         catalogue: &mut Catalogue,
         account: &mut WorkAccount,
     ) -> Result<()> {
-        let Some(mut extremes) = field.extremes() else {
-            return Ok(());
-        };
         for (index, side) in SIDES.into_iter().enumerate() {
-            self.fronts[index].move_to(along(side, cell(extremes[index])));
-            while field.is_restless_at(extremes[index])
+            if let Some(extreme) = field.extreme(index) {
+                self.fronts[index].move_to(along(side, cell(extreme)));
+            }
+            while let Some(extreme) = field.extreme(index)
+                && field.is_restless_at(extreme)
                 && let Some(species) =
-                    self.find(field, extremes[index], index, patch, catalogue, account)?
+                    self.find(field, extreme, index, patch, catalogue, account)?
                 && along(side, species.cycle.shift) > 0
                 && let body = Body::at(species, patch.place())
                 && let ship = (Ship {
                     body: body.after(-(time as i64), catalogue, account)?,
                     flight: time..u64::MAX,
+                    safe_until: time,
                 })
                 && self.has_way_for(&ship, time, account)?
                 && ship.flip(field, time)
             {
                 self.ships.push(ship);
                 self.safe_until = time;
-                match field.extremes() {
-                    Some(others) => extremes = others,
-                    None => return Ok(()),
-                }
             }
         }
         Ok(())
@@ -283,35 +312,40 @@ impl LiftedShips {
     /// Puts back the ships that the field could reach in a stride, and finds how long the others are
     /// safe. Fails if one has to go back where the field has no room.
     pub fn guard(&mut self, field: &mut Field, time: u64) -> bool {
-        self.safe_until = u64::MAX;
-        while !self.ships.is_empty()
-            && let Some(extremes) = field.extremes()
-        {
-            // Cells spread by one a generation at most.
-            let safe_for = |ship: &Ship| (ship.lead(extremes, time) - APART + 1) / STRIDE as i64;
-            let strides = self.ships.iter().map(safe_for).enumerate();
-            match strides.min_by_key(|&(_, strides)| strides) {
-                Some((index, ..=0)) if self.ships[index].flip(field, time) => {
-                    let mut ship = self.ships.swap_remove(index);
-                    ship.flight.end = time;
-                    self.landed
-                        .extend((!ship.flight.is_empty()).then_some(ship));
-                }
-                Some((_, ..=0)) => return false,
-                Some((_, strides)) => {
-                    self.safe_until = time + strides as u64 * STRIDE as u64;
-                    break;
-                }
-                None => break,
+        let mut index = 0;
+        while let Some(ship) = self.ships.get_mut(index) {
+            if ship.safe_until <= time {
+                ship.safe_until = time + ship.safe_strides(field, time) as u64 * STRIDE as u64;
             }
+            if ship.safe_until > time {
+                index += 1;
+                continue;
+            }
+            if !ship.flip(field, time) {
+                return false;
+            }
+            let mut ship = self.ships.swap_remove(index);
+            ship.flight.end = time;
+            self.landed
+                .extend((!ship.flight.is_empty()).then_some(ship));
+            // The field may now reach the others.
+            self.ships
+                .iter_mut()
+                .for_each(|ship| ship.safe_until = time);
+            index = 0;
         }
+        self.safe_until = (self.ships.iter().map(|ship| ship.safe_until).min()).unwrap_or(u64::MAX);
         true
     }
 
-    /// Whether no ship comes near a box with these extremes from `time` on.
-    pub fn is_clear_of(&self, extremes: [Place; 4], time: u64) -> bool {
+    /// Whether no ship comes near the box around these cells from `time` on.
+    pub fn is_clear_of(&self, cells: &Bitmap, time: u64) -> bool {
+        let is_beyond = |(index, tail)| {
+            (cells.extreme(index))
+                .is_none_or(|extreme| tail - along(SIDES[index], cell(extreme)) >= APART)
+        };
         self.ships
             .iter()
-            .all(|ship| ship.lead(extremes, time) >= APART)
+            .all(|ship| ship.tails(time).any(is_beyond))
     }
 }

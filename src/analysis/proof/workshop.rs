@@ -1,7 +1,7 @@
 //! What one question about a small pattern leaves for the next: a field, and the objects met so far.
 
-use std::fmt;
 use std::sync::Arc;
+use std::{array, fmt};
 
 use num_traits::ToPrimitive;
 use parking_lot::Mutex;
@@ -121,9 +121,10 @@ fn prove<'a>(
             Leaves::new(tree, None).visit(store, tree, usize::MAX, |left, top, leaf| {
                 let [left, top] =
                     [left - &offset[0], top - &offset[1]].map(|it| it.to_usize().unwrap_or(0));
-                (top..)
-                    .zip(tree.layout.rows(leaf))
-                    .for_each(|(y, row)| cells.flip((left, y), row.into()));
+                cells.flip(
+                    (left, top),
+                    &array::from_fn::<_, 32, _>(|y| tree.layout.row(leaf, y).into()),
+                );
             });
         });
     });

@@ -52,6 +52,15 @@ pub(super) trait Lanes:
     /// Whether the two have a live cell in common.
     fn meets(self, other: Self) -> bool;
 
+    /// All the cells of each row that has none, and none of any other.
+    #[inline(always)]
+    fn empty_rows(mut self) -> Self {
+        for row in bytemuck::cast_slice_mut::<Self, u64>(std::slice::from_mut(&mut self)) {
+            *row = u64::from(*row == 0).wrapping_neg();
+        }
+        self
+    }
+
     /// Inverts the cells of `new`, but for its first and last row, whose neighbourhoods in `old` an
     /// amendment is about. `old` is inverted if that is. The code is long, so each instruction set
     /// has one copy that is not inlined.

@@ -27,6 +27,7 @@ mod rows;
 mod shuffle;
 #[cfg(target_feature = "simd128")]
 mod simd128;
+pub(crate) mod spans;
 mod staged;
 pub(crate) mod strips;
 mod tally;

@@ -5,8 +5,8 @@
 //! kernel puts those of the next strip. Eight rows are a [`Chunk`].
 //!
 //! The kernel takes the restless runs of chunks, each with one more chunk above and below, and lays
-//! them end to end in one column. That is cut into a part for each lane, and advanced. What runs into a neighbour in the column, or in from the
-//! side, spoils only cells that are not taken back.
+//! them end to end in one column. That is cut into a share for each lane, and advanced. What runs into
+//! a neighbour in the column, or in from the side, spoils only cells that are not taken back.
 
 use std::hint::select_unpredictable;
 use std::ops::Range;
@@ -17,6 +17,7 @@ use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use super::forms::{Compiled, Form, Task, chosen};
 use super::lanes::Lanes;
 use super::logic::Logic;
+use super::spans::Spans;
 use crate::integer::ones;
 use crate::leaf::bytes::{gather_ones, spread};
 use crate::rule::TruthTable;
@@ -134,13 +135,11 @@ pub(crate) struct Scratch {
 /// Tiles to advance together.
 pub(crate) struct Batch<'a> {
     pub due: &'a mut [Due],
-    /// The chunks of a tile. In the source it starts at its number times the `spacing`, and in the
-    /// target so many chunks earlier as that has `skipped`.
+    /// The chunks of a tile. In the source it starts at its number times that, and in the target so
+    /// many chunks earlier as that has `skipped`.
     pub height: usize,
-    pub spacing: usize,
     pub skipped: usize,
-    /// `None` if it is the target.
-    pub source: Option<&'a [Chunk]>,
+    pub source: &'a [Chunk],
     pub target: &'a mut [Chunk],
     pub border: Option<&'a dyn Border>,
     pub scratch: &'a mut Scratch,
@@ -148,8 +147,9 @@ pub(crate) struct Batch<'a> {
 
 pub(crate) enum Rows<'a> {
     Tiles(Batch<'a>),
+    Spans(Spans<'a>),
     /// Rows that have been dealt already: so many vectors of [`StripKernel::lanes`] rows each,
-    /// which is an even number. The first and the last vector are spare.
+    /// which is an even number. The first and the last vector are spare, and a pass is one generation.
     Dealt(&'a mut [Chunk], usize),
 }
 
@@ -200,33 +200,55 @@ impl Task for Strips {
     #[inline(always)]
     fn run<V: Lanes, const STRIP: usize>(passes: Self::Work<'_>, logic: &mut [impl Logic<V>; 2]) {
         while let Some((mut rows, generations)) = passes.next() {
-            let (vectors, floor) = match &mut rows {
-                Rows::Tiles(batch) => batch.load::<V>(),
-                Rows::Dealt(chunks, count) => (&mut cast_slice_mut(chunks)[..*count], &[][..]),
-            };
-            let last = vectors.len() - 1;
-            for generation in generations.clone() {
-                vectors[0] = vectors[last - 1].previous_lane();
-                vectors[last] = vectors[1].next_lane();
-                logic[generation % 2].generation(vectors);
-                for (rows, &floor) in vectors[1..].iter_mut().zip(floor) {
-                    *rows = *rows & floor;
-                }
-            }
-            if let Rows::Tiles(batch) = &mut rows {
-                batch.store::<V>(last - 1, seen_cells(generations.len()));
-            }
+            while pass::<V>(&mut rows, generations.clone(), logic) {}
         }
     }
 }
 
+/// Tells whether to make another with the same rows.
+#[inline(always)]
+fn pass<V: Lanes>(
+    rows: &mut Rows<'_>,
+    generations: Range<usize>,
+    logic: &mut [impl Logic<V>; 2],
+) -> bool {
+    let is_one_column = !matches!(rows, Rows::Dealt(..));
+    let (vectors, share, floor) = match rows {
+        Rows::Tiles(batch) => batch.load::<V>(),
+        Rows::Spans(spans) => {
+            let (vectors, share) = spans.load::<V>();
+            (vectors, share, &[][..])
+        }
+        Rows::Dealt(chunks, count) => (cast_slice_mut(chunks), *count - 2, &[][..]),
+    };
+    // A lane's share goes on into the next lane's, and moves down a row in each generation. So none
+    // needs the last rows of the generation before until its own end, and none has to wait.
+    for (done, generation) in generations.clone().enumerate() {
+        let window = &mut vectors[done..done + share + 2];
+        if is_one_column {
+            window[share] = window[0].next_lane();
+            window[share + 1] = window[1].next_lane();
+        }
+        logic[generation % 2].generation(window);
+        for (rows, &floor) in window.iter_mut().zip(floor.get(done..).unwrap_or_default()) {
+            *rows = *rows & floor;
+        }
+    }
+    match rows {
+        Rows::Tiles(batch) => batch.store::<V>(share, generations.len()),
+        Rows::Spans(spans) => return spans.store::<V>(share, generations.len()),
+        Rows::Dealt(..) => {}
+    }
+    false
+}
+
 /// Whole blocks of vectors reach less than this many chunks beyond the column.
-const SLACK: usize = 12;
+const SLACK: usize = 18;
 
 impl Batch<'_> {
-    /// The vectors to advance, and any floor for all of them but the first.
+    /// The vectors to advance, how many rows each lane has of them, and any floor.
     #[inline(always)]
-    fn load<V: Lanes>(&mut self) -> (&mut [V], &[V]) {
+    fn load<V: Lanes>(&mut self) -> (&mut [V], usize, &[V]) {
         let chunks = self.gather::<V>();
         let Scratch {
             column,
@@ -238,23 +260,28 @@ impl Batch<'_> {
             border.add_images(column);
         }
         let vectors = cast_slice_mut(vectors);
-        deal::<V>(column, share, &mut vectors[1..]);
+        deal::<V>(column, share, share, vectors);
         if let Some(border) = self.border.filter(|border| border.is_wall()) {
             column[..chunks].fill(Chunk([!0; CHUNK]));
             border.clear_outside(column);
             floor.resize(column.len(), Chunk::default());
-            deal::<V>(column, share, cast_slice_mut(floor));
-            floor_vectors = &mut cast_slice_mut(floor)[..share];
+            deal::<V>(column, share, share + STRIDE, cast_slice_mut(floor));
+            floor_vectors = &mut cast_slice_mut(floor)[..share + STRIDE];
         }
-        (&mut vectors[..share + 2], floor_vectors)
+        (vectors, share, floor_vectors)
     }
 
     #[inline(always)]
-    fn store<V: Lanes>(&mut self, share: usize, seen: [u64; 3]) {
+    fn store<V: Lanes>(&mut self, share: usize, generations: usize) {
+        let seen = seen_cells(generations);
         let Scratch {
             column, vectors, ..
         } = &mut *self.scratch;
-        collect::<V>(&cast_slice(vectors)[1..], share, column);
+        collect::<V>(
+            &cast_slice(vectors)[generations..],
+            share,
+            &mut cast_slice_mut(column)[generations..],
+        );
         if let Some(border) = self.border.filter(|border| !border.is_wall()) {
             border.clear_outside(column);
         }
@@ -264,7 +291,7 @@ impl Batch<'_> {
     /// Fills the column, with the cells of the next strips at the sides, and tells its length.
     #[inline(always)]
     fn gather<V: Lanes>(&mut self) -> usize {
-        let (source, height, mut count) = (self.source.unwrap_or(self.target), self.height, 0);
+        let (source, height, mut count) = (self.source, self.height, 0);
         for due in &*self.due {
             for (first, last) in due.runs(height) {
                 if count + last - first + SLACK >= self.scratch.column.len() {
@@ -272,7 +299,7 @@ impl Batch<'_> {
                 }
                 let mut read = Reading {
                     source,
-                    spacing: self.spacing,
+                    height,
                     column: &mut self.scratch.column[count..],
                 };
                 if first == 0 {
@@ -302,7 +329,7 @@ impl Batch<'_> {
         };
         let mut column = &self.scratch.column[..];
         for due in &mut *self.due {
-            let target = &mut self.target[due.tile() as usize * self.spacing - self.skipped..];
+            let target = &mut self.target[due.tile() as usize * self.height - self.skipped..];
             let mut changes = Changes::default();
             for (first, last) in due.runs(self.height) {
                 let new;
@@ -341,7 +368,7 @@ impl Scratch {
 /// Chunks on their way into the rest of a column.
 struct Reading<'a> {
     source: &'a [Chunk],
-    spacing: usize,
+    height: usize,
     column: &'a mut [Chunk],
 }
 
@@ -349,16 +376,16 @@ impl Reading<'_> {
     /// Takes some of the middle one of three tiles that lie side by side.
     #[inline(always)]
     fn chunks<V: Lanes>(&mut self, [west, own, east]: [u32; 3], chunks: Range<usize>) {
-        let (source, spacing, length, part) = (
+        let (source, height, length, part) = (
             self.source,
-            self.spacing,
+            self.height,
             chunks.len(),
             std::mem::take(&mut self.column),
         );
         let (part, rest) = part.split_at_mut(length);
-        let west = &source[west as usize * spacing + chunks.start..][..length];
-        let own = &source[own as usize * spacing + chunks.start..][..length];
-        let east = &source[east as usize * spacing + chunks.start..][..length];
+        let west = &source[west as usize * height + chunks.start..][..length];
+        let own = &source[own as usize * height + chunks.start..][..length];
+        let east = &source[east as usize * height + chunks.start..][..length];
         for at in 0..length {
             join::<V>(&mut part[at], &west[at], &own[at], &east[at]);
         }
@@ -374,16 +401,16 @@ fn join<V: Lanes>(joined: &mut Chunk, west: &Chunk, own: &Chunk, east: &Chunk) {
     }
 }
 
-/// Gives each lane `share` rows of the column in turn.
+/// Gives each lane so many `rows` of the column, which start a `share` after those of the one before.
 #[inline(always)]
-fn deal<V: Lanes>(column: &[Chunk], share: usize, vectors: &mut [V]) {
+fn deal<V: Lanes>(column: &[Chunk], share: usize, rows: usize, vectors: &mut [V]) {
     let column: &[u64] = cast_slice(column);
     // No place is beyond this. Saying so spares a check for each.
     let last = column
         .len()
         .checked_sub(V::COUNT)
         .expect("a column has slack");
-    for y in (0..share).step_by(V::COUNT) {
+    for y in (0..rows).step_by(V::COUNT) {
         let block = &mut vectors[y..y + V::COUNT];
         for (lane, vector) in block.iter_mut().enumerate() {
             *vector = V::read(&column[(lane * share + y).min(last)..][..V::COUNT]);
@@ -394,8 +421,7 @@ fn deal<V: Lanes>(column: &[Chunk], share: usize, vectors: &mut [V]) {
 
 /// Undoes [`deal`]. A lane's last block may run into the next lane's rows, so it goes first.
 #[inline(always)]
-fn collect<V: Lanes>(vectors: &[V], share: usize, column: &mut [Chunk]) {
-    let column: &mut [u64] = cast_slice_mut(column);
+fn collect<V: Lanes>(vectors: &[V], share: usize, column: &mut [u64]) {
     let last = column
         .len()
         .checked_sub(V::COUNT)
