@@ -62,7 +62,7 @@ impl Source {
     ) -> Result<Option<Self>> {
         let later = account.advance(pattern, period.into())?;
         for shift in likely_shifts([pattern, &later], period, account)? {
-            for reach in REACHES.map(|ranges| ranges * catalogue.stepper.reach as u32) {
+            for reach in REACHES.map(|ranges| ranges * catalogue.stepper.stencil.reach as u32) {
                 if let Some(source) =
                     Self::cut_out(pattern, (period, shift), reach, catalogue, account)?
                     && pattern.population() + &source.gain == later.population()

@@ -9,7 +9,7 @@ use crate::analysis::budget::WorkAccount;
 use crate::analysis::census::settle::check_rule;
 use crate::analysis::objects::coordinate_map::CoordinateMap;
 use crate::analysis::objects::cycle::MAX_CELLS;
-use crate::analysis::objects::sites::visit_sites;
+use crate::analysis::objects::sites::Stencil;
 use crate::error::{Error, Result};
 use crate::pattern::Pattern;
 use crate::record::record;
@@ -92,10 +92,8 @@ pub(crate) fn stats(
             account.with_room(phase.engine(), |account| {
                 let mut memory = phase.read(|store, _| store.allowance());
                 let (_, cells) = CoordinateMap::of(&phase, &mut memory, account)?;
-                visit_sites(&cells, 1, account, |site| {
-                    let ways = site.near.iter().map(|(dot, _)| dot.at - site.centre);
-                    blocks.add(ways.map(|way| 1 << (4 - 3 * way.y - way.x)).sum());
-                })
+                Stencil::of_blocks()
+                    .visit_sites(&cells, account, |site| blocks.add(site.sum.total as usize))
             })?;
         }
         (least, most) = (least.min(population.clone()), most.max(population));

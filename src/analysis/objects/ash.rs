@@ -9,7 +9,6 @@ use super::coordinate_map::CoordinateMap;
 use super::cycle::MAX_CELLS;
 use super::disjoint_sets::DisjointSets;
 use super::shape::{Cell, Dot, corners, from_first, places};
-use super::sites::visit_sites;
 use super::species::Catalogue;
 use super::stepper::CellStepper;
 use crate::analysis::budget::WorkAccount;
@@ -117,13 +116,11 @@ impl CellGrouper {
         self.memory.take(unpaid * BYTES_PER_CELL)?;
         self.paid_cells += unpaid;
         let (mut cells, mut ancestors) = (Vec::with_capacity(count), Vec::with_capacity(count));
-        visit_sites(&self.cells, stepper.reach, account, |site| {
+        stepper.stencil.visit_sites(&self.cells, account, |site| {
             let group = (site.near.iter())
                 .map(|&(_, index)| self.ancestors[index] as usize)
                 .reduce(|a, b| if a == b { a } else { self.groups.join(a, b) });
-            if let (Some(group), state @ 1..) =
-                (group, stepper.next_state(stepper.sum(site), self.window))
-            {
+            if let (Some(group), state @ 1..) = (group, stepper.next_state(site.sum, self.window)) {
                 cells.push(site.centre.in_state(state));
                 ancestors.push(group as u32);
             }

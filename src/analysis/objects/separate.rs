@@ -8,8 +8,8 @@
 use super::cycle::Cycle;
 use super::disjoint_sets::DisjointSets;
 use super::shape::Dot;
-use super::sites::{Site, visit_sites};
-use super::stepper::{CellStepper, Sum};
+use super::sites::{Site, Sum};
+use super::stepper::CellStepper;
 use crate::analysis::budget::WorkAccount;
 use crate::error::Result;
 
@@ -56,9 +56,9 @@ fn find_islands(
     let (mut islands, mut first) = (DisjointSets::new(total), 0);
     for (time, cells) in (0..).zip(&cycle.phases) {
         let mut child = (first + cells.len()) % total;
-        visit_sites(cells, stepper.reach, account, |site| {
-            let lives_next = stepper.next_state(stepper.sum(site), time) != 0;
-            if lives_next || site.is_occupied() {
+        stepper.stencil.visit_sites(cells, account, |site| {
+            let lives_next = stepper.next_state(site.sum, time) != 0;
+            if lives_next || site.sum.own != 0 {
                 let members = shares(site, stepper).map(|(index, _)| first + index);
                 members
                     .chain(lives_next.then_some(child))
@@ -80,9 +80,12 @@ fn find_borders(
 ) -> Result<Vec<Border>> {
     let (mut borders, mut first) = (Vec::new(), 0);
     for (time, phase) in (0..).zip(&cycle.phases) {
-        visit_sites(phase, stepper.reach, account, |site| {
-            let shares = shares(site, stepper);
-            let islands = gather(shares.map(|(index, sum)| (cells.find(first + index), sum)));
+        let island = Vec::from_iter((first..first + phase.len()).map(|cell| cells.find(cell)));
+        stepper.stencil.visit_sites(phase, account, |site| {
+            if (site.near.iter()).all(|&(_, index)| island[index] == island[site.near[0].1]) {
+                return;
+            }
+            let islands = gather(shares(site, stepper).map(|(index, sum)| (island[index], sum)));
             let gives_birth = |subset: usize| {
                 let chosen = (0..islands.len()).filter(|index| subset >> index & 1 == 1);
                 let sum = chosen.fold(Sum::default(), |sum, index| sum + islands[index].1);
@@ -102,7 +105,7 @@ fn find_borders(
 
 /// The cells that make a difference to a site: each one's place in the list, and what it adds.
 fn shares(site: &Site<'_>, stepper: &CellStepper) -> impl Iterator<Item = (usize, Sum)> {
-    let shares = (site.near.iter()).map(|&(dot, index)| (index, stepper.share(site, dot)));
+    let shares = (site.near.iter()).map(|&(dot, index)| (index, stepper.stencil.share(site, dot)));
     shares.filter(|&(_, sum)| sum != Sum::default())
 }
 

@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::store::{Allowance, Map};
 
 /// The species, and the names, start afresh when they have about this many bytes.
-const MAX_BYTES: usize = 1 << 20;
+const MAX_BYTES: usize = 2 << 20;
 
 /// What separating takes for each cell of each phase.
 const SEPARATING_BYTES: usize = 24;
@@ -30,6 +30,13 @@ pub(crate) struct Species {
     _memory: Allowance,
 }
 
+#[derive(Clone)]
+struct Name {
+    apgcode: String,
+    /// Whether the object was a whole group, and so is known not to come apart.
+    is_whole: bool,
+}
+
 /// The species met so far under one rule.
 pub(crate) struct Catalogue {
     pub stepper: CellStepper,
@@ -37,7 +44,7 @@ pub(crate) struct Catalogue {
     memory: Allowance,
     known: Map<Vec<Dot>, Arc<Species>>,
     /// The apgcodes of objects, which turn up in many more groups than there are objects.
-    names: Map<Vec<Dot>, String>,
+    names: Map<Vec<Dot>, Name>,
     bytes: usize,
     name_bytes: usize,
 }
@@ -80,7 +87,7 @@ impl Catalogue {
         };
         let species = Arc::new(Species {
             corners: corners(cycle.phases.iter().flatten().map(|dot| dot.at)),
-            reach: self.stepper.reach,
+            reach: self.stepper.stencil.reach,
             apgcodes: self.name_objects(&cycle, account)?,
             cycle,
             _memory: memory,
@@ -96,31 +103,36 @@ impl Catalogue {
     }
 
     fn name_objects(&mut self, cycle: &Cycle, account: &mut WorkAccount) -> Result<Vec<String>> {
+        if let Some(name) = (self.names.get(&cycle.phases[0])).filter(|name| name.is_whole) {
+            return Ok(vec![name.apgcode.clone()]);
+        }
         let mut memory = self.allowance();
         memory.take(cycle.weight() * SEPARATING_BYTES)?;
         let objects = separate(cycle, &self.stepper, account)?;
+        let is_whole = objects.len() == 1;
         let name = |mut cells: Vec<Dot>| {
             from_first(&mut cells);
-            if let Some(name) = self.names.get(&cells) {
-                return Ok(name.clone());
+            if let Some(name) = (self.names.get(&cells)).filter(|_| !is_whole) {
+                return Ok(name.apgcode.clone());
             }
             let (stepper, memory) = (&self.stepper, &mut self.allowance());
             let object = Cycle::find(cells, cycle.period(), stepper, memory, account)?;
             let object = object.expect("an object repeats when the group that it is part of does");
-            let name = apgcode::name(&object, stepper, account)?;
+            let apgcode = apgcode::name(&object, stepper, account)?;
+            let name = Name { apgcode, is_whole };
             if self.name_bytes > MAX_BYTES {
                 self.names.clear();
                 self.name_bytes = 0;
             }
             // It will turn up in other phases too.
             for mut cells in object.phases.into_iter().step_by(stepper.parity()) {
-                self.name_bytes += 64 + name.len() + size_of_val(&cells[..]);
+                self.name_bytes += 64 + name.apgcode.len() + size_of_val(&cells[..]);
                 if self.name_bytes <= MAX_BYTES {
                     from_first(&mut cells);
                     self.names.insert(cells, name.clone());
                 }
             }
-            Ok(name)
+            Ok(name.apgcode)
         };
         objects.into_iter().map(name).collect()
     }

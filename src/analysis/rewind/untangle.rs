@@ -100,7 +100,7 @@ struct Pieces<'a, 'b, 'c> {
 impl Pieces<'_, '_, '_> {
     /// Cells that share a neighbour stay in one piece if they repeat so.
     fn cut(&mut self, cells: &[Dot]) -> Result<()> {
-        let reach = self.catalogue.stepper.reach;
+        let reach = self.catalogue.stepper.stencil.reach;
         for cluster in clusters(cells, reach, true, self.account)? {
             let shapes = match self.body(cluster.clone())? {
                 Some(_) => vec![cluster],

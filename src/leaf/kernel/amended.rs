@@ -7,10 +7,10 @@ use super::lanes::Lanes;
 use super::logic::{Life, Logic, Vectorise};
 use crate::rule::Amendment;
 
-struct Amended<'a, V> {
+struct Amended<'a> {
     amendments: &'a [Amendment],
-    /// The rows as they were, or their inverse.
-    old: Vec<V>,
+    /// Has the rows as they were, or their inverse. An aligned vector takes longer to allocate.
+    room: Vec<u64>,
 }
 
 impl Vectorise for &[Amendment] {
@@ -18,25 +18,28 @@ impl Vectorise for &[Amendment] {
     fn vectorise<V: Lanes>(self) -> impl Logic<V> {
         Amended {
             amendments: self,
-            old: Vec::new(),
+            room: Vec::new(),
         }
     }
 }
 
-impl<V: Lanes> Logic<V> for Amended<'_, V> {
+impl<V: Lanes> Logic<V> for Amended<'_> {
     #[inline(always)]
     fn generation(&mut self, rows: &mut [V]) {
-        self.old.clear();
-        self.old.extend_from_slice(rows);
+        if self.room.len() < (rows.len() + 1) * V::COUNT {
+            self.room = vec![0; (rows.len() + rows.len() / 2 + 1) * V::COUNT];
+        }
+        let old = &mut bytemuck::pod_align_to_mut(&mut self.room).1[..rows.len()];
+        old.copy_from_slice(rows);
         Life.vectorise().generation(rows);
         let mut is_inverted = false;
         for &amendment in self.amendments {
             if std::mem::replace(&mut is_inverted, amendment.is_inverted) != amendment.is_inverted {
-                for row in &mut self.old {
+                for row in &mut *old {
                     *row = V::splat(!0).and_not(*row);
                 }
             }
-            V::amend(amendment, &self.old, rows);
+            V::amend(amendment, old, rows);
         }
     }
 }
