@@ -48,6 +48,11 @@ impl Allowance {
 
     /// Charges `bytes` against the memory limit.
     pub fn take(&mut self, bytes: usize) -> Result<()> {
+        self.charge(bytes, false)
+    }
+
+    /// As [`take`](Self::take). The system is not asked for what `is_allocated` already.
+    pub fn charge(&mut self, bytes: usize, is_allocated: bool) -> Result<()> {
         let store = self.limit.interned.load(Relaxed);
         let held = store + self.limit.side.load(Relaxed);
         // A large store has spent most of the overdraft on rounding up to whole huge pages.
@@ -56,7 +61,8 @@ impl Allowance {
         if self.limit.cap(needed) < needed {
             return Err(self.limit.exceeded());
         }
-        if held.saturating_add(bytes) / ASK_EVERY != held / ASK_EVERY && !can_spare(bytes) {
+        let is_due = held.saturating_add(bytes) / ASK_EVERY != held / ASK_EVERY;
+        if is_due && !is_allocated && !can_spare(bytes) {
             return Err(refused());
         }
         self.limit.side.fetch_add(bytes, Relaxed);

@@ -172,7 +172,10 @@ fn each<T: Send>(
             let _closed_with_this = &closer;
             in_turn(answer)
         };
-        in_order(shares.threads, &mut jobs, || work, until_the_end)
+        // Handing a small pattern to another thread and back takes a tenth as long as its census.
+        (shares.threads > 1)
+            .then(|| in_order(shares.threads, &mut jobs, || work, until_the_end))
+            .flatten()
             .unwrap_or_else(|| jobs.try_for_each(|job| pass_on(work(job?))))
     })
 }

@@ -113,7 +113,7 @@ fn prove<'a>(
     {
         return Ok(None);
     }
-    memory.take(FieldRun::BYTES)?;
+    memory.charge(FieldRun::BYTES, run.is_some())?;
     let run = run.get_or_insert_with(|| FieldRun::new(tables));
     let offset = [bounds.x() - corner.x, bounds.y() - corner.y];
     run.load(|cells| {
