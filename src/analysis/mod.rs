@@ -43,7 +43,7 @@ pub(crate) use {
     census::settle::{Ending, check_rule, settle},
     growth::{linear::LinearGrowth, trend::PopulationTrend},
     objects::coordinate_map::CoordinateMap,
-    objects::shape::{Dot, from_first},
+    objects::shape::{Dot, least_image},
     objects::species::Catalogue,
     proof::{FieldRun, Limits, Proof, Verdict},
 };

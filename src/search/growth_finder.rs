@@ -8,10 +8,13 @@ use std::collections::BTreeSet;
 
 use super::SoupSearch;
 use super::lookahead::Lookahead;
-use crate::analysis::{CoordinateMap, Dot, LinearGrowth, PopulationTrend, WorkAccount, from_first};
+use crate::analysis::{
+    CoordinateMap, Dot, LinearGrowth, PopulationTrend, WorkAccount, least_image,
+};
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::pattern::Pattern;
+use crate::rule::{Motion, Rule};
 use crate::step::Reporter;
 use crate::store::Map;
 
@@ -51,14 +54,22 @@ pub(super) enum GrowthVerdict {
     Unknown,
 }
 
-#[derive(Default)]
 pub(super) struct GrowthFinder {
-    /// By their cells, counted from the first.
+    /// Those that the rule has. A part grows alike in all of them, so it is named in one.
+    symmetries: Vec<Motion>,
     parts: Map<Vec<Dot>, Option<LinearGrowth>>,
     known_cells: usize,
 }
 
 impl GrowthFinder {
+    pub fn new(rule: &Rule) -> Self {
+        Self {
+            symmetries: rule.motions(),
+            parts: Map::default(),
+            known_cells: 0,
+        }
+    }
+
     pub fn verdict(
         &mut self,
         search: &SoupSearch,
@@ -127,19 +138,19 @@ impl GrowthFinder {
             return Ok(None);
         }
         let mut memory = part.read(|store, _| store.allowance());
-        let (_, mut cells) = CoordinateMap::of(
+        let (_, cells) = CoordinateMap::of(
             part,
             &mut memory,
             &mut WorkAccount::without_limits(reporter),
         )?;
-        from_first(&mut cells);
+        let cells = least_image(&cells, &self.symmetries);
         if let Some(known) = self.parts.get(&cells) {
             return Ok(known.clone());
         }
         let alone = part.of_states(cells.iter().map(|dot| (dot.at.x, dot.at.y, dot.state)))?;
         let growth = growth_alone(&alone, reporter)?;
         if self.known_cells > MAX_KNOWN_CELLS {
-            *self = Self::default();
+            (self.parts, self.known_cells) = (Map::default(), 0);
         }
         self.known_cells += cells.len();
         self.parts.insert(cells, growth.clone());
@@ -213,7 +224,7 @@ mod tests {
             .parse()
             .unwrap();
         for (pattern, start) in [(gun, "yl30_1_5_"), (ark, "yl1344_")] {
-            let verdict = GrowthFinder::default().verdict(
+            let verdict = GrowthFinder::new(pattern.rule()).verdict(
                 &SoupSearch::new(""),
                 &pattern,
                 &mut Reporter::default(),

@@ -78,7 +78,7 @@ impl<'a> SoupRunner<'a> {
             engine: engine.clone(),
             field: catalogue.stepper.tables().map(FieldRun::new),
             clusters: ClusterCounts::default(),
-            growth_finder: GrowthFinder::default(),
+            growth_finder: GrowthFinder::new(&search.rule),
             catalogue,
             found: SoupCensus::default(),
             records: SoupCensus::default(),

@@ -80,3 +80,15 @@ pub(crate) fn from_first(cells: &mut [Dot]) -> Cell {
     cells.iter_mut().for_each(|dot| dot.at = dot.at - first);
     first
 }
+
+/// The same sorted cells, counted from the first, whichever of the `motions` they have been through.
+pub(crate) fn least_image(cells: &[Dot], motions: &[Motion]) -> Vec<Dot> {
+    let image = |&motion| {
+        let turn = |dot: &Dot| dot.at.transform(motion).in_state(dot.state);
+        let mut image = Vec::from_iter(cells.iter().map(turn));
+        image.sort_unstable();
+        from_first(&mut image);
+        image
+    };
+    motions.iter().map(image).min().unwrap_or_default()
+}
