@@ -13,6 +13,7 @@ use crate::analysis::objects::sites::Stencil;
 use crate::error::{Error, Result};
 use crate::pattern::Pattern;
 use crate::record::record;
+use crate::rule::TruthTable;
 use crate::rule::{Blocks, Rule};
 
 /// Each phase is looked at.
@@ -92,7 +93,7 @@ pub(crate) fn stats(
             account.with_room(phase.engine(), |account| {
                 let mut memory = phase.read(|store, _| store.allowance());
                 let (_, cells) = CoordinateMap::of(&phase, &mut memory, account)?;
-                Stencil::of_blocks()
+                Stencil::of_blocks(TruthTable::FULL)
                     .visit_sites(&cells, account, |site| blocks.add(site.sum.total as usize))
             })?;
         }

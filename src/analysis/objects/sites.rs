@@ -39,9 +39,11 @@ pub(crate) struct Stencil {
     /// How far a cell acts in a generation.
     pub reach: i64,
     /// What each cell in reach of a site counts for, row by row, times the value of its state.
-    pub weights: Vec<i64>,
+    weights: Vec<i64>,
     /// By state. Any further state is worth nothing.
-    pub values: Vec<i64>,
+    values: Vec<i64>,
+    /// If the totals are blocks, the bits that they have.
+    block: Option<i64>,
 }
 
 /// A site of the row in hand. The cells near it are the `count` of the band before `end`.
@@ -54,21 +56,30 @@ struct Slot {
 }
 
 impl Stencil {
-    /// One in which all totals are 0.
-    fn plain(reach: i64) -> Self {
+    pub fn new(reach: i64, weights: Vec<i64>, values: Vec<i64>) -> Self {
         Self {
             reach,
-            weights: vec![0; (2 * reach as usize + 1).pow(2)],
-            values: Vec::new(),
+            weights,
+            values,
+            block: None,
         }
     }
 
-    /// One whose totals are 3×3 blocks, as a [`TruthTable`](crate::rule::TruthTable) reads them.
-    pub fn of_blocks() -> Self {
+    /// One whose totals are these bits of the 3×3 block of state 1, as a
+    /// [`TruthTable`](crate::rule::TruthTable) reads them.
+    pub fn of_blocks(bits: usize) -> Self {
+        let weights = (0..9).rev().map(|place| bits as i64 & 1 << place);
         Self {
-            reach: 1,
-            weights: (0..9).rev().map(|place| 1 << place).collect(),
-            values: vec![0, 1],
+            block: Some(bits as i64),
+            ..Self::new(1, weights.collect(), vec![0, 1])
+        }
+    }
+
+    /// One whose totals are all 0.
+    fn plain(reach: i64) -> Self {
+        match reach {
+            1 => Self::of_blocks(0),
+            _ => Self::new(reach, vec![0; (2 * reach as usize + 1).pow(2)], Vec::new()),
         }
     }
 
@@ -103,6 +114,9 @@ impl Stencil {
         account: &mut WorkAccount,
         mut visit: impl FnMut(&Site<'_>),
     ) -> Result<()> {
+        if let Some(bits) = self.block {
+            return visit_blocks(cells, bits, account, visit);
+        }
         // The cells of the rows in reach, from west to east, and the first of those below.
         let (mut band, mut next) = (Vec::<(Dot, usize)>::with_capacity(32), 0);
         let (reach, mut y, mut slots) = (self.reach, i64::MIN, Vec::with_capacity(32));
@@ -120,11 +134,7 @@ impl Stencil {
             }
             account.tick((next - first) * self.effort())?;
             band.sort_by_key(|(dot, _)| dot.at.x);
-            let count = match reach {
-                // A loop of known length is unrolled.
-                1 => self.spread(1, y, &band, &mut slots),
-                _ => self.spread(reach, y, &band, &mut slots),
-            };
+            let count = self.spread(y, &band, &mut slots);
             for slot in &mut slots[..count] {
                 let Slot { x, sum, end, count } = std::mem::take(slot);
                 let (centre, near) = (Cell { y, x }, &band[(end - count) as usize..end as usize]);
@@ -134,8 +144,8 @@ impl Stencil {
     }
 
     /// Adds a band to empty slots, one for each site of row `y`, and tells how many those are.
-    #[inline(always)]
-    fn spread(&self, reach: i64, y: i64, band: &[(Dot, usize)], slots: &mut Vec<Slot>) -> usize {
+    fn spread(&self, y: i64, band: &[(Dot, usize)], slots: &mut Vec<Slot>) -> usize {
+        let reach = self.reach;
         let (side, mut count, mut last) = (2 * reach as usize + 1, 0, i64::MIN);
         for (end, &(dot, _)) in (1..).zip(band) {
             count += dot.at.x.abs_diff(last).min(side as u64) as usize;
@@ -146,14 +156,68 @@ impl Stencil {
             let weights = &self.weights[(dot.at.y - y + reach) as usize * side..][..side];
             let (own, value) = (&mut slots[count - side..count], self.value(dot));
             own[side / 2].sum.own += dot.state * u8::from(dot.at.y == y);
-            for step in 0..side {
-                let slot = &mut own[step];
-                slot.sum.total += weights[side - 1 - step] * value;
-                (slot.x, slot.end, slot.count) = (last - reach + step as i64, end, slot.count + 1);
+            for ((slot, weight), x) in own.iter_mut().zip(weights.iter().rev()).zip(last - reach..)
+            {
+                slot.sum.total += weight * value;
+                (slot.x, slot.end, slot.count) = (x, end, slot.count + 1);
             }
         }
         count
     }
+}
+
+/// As [`Stencil::visit_sites`], by sliding a block along each row, which is nearly twice as fast.
+fn visit_blocks(
+    cells: &[Dot],
+    bits: i64,
+    account: &mut WorkAccount,
+    mut visit: impl FnMut(&Site<'_>),
+) -> Result<()> {
+    // For the rows above, at and below the site, the first cell that is not yet in a block. Where one
+    // row ends the next begins, so they need no resetting.
+    let (mut next, mut y, mut band) = ([0; 3], i64::MIN, Vec::with_capacity(32));
+    while let Some(first) = cells.get(next[0]) {
+        y = (y + 1).max(first.at.y - 1);
+        let column = |next: &[usize; 3], row: usize| match cells.get(next[row]) {
+            Some(dot) if dot.at.y == y + row as i64 - 1 => dot.at.x,
+            _ => i64::MAX,
+        };
+        let mut columns = [0, 1, 2].map(|row| column(&next, row));
+        // Where the last two columns start in the band, and the state east of the last site.
+        let (mut starts, mut state, mut block, mut east, before) = ([0; 2], 0, 0, 0, next[2]);
+        band.clear();
+        loop {
+            east = match starts[0] == band.len() {
+                true => columns[0].min(columns[1]).min(columns[2]),
+                false => east + 1,
+            };
+            if east == i64::MAX {
+                break;
+            }
+            let (west, own) = (starts[0], std::mem::take(&mut state));
+            (starts, block) = ([starts[1], band.len()], block << 1 & 0b110_110_110);
+            for row in 0..3 {
+                if columns[row] == east {
+                    let dot = cells[next[row]];
+                    band.push((dot, next[row]));
+                    block |= i64::from(dot.state == 1) << (6 - 3 * row);
+                    state = if row == 1 { dot.state } else { state };
+                    next[row] += 1;
+                    columns[row] = column(&next, row);
+                }
+            }
+            visit(&Site {
+                centre: Cell { y, x: east - 1 },
+                near: &band[west..],
+                sum: Sum {
+                    total: block & bits,
+                    own,
+                },
+            });
+        }
+        account.tick(next[2] - before)?;
+    }
+    Ok(())
 }
 
 /// Splits sorted cells into groups that are within `reach`, or with `share_a_neighbour` into those

@@ -55,12 +55,11 @@ impl CellStepper {
                 let row = |y| span.clone().map(move |x| rule.weight(x, y));
                 let sums = [false, true].map(|is_odd| rule.stored_sums(is_odd));
                 let law = Law::Sums(sums, rule.sum_of_all(0));
-                let stencil = Stencil {
-                    reach: *span.end(),
-                    weights: span.clone().flat_map(row).collect(),
-                    values: (0..=u8::MAX).map(value).collect(),
-                };
-                (law, stencil)
+                let (weights, values) = (span.clone().flat_map(row), (0..=u8::MAX).map(value));
+                (
+                    law,
+                    Stencil::new(*span.end(), weights.collect(), values.collect()),
+                )
             }
             Transition::Marked(_) | Transition::Table(_) => {
                 rule.expect_two_states("a census outside Generations, Larger than Life and HROT")?;
@@ -122,10 +121,8 @@ impl CellStepper {
 
 /// The totals are blocks, without the cells that the table ignores.
 fn blocks_for(table: &TruthTable) -> Stencil {
-    let mut stencil = Stencil::of_blocks();
-    for weight in &mut stencil.weights {
-        let matters = |block| table.get(block) != table.get(block ^ *weight as usize);
-        *weight *= i64::from((0..=TruthTable::FULL).any(matters));
-    }
-    stencil
+    let matters = |&bit: &usize| {
+        (0..=TruthTable::FULL).any(|block| table.get(block) != table.get(block ^ bit))
+    };
+    Stencil::of_blocks((0..9).map(|place| 1 << place).filter(matters).sum())
 }
