@@ -26,7 +26,7 @@ function bundle(entry: string, options: BuildOptions = {}): string {
     minify: true,
     format: "esm",
     target: "es2022",
-    loader: { ".zst": "binary", ".txt": "text" },
+    loader: { ".xz": "binary", ".txt": "text" },
     ...options,
     write: false,
   });

@@ -2,7 +2,17 @@ from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from os import PathLike
 from pathlib import Path
-from typing import Any, Final, Literal, SupportsIndex, TypeAlias, TypedDict, TypeVar, final, overload
+from typing import (
+    Any,
+    Final,
+    Literal,
+    SupportsIndex,
+    TypeAlias,
+    TypedDict,
+    TypeVar,
+    final,
+    overload,
+)
 
 from typing_extensions import Unpack
 
@@ -333,7 +343,7 @@ class Pattern:
     def transform(self, symmetry: _Symmetry) -> Pattern: ...
     def crop(self, rect: _Ints) -> Pattern: ...
     @overload
-    def find(self, template: Pattern, margin: _Int = 1) -> Pattern: ...  # type: ignore[overload-overlap]
+    def find(self, template: Pattern, margin: _Int = 1) -> Pattern: ...
     @overload
     def find(
         self,

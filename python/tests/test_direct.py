@@ -152,7 +152,8 @@ def test_a_simulation_follows_a_naive_simulator(direct):
         assert np.array_equal(frame, now.to_dense((-9, -12, 40, 30)))
         assert run.state(0, 0) == ((0, 0) in cells)
     assert np.array_equal(run.to_dense(), now.to_dense())
-    assert engine.direct == direct and (engine.counters().results == 0) == (direct == "on")
+    # So short a run is stepped directly, unless that is turned off.
+    assert engine.direct == direct and (engine.counters().results > 0) == (direct == "off")
 
 
 def test_a_simulation_leaps_is_copied_and_finds_cells():

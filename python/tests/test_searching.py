@@ -15,7 +15,16 @@ named = Pattern.named
 
 def test_candidates_are_patterns_arrays_and_texts():
     soup = Pattern(random_cells(1, 8))
-    given = [soup, soup.to_dense(), None, "acorn", [[1, 1], [1]], [[1, 1, 1]], np.array([[2]]), b"3?!"]
+    given = [
+        soup,
+        soup.to_dense(),
+        None,
+        "acorn",
+        [[1, 1], [1]],
+        [[1, 1, 1]],
+        np.array([[2]]),
+        b"3?!",
+    ]
     answers = hashlife.census_each(iter(given))
     assert [answer.line for answer in answers] == list(range(1, 9))
     kinds = [type(answer.error).__name__ if answer.error else None for answer in answers]
@@ -62,7 +71,9 @@ def test_arrivals_and_heat_follow_a_naive_run():
     arrivals = start.arrivals((*cell, 1, 1), 60)
     assert rises and arrivals == hashlife.Arrivals(rises, Pattern(run[60]))
     heat = start.heat(61, (-10, -12, 15, 9))
-    expected = [[sum((x, y) in cells for cells in run) for x in range(-10, 5)] for y in range(-12, -3)]
+    expected = [
+        [sum((x, y) in cells for cells in run) for x in range(-10, 5)] for y in range(-12, -3)
+    ]
     assert (heat.dtype, heat.tolist()) == ("uint32", expected)
     assert start.heat(61).sum() == sum(map(len, run))
     assert Pattern().heat(5).shape == (0, 0)

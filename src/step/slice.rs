@@ -97,7 +97,7 @@ impl Slice<'_> {
     ) -> Result<Outcome> {
         let (mut space, sharing) = (Workspace::new(), &self.sharing);
         space.stack.extend(&[square]);
-        let leaves = store.leaf_count();
+        let [_, leaves] = store.squares();
         let solved = store.open(|access| {
             let (nodes, fault_in) = (access.nodes(), access.fault_in(|| !sharing.is_halting()));
             let mut worker = Worker::new(&self, access, &mut space);
@@ -113,7 +113,7 @@ impl Slice<'_> {
                 None => on_stack(level, || Ok(solve())),
             }
         })?;
-        space.effort.misses.leaves = store.leaf_count() - leaves;
+        space.effort.misses.leaves = store.squares()[1] - leaves;
         let others = Vec::from_iter(self.sharing.into_workspaces());
         for space in others.iter().chain([&space]) {
             store.results += space.effort.misses.all as u64;

@@ -177,10 +177,6 @@ impl Store {
         self.nodes.len()
     }
 
-    pub fn leaf_count(&self) -> usize {
-        self.leaves.len()
-    }
-
     /// How many nodes and leaves there are. The first slot of each stands for empty space.
     pub fn squares(&self) -> [usize; 2] {
         [self.nodes.len(), self.leaves.len()].map(|slots| slots.saturating_sub(1))

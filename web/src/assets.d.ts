@@ -1,6 +1,6 @@
 // What build.ts makes of the files that are imported whole.
 
-declare module "*.zst" {
+declare module "*.xz" {
   const bytes: Uint8Array<ArrayBuffer>;
   export default bytes;
 }

@@ -16,7 +16,15 @@ import * as wasm from "./wasm.js";
 
 export { Engine, type EngineOptions, type LoadOptions, type RuleOptions } from "./engine.js";
 export { type ErrorKind, HashlifeError } from "./error.js";
-export { type Arrival, type Format, type Inquiry, type Likeness, Pattern, type Symmetry, type Watch } from "./pattern.js";
+export {
+  type Arrival,
+  type Format,
+  type Inquiry,
+  type Likeness,
+  Pattern,
+  type Symmetry,
+  type Watch,
+} from "./pattern.js";
 export type { Colour, PictureOptions, Pixels } from "./picture.js";
 export type {
   Census,

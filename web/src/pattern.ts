@@ -339,7 +339,10 @@ export class Pattern {
   find(template: Pattern, margin: number): Pattern;
   /** Counts the matches of `template`, and lists the first 10,000, or `limit`. */
   find(template: Pattern, options?: Likeness & { limit?: number }): Matches;
-  find(template: Pattern, options: number | (Likeness & { limit?: number }) = {}): Pattern | Matches {
+  find(
+    template: Pattern,
+    options: number | (Likeness & { limit?: number }) = {},
+  ): Pattern | Matches {
     if (typeof options !== "object") {
       return new Pattern(this.#raw.find(template.#raw, countOf(options, "a margin")));
     }
@@ -351,8 +354,13 @@ export class Pattern {
   }
 
   /** Puts `replacement` in place of each match, advanced, turned and moved as `template` was. */
-  replace(template: Pattern, replacement: Pattern, marginOrOptions: number | Likeness = {}): Pattern {
-    const options = typeof marginOrOptions === "object" ? marginOrOptions : { margin: marginOrOptions };
+  replace(
+    template: Pattern,
+    replacement: Pattern,
+    marginOrOptions: number | Likeness = {},
+  ): Pattern {
+    const options =
+      typeof marginOrOptions === "object" ? marginOrOptions : { margin: marginOrOptions };
     return borrow(
       template.#like(options),
       (sought) => new Pattern(sought.replace(this.#raw, replacement.#raw, options.onProgress)),
@@ -367,7 +375,7 @@ export class Pattern {
   *components(reach = 1): IterableIterator<Pattern> {
     const parts = this.#raw.components(countOf(reach, "a reach"));
     try {
-      for (let part; (part = parts.take()); ) yield new Pattern(part);
+      for (let part; (part = parts.take());) yield new Pattern(part);
     } finally {
       parts.free();
     }

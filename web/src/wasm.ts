@@ -1,11 +1,12 @@
 // The WebAssembly is within the module, so that it loads alike in Node, a bundler and a plain page.
 
-/*! Includes fzstd, copyright 2020 Arjun Barrett, under the MIT licence. */
-import { decompress } from "fzstd";
+/*! Includes xz-decompress, by Tim Perry, under the MIT licence. */
+import { XzReadableStream } from "xz-decompress";
 
 import start from "../build/engine.js";
-import packed from "../build/engine.wasm.zst";
+import packed from "../build/engine.wasm.xz";
 
-await start({ module_or_path: decompress(packed) });
+const unpacked = new Response(new XzReadableStream(new Blob([packed]).stream()));
+await start({ module_or_path: await unpacked.arrayBuffer() });
 
 export * from "../build/engine.js";

@@ -26,7 +26,10 @@ test("find and replace take a margin or options", () => {
   const rest = copies.reduce((left, copy) => left.difference(copy), ash);
   expect([count, rest.population]).toEqual([6n, 86n]);
   expect(ash.replace(glider(), Pattern.parse("!"), anyhow).equals(rest)).toBe(true);
-  expect([ash.find(block, 1).population, ash.find(block, { limit: 2 }).matches.length]).toEqual([8n, 2]);
+  expect([ash.find(block, 1).population, ash.find(block, { limit: 2 }).matches.length]).toEqual([
+    8n,
+    2,
+  ]);
   expect(ash.replace(block, Pattern.parse("o!"), 1).population).toBe(92n);
   expect(() => ash.find(block, -1)).toThrow("a margin");
 });

@@ -37,7 +37,8 @@ test("a far view is shaded by density", async ({ page, viewer }) => {
     return [...data.filter((red, at) => at % 4 === 0 && red !== 13)];
   });
   expect(reds).toEqual([214, expect.any(Number)]);
-  expect(reds[1]).toBeLessThan(80);
+  // A lone cell has half of the full shade.
+  expect(reds[1]).toBeCloseTo((13 + 214) / 2, -1);
 });
 
 test("drawing far away is exact, can be undone, and survives a reload", async ({

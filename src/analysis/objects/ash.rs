@@ -116,15 +116,22 @@ impl CellGrouper {
         self.memory.take(unpaid * BYTES_PER_CELL)?;
         self.paid_cells += unpaid;
         let (mut cells, mut ancestors) = (Vec::with_capacity(count), Vec::with_capacity(count));
-        stepper.stencil.visit_sites(&self.cells, account, |site| {
-            let group = (site.near.iter())
-                .map(|&(_, index)| self.ancestors[index] as usize)
-                .reduce(|a, b| if a == b { a } else { self.groups.join(a, b) });
-            if let (Some(group), state @ 1..) = (group, stepper.next_state(site.sum, self.window)) {
-                cells.push(site.centre.in_state(state));
-                ancestors.push(group as u32);
-            }
-        })?;
+        stepper.stencil.visit_sites(
+            &self.cells,
+            account,
+            #[inline(always)]
+            |site| {
+                let group = (site.near.iter())
+                    .map(|&(_, index)| self.ancestors[index] as usize)
+                    .reduce(|a, b| if a == b { a } else { self.groups.join(a, b) });
+                if let (Some(group), state @ 1..) =
+                    (group, stepper.next_state(site.sum, self.window))
+                {
+                    cells.push(site.centre.in_state(state));
+                    ancestors.push(group as u32);
+                }
+            },
+        )?;
         account.charge(count.div_ceil(CELLS_PER_WORK) as u64);
         (self.cells, self.ancestors) = (cells, ancestors);
         self.window += 1;

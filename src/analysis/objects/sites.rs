@@ -166,7 +166,7 @@ impl Stencil {
     }
 }
 
-/// As [`Stencil::visit_sites`], by sliding a block along each row, which is nearly twice as fast.
+/// As [`Stencil::visit_sites`], by sliding a block along each row, which is faster.
 fn visit_blocks(
     cells: &[Dot],
     bits: i64,

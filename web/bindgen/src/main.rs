@@ -4,9 +4,12 @@
 //! workspace it is, with nothing to install.
 
 use std::error::Error;
-use std::fs;
+use std::fs::File;
+use std::io;
 use std::path::PathBuf;
 
+use liblzma::read::XzEncoder;
+use liblzma::stream::{Check, PRESET_EXTREME, Stream};
 use wasm_bindgen_cli_support::Bindgen;
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -20,8 +23,13 @@ fn main() -> Result<(), Box<dyn Error>> {
     bindgen.remove_name_section(std::env::var_os("HASHLIFE_NAMES").is_none());
     bindgen.generate(&folder)?;
 
-    // Gzip leaves a seventh more: its window is too short to see what the instances of a generic share.
-    let module = fs::read(folder.join("engine_bg.wasm"))?;
-    let packed = zstd::bulk::compress(&module, 19)?;
-    Ok(fs::write(folder.join("engine.wasm.zst"), packed)?)
+    // Gzip leaves a third more: its window is too short to see what the instances of a generic share.
+    // The decoder knows no other check than this one.
+    let settings = Stream::new_easy_encoder(6 | PRESET_EXTREME, Check::Crc32)?;
+    let mut packer = XzEncoder::new_stream(File::open(folder.join("engine_bg.wasm"))?, settings);
+    io::copy(
+        &mut packer,
+        &mut File::create(folder.join("engine.wasm.xz"))?,
+    )?;
+    Ok(())
 }
