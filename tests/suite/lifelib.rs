@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::{Seek, Write};
 use std::process::Command;
+use std::sync::Mutex;
 
 use hashlife::search::SoupSymmetry;
 use hashlife::{Engine, SoupSearch};
@@ -11,10 +12,22 @@ use crate::common::{Cells, InEngine, cells_of};
 
 const SOUPS: usize = 300;
 
+/// Generations, plain and hexagonal; Larger than Life; and HROT with dying cells. lifelib compiles them
+/// together, as each compilation takes most of a minute.
+const WIDER_RULES: [&str; 4] = [
+    "g5b34s23",
+    "g3b2s2h",
+    "r3b14t19s14t23",
+    "g3r2b0000c0s0001f0",
+];
+
+/// lifelib compiles all rules in one folder, so two at once would be mixed up.
+static LIFELIB: Mutex<()> = Mutex::new(());
+
 /// For each line, prints what the function `answer` makes of it.
 const FRAME: &str = "
 import os, sys, lifelib
-tree = lifelib.load_rules(sys.argv[1]).lifetree(n_layers=None if sys.argv[1].startswith('g') else 1)
+tree = lifelib.load_rules(*sys.argv[2:]).lifetree(n_layers=None if sys.argv[1][0] == 'g' else 1)
 for line in sys.stdin:
     print('answer:', *answer(line.strip()), flush=True)
 os._exit(0)
@@ -45,8 +58,15 @@ fn ask(rule: &str, function: &str, questions: &[String]) -> Vec<Vec<String>> {
     writeln!(input, "{}", questions.join("\n")).unwrap();
     input.rewind().unwrap();
     let python = std::env::var_os("HASHLIFE_PYTHON").unwrap_or("python3".into());
+    let compiled = if WIDER_RULES.contains(&rule) {
+        &WIDER_RULES[..]
+    } else {
+        &[rule]
+    };
+    let _turn = LIFELIB.lock();
     let output = Command::new(python)
         .args(["-c", &format!("{function}{FRAME}"), rule])
+        .args(compiled)
         .stdin(input)
         .output()
         .expect("Python should start");
@@ -180,13 +200,7 @@ fn a_hexagonal_rule_with_letters_has_the_same_cells_and_apgcodes() {
 #[test]
 #[ignore = "needs lifelib"]
 fn more_states_and_longer_ranges_have_the_same_soups_and_apgcodes() {
-    // Generations, plain and hexagonal; Larger than Life; and HROT with dying cells.
-    for name in [
-        "g5b34s23",
-        "g3b2s2h",
-        "r3b14t19s14t23",
-        "g3r2b0000c0s0001f0",
-    ] {
+    for name in WIDER_RULES {
         let rule: hashlife::Rule = name.parse().unwrap();
         let loader = Engine::new().loader().rule(rule.clone());
         let later =
@@ -210,7 +224,7 @@ fn more_states_and_longer_ranges_have_the_same_soups_and_apgcodes() {
         }));
         let spell = "
 def answer(rle):
-    return [tree.pattern('#CLL state-numbering golly\\n' + rle, sys.argv[1]).apgcode]";
+    return [tree.pattern(f'x = 0, y = 0, rule = {sys.argv[1]}\\n{rle}', sys.argv[1]).apgcode]";
         assert_eq!(ask(name, spell, &rles).concat(), apgcodes, "{name}");
     }
 }
