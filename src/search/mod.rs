@@ -72,7 +72,7 @@ impl SoupSearch {
             budget: Budget::default(),
             max_population: Self::DEFAULT_MAX_POPULATION,
             control: Control::new(),
-            limits: Engine::builder(),
+            limits: Engine::builder().lattice(Lattice::PLAIN),
             #[cfg(feature = "serde")]
             saving: checkpoint::CheckpointOptions::default(),
         }
@@ -196,6 +196,8 @@ impl SoupSearch {
 
     /// The lattice for a soup that has become a tree, as for [`EngineBuilder::lattice`].
     ///
+    /// A search fits none by itself: the soups that run long in a tree are chaos, which that would slow.
+    ///
     /// ```
     /// use hashlife::{Lattice, SoupSearch};
     ///
@@ -204,7 +206,10 @@ impl SoupSearch {
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn lattice(self, lattice: Lattice) -> Self {
-        let limits = self.limits.lattice(lattice);
+        let limits = self.limits.lattice(match lattice {
+            Lattice::AUTO => Lattice::PLAIN,
+            fixed => fixed,
+        });
         Self { limits, ..self }
     }
 

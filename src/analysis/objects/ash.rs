@@ -121,14 +121,16 @@ impl CellGrouper {
             account,
             #[inline(always)]
             |site| {
-                let group = (site.near.iter())
-                    .map(|&(_, index)| self.ancestors[index] as usize)
-                    .reduce(|a, b| if a == b { a } else { self.groups.join(a, b) });
-                if let (Some(group), state @ 1..) =
-                    (group, stepper.next_state(site.sum, self.window))
-                {
+                for (a, b) in site.links() {
+                    let [a, b] = [a, b].map(|index| self.ancestors[index] as usize);
+                    if a != b {
+                        self.groups.join(a, b);
+                    }
+                }
+                if let state @ 1.. = stepper.next_state(site.sum, self.window) {
                     cells.push(site.centre.in_state(state));
-                    ancestors.push(group as u32);
+                    let parent = self.ancestors[site.near[0].1];
+                    ancestors.push(self.groups.find(parent as usize) as u32);
                 }
             },
         )?;

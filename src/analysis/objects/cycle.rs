@@ -9,6 +9,9 @@ use crate::store::Allowance;
 /// The most cells in a list, and in all the phases of a cycle together.
 pub(crate) const MAX_CELLS: usize = 1 << 22;
 
+/// Most large groups never come back. So phases beyond so many cells are not kept, but found again.
+const KEPT_CELLS: usize = 1 << 14;
+
 /// Cells that come back, moved by `shift`, after as many generations as there are phases.
 pub(crate) struct Cycle {
     /// The first is at an even generation. None is empty.
@@ -25,26 +28,35 @@ impl Cycle {
         allowance: &mut Allowance,
         account: &mut WorkAccount,
     ) -> Result<Option<Self>> {
-        let (mut phases, mut next, mut total) = (Vec::new(), cells, 0);
+        let (mut phases, mut total) = (vec![cells], 0);
+        let mut unkept: Option<Vec<Dot>> = None;
+        let mut found = None;
         for time in 0..max_period {
-            total += next.len();
-            if next.is_empty() || total > MAX_CELLS {
+            let now = unkept.as_ref().unwrap_or(&phases[phases.len() - 1]);
+            total += now.len();
+            if now.is_empty() || total > MAX_CELLS {
                 break;
             }
-            allowance.take(next.capacity() * size_of::<Dot>())?;
-            let later = stepper.step(&next, time, account)?;
-            allowance.push(&mut phases, std::mem::replace(&mut next, later))?;
-            if next.len() == phases[0].len() && (time % 2 == 1 || !stepper.blinks) {
-                let shift = next[0].at - phases[0][0].at;
-                let moved = phases[0]
-                    .iter()
-                    .map(|dot| (dot.at + shift).in_state(dot.state));
-                if next.iter().copied().eq(moved) {
-                    return Ok(Some(Self { phases, shift }));
-                }
+            let next = stepper.step(now, time, account)?;
+            if (time % 2 == 1 || !stepper.blinks)
+                && let Some(shift) = shift_between(&phases[0], &next)
+            {
+                found = Some((time + 1, shift));
+                break;
+            }
+            match total > KEPT_CELLS {
+                true => unkept = Some(next),
+                false => phases.push(next),
             }
         }
-        Ok(None)
+        let Some((period, shift)) = found else {
+            return Ok(None);
+        };
+        allowance.take(total * size_of::<Dot>() * 3 / 2)?;
+        for time in phases.len() as u64..period {
+            phases.push(stepper.step(&phases[time as usize - 1], time - 1, account)?);
+        }
+        Ok(Some(Self { phases, shift }))
     }
 
     pub fn period(&self) -> u64 {
@@ -61,6 +73,13 @@ impl Cycle {
         let (laps, phase) = (time / self.period(), time % self.period());
         (&self.phases[phase as usize], self.shift * laps as i64)
     }
+}
+
+/// The move that takes some cells to the `others`, if there is one.
+fn shift_between(cells: &[Dot], others: &[Dot]) -> Option<Cell> {
+    let shift = others.first()?.at - cells.first()?.at;
+    let moved = cells.iter().map(|dot| (dot.at + shift).in_state(dot.state));
+    (cells.len() == others.len() && others.iter().copied().eq(moved)).then_some(shift)
 }
 
 /// A period and a displacement that are `factor` times smaller, if there are such.

@@ -32,6 +32,17 @@ pub(crate) struct Site<'a> {
     /// Those in reach, each with its place in the list, and what they add up to.
     pub near: &'a [(Dot, usize)],
     pub sum: Sum,
+    /// How many at the start of `near` were in reach of the site to the west too.
+    seen: usize,
+}
+
+impl Site<'_> {
+    /// Pairs of places in the list. With those of the sites before, they link all that are near.
+    #[inline(always)]
+    pub fn links(&self) -> impl Iterator<Item = (usize, usize)> {
+        let pairs = self.near[self.seen.saturating_sub(1)..].windows(2);
+        pairs.map(|pair| (pair[0].1, pair[1].1))
+    }
 }
 
 /// What a cell adds to the sites around it.
@@ -135,10 +146,17 @@ impl Stencil {
             account.tick((next - first) * self.effort())?;
             band.sort_by_key(|(dot, _)| dot.at.x);
             let count = self.spread(y, &band, &mut slots);
+            let mut before = 0;
             for slot in &mut slots[..count] {
                 let Slot { x, sum, end, count } = std::mem::take(slot);
                 let (centre, near) = (Cell { y, x }, &band[(end - count) as usize..end as usize]);
-                visit(&Site { centre, near, sum });
+                let seen = (std::mem::replace(&mut before, end) + count - end) as usize;
+                visit(&Site {
+                    centre,
+                    near,
+                    sum,
+                    seen,
+                });
             }
         }
     }
@@ -209,6 +227,7 @@ fn visit_blocks(
             visit(&Site {
                 centre: Cell { y, x: east - 1 },
                 near: &band[west..],
+                seen: starts[1] - west,
                 sum: Sum {
                     total: block & bits,
                     own,
