@@ -25,6 +25,7 @@ import collection
 import direct
 import lattices
 import programs
+import questions
 import searches
 import stepping
 from inputs import Folders
@@ -51,6 +52,7 @@ OTHERS = (
     calls.small,
     calls.census,
     searches.soups,
+    questions.questions,
     calls.python,
 )
 DIRECT = (direct.steps, direct.chaos, direct.choice, direct.boards)
@@ -81,7 +83,7 @@ def parse_arguments() -> argparse.Namespace:
     options = parser.parse_args()
 
     names = [case.name for case in cases.ALL] + [*calls.NAMES, *direct.NAMES, *searches.NAMES]
-    names += [run.file for run in collection.RUNS]
+    names += [*questions.NAMES, *(run.file for run in collection.RUNS)]
     for given, known in ((options.sections, list(SECTIONS)), (options.only, names)):
         for name in given:
             if name not in known:

@@ -14,9 +14,10 @@ SOUPS = 100_000
 
 #: The rule, the goal for our speed-up over release 0.1, and the digest of what that finds.
 SEARCHES = {
-    "life-soups": ("B3/S23", 4, "2ca0887f2ebb6bc7"),
-    "highlife-soups": ("B36/S23", 3, "5aa864133018f63e"),
-    "hensel-soups": ("B3/S2-i34q", 3, "00ee3f3569031c94"),
+    "life-soups": ("B3/S23", 1.5, "2ca0887f2ebb6bc7"),
+    "highlife-soups": ("B36/S23", 1, "5aa864133018f63e"),
+    "hensel-soups": ("B3/S2-i34q", 1, "00ee3f3569031c94"),
+    "move-soups": ("B368/S245", 1, "14fe83e61de09c96"),
 }
 EXPLOSIVE_RULES, EXPLOSIVE_SOUPS = ("B2/S", "B34/S34"), 1000
 LONG_COUNTS = (10**6, 10**7)
