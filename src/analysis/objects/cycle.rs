@@ -12,6 +12,9 @@ pub(crate) const MAX_CELLS: usize = 1 << 22;
 /// Most large groups never come back. So phases beyond so many cells are not kept, but found again.
 const KEPT_CELLS: usize = 1 << 14;
 
+/// A list has room to spare.
+const BYTES_PER_CELL: usize = size_of::<Dot>() * 3 / 2;
+
 /// Cells that come back, moved by `shift`, after as many generations as there are phases.
 pub(crate) struct Cycle {
     /// The first is at an even generation. None is empty.
@@ -28,35 +31,35 @@ impl Cycle {
         allowance: &mut Allowance,
         account: &mut WorkAccount,
     ) -> Result<Option<Self>> {
-        let (mut phases, mut total) = (vec![cells], 0);
-        let mut unkept: Option<Vec<Dot>> = None;
-        let mut found = None;
+        let (mut phases, mut unkept, mut total) = (vec![cells], None, 0);
+        // The phases that are kept, and two more at a time.
+        let (mut working, mut paid) = (allowance.another(), 0);
         for time in 0..max_period {
-            let now = unkept.as_ref().unwrap_or(&phases[phases.len() - 1]);
+            let now: &Vec<Dot> = unkept.as_ref().unwrap_or(&phases[phases.len() - 1]);
             total += now.len();
             if now.is_empty() || total > MAX_CELLS {
                 break;
             }
+            let unpaid = (total.min(KEPT_CELLS) + 2 * now.len()).saturating_sub(paid);
+            working.take(unpaid * BYTES_PER_CELL)?;
+            paid += unpaid;
             let next = stepper.step(now, time, account)?;
             if (time % 2 == 1 || !stepper.blinks)
                 && let Some(shift) = shift_between(&phases[0], &next)
             {
-                found = Some((time + 1, shift));
-                break;
+                drop((working, unkept, next));
+                allowance.take(total * BYTES_PER_CELL)?;
+                for last in phases.len() - 1..time as usize {
+                    phases.push(stepper.step(&phases[last], last as u64, account)?);
+                }
+                return Ok(Some(Self { phases, shift }));
             }
             match total > KEPT_CELLS {
                 true => unkept = Some(next),
                 false => phases.push(next),
             }
         }
-        let Some((period, shift)) = found else {
-            return Ok(None);
-        };
-        allowance.take(total * size_of::<Dot>() * 3 / 2)?;
-        for time in phases.len() as u64..period {
-            phases.push(stepper.step(&phases[time as usize - 1], time - 1, account)?);
-        }
-        Ok(Some(Self { phases, shift }))
+        Ok(None)
     }
 
     pub fn period(&self) -> u64 {
