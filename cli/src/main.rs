@@ -39,7 +39,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    Run(run::Args),
+    Run(Box<run::Args>),
     Edit(edit::Args),
     Find(find::Args),
     Identify(identify::Args),
@@ -63,7 +63,7 @@ fn main() -> ExitCode {
 
 fn dispatch(command: Command) -> Outcome {
     match command {
-        Command::Run(args) => run::main(args),
+        Command::Run(args) => run::main(*args),
         Command::Edit(args) => edit::main(args),
         Command::Find(args) => find::main(args),
         Command::Identify(args) => identify::main(args),

@@ -265,3 +265,18 @@ fn the_default_budget_ends_where_it_does_in_the_release() {
     assert_eq!(pattern.identify().unwrap().searched, 107_648);
     assert_eq!(pattern.census().unwrap().generation, 126_976_u32.into());
 }
+
+#[test]
+fn an_oscillator_of_many_cells_has_one_apgcode_in_every_phase() {
+    // Its phases are too many cells to keep while its period is sought.
+    let places = Pattern::from_cells((0..200).map(|at| (20 * (at % 20), 20 * (at / 20)))).unwrap();
+    let one = Pattern::named("pentadecathlon").unwrap();
+    let many = places.convolve(&one).unwrap();
+    let phases = Vec::from_iter((0..15).map(|time| many.advance(time).unwrap()));
+    let code = many.identify().unwrap().apgcode.unwrap();
+    let spelt = code.parse::<Pattern>().unwrap().shape_digest();
+    assert!((phases.iter()).any(|phase| phase.shape_digest() == spelt));
+    for phase in phases.iter().step_by(4) {
+        assert_eq!(phase.identify().unwrap().apgcode.unwrap(), code);
+    }
+}
