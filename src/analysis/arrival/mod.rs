@@ -81,6 +81,13 @@ enum Event {
     Rising,
 }
 
+impl Event {
+    /// How many generations it looks ahead.
+    fn lead(self) -> u32 {
+        u32::from(self == Self::Rising)
+    }
+}
+
 impl Pattern {
     /// Advances to the first generation with a live cell in `rect`, but by `limit` at most.
     ///
@@ -157,8 +164,10 @@ impl Pattern {
     ) -> Result<Arrivals> {
         let plane = TiledPlane::of(self.rule());
         let rect = &(plane.as_ref()).map_or(rect.clone(), |plane| plane.clip(rect));
-        let lead = u32::from(event == Event::Rising);
-        let Some(last) = limit.checked_sub(&lead.into()).filter(|_| !rect.is_empty()) else {
+        let Some(last) = limit
+            .checked_sub(&event.lead().into())
+            .filter(|_| !rect.is_empty())
+        else {
             return Ok(Arrivals {
                 generations: Vec::new(),
                 pattern: self.advance_reporting(limit, reporter)?,
@@ -167,7 +176,6 @@ impl Pattern {
         let mut search = ArrivalSearch {
             rect,
             event,
-            lead,
             plane: plane.as_ref(),
             quiet_time: QuietTime::new(rect, event),
             transition: self.rule().transition(),
@@ -191,8 +199,6 @@ type Wait = (Pattern, u64, bool);
 struct ArrivalSearch<'a, 'b> {
     rect: &'a Rect,
     event: Event,
-    /// How many generations an event looks ahead.
-    lead: u32,
     plane: Option<&'a TiledPlane<'a>>,
     quiet_time: QuietTime<'a>,
     transition: Transition,
@@ -263,7 +269,7 @@ impl ArrivalSearch<'_, '_> {
             if stride > left {
                 // Only the whole pattern is wanted at the limit. A step is taken for each bit that
                 // is set, and a round limit less a short time has very many.
-                let (left, whole) = (left + self.lead, limit + self.lead);
+                let (left, whole) = (left + self.event.lead(), limit + self.event.lead());
                 return match floor {
                     0 => Ok(pattern),
                     _ if left.count_ones() > whole.count_ones() + MAX_EXTRA_STEPS => {
@@ -288,7 +294,7 @@ impl ArrivalSearch<'_, '_> {
         {
             return Ok(());
         }
-        let generation = near.generation() + self.lead;
+        let generation = near.generation() + self.event.lead();
         self.memory
             .take(DIGIT_BYTES + generation.bits() as usize / 8)?;
         self.memory.push(&mut self.found, generation)
@@ -298,13 +304,15 @@ impl ArrivalSearch<'_, '_> {
     fn in_doubt(&mut self, pattern: &Pattern, level: u64) -> Result<Option<Wait>> {
         let causes = self
             .rect
-            .widened(((BigInt::one() << level) - 1 + self.lead) * self.transition.reach());
+            .widened(((BigInt::one() << level) - 1 + self.event.lead()) * self.transition.reach());
         let plane = self.plane;
         let near = self.with_room(|_| match plane {
             Some(plane) => plane.seen_in(pattern, &causes),
             None => pattern.crop(&causes),
         })?;
-        if near.is_empty() && (level == 0 && self.lead == 0 || !self.transition.is_spontaneous()) {
+        if near.is_empty()
+            && (level == 0 && self.event.lead() == 0 || !self.transition.is_spontaneous())
+        {
             return Ok(None);
         }
         let wait = (

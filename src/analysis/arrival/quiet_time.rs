@@ -10,13 +10,14 @@ use std::ops::Range;
 
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
-use num_traits::{Signed, ToPrimitive};
+use num_traits::ToPrimitive;
 
 use super::Event;
 use crate::analysis::budget::WorkAccount;
 use crate::analysis::census::settle::{Attempt, attempt, check_rule};
 use crate::analysis::identify::cycle_search::{CycleSearch, Repeat};
 use crate::analysis::objects::ash::SHORT_WINDOW;
+use crate::analysis::objects::contact::laps_within;
 use crate::analysis::objects::cycle::MAX_CELLS;
 use crate::analysis::objects::species::Catalogue;
 use crate::analysis::tiled_plane::TiledPlane;
@@ -179,7 +180,7 @@ fn of_objects(
         doubts.extend(goal.times(laps, period, &start));
     }
     // What comes after the end may show in the generation before it.
-    let end = end.map(|end| end - u32::from(goal.event == Event::Rising));
+    let end = end.map(|end| end - goal.event.lead());
     Ok(Some(Timetable::new(doubts, end)))
 }
 
@@ -255,7 +256,7 @@ impl Goal<'_> {
     /// `sweep` during the first and moves by `shift` in each. None after `most` is of interest.
     fn laps(self, sweep: &Rect, shift: [i64; 2], most: &BigUint) -> Vec<Range<BigInt>> {
         let end = BigInt::from(most + 1_u32);
-        let Some(meets) = laps_within(sweep, shift, self.rect, false, &end) else {
+        let Some(meets) = laps_in_box(sweep, shift, self.rect, false, &end) else {
             return Vec::new();
         };
         if self.event == Event::Alive {
@@ -267,7 +268,7 @@ impl Goal<'_> {
             return vec![meets.start..meets.end.min(end)];
         }
         // While it is all inside, the box stays alive.
-        match laps_within(sweep, shift, self.rect, true, &end) {
+        match laps_in_box(sweep, shift, self.rect, true, &end) {
             Some(inside) => vec![meets.start..inside.start, inside.end..meets.end],
             None => vec![meets],
         }
@@ -280,7 +281,7 @@ impl Goal<'_> {
         period: u64,
         start: &BigInt,
     ) -> impl Iterator<Item = Range<BigInt>> {
-        let lead = u32::from(self.event == Event::Rising);
+        let lead = self.event.lead();
         (laps.into_iter())
             .map(move |laps| laps.start * period + start - lead..laps.end * period + start)
     }
@@ -288,32 +289,22 @@ impl Goal<'_> {
 
 /// The periods before `end` in which a `sweep` that moves by `shift` in each meets `rect`, or is
 /// `wholly` in it.
-fn laps_within(
+fn laps_in_box(
     sweep: &Rect,
     shift: [i64; 2],
     rect: &Rect,
     wholly: bool,
     end: &BigInt,
 ) -> Option<Range<BigInt>> {
-    let mut laps = BigInt::ZERO..end.clone();
-    for (axis, way) in shift.map(BigInt::from).into_iter().enumerate() {
+    let ways = [0, 1].map(|axis| {
         let ((from, size), (edge, side)) = (sweep.span(axis), rect.span(axis));
         // It does so when it has moved by this much or more, up to that.
-        let (low, high): (BigInt, BigInt) = match wholly {
-            true => (edge - from, edge + side - from - size),
-            false => (edge - from - size + 1, edge + side - 1 - from),
-        };
-        if low > high || shift[axis] == 0 && (low.is_positive() || high.is_negative()) {
-            return None;
+        match wholly {
+            true => (edge - from, edge + side - from - size, shift[axis]),
+            false => (edge - from - size + 1, edge + side - 1 - from, shift[axis]),
         }
-        if shift[axis] != 0 {
-            let (entry, exit) = if way.is_positive() {
-                (low, high)
-            } else {
-                (high, low)
-            };
-            laps = laps.start.max(entry.div_ceil(&way))..laps.end.min(exit.div_floor(&way) + 1);
-        }
-    }
+    });
+    let laps = laps_within(ways, BigInt::ZERO..end.clone())?;
+    let laps = laps.start.max(BigInt::ZERO)..laps.end.min(end.clone());
     (!laps.is_empty()).then_some(laps)
 }

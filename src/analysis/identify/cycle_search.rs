@@ -9,7 +9,6 @@ use num_traits::ToPrimitive;
 
 use super::{Identity, Kind};
 use crate::analysis::budget::WorkAccount;
-use crate::analysis::census::settle::check_rule;
 use crate::analysis::growth::trend::PopulationTrend;
 use crate::analysis::growth::{Grower, classify::grower};
 use crate::analysis::objects::apgcode;
@@ -210,7 +209,10 @@ impl<'a, 'b> CycleSearch<'a, 'b> {
             }
             let remember = |_: &mut WorkAccount| allowance.insert(&mut self.looks, look, time);
             self.account.with_room(pattern.engine(), remember)?;
-            if time == PROOF_AGE && self.scatters()? {
+            if time == PROOF_AGE
+                && let Some(workshops) = self.workshops
+                && workshops.scatters(self.start, &mut self.account)?
+            {
                 self.reached = self.account.horizon;
                 return Ok(None);
             }
@@ -223,16 +225,6 @@ impl<'a, 'b> CycleSearch<'a, 'b> {
         }
         self.trend = Some(trend);
         Ok(None)
-    }
-
-    fn scatters(&mut self) -> Result<bool> {
-        match self
-            .workshops
-            .filter(|_| check_rule(self.start.rule()).is_ok())
-        {
-            Some(all) => all.with(self.start, |it| it.scatters(self.start, &mut self.account)),
-            None => Ok(false),
-        }
     }
 
     /// Compares the cells at `time` with those `period` later.

@@ -183,9 +183,10 @@ impl CellGrouper {
             };
             bodies.push(Body::new(species, self.coordinates.locate(first)));
         }
-        bodies.sort_by_key(Body::gait);
-        let window = self.window;
-        Ok(Some(Ash { bodies, window }))
+        Ok(Some(Ash {
+            window: self.window,
+            ..Ash::of(bodies)
+        }))
     }
 }
 

@@ -1,6 +1,7 @@
 //! When two periodic groups of cells, each left to itself, come near enough to interact.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::sync::Arc;
 
 use num_bigint::BigInt;
@@ -170,11 +171,15 @@ impl Encounter {
             return Ok(());
         }
         let offset = [0, 1].map(|axis| (&b.position[axis] - &a.position[axis]).to_big());
-        let Some((mut lap, last)) = self.laps_within(&offset, near) else {
+        let ways = [
+            (near[0].x - &offset[0], near[1].x - &offset[0], self.drift.x),
+            (near[0].y - &offset[1], near[1].y - &offset[1], self.drift.y),
+        ];
+        let Some(laps) = laps_within(ways, (-1).into()..1.into()) else {
             return Ok(());
         };
-        lap = lap.max(from.div_floor(&self.lap.into()));
-        while lap <= last {
+        let mut lap = laps.start.max(from.div_floor(&self.lap.into()));
+        while lap < laps.end {
             let offset = Cell {
                 y: small(&(&offset[1] + &lap * self.drift.y)),
                 x: small(&(&offset[0] + &lap * self.drift.x)),
@@ -206,31 +211,30 @@ impl Encounter {
             Cell { y, x } => misses_across(y, -x),
         }
     }
+}
 
-    /// The first and the last lap that start with the offset in a box.
-    fn laps_within(&self, offset: &[BigInt; 2], near: [Cell; 2]) -> Option<(BigInt, BigInt)> {
-        let axes = [
-            (&offset[0], self.drift.x, near[0].x, near[1].x),
-            (&offset[1], self.drift.y, near[0].y, near[1].y),
-        ];
-        let mut laps: Option<(BigInt, BigInt)> = None;
-        for (offset, drift, low, high) in axes {
-            let (low, high) = (low - offset, high - offset);
-            if drift == 0 {
-                if low > BigInt::ZERO || high < BigInt::ZERO {
-                    return None;
-                }
-                continue;
+/// The laps after which something has moved by an amount in a box. For each axis, `ways` has the least
+/// and the most of that, and the move in one lap. What does not move is there for all laps `at_rest`.
+pub(crate) fn laps_within(
+    ways: [(BigInt, BigInt, i64); 2],
+    at_rest: Range<BigInt>,
+) -> Option<Range<BigInt>> {
+    let mut laps: Option<Range<BigInt>> = None;
+    for (low, high, way) in ways {
+        if way == 0 {
+            if low > BigInt::ZERO || high < BigInt::ZERO {
+                return None;
             }
-            let (entry, exit) = if drift > 0 { (low, high) } else { (high, low) };
-            let (first, last) = (entry.div_ceil(&drift.into()), exit.div_floor(&drift.into()));
-            laps = Some(match laps {
-                Some(known) => (known.0.max(first), known.1.min(last)),
-                None => (first, last),
-            });
+            continue;
         }
-        Some(laps.unwrap_or(((-1).into(), BigInt::ZERO)))
+        let (entry, exit) = if way > 0 { (low, high) } else { (high, low) };
+        let (start, end) = (entry.div_ceil(&way.into()), exit.div_floor(&way.into()) + 1);
+        laps = Some(match laps {
+            Some(known) => known.start.max(start)..known.end.min(end),
+            None => start..end,
+        });
     }
+    Some(laps.unwrap_or(at_rest))
 }
 
 /// Whether a cell of `b`, moved by `offset`, is within `reach` of one of `a`.

@@ -49,6 +49,21 @@ impl Workshops {
         pattern: &Pattern,
         work: impl FnOnce(&mut Workshop) -> Result<T>,
     ) -> Result<T> {
+        self.lend(self.take(pattern)?, work)
+    }
+
+    /// Whether the pattern is proved to settle into objects that drift apart.
+    pub fn scatters(&self, pattern: &Pattern, account: &mut WorkAccount) -> Result<bool> {
+        let Ok(workshop) = self.take(pattern) else {
+            return Ok(false);
+        };
+        self.lend(workshop, |workshop| {
+            let (proved, _) = workshop.prove(pattern, false, account)?;
+            Ok(proved.is_some_and(|proved| proved.ash.scatters()))
+        })
+    }
+
+    fn take(&self, pattern: &Pattern) -> Result<Workshop> {
         let (rule, idle) = (pattern.rule(), self.0.lock().pop());
         let mut workshop = match idle.filter(|idle| idle.rule == *rule) {
             Some(idle) => idle,
@@ -59,6 +74,14 @@ impl Workshops {
             },
         };
         workshop.catalogue.move_to(pattern.engine());
+        Ok(workshop)
+    }
+
+    fn lend<T>(
+        &self,
+        mut workshop: Workshop,
+        work: impl FnOnce(&mut Workshop) -> Result<T>,
+    ) -> Result<T> {
         // After a failure, what it holds may be what the next attempt lacks.
         let outcome = work(&mut workshop)?;
         self.0.lock().push(workshop);
@@ -86,11 +109,6 @@ impl Workshop {
             Err(error) if error.kind() == ErrorKind::OutOfMemory => Ok((None, catalogue)),
             outcome => Ok((outcome?, catalogue)),
         }
-    }
-
-    /// Whether the pattern is proved to settle into objects that drift apart.
-    pub fn scatters(&mut self, pattern: &Pattern, account: &mut WorkAccount) -> Result<bool> {
-        Ok((self.prove(pattern, false, account)?.0).is_some_and(|proved| proved.ash.scatters()))
     }
 }
 

@@ -19,7 +19,7 @@ pub(crate) struct Bitmap {
     pub(super) used: GroupSet,
 }
 
-fn any_cells(group: &Group) -> u64 {
+pub(super) fn any_cells(group: &Group) -> u64 {
     group.iter().fold(0, |all, row| all | row)
 }
 

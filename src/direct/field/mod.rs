@@ -12,6 +12,7 @@ use crate::leaf::group_set::{Group, GroupSet, STRIP_GROUPS, STRIPS, TIERS, Word}
 use crate::leaf::spans::{SpanScratch, Spans};
 use crate::leaf::strips::{Passes, Rows, STRIDE, STRIP_WIDTH, StripKernel, seen_cells};
 pub(crate) use bitmap::Bitmap;
+use bitmap::any_cells;
 
 const HEIGHT: usize = STRIP_GROUPS * STRIDE;
 
@@ -199,9 +200,7 @@ impl Field {
         self.cells.used.visit(|own| {
             let mut seen = [0, own.groups, 0];
             for at in ones(own.groups) {
-                let cells = self.cells.groups.0[own.start() + at]
-                    .iter()
-                    .fold(0, |all, row| all | row);
+                let cells = any_cells(&self.cells.groups.0[own.start() + at]);
                 seen[0] |= u64::from(cells & west != 0) << at;
                 seen[2] |= u64::from(cells & east != 0) << at;
             }
