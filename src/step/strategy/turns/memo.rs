@@ -125,6 +125,12 @@ impl Turns {
         (turn.spent, turn.on_step) = (turn.spent + cost, turn.on_step + cost);
         (turn.landed, turn.in_hand) = (turn.landed + work.landed, work.in_hand);
         self.memo_spent += cost;
+        // Probes have led up to this chaos. A change costs nothing at the end of a step, whereas the
+        // next step is longer, and would be given credit for generations that it has not reached.
+        let is_at_chaos = work.landed > 0.0 && turn.has_probed && turn.misses.show_chaos();
+        if is_at_chaos && 4.0 * turn.on_step >= turn.review_at {
+            turn.review_at = 0.0;
+        }
         if work.landed == 0.0 {
             turn.note_progress(work.done);
         } else {
@@ -317,5 +323,31 @@ mod tests {
         let spent = 3.0 * turns.budget_for_tiles();
         assert!(!turns.clone().book_tiles(spent, 1.0, 100.0, &outlook));
         assert!(turns.book_tiles(spent, 1.0, 1e7, &outlook));
+    }
+
+    #[test]
+    fn chaos_that_probes_have_reached_is_judged_at_the_end_of_a_step() {
+        let prices = &Prices::of(&Rule::LIFE.transition());
+        let misses = Misses {
+            all: 100_000,
+            base: 87_000,
+            ..Misses::default()
+        };
+        let step = MemoWork {
+            misses,
+            landed: 1024.0,
+            ..MemoWork::default()
+        };
+        let cost = misses.all as f64 * (MISS + prices.busy_square);
+        for has_probed in [false, true] {
+            let mut turns = Turns {
+                turn: Turn::Memo(MemoTurn {
+                    has_probed,
+                    ..MemoTurn::until(2.0 * cost)
+                }),
+                ..Turns::default()
+            };
+            assert_eq!(turns.book_memo(step, 0.0, prices), has_probed);
+        }
     }
 }
