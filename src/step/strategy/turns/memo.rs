@@ -42,6 +42,8 @@ pub(super) struct MemoTurn {
     milestone: (f64, f64),
     /// Whether a steady step has run out of credit, and the memo has not been ahead since.
     pub is_on_notice: bool,
+    /// Whether the steps that have landed were behind par.
+    is_in_debt: bool,
     /// Whether that step is a probe, and whether an earlier one has come through.
     is_probing: bool,
     has_probed: bool,
@@ -125,10 +127,9 @@ impl Turns {
         (turn.spent, turn.on_step) = (turn.spent + cost, turn.on_step + cost);
         (turn.landed, turn.in_hand) = (turn.landed + work.landed, work.in_hand);
         self.memo_spent += cost;
-        // Probes have led up to this chaos. A change costs nothing at the end of a step, whereas the
-        // next step is longer, and would be given credit for generations that it has not reached.
-        let is_at_chaos = work.landed > 0.0 && turn.has_probed && turn.misses.show_chaos();
-        if is_at_chaos && 4.0 * turn.on_step >= turn.review_at {
+        // In the middle of a step the memo has credit for generations that it has not reached. So a
+        // step of chaos that has taken several slices is judged at its end, where a change is free.
+        if work.landed > 0.0 && turn.on_step > cost && turn.misses.show_chaos() {
             turn.review_at = 0.0;
         }
         if work.landed == 0.0 {
@@ -139,7 +140,7 @@ impl Turns {
             if std::mem::take(&mut turn.is_probing) {
                 // Any chaos lies further on, and further probes will close in on it.
                 if !turn.is_on_notice {
-                    (turn.spent, turn.landed) = (0.0, 0.0);
+                    (turn.spent, turn.landed, turn.is_in_debt) = (0.0, 0.0, false);
                 }
                 (turn.review_at, turn.has_probed) = (FIRST_REVIEW, true);
                 self.sample_at = self.sample_at.min(self.memo_spent);
@@ -222,6 +223,7 @@ impl Turns {
         if !is_behind && !may_probe {
             self.note_lead(plots * prices.round_trip);
         } else if has_credit {
+            turn.is_in_debt |= is_behind && turn.landed > 0.0;
             turn.review_at = spent + (credit - debt).min(2.0 * spent).max(spent / 8.0);
         } else if is_behind
             && is_steady
@@ -269,6 +271,11 @@ impl Turns {
     /// Notes that the memo is not known to be behind, and may spend `least` or more before a review.
     fn note_lead(&mut self, least: f64) {
         if let Turn::Memo(turn) = &mut self.turn {
+            // A slice may end at any time, and a step that has only just begun repays nothing.
+            if turn.is_in_debt && turn.on_step > 0.0 && turn.misses.show_chaos() {
+                turn.review_at = (1.25 * turn.spent).max(least);
+                return;
+            }
             if turn.landed > 0.0 && turn.on_step == 0.0 {
                 (self.setbacks, self.tiles_spent) = (0, 0.0);
             }
@@ -280,7 +287,8 @@ impl Turns {
             } else {
                 4.0 * turn.spent
             };
-            (turn.spent, turn.landed, turn.is_on_notice) = (turn.on_step, 0.0, false);
+            (turn.spent, turn.landed) = (turn.on_step, 0.0);
+            (turn.is_on_notice, turn.is_in_debt) = (false, false);
             turn.review_at = 2.0 * turn.spent + more.min(LATE_REVIEW).max(least);
         }
     }
@@ -326,28 +334,21 @@ mod tests {
     }
 
     #[test]
-    fn chaos_that_probes_have_reached_is_judged_at_the_end_of_a_step() {
+    fn a_long_step_of_chaos_is_judged_at_its_end() {
         let prices = &Prices::of(&Rule::LIFE.transition());
-        let misses = Misses {
-            all: 100_000,
-            base: 87_000,
-            ..Misses::default()
-        };
-        let step = MemoWork {
-            misses,
-            landed: 1024.0,
-            ..MemoWork::default()
-        };
-        let cost = misses.all as f64 * (MISS + prices.busy_square);
-        for has_probed in [false, true] {
+        for (base, is_judged) in [(900, true), (500, false)] {
             let mut turns = Turns {
-                turn: Turn::Memo(MemoTurn {
-                    has_probed,
-                    ..MemoTurn::until(2.0 * cost)
-                }),
+                turn: Turn::memo(1e9),
                 ..Turns::default()
             };
-            assert_eq!(turns.book_memo(step, 0.0, prices), has_probed);
+            let mut is_due_after = |landed, in_hand| {
+                let mut work = MemoWork::default();
+                (work.misses.all, work.misses.base) = (1000, base);
+                (work.landed, work.in_hand) = (landed, in_hand);
+                turns.book_memo(work, 0.0, prices)
+            };
+            assert!(!is_due_after(0.0, 256.0));
+            assert_eq!(is_due_after(256.0, 0.0), is_judged);
         }
     }
 }
