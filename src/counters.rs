@@ -47,7 +47,7 @@ impl Engine {
     /// # Ok::<(), hashlife::Error>(())
     /// ```
     pub fn counters(&self) -> Counters {
-        let store = self.machine.read();
+        let store = self.machine.peek();
         let [nodes, leaves] = store.squares().map(|count| count as u64);
         Counters {
             nodes,

@@ -89,7 +89,7 @@ impl Engine {
     /// assert_eq!(hashlife::Engine::builder().memory_limit(1 << 30).build().memory_limit(), 1 << 30);
     /// ```
     pub fn memory_limit(&self) -> usize {
-        self.machine.read().memory_limit()
+        self.machine.peek().memory_limit()
     }
 
     /// The bytes that the engine's store has now.
@@ -99,7 +99,7 @@ impl Engine {
     /// assert!(engine.memory_used() < 1 << 20);
     /// ```
     pub fn memory_used(&self) -> usize {
-        self.machine.read().memory_used()
+        self.machine.peek().memory_used()
     }
 
     /// The most threads that one step uses.

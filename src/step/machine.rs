@@ -66,10 +66,29 @@ impl Machine {
     }
 
     pub fn read(&self) -> MappedRwLockReadGuard<'_, Store> {
+        let store = self.peek();
+        if !store.is_sliding() {
+            return store;
+        }
+        drop(store);
+        let mut state = self.lock_with_chores();
+        state.store.finish_slide();
+        RwLockReadGuard::map(RwLockWriteGuard::downgrade(state), |state| &state.store)
+    }
+
+    /// The store for its sizes and counts. Its squares may be on the move.
+    pub fn peek(&self) -> MappedRwLockReadGuard<'_, Store> {
         RwLockReadGuard::map(self.state.read(), |state| &state.store)
     }
 
     pub(super) fn lock(&self) -> RwLockWriteGuard<'_, State> {
+        let mut state = self.lock_with_chores();
+        state.store.finish_chores();
+        state
+    }
+
+    /// For a caller that does the store's chores in slices, before it adds anything.
+    pub(super) fn lock_with_chores(&self) -> RwLockWriteGuard<'_, State> {
         self.state.write()
     }
 

@@ -2,9 +2,9 @@
 
 use super::plan::Step;
 use super::question::MAX_BATCH;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::store::{Rework, Room, Root, Store};
-use crate::sys::Team;
+use crate::sys::{Deadline, Team};
 
 /// A step is thrashing if this many collections that had to drop useful results, or a hundred
 /// times as many others, take it less than [`LEAST_PROGRESS`] of the way.
@@ -59,6 +59,16 @@ pub(super) struct MemoryPressure {
     /// The collections since then, in hundredths.
     strain: u32,
     rework: Option<Box<Rework>>,
+    shortage: Option<Box<Shortage>>,
+}
+
+/// A store that is full and cannot grow.
+struct Shortage {
+    /// What to say if collecting does not help.
+    error: Error,
+    /// How far the step has come.
+    done: f64,
+    is_collecting: bool,
 }
 
 impl MemoryPressure {
@@ -76,6 +86,7 @@ impl MemoryPressure {
             milestone: 0.0,
             strain: 0,
             rework: None,
+            shortage: None,
         }
     }
 
@@ -91,30 +102,63 @@ impl MemoryPressure {
         }
     }
 
-    /// Makes room for a step that has come as far as `done`, and holds the `working` squares.
+    /// Sets out to make room for a step that has come as far as `done`, and has filled the store.
+    pub fn note_full_store(&mut self, store: &mut Store, done: f64) {
+        let is_collecting = false;
+        self.shortage = (store.plan_growth().err()).map(|error| {
+            Shortage {
+                error,
+                done,
+                is_collecting,
+            }
+            .into()
+        });
+    }
+
+    pub fn is_short(&self) -> bool {
+        self.shortage.is_some()
+    }
+
+    /// Tells whether there is room by the `deadline`, for a step that holds the `working` squares.
     pub fn make_room(
         &mut self,
         store: &mut Store,
         team: Option<&Team>,
         working: &mut Root,
-        done: f64,
-    ) -> Result<()> {
-        let Err(shortage) = store.grow(team) else {
-            return Ok(());
-        };
-        if self.collections >= UNCOUNTED_COLLECTIONS {
-            self.rework.get_or_insert_default().count(store);
+        deadline: &Deadline,
+    ) -> Result<bool> {
+        while store.do_chores(team, deadline) {
+            let Some(mut shortage) = self.shortage.take() else {
+                return Ok(true);
+            };
+            if shortage.is_collecting {
+                return self.judge(store, working, *shortage).map(|()| true);
+            }
+            if self.collections >= UNCOUNTED_COLLECTIONS
+                && !self.rework.get_or_insert_default().count(store, deadline)
+            {
+                self.shortage = Some(shortage);
+                break;
+            }
+            store.plan_room(self.is_long && self.collections < GENTLE_COLLECTIONS)?;
+            shortage.is_collecting = true;
+            self.shortage = Some(shortage);
         }
-        let is_gentle = self.is_long && self.collections < GENTLE_COLLECTIONS;
-        let (weight, shortage) = match store.make_room(shortage, is_gentle, team) {
-            Ok(Room::Collected(shortage)) => (1, shortage),
-            Ok(Room::Tight(shortage)) => (100, shortage),
-            Err(shortage) if self.narrowed > 1 => {
+        Ok(false)
+    }
+
+    /// Fails unless the step can go on after a collection.
+    fn judge(&mut self, store: &mut Store, working: &mut Root, shortage: Shortage) -> Result<()> {
+        let Shortage { error, done, .. } = shortage;
+        let weight = match store.room {
+            Room::Collected => 1,
+            Room::Tight => 100,
+            Room::Lacking if self.narrowed > 1 => {
                 self.narrowed /= 16;
                 *working = store.root(&[working.id(store)]);
-                (100, shortage)
+                100
             }
-            Err(shortage) => return Err(shortage),
+            Room::Lacking => return Err(error),
         };
         self.collections = self.collections.saturating_add(1);
         self.rework.iter_mut().for_each(|rework| rework.skip(store));
@@ -127,7 +171,7 @@ impl MemoryPressure {
             times.min(times * (1.0 - done) / done) > MOST_TIMES && rework.made() > LEAST_MADE
         });
         if self.strain > 100 * MAX_COLLECTIONS || goes_in_circles {
-            Err(shortage)
+            Err(error)
         } else {
             Ok(())
         }

@@ -85,6 +85,12 @@ impl Pending {
         self.pause.as_ref().map_or(0.0, |pause| pause.done)
     }
 
+    /// Tells whether there is room. This has a slice of its own, so that a small store is not
+    /// left in the middle.
+    fn make_room(&mut self, store: &mut Store, team: Option<&Team>) -> Result<bool> {
+        (self.pressure).make_room(store, team, &mut self.working, &Deadline::after(SLICE))
+    }
+
     /// Tells whether there is memory for so many `threads` in the kernel.
     fn pay_for_kernels(&mut self, threads: usize) -> bool {
         let (paid, memory) = &mut self.kernels;
@@ -154,7 +160,12 @@ impl Stepper {
         if pending.worked >= THREADS_AFTER {
             self.start_threads(pending.level);
         }
-        let mut state = self.machine.lock();
+        let mut state = self.machine.lock_with_chores();
+        let needs_room = state.store.has_chores() || pending.pressure.is_short();
+        if needs_room && !pending.make_room(&mut state.store, team_for(&self.team, 0))? {
+            RwLockWriteGuard::unlock_fair(state);
+            return Ok(None);
+        }
         let length = match &pending.pause {
             _ if self.team.is_none() && pending.worked < THREADS_AFTER => {
                 THREADS_AFTER - pending.worked
@@ -209,10 +220,11 @@ impl Stepper {
             pending.working = store.root(&squares);
             drop(squares);
             if halted.full {
-                (pending.pressure).make_room(store, team, &mut pending.working, halted.done)?;
+                pending.pressure.note_full_store(store, halted.done);
             }
+            let goes_on = halted.full && pending.make_room(store, team)?;
             self.work.misses = misses;
-            if !halted.full || deadline.has_passed(Duration::ZERO) {
+            if !goes_on || deadline.has_passed(Duration::ZERO) {
                 break halted.done;
             }
         };
@@ -225,6 +237,17 @@ impl Stepper {
         });
         RwLockWriteGuard::unlock_fair(state);
         Ok(None)
+    }
+
+    /// Spends up to a slice on the store's chores, and tells whether they are done.
+    pub fn do_chores(&self) -> bool {
+        if !self.machine.peek().has_chores() {
+            return true;
+        }
+        let mut state = self.machine.lock_with_chores();
+        let is_done = (state.store).do_chores(team_for(&self.team, 0), &Deadline::after(SLICE));
+        RwLockWriteGuard::unlock_fair(state);
+        is_done
     }
 
     /// The threads for tiles, if there are to be several.
@@ -242,7 +265,7 @@ impl Stepper {
         let stack = stack_bytes(depth + 4 * MAX_SHARED_LEVEL);
         let threads = match self.machine.useful_threads() {
             few @ ..=2 => few,
-            many => many.min(2 + self.machine.read().memory_limit() / LIMIT_PER_THREAD),
+            many => many.min(2 + self.machine.peek().memory_limit() / LIMIT_PER_THREAD),
         };
         self.team = Team::new(threads, stack).map(|team| (team, depth));
         self.alone = self.team.is_none();

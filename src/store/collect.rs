@@ -2,8 +2,11 @@
 //!
 //! Sliding keeps squares that were made together close together, and lets either arena shrink.
 
+use std::ops::Range;
+
+use super::chores::PIECE;
 use super::limit::refused;
-use super::room::bytes_for;
+use super::room::{Aim, bytes_for};
 use super::{Id, Nodes, Store};
 use crate::error::Result;
 
@@ -72,8 +75,10 @@ impl Marks {
         self.before[slot / 64] + (self.words[slot / 64] & !(u64::MAX << (slot % 64))).count_ones()
     }
 
-    fn iter(&self) -> impl Iterator<Item = usize> {
-        self.words.iter().enumerate().flat_map(|(index, &word)| {
+    /// The marked slots among the [`PIECE`] that start at `from`.
+    fn piece(&self, from: usize) -> impl Iterator<Item = usize> {
+        let words = self.words.iter().enumerate().skip(from / 64);
+        words.take(PIECE / 64).flat_map(|(index, &word)| {
             let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
             rests
                 .take_while(|&rest| rest != 0)
@@ -97,108 +102,154 @@ impl Live {
     }
 }
 
-impl Store {
-    /// Drops what the roots do not reach. The interners must be reindexed before their next use.
-    pub(super) fn compact(&mut self, keep: Keep) -> Result<()> {
-        let live = self.mark(keep)?;
-        self.roots.update(|id| live.forward(id));
-        (self.roots.added, self.roots.dropped) = (0, 0);
-        (self.hashes, self.collections) = (Default::default(), self.collections + 1);
-        self.leaves.compact(live.0[1].iter(), |_| {});
-        self.nodes.compact(live.0[0].iter(), |slot| {
-            slot.set_children(slot.children().map(|child| live.forward(child)));
-            let is_live = |id: Id| live.of(id).contains(id.slot());
-            (slot.memo).update(|result| is_live(result).then(|| live.forward(result)));
-        });
-        Ok(())
-    }
+/// A collection that has begun.
+pub(super) struct Collection {
+    aim: Aim,
+    live: Live,
+    stage: Stage,
+}
 
-    fn mark(&mut self, keep: Keep) -> Result<Live> {
+enum Stage {
+    Marking(Marker),
+    /// The slots before `from` have been dealt with. `to` is where the next node and leaf go.
+    Sliding {
+        from: usize,
+        to: [usize; 2],
+    },
+}
+
+impl Store {
+    /// Makes it a chore to drop what the roots do not reach, and then to
+    /// [conclude](Self::conclude).
+    pub(super) fn begin_collection(&mut self, keep: Keep, aim: Aim) -> Result<()> {
         let live = Live([
             Marks::new(self.nodes.len())?,
             Marks::new(self.leaves.len())?,
         ]);
-        let nodes = Nodes(self.nodes.slots());
-        let mut marker = Marker {
-            nodes,
-            keep,
-            live,
-            found: Vec::new(),
-            pending: Vec::new(),
-            counts: [0; 2],
-        };
-        self.roots.update(|root| {
-            marker.mark(root);
-            if keep != Keep::Nothing && root.is_node() {
-                marker.mark(nodes.result(root));
-            }
-            root
-        });
         let percent = match keep {
             Keep::MadeOfKept => MADE_OF_KEPT_PERCENT,
             Keep::Newest => NEWEST_PERCENT,
             _ => 0,
         };
-        let (quota, end) = (self.used_bytes() / 100 * percent, self.nodes.len() as u32);
-        for slot in 1..end {
-            if bytes_for(marker.counts) >= quota {
-                break;
+        let (nodes, mut found) = (Nodes(self.nodes.slots()), Vec::new());
+        self.roots.update(|root| {
+            found.push(root);
+            if keep != Keep::Nothing && root.is_node() {
+                found.push(nodes.result(root));
             }
-            let node = Id(if keep == Keep::Newest {
-                end - slot
-            } else {
-                slot
-            });
-            let is_live = |id: &Id| marker.live.of(*id).contains(id.slot());
-            if (keep == Keep::Newest || nodes.children(node).iter().all(is_live))
-                && nodes.children(node) != [Id::EMPTY; 4]
-            {
-                marker.mark(node);
+            root
+        });
+        let stage = Stage::Marking(Marker {
+            keep,
+            found,
+            pending: Vec::new(),
+            counts: [0; 2],
+            quota: self.used_bytes() / 100 * percent,
+            spares: 1..self.nodes.len() as u32,
+        });
+        self.collection = Some(Collection { aim, live, stage }.into());
+        Ok(())
+    }
+
+    /// Whether some squares have moved and others have not, so that none can be read.
+    #[inline]
+    pub fn is_sliding(&self) -> bool {
+        let stage = self.collection.as_ref().map(|it| &it.stage);
+        matches!(stage, Some(Stage::Sliding { .. }))
+    }
+
+    /// Gives the collection's aim if this piece was its last.
+    pub(super) fn collect_piece(&mut self) -> Option<Aim> {
+        let Collection { live, stage, .. } = &mut **self.collection.as_mut()?;
+        let (from, [nodes, leaves]) = match stage {
+            Stage::Sliding { from, to } => (from, to),
+            Stage::Marking(marker) => {
+                if marker.mark_piece(Nodes(self.nodes.slots()), live) {
+                    live.0.iter_mut().for_each(Marks::count);
+                    *stage = Stage::Sliding {
+                        from: 0,
+                        to: [0; 2],
+                    };
+                }
+                return None;
             }
+        };
+        *leaves = self.leaves.slide(*leaves, live.0[1].piece(*from), |_| {});
+        *nodes = self.nodes.slide(*nodes, live.0[0].piece(*from), |slot| {
+            slot.set_children(slot.children().map(|child| live.forward(child)));
+            let is_live = |id: Id| live.of(id).contains(id.slot());
+            (slot.memo).update(|result| is_live(result).then(|| live.forward(result)));
+        });
+        *from += PIECE;
+        if *from < self.nodes.len().max(self.leaves.len()) {
+            return None;
         }
-        marker.live.0.iter_mut().for_each(Marks::count);
-        Ok(marker.live)
+        self.nodes.truncate(*nodes);
+        self.leaves.truncate(*leaves);
+        self.roots.update(|id| live.forward(id));
+        (self.roots.added, self.roots.dropped) = (0, 0);
+        (self.hashes, self.collections) = (Default::default(), self.collections + 1);
+        self.collection.take().map(|collection| collection.aim)
     }
 }
 
-struct Marker<'a> {
-    nodes: Nodes<'a>,
+struct Marker {
     keep: Keep,
-    live: Live,
     /// Squares that are reached, and perhaps not yet marked.
     found: Vec<Id>,
     /// Nodes that are marked, and whose children are still to be found.
     pending: Vec<Id>,
     /// How many nodes and leaves are marked.
     counts: [usize; 2],
+    /// Until they take so many bytes, nodes that no root reaches are kept too, from among these.
+    quota: usize,
+    spares: Range<u32>,
 }
 
-impl Marker<'_> {
-    /// Marks a square and all that it reaches.
-    fn mark(&mut self, square: Id) {
+impl Marker {
+    /// Tells whether all is marked.
+    fn mark_piece(&mut self, nodes: Nodes<'_>, live: &mut Live) -> bool {
         /// How many nodes are fetched together.
         const BATCH: usize = 32;
-        self.found.push(square);
-        while !self.found.is_empty() {
+        let mut work = 0;
+        while work < PIECE {
+            if self.found.is_empty() {
+                if bytes_for(self.counts) >= self.quota || self.spares.is_empty() {
+                    return true;
+                }
+                self.find_spare(nodes, live);
+            }
+            work += 1 + self.found.len();
             for id in self.found.drain(..) {
                 let kind = usize::from(id.is_leaf());
-                if self.live.0[kind].insert(id.slot()) {
+                if live.0[kind].insert(id.slot()) {
                     self.counts[kind] += 1;
                     if id.is_node() {
-                        self.nodes.prefetch(id);
+                        nodes.prefetch(id);
                         self.pending.push(id);
                     }
                 }
             }
-            for node in self
-                .pending
-                .drain(self.pending.len().saturating_sub(BATCH)..)
-            {
-                self.found.extend(self.nodes.children(node));
+            for node in (self.pending).drain(self.pending.len().saturating_sub(BATCH)..) {
+                self.found.extend(nodes.children(node));
                 if self.keep >= Keep::AllResults {
-                    self.found.push(self.nodes.result(node));
+                    self.found.push(nodes.result(node));
                 }
             }
+        }
+        false
+    }
+
+    /// Looks at one more of the spare nodes.
+    #[inline(always)]
+    fn find_spare(&mut self, nodes: Nodes<'_>, live: &Live) {
+        let is_live = |id: &Id| live.of(*id).contains(id.slot());
+        let node = match self.keep {
+            Keep::Newest => self.spares.next_back().map(Id),
+            _ => (self.spares.next().map(Id)).filter(|&id| nodes.children(id).iter().all(is_live)),
+        };
+        if let Some(node) = node.filter(|&id| nodes.children(id) != [Id::EMPTY; 4]) {
+            self.found.push(node);
         }
     }
 }

@@ -9,6 +9,7 @@ use std::sync::atomic::AtomicU32;
 
 use bytemuck::Zeroable;
 
+use super::chores::PIECE;
 use super::cursor::{Full, Open};
 use super::index::{BUCKET, Index, Probe, most_slots};
 use super::key::{Id, Key, random_seed};
@@ -25,6 +26,17 @@ pub(super) struct Interner<S: Slot> {
     len: usize,
     /// Whether the index shows no slot from `len` on.
     is_indexed: bool,
+    renewal: Option<Renewal>,
+    /// Whether the system has refused the size that was last planned.
+    pub was_refused: bool,
+}
+
+/// What is next on the way to a new size, and to an index that fits the slots.
+#[derive(Clone, Copy)]
+enum Renewal {
+    Resize { capacity: usize, index_len: usize },
+    Clear { from: usize },
+    Index { from: usize },
 }
 
 impl<S: Slot<Entry = AtomicU32> + Zeroable> Interner<S> {
@@ -36,6 +48,8 @@ impl<S: Slot<Entry = AtomicU32> + Zeroable> Interner<S> {
             seed: random_seed::<S::Key>(),
             len: 0,
             is_indexed: true,
+            renewal: None,
+            was_refused: false,
         }
     }
 
@@ -51,8 +65,16 @@ impl<S: Slot<Entry = AtomicU32> + Zeroable> Interner<S> {
         BUCKET * self.buckets.len()
     }
 
+    /// A size that is planned counts already.
     pub fn bytes(&self) -> usize {
-        self.capacity() * size_of::<S>() + self.index_len() * size_of::<u32>()
+        let (capacity, index_len) = match self.renewal {
+            Some(Renewal::Resize {
+                capacity,
+                index_len,
+            }) => (capacity, index_len),
+            _ => (self.capacity(), self.index_len()),
+        };
+        capacity * size_of::<S>() + index_len * size_of::<u32>()
     }
 
     #[inline(always)]
@@ -81,44 +103,105 @@ impl<S: Slot<Entry = AtomicU32> + Zeroable> Interner<S> {
         work(&mut unsafe { Open::new(slots, &self.buckets, &self.seed, &mut self.len, pager) })
     }
 
-    /// Moves the slots to be kept, which include slot 0, to the front in order. [`Self::reindex`]
-    /// must follow.
-    pub fn compact(&mut self, kept: impl Iterator<Item = usize>, mut update: impl FnMut(&mut S)) {
-        (self.len, self.is_indexed) = (0, false);
+    /// Moves slots that are to be kept down to `to` and on, and tells where the next one goes.
+    pub fn slide(
+        &mut self,
+        mut to: usize,
+        kept: impl Iterator<Item = usize>,
+        mut update: impl FnMut(&mut S),
+    ) -> usize {
+        self.is_indexed = false;
         let slots = &mut *self.slots;
         for from in kept {
-            slots.swap(self.len, from);
-            update(&mut slots[self.len]);
-            self.len += 1;
+            slots.swap(to, from);
+            update(&mut slots[to]);
+            to += 1;
         }
+        to
     }
 
-    /// Changes the number of slots, which stays at least `len` and within what the index serves.
-    pub fn set_capacity(&mut self, capacity: usize) -> Result<(), Refused> {
+    /// Drops the slots that a slide has left behind. A new size must be [planned](Self::plan).
+    pub fn truncate(&mut self, len: usize) {
+        (self.len, self.is_indexed) = (len.min(self.len), false);
+    }
+
+    /// Sets out for so many slots, and entries of the index. It gets what the system allows.
+    pub fn plan(&mut self, capacity: usize, index_len: usize) {
         assert!(self.len.max(1) <= capacity);
-        debug_assert!(capacity <= most_slots(self.index_len()));
-        self.slots.resize(capacity)?;
-        self.len = self.len.max(1);
-        Ok(())
+        self.renewal = Some(Renewal::Resize {
+            capacity,
+            index_len,
+        });
     }
 
-    /// Builds the index anew with `len` entries, or at its old size if that is refused.
-    pub fn reindex(&mut self, len: usize, team: Option<&Team>) -> Result<(), Refused> {
-        let outcome = self.buckets.resize(len.div_ceil(BUCKET));
+    #[inline]
+    pub fn is_renewing(&self) -> bool {
+        self.renewal.is_some()
+    }
+
+    pub fn is_about_to_shrink(&self) -> bool {
+        matches!(self.renewal, Some(Renewal::Resize { capacity, .. }) if capacity < self.capacity())
+    }
+
+    pub fn renew_piece(&mut self, team: Option<&Team>) {
         let page = Buffer::<[AtomicU32; BUCKET]>::PER_PAGE;
-        let clear = bytemuck::fill_zeroes;
-        if let Some(team) = team.filter(|_| self.buckets.len() > page) {
-            // Clearing also brings new pages in, which threads that wrote at random would race for.
-            team.share(self.buckets.chunks_mut(page), clear);
-            let (len, starts) = (self.len, (1..self.len).step_by(page));
-            team.share(starts, |start| {
-                self.index_slots(start..len.min(start + page), true)
-            });
-        } else {
-            clear(&mut self.buckets);
-            self.index_slots(1..self.len, false);
+        let team = team.filter(|_| self.buckets.len() > page);
+        let piece = team.map_or(PIECE, |team| 4 * page * team.size());
+        self.renewal = match self.renewal {
+            None => None,
+            Some(Renewal::Resize {
+                capacity,
+                index_len,
+            }) => {
+                let buckets = index_len.div_ceil(BUCKET);
+                if !(self.slots.get_ready(capacity) && self.buckets.get_ready(buckets)) {
+                    return;
+                }
+                self.was_refused = self.resize(capacity, buckets).is_err();
+                (!self.is_indexed).then_some(Renewal::Clear { from: 0 })
+            }
+            Some(Renewal::Clear { from }) => {
+                let end = self.buckets.len().min(from + piece);
+                let (part, clear) = (&mut self.buckets[from..end], bytemuck::fill_zeroes);
+                match team {
+                    // Clearing also brings new pages in, which threads that wrote at random would race for.
+                    Some(team) => team.share(part.chunks_mut(page), clear),
+                    None => clear(part),
+                }
+                Some(match end < self.buckets.len() {
+                    true => Renewal::Clear { from: end },
+                    false => Renewal::Index { from: 1 },
+                })
+            }
+            Some(Renewal::Index { from }) => {
+                let end = self.len.min(from + piece);
+                match team {
+                    Some(team) => team.share((from..end).step_by(page), |start| {
+                        self.index_slots(start..end.min(start + page), true)
+                    }),
+                    None => self.index_slots(from..end, false),
+                }
+                self.is_indexed = end == self.len;
+                (end < self.len).then_some(Renewal::Index { from: end })
+            }
+        };
+    }
+
+    /// The slots stay within what the index serves.
+    fn resize(&mut self, capacity: usize, buckets: usize) -> Result<(), Refused> {
+        if capacity < self.capacity() {
+            self.slots.resize(capacity)?;
         }
-        self.is_indexed = true;
+        let mut outcome = Ok(());
+        if buckets != self.buckets.len() {
+            outcome = self.buckets.resize(buckets);
+            self.is_indexed &= outcome.is_err();
+        }
+        let served = capacity.min(most_slots(self.index_len()));
+        if served > self.capacity() {
+            self.slots.resize(served)?;
+            self.len = self.len.max(1);
+        }
         outcome
     }
 

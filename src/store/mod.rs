@@ -6,6 +6,7 @@
 
 mod access;
 mod allowance;
+mod chores;
 mod collect;
 mod content;
 mod cursor;
@@ -66,6 +67,9 @@ pub(crate) struct Store {
     /// That of the operation in hand.
     cancel: Option<Cancel>,
     hashes: content::ContentHashes,
+    collection: Option<Box<collect::Collection>>,
+    /// How the last collection for a step ended.
+    pub room: Room,
     /// How many RESULTs have been computed, and how many collections made.
     pub results: u64,
     pub collections: u64,
@@ -86,6 +90,8 @@ impl Store {
             warm_bytes: 0,
             cancel: None,
             hashes: Default::default(),
+            collection: None,
+            room: Room::Collected,
             results: 0,
             collections: 0,
         }
@@ -93,18 +99,20 @@ impl Store {
 
     /// Runs `work`, and if that runs out of memory, once more after a collection.
     ///
-    /// Collections come only before `work`, so ids are valid throughout one run of it.
+    /// No collection comes during `work`, so ids are valid throughout one run of it.
     pub fn attempt<T>(&mut self, mut work: impl FnMut(&mut Self) -> Result<T>) -> Result<T> {
+        self.finish_chores();
         if self.leaves.capacity() == 0 {
-            self.grow(None)?;
+            self.grow()?;
         }
-        self.tidy()?;
-        match work(self) {
+        let outcome = match work(self) {
             Err(error) if error.kind() == ErrorKind::OutOfMemory => {
                 self.shrink().and_then(|()| work(self))
             }
             outcome => outcome,
-        }
+        };
+        self.plan_tidying();
+        outcome
     }
 
     /// Runs `work`, whose operations on trees then fail soon after `cancel` is thrown.
@@ -150,7 +158,7 @@ impl Store {
         loop {
             match self.leaves.intern(leaf) {
                 Ok(id) => return Ok(id),
-                Err(Full) => self.grow(None)?,
+                Err(Full) => self.grow()?,
             }
         }
     }
@@ -162,7 +170,7 @@ impl Store {
         loop {
             match self.nodes.intern(&children) {
                 Ok(id) => return Ok(id),
-                Err(Full) => self.grow(None)?,
+                Err(Full) => self.grow()?,
             }
         }
     }
@@ -214,6 +222,10 @@ impl Store {
     /// Protects squares from collection for as long as the root, or a clone of it, lives.
     pub fn root(&mut self, ids: &[Id]) -> Root {
         self.check(ids);
+        assert!(
+            self.collection.is_none(),
+            "a root that the marks have missed"
+        );
         self.roots.add(ids)
     }
 

@@ -1,5 +1,6 @@
 //! When to grow and when to collect.
 
+use std::mem::take;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use bytemuck::Zeroable;
@@ -11,7 +12,6 @@ use super::interner::Interner;
 use super::limit::refused;
 use super::slot::{LeafSlot, NodeSlot, Slot};
 use crate::error::{Error, Result};
-use crate::sys::{Refused, Team};
 
 /// The number of ids of each kind.
 pub(super) const MAX_SLOTS: usize = (1 << 31) - 1;
@@ -31,11 +31,28 @@ const TIDY_AFTER_DROPS: usize = 1024;
 /// How many roots are made after a collection before the store counts as warm again.
 const WARM_AFTER_ROOTS: usize = 64;
 
-/// How room was made. An error is the one to give if collecting turns out not to help.
+/// How a collection for a step has ended.
+#[derive(Clone, Copy)]
 pub(crate) enum Room {
-    Collected(Error),
+    Collected,
     /// Even the results of squares that are in use had to go.
-    Tight(Error),
+    Tight,
+    /// Even that has freed too little.
+    Lacking,
+}
+
+/// What a collection is for. That decides the size of the store after it.
+pub(super) enum Aim {
+    /// To give memory back.
+    Shrink,
+    /// To keep the store at its size.
+    Tidy,
+    /// To let a step go on, which had `filled` so many nodes and leaves. If more than the share
+    /// `most` survives, a second collection follows, which has no `most`.
+    Room {
+        filled: [usize; 2],
+        most: Option<f64>,
+    },
 }
 
 fn shortest_index(capacity: usize) -> usize {
@@ -73,13 +90,8 @@ impl<S: Slot<Entry = AtomicU32> + Zeroable> Interner<S> {
         }
     }
 
-    /// Grows into at most `bytes`, and tells whether that gained anything.
-    fn grow(
-        &mut self,
-        bytes: impl Fn(usize) -> usize,
-        max_slots: usize,
-        team: Option<&Team>,
-    ) -> Result<bool, Refused> {
+    /// Plans to grow into at most `bytes`, and tells whether that gains anything.
+    fn plan_growth(&mut self, bytes: impl Fn(usize) -> usize, max_slots: usize) -> bool {
         let (mut capacity, mut index_len) = self.next_size();
         let wanted = capacity * size_of::<S>() + 4 * index_len;
         let granted = bytes(wanted);
@@ -93,28 +105,11 @@ impl<S: Slot<Entry = AtomicU32> + Zeroable> Interner<S> {
                 .max(MIN_SLOTS);
         }
         capacity = capacity.min(max_slots);
-        if capacity <= self.capacity() + self.capacity() / 16 {
-            return Ok(false);
+        let gains = capacity > self.capacity() + self.capacity() / 16;
+        if gains {
+            self.plan(capacity, index_len);
         }
-        if index_len != self.index_len() {
-            self.reindex(index_len, team)?;
-        }
-        self.set_capacity(capacity)?;
-        Ok(true)
-    }
-
-    /// Takes a new size after compaction, or as much of it as the system allows.
-    fn refit(&mut self, capacity: usize, team: Option<&Team>) {
-        let index_len = shortest_index(capacity);
-        if capacity < self.capacity() {
-            let _ = self.set_capacity(capacity);
-        }
-        let _ = self.reindex(index_len.max(shortest_index(self.capacity())), team);
-        let _ = self.set_capacity(
-            capacity
-                .min(most_slots(self.index_len()))
-                .max(self.capacity()),
-        );
+        gains
     }
 }
 
@@ -130,81 +125,105 @@ impl Store {
     }
 
     /// Grows whichever interner is nearly full. Ids stay valid.
-    pub fn grow(&mut self, team: Option<&Team>) -> Result<()> {
-        let limit = &self.limit;
+    pub fn grow(&mut self) -> Result<()> {
+        let planned = self.plan_growth();
+        self.finish_chores();
+        self.take_refusal().and(planned)
+    }
+
+    /// The same as a chore. If the system then refuses the memory, the next call says so.
+    pub fn plan_growth(&mut self) -> Result<()> {
+        self.take_refusal()?;
+        let (limit, most) = (&self.limit, self.max_slots);
         let beside =
             |other: usize| move |own: usize| limit.cap_store(own + other).saturating_sub(other);
-        let mut grown = Ok(true);
-        if self.nodes.is_crowded() {
-            grown = self
-                .nodes
-                .grow(beside(self.leaves.bytes()), self.max_slots, team);
-        }
-        if self.leaves.is_crowded() && matches!(grown, Ok(true)) {
-            grown = self
-                .leaves
-                .grow(beside(self.nodes.bytes()), self.max_slots, team);
-        }
-        self.limit.interned.store(self.memory_used(), Relaxed);
-        match grown {
-            Ok(true) => Ok(()),
-            Ok(false) if self.nodes.len().max(self.leaves.len()) >= self.max_slots / 8 * 7 => {
-                Err(Error::out_of_memory(format_args!(
-                    "the work needs more than the {} node ids that an engine has",
-                    self.max_slots
-                )))
-            }
-            Ok(false) => Err(self.limit.exceeded()),
-            Err(Refused) => Err(refused()),
+        let (nodes, leaves) = (&mut self.nodes, &mut self.leaves);
+        let gains = (!nodes.is_crowded() || nodes.plan_growth(beside(leaves.bytes()), most))
+            && (!leaves.is_crowded() || leaves.plan_growth(beside(nodes.bytes()), most));
+        self.book_memory();
+        if gains {
+            Ok(())
+        } else if self.nodes.len().max(self.leaves.len()) >= most / 8 * 7 {
+            Err(Error::out_of_memory(format_args!(
+                "the work needs more than the {most} node ids that an engine has"
+            )))
+        } else {
+            Err(self.limit.exceeded())
         }
     }
 
-    /// Collects for a step that has found an interner full, and has met this `shortage` in growing
-    /// it. If it `is_gentle`, it drops as little as it can.
-    pub fn make_room(
-        &mut self,
-        shortage: Error,
-        is_gentle: bool,
-        team: Option<&Team>,
-    ) -> Result<Room> {
-        let (total, filled) = (self.memory_used(), [self.nodes.len(), self.leaves.len()]);
-        let load = |store: &Self| {
-            let ids = store.nodes.len().max(store.leaves.len()) as f64 / store.max_slots as f64;
-            ids.max(bytes_for(store.least_capacities()) as f64 / total as f64)
-        };
-        let (keep, most) = if is_gentle {
-            (Keep::Newest, 0.88)
-        } else {
-            (Keep::MadeOfKept, 0.6)
-        };
-        self.compact(keep)?;
-        let tight = load(self) > most;
-        let outcome = if tight {
-            self.compact(Keep::RootResults)
-        } else {
-            Ok(())
-        };
-        let fits = load(self) < 0.9;
-        // What is free is shared out in the proportion in which it was last used up.
-        let live = [self.nodes.len(), self.leaves.len()];
-        let demand = [0, 1].map(|kind| filled[kind] - live[kind] + filled[kind] / 16 + 1);
-        let least = self.least_capacities();
-        let share = total.saturating_sub(bytes_for(least)) as f64 / bytes_for(demand) as f64;
-        self.refit(
-            [0, 1].map(|kind| least[kind] + (demand[kind] as f64 * share) as usize),
-            team,
-        );
-        outcome?;
-        match (fits, tight) {
-            (true, false) => Ok(Room::Collected(shortage)),
-            (true, true) => Ok(Room::Tight(shortage)),
-            (false, _) => Err(shortage),
+    fn take_refusal(&mut self) -> Result<()> {
+        match take(&mut self.nodes.was_refused) | take(&mut self.leaves.was_refused) {
+            true => Err(refused()),
+            false => Ok(()),
         }
+    }
+
+    pub(super) fn book_memory(&self) {
+        self.limit.interned.store(self.memory_used(), Relaxed);
+    }
+
+    /// Plans a collection for a step that has found an interner full and unable to grow. If it
+    /// `is_gentle`, it drops as little as it can. [`Self::room`] then tells how it has ended.
+    pub fn plan_room(&mut self, is_gentle: bool) -> Result<()> {
+        let filled = [self.nodes.len(), self.leaves.len()];
+        let (keep, most) = match is_gentle {
+            true => (Keep::Newest, Some(0.88)),
+            false => (Keep::MadeOfKept, Some(0.6)),
+        };
+        self.begin_collection(keep, Aim::Room { filled, most })
+    }
+
+    /// Plans the sizes of the interners after a collection, or else another collection.
+    pub(super) fn conclude(&mut self, aim: Aim) {
+        let capacities = match aim {
+            Aim::Shrink => [self.nodes.snug_capacity(), self.leaves.snug_capacity()],
+            Aim::Tidy => [self.nodes.capacity(), self.leaves.capacity()],
+            Aim::Room { filled, most } => {
+                let (load, again) = (self.load(), Aim::Room { filled, most: None });
+                let is_too_full = most.is_some_and(|most| load > most);
+                if is_too_full && self.begin_collection(Keep::RootResults, again).is_ok() {
+                    return;
+                }
+                self.room = match most {
+                    _ if load >= 0.9 => Room::Lacking,
+                    Some(_) if !is_too_full => Room::Collected,
+                    _ => Room::Tight,
+                };
+                self.shares_after(filled)
+            }
+        };
+        let [nodes, leaves] = capacities.map(|capacity| capacity.clamp(MIN_SLOTS, self.max_slots));
+        self.nodes.plan(nodes, shortest_index(nodes));
+        self.leaves.plan(leaves, shortest_index(leaves));
+        self.live_bytes = self.used_bytes();
+    }
+
+    /// The share of the memory that is in use, or of the ids if that is more.
+    fn load(&self) -> f64 {
+        let ids = self.nodes.len().max(self.leaves.len()) as f64 / self.max_slots as f64;
+        ids.max(bytes_for(self.least_capacities()) as f64 / self.memory_used() as f64)
+    }
+
+    /// Shares out what is free in the proportion in which it was last used up.
+    fn shares_after(&self, filled: [usize; 2]) -> [usize; 2] {
+        let (live, least) = (
+            [self.nodes.len(), self.leaves.len()],
+            self.least_capacities(),
+        );
+        let demand = [0, 1].map(|kind| filled[kind] - live[kind] + filled[kind] / 16 + 1);
+        let free = self.memory_used().saturating_sub(bytes_for(least));
+        let share = free as f64 / bytes_for(demand) as f64;
+        [0, 1].map(|kind| least[kind] + (demand[kind] as f64 * share) as usize)
     }
 
     /// Drops all that no root holds, and returns the memory.
     pub fn shrink(&mut self) -> Result<()> {
-        self.collect(Keep::Nothing)
+        if self.nodes.capacity().min(self.leaves.capacity()) > 0 {
+            self.begin_collection(Keep::Nothing, Aim::Shrink)?;
+            self.finish_chores();
+        }
+        Ok(())
     }
 
     /// Shrinks if the store leaves less than half of the limit for allowances, and that may help.
@@ -217,47 +236,20 @@ impl Store {
         }
     }
 
-    /// Collects if many patterns were dropped, so that a long-lived engine does not creep up to
-    /// its limit.
+    /// Plans a collection if many patterns were dropped, so that a long-lived engine does not creep
+    /// up to its limit.
     ///
     /// What the next few operations promptly make again was no garbage. So the store has to grow
     /// well past the size that it has then before it is tidied again.
-    pub(super) fn tidy(&mut self) -> Result<()> {
+    pub(super) fn plan_tidying(&mut self) {
         if self.roots.added <= WARM_AFTER_ROOTS {
             self.warm_bytes = self.used_bytes();
         } else if self.roots.dropped >= TIDY_AFTER_DROPS
             && self.used_bytes() > TIDY_FROM_BYTES.max(4 * self.warm_bytes)
         {
-            let capacities = [self.nodes.capacity(), self.leaves.capacity()];
-            self.compact(Keep::AllResults)?;
-            self.refit(capacities, None);
+            // Where even the marks are refused, a collection comes when memory runs out.
+            let _ = self.begin_collection(Keep::AllResults, Aim::Tidy);
         }
-        Ok(())
-    }
-
-    fn collect(&mut self, keep: Keep) -> Result<()> {
-        if self.nodes.capacity().min(self.leaves.capacity()) > 0 {
-            self.compact(keep)?;
-            self.refit(
-                [self.nodes.snug_capacity(), self.leaves.snug_capacity()],
-                None,
-            );
-        }
-        Ok(())
-    }
-
-    /// Resizes and reindexes both interners after compaction, the one that shrinks first.
-    fn refit(&mut self, capacities: [usize; 2], team: Option<&Team>) {
-        let [nodes, leaves] = capacities.map(|capacity| capacity.clamp(MIN_SLOTS, self.max_slots));
-        if nodes < self.nodes.capacity() {
-            self.nodes.refit(nodes, team);
-            self.leaves.refit(leaves, team);
-        } else {
-            self.leaves.refit(leaves, team);
-            self.nodes.refit(nodes, team);
-        }
-        self.live_bytes = self.used_bytes();
-        self.limit.interned.store(self.memory_used(), Relaxed);
     }
 }
 

@@ -1,8 +1,11 @@
 //! The real slots on real threads, for the sanitizers to watch.
 #![allow(unsafe_code)]
 
+use std::time::Duration;
+
 use super::*;
 use crate::leaf::Layout;
+use crate::sys::Deadline;
 
 /// Enough for the arenas to move from the allocator to pages of their own.
 const SQUARES: u32 = 12_000;
@@ -55,7 +58,7 @@ fn threads_agree_on_squares_that_then_outlive_growth_and_collection() {
     let nodes = loop {
         match store.open(|mut access| race(&mut access, 2, 0)) {
             Ok(nodes) => break nodes,
-            Err(Full) => store.grow(None).unwrap(),
+            Err(Full) => store.grow().unwrap(),
         }
     };
     let kept = (0..SQUARES).step_by(7);
@@ -73,6 +76,48 @@ fn threads_agree_on_squares_that_then_outlive_growth_and_collection() {
         assert_eq!(store.join([child; 4]).unwrap(), node);
         assert_eq!(store.nodes().result(node), child);
     }
+}
+
+#[test]
+fn a_store_can_be_read_between_the_pieces_of_growth_and_collection() {
+    let mut store = Store::new(Some(64 << 20));
+    let make = |store: &mut Store, number| {
+        let child = store.make_leaf(&leaf(number))?;
+        store.join([child; 4])
+    };
+    let mut roots = Vec::new();
+    let mut fill = |store: &mut Store| {
+        for number in 0..SQUARES {
+            let node = make(store, number)?;
+            roots.extend((number % 7 == 0).then(|| (number, store.root(&[node]))));
+        }
+        Ok(())
+    };
+    store.attempt(&mut fill).unwrap();
+    let plans: [fn(&mut Store); 3] = [
+        |store| store.nodes.plan(1 << 16, 1 << 17),
+        |store| store.plan_room(false).unwrap(),
+        |store| store.plan_room(true).unwrap(),
+    ];
+    for plan in plans {
+        plan(&mut store);
+        let mut pieces = 0;
+        while !store.do_chores(None, &Deadline::after(Duration::ZERO)) {
+            pieces += 1;
+            store.finish_slide();
+            for (number, root) in roots.iter().step_by(50) {
+                assert_eq!(
+                    *store.leaf(store.children(root.id(&store))[0]),
+                    leaf(*number)
+                );
+            }
+        }
+        assert!(pieces > 20, "{pieces}");
+        for (number, root) in &roots {
+            assert_eq!(make(&mut store, *number).unwrap(), root.id(&store));
+        }
+    }
+    assert!(store.collections >= 2 && store.nodes.len() < SQUARES as usize);
 }
 
 #[test]
@@ -95,7 +140,7 @@ fn squares_that_are_made_again_are_told_from_new_ones() {
                 })
             };
             store.attempt(make).unwrap();
-            rework.count(&store);
+            while !rework.count(&store, &Deadline::after(Duration::ZERO)) {}
             store.shrink().unwrap();
             rework.skip(&store);
         }

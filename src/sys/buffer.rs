@@ -44,6 +44,16 @@ impl<T: Zeroable> Buffer<T> {
         }
     }
 
+    /// Does a piece of what would make it slow to [resize](Self::resize) to `len` items, and tells
+    /// whether none was left.
+    pub fn get_ready(&mut self, len: usize) -> bool {
+        let bytes = whole_pages(len.saturating_mul(size_of::<T>()));
+        match (&mut self.memory, bytes) {
+            (Memory::Mapped(pages), Ok(bytes)) => pages.get_ready(bytes),
+            _ => true,
+        }
+    }
+
     /// Keeps the first `len` items, adding zeroed ones if needed. On failure nothing changes.
     pub fn resize(&mut self, len: usize) -> Result<(), Refused> {
         let bytes = len.checked_mul(size_of::<T>()).ok_or(Refused)?;
@@ -148,6 +158,7 @@ mod tests {
     fn resizing_keeps_the_first_items_and_adds_zeros() {
         let (mut buffer, mut model) = (Buffer::<u64>::new(), Vec::new());
         for len in [5, 2, 900, 40_000, 700_000, 300_000, 300_001, 600_000, 3, 70] {
+            while !buffer.get_ready(len) {}
             buffer.resize(len).unwrap();
             model.resize(len, 0);
             buffer.pager().fault_in(0, 1, 8 * len);

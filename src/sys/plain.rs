@@ -55,38 +55,70 @@ pub(crate) fn can_spare(bytes: usize) -> bool {
 #[repr(C, align(4096))]
 struct Page([u8; 4096]);
 
-pub(super) struct Pages(Vec<Page>);
+pub(super) struct Pages {
+    pages: Vec<Page>,
+    /// Where they are about to move to.
+    next: Vec<Page>,
+}
+
+/// A fresh page is slow to write to. So many take a few milliseconds.
+const PAGES_AT_ONCE: usize = 1024;
 
 /// Pages that have to move get room for so many times as many again.
 const ROOM: usize = 7;
 /// Beyond this they only double, since addresses are few.
 const MOST_SPARE_PAGES: usize = (256 << 20) / size_of::<Page>();
 
+/// The room for `len` pages that move, to become `count`. What is not yet used takes only addresses.
+fn roomy(len: usize, count: usize) -> usize {
+    count.max(len + (ROOM * len).min(MOST_SPARE_PAGES.max(len)))
+}
+
 impl Pages {
     pub fn new(bytes: usize) -> Result<Self, Refused> {
-        let mut pages = Self(Vec::new());
+        let (pages, next) = (Vec::new(), Vec::new());
+        let mut pages = Self { pages, next };
         pages.resize(bytes).map(|()| pages)
     }
 
     pub fn as_mut_ptr(&mut self) -> *mut u8 {
-        self.0.as_mut_ptr().cast()
+        self.pages.as_mut_ptr().cast()
+    }
+
+    /// Clears some of the pages that so many `bytes` will take. This moves nothing.
+    pub fn get_ready(&mut self, bytes: usize) -> bool {
+        let (count, len) = (bytes.div_ceil(size_of::<Page>()), self.pages.len());
+        let home = if count <= self.pages.capacity() {
+            &mut self.pages
+        } else if count <= self.next.capacity()
+            || self.next.try_reserve_exact(roomy(len, count)).is_ok()
+        {
+            &mut self.next
+        } else {
+            return true;
+        };
+        let more = count.saturating_sub(home.len()).min(PAGES_AT_ONCE);
+        home.resize_with(home.len() + more, bytemuck::Zeroable::zeroed);
+        home.len() >= count
     }
 
     pub fn resize(&mut self, bytes: usize) -> Result<(), Refused> {
-        let count = bytes.div_ceil(size_of::<Page>());
-        let len = self.0.len();
-        if count > self.0.capacity() {
-            // Growing copies into fresh pages, and room that is not yet used takes only addresses.
-            let spare = (ROOM * len).min(MOST_SPARE_PAGES.max(len));
-            let roomy = self.0.try_reserve_exact(spare.max(count - len));
-            (roomy.or_else(|_| self.0.try_reserve_exact(count - len))).map_err(|_| Refused)?;
+        let (count, len) = (bytes.div_ceil(size_of::<Page>()), self.pages.len());
+        let (pages, mut next) = (&mut self.pages, std::mem::take(&mut self.next));
+        if count > pages.capacity() && count <= next.len() {
+            next[..len].copy_from_slice(pages);
+            *pages = next;
+        } else if count > pages.capacity() {
+            drop(next);
+            let roomy = pages.try_reserve_exact(roomy(len, count) - len);
+            (roomy.or_else(|_| pages.try_reserve_exact(count - len))).map_err(|_| Refused)?;
         }
-        self.0.resize_with(count, bytemuck::Zeroable::zeroed);
+        pages.resize_with(count, bytemuck::Zeroable::zeroed);
         // Shrinking copies too, and `shrink_to_fit` would abort if there were no room for that.
         let mut snug = Vec::new();
-        if count < len && count < self.0.capacity() / 3 && snug.try_reserve_exact(count).is_ok() {
-            snug.append(&mut self.0);
-            self.0 = snug;
+        if count < len && count < pages.capacity() / 3 && snug.try_reserve_exact(count).is_ok() {
+            snug.append(pages);
+            *pages = snug;
         }
         Ok(())
     }
@@ -102,7 +134,7 @@ pub(crate) fn on_large_stack<T>(bytes: usize, work: impl FnOnce() -> T) -> io::R
     match bytes {
         ..=STACK_BYTES => Ok(work()),
         _ => Err(io::Error::other(
-            "this system has only one, and it is small",
+            "in WebAssembly they go up to about 2^500, or 10^150",
         )),
     }
 }

@@ -210,7 +210,7 @@ impl Loader {
         let limit = self
             .engine
             .as_ref()
-            .and_then(|engine| engine.machine.read().known_limit());
+            .and_then(|engine| engine.machine.peek().known_limit());
         let mut search = self.search.clone();
         search.room = limit.map_or(DEFAULT_ROOM, |limit| DEFAULT_ROOM.min(limit / 2));
         search.folders.splice(..0, beside);

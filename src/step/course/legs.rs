@@ -116,9 +116,14 @@ impl Course {
         }
         let look = self.look_cost.filter(|_| self.left.is_zero());
         let turns = &mut self.stepper.strategy.turns;
-        if let Some(prices) = prices
-            && (turns.book_memo(work, look.unwrap_or(0.0), &prices) || look == Some(0.0))
-        {
+        let review = prices.filter(|prices| {
+            turns.book_memo(work, look.unwrap_or(0.0), prices) || look == Some(0.0)
+        });
+        // What follows would have to finish them in one go. It is still due after the next slice.
+        if self.stepper.machine.peek().has_chores() {
+            return Ok(());
+        }
+        if let Some(prices) = review {
             self.review(&prices);
         }
         self.run_errand()

@@ -179,6 +179,10 @@ impl Course {
     ///
     /// After an error, another call tries the same again.
     pub fn slice(&mut self) -> Result<bool> {
+        let needs_store = matches!(self.cells, Cells::Tree(_)) && !self.left.is_zero();
+        if needs_store && !self.stepper.do_chores() {
+            return Ok(false);
+        }
         if self.inquiry.is_some() {
             return self.slice_of_inquiry().map(|()| false);
         }

@@ -52,6 +52,11 @@ impl Pages {
         Ok(pages)
     }
 
+    /// There is nothing to do ahead of a resize: the system clears pages when they are first used.
+    pub fn get_ready(&mut self, _bytes: usize) -> bool {
+        true
+    }
+
     pub fn as_mut_ptr(&mut self) -> *mut u8 {
         self.start.as_ptr()
     }
