@@ -57,6 +57,14 @@ struct Options {
     #[arg(long, value_name = "X,Y,W,H", value_parser = numbers::region, allow_hyphen_values = true)]
     crop: Vec<Rect>,
 
+    /// Keep only the cells that are connected to this one
+    #[arg(long, value_name = "X,Y", value_parser = numbers::offset, allow_hyphen_values = true)]
+    component: Vec<(BigInt, BigInt)>,
+
+    /// For --component, cells are connected if they are at most N columns and rows apart [default: 1]
+    #[arg(long, value_name = "N", requires = "component")]
+    reach: Option<u32>,
+
     /// Go on by N generations
     #[arg(long, value_name = "N", value_parser = numbers::count, allow_hyphen_values = true)]
     advance: Vec<BigUint>,
@@ -86,6 +94,7 @@ enum Edit {
     Transform(Symmetry),
     Translate((BigInt, BigInt)),
     Crop(Rect),
+    Component((BigInt, BigInt), u32),
     Advance(BigUint),
     Combine(fn(Pattern, Pattern) -> hashlife::Result<Pattern>, PathBuf),
     Replace([PathBuf; 2]),
@@ -103,10 +112,12 @@ impl FromArgMatches for Edits {
         }
         let given = Options::from_arg_matches(matches)?;
         let combine = |files, operation| each(files, |file| Edit::Combine(operation, file));
+        let component = |cell| Edit::Component(cell, given.reach.unwrap_or(1));
         let lists = [
             ("transform", 1, each(given.transform, Edit::Transform)),
             ("translate", 1, each(given.translate, Edit::Translate)),
             ("crop", 1, each(given.crop, Edit::Crop)),
+            ("component", 1, each(given.component, component)),
             ("advance", 1, each(given.advance, Edit::Advance)),
             ("union", 1, combine(given.union, BitOr::bitor)),
             ("difference", 1, combine(given.difference, Sub::sub)),
@@ -161,6 +172,7 @@ impl Edit {
             Self::Transform(symmetry) => pattern.transform(*symmetry)?,
             Self::Translate((dx, dy)) => pattern.translate(dx, dy)?,
             Self::Crop(rect) => pattern.crop(rect)?,
+            Self::Component((x, y), reach) => pattern.component(x, y, *reach)?,
             Self::Advance(generations) => watch("running", |control| {
                 pattern.with_control(control).advance(generations)
             })?,

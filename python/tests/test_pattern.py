@@ -85,6 +85,7 @@ def test_find_replace_and_components():
     assert set(field.find(glider, 1)) == {(0, 0), (10**20, 5)}
     assert field.replace(glider, block, margin=1) == block | block.translate(10**20, 5)
     assert set(field.components()) == {glider, glider.translate(10**20, 5)}
+    assert field.component(10**20 + 1, 5) == glider.translate(10**20, 5)
 
 
 def test_analysis():

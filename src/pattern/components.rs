@@ -2,8 +2,11 @@
 
 use std::iter::FusedIterator;
 
+use num_bigint::BigInt;
+
 use super::Pattern;
 use crate::error::Result;
+use crate::integer::Integer;
 use crate::step::Tiling;
 use crate::store::Store;
 use crate::tree::{Held, Rect, SetOperation, Tree};
@@ -59,6 +62,50 @@ impl Pattern {
             reach,
             tiling: Tiling::of(&self.rule),
             state: State::Fresh,
+        }
+    }
+
+    /// The one of the [`components`](Self::components) that has the cell at (`x`, `y`). It is empty
+    /// if that cell is dead.
+    ///
+    /// It looks only near that part, so a small one is quickly found in a huge pattern.
+    ///
+    /// ```
+    /// let two_blocks: hashlife::Pattern = "2ob2o$2ob2o!".parse()?;
+    /// assert_eq!(two_blocks.component(4, 1, 1)?, "3b2o$3b2o!".parse()?);
+    /// assert_eq!(two_blocks.component(4, 1, 2)?, two_blocks);
+    /// # Ok::<(), hashlife::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Fails as an item of `components` does.
+    pub fn component(&self, x: impl Integer, y: impl Integer, reach: u32) -> Result<Self> {
+        let cell = Rect::new(x, y, 1, 1);
+        let seed = self.crop(&cell)?;
+        if seed.is_empty() {
+            return Ok(seed);
+        }
+        let mut radius = BigInt::from(64) + reach;
+        loop {
+            // A joined edge may lead anywhere.
+            let window = self.rule.grid().is_none().then(|| cell.widened(&radius));
+            let near = window
+                .as_ref()
+                .map_or(Ok(self.clone()), |it| self.crop(it))?;
+            let parts = near.with_control(self.control()).components(reach);
+            let remaining = parts.widened()?;
+            let part =
+                self.derive_reporting(&mut self.control().silent().reporter(), |store, _| {
+                    let remaining = remaining.tree(store);
+                    let seed = remaining.crop(store, &cell)?;
+                    Ok(parts.connected(store, remaining, seed)?[0])
+                })?;
+            let inner = cell.widened(&radius - reach);
+            if window.is_none() || part.crop(&inner)? == part {
+                return Ok(part);
+            }
+            radius *= radius.clone();
         }
     }
 }

@@ -264,8 +264,14 @@ fn components_are_joined_across_seams() {
         let rule = rng.choice(["B3/S23", "WireWorld"]).unwrap();
         let pattern = of(&cells).with_rule(format!("{rule}:{grid}").parse().unwrap());
         let square = random_cells(&mut rng, -reach, -reach, 2 * reach + 1, 2 * reach + 1, 1.0);
-        for part in pattern.unwrap().components(reach as u32) {
+        let pattern = pattern.unwrap();
+        for part in pattern.components(reach as u32) {
             let part = cells_of(&part.unwrap());
+            let &(x, y) = part.iter().next().unwrap();
+            assert_eq!(
+                cells_of(&pattern.component(x, y, reach as u32).unwrap()),
+                part
+            );
             let (mut expected, mut next) =
                 (Cells::new(), Vec::from_iter(part.iter().copied().take(1)));
             while let Some(cell) = next.pop() {

@@ -117,6 +117,16 @@ fn components_match_sets() -> Result<()> {
         let expected = naive_components(&cells, reach.into());
         let expected: BTreeSet<_> = expected.iter().map(|part| placed(part, &here)).collect();
         assert!(parts.iter().eq(&expected), "round {round}");
+        let largest = parts.iter().max_by_key(|part| part.len());
+        for part in parts.iter().take(3).chain(largest) {
+            let (x, y) = rng.choice(part).unwrap();
+            assert_cells(&pattern.component(x, y, reach)?, part);
+        }
+        assert!(
+            pattern
+                .component(&here.0 + side, &here.1, reach)?
+                .is_empty()
+        );
     }
     Ok(())
 }

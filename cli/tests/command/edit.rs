@@ -36,6 +36,8 @@ fn edits_are_made_in_the_order_given() -> hashlife::Result<()> {
             "--crop 1,1,9,9 --union square.rle",
             (acorn.crop(&Rect::new(1, 1, 9, 9))? | &square)?,
         ),
+        ("--component 1,0", acorn.component(1, 0, 1)?),
+        ("--component 1,0 --reach 2", acorn.component(1, 0, 2)?),
         (
             "--xor square.rle --difference glider",
             ((&acorn ^ &square)? - named("glider"))?,

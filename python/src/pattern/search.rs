@@ -125,6 +125,13 @@ impl Pattern {
         Ok(Components::new(self.0.components(reach), is_small))
     }
 
+    /// The one of the `components` that has the cell at (x, y). It is empty if that cell is dead.
+    #[pyo3(signature = (x, y, reach=Int::Small(1)), text_signature = "($self, x, y, reach=1)")]
+    fn component(&self, py: Python<'_>, x: Int, y: Int, reach: Int) -> PyResult<Self> {
+        let reach = reach.count("reach")?;
+        self.build(py, move |own| own.component(x.big(), y.big(), reach))
+    }
+
     /// 64 hexadecimal digits that stand for the cells, the same in every release and machine.
     fn digest(&self, py: Python<'_>) -> PyResult<String> {
         self.ask(py, |own| own.digest().to_string())
