@@ -39,6 +39,9 @@ pub(crate) fn on_stack<T: Send>(depth: u32, work: impl FnOnce() -> Result<T> + S
     if depth <= SHALLOW {
         return work();
     }
-    on_large_stack(stack_bytes(depth), work)
-        .map_err(|cause| Error::out_of_memory(format_args!("no stack for a deep tree: {cause}")))?
+    on_large_stack(stack_bytes(depth), work).map_err(|cause| {
+        Error::out_of_memory(format_args!(
+            "the generation or the pattern is too large: {cause}"
+        ))
+    })?
 }

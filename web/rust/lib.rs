@@ -3,6 +3,7 @@
 //! Large integers cross as decimal text, but for those within results.
 
 mod error;
+mod heat;
 mod load;
 mod output;
 mod pattern;

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use hashlife::{Picture, Zoom};
+use hashlife::Zoom;
 use wasm_bindgen::prelude::*;
 
 use crate::error::{Failure, Outcome};
@@ -31,17 +31,27 @@ impl Pattern {
         Ok(text.0)
     }
 
+    pub fn draw(&self, picture: &Picture) -> Outcome<Raster> {
+        Ok(Raster(picture.0.draw(&self.0)?))
+    }
+}
+
+#[wasm_bindgen]
+pub struct Picture(pub(crate) hashlife::Picture);
+
+#[wasm_bindgen]
+impl Picture {
     /// `colours` has those of live cells and then those of dead ones.
-    pub fn draw(
-        &self,
+    #[wasm_bindgen(constructor)]
+    pub fn new(
         region: Option<Vec<String>>,
         size: Option<Vec<u32>>,
         max_size: Option<Vec<u32>>,
         zoom: Option<String>,
         colours: Option<Vec<u8>>,
         grid_lines: bool,
-    ) -> Outcome<Raster> {
-        let mut picture = Picture::new().grid_lines(grid_lines);
+    ) -> Outcome<Self> {
+        let mut picture = hashlife::Picture::new().grid_lines(grid_lines);
         if let Some(region) = region {
             picture = picture.region(rect(&region)?);
         }
@@ -57,7 +67,7 @@ impl Pattern {
         if let Some([r, g, b, dead @ ..]) = colours.map(exactly::<_, 6>).transpose()? {
             picture = picture.colours([r, g, b], dead);
         }
-        Ok(Raster(picture.draw(&self.0)?))
+        Ok(Self(picture))
     }
 }
 
@@ -78,7 +88,7 @@ impl Cells {
 }
 
 #[wasm_bindgen]
-pub struct Raster(hashlife::render::Raster);
+pub struct Raster(pub(crate) hashlife::render::Raster);
 
 #[wasm_bindgen]
 impl Raster {

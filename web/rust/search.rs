@@ -95,6 +95,14 @@ impl Pattern {
         Ok(Self(self.0.find(&template.0, margin)?))
     }
 
+    pub fn component(&self, x: &str, y: &str, reach: u32) -> Outcome<Self> {
+        Ok(Self((self.0).component(
+            parse_integer(x)?,
+            parse_integer(y)?,
+            reach,
+        )?))
+    }
+
     pub fn components(&self, reach: u32) -> Components {
         Components(self.0.components(reach))
     }

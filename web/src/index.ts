@@ -16,6 +16,7 @@ import * as wasm from "./wasm.js";
 
 export { Engine, type EngineOptions, type LoadOptions, type RuleOptions } from "./engine.js";
 export { type ErrorKind, HashlifeError } from "./error.js";
+export { Heat } from "./heat.js";
 export {
   type Arrival,
   type Format,

@@ -1,4 +1,5 @@
 import { type Engine, type LoadOptions, type RuleOptions, load } from "./engine.js";
+import { Heat } from "./heat.js";
 import { type Colour, type PictureOptions, type Pixels, draw } from "./picture.js";
 import type { Census, Identity, Matches, Notes } from "./reports.js";
 import { Simulation } from "./simulation.js";
@@ -381,6 +382,11 @@ export class Pattern {
     }
   }
 
+  /** The one of the `components` that has this cell. It is empty if the cell is dead. */
+  component(x: Integer, y: Integer, reach = 1): Pattern {
+    return new Pattern(this.#raw.component(decimal(x), decimal(y), countOf(reach, "a reach")));
+  }
+
   /** 64 hexadecimal digits that stand for the cells, the same in every release and language. */
   digest(): string {
     return this.#raw.digest();
@@ -395,6 +401,11 @@ export class Pattern {
   /** Runs the pattern until it has settled, and counts the objects. `parts` adds their places. */
   census({ budget, parts = false, onProgress }: Inquiry & { parts?: boolean } = {}): Census {
     return this.#raw.census(optional(budget), parts, onProgress) as Census;
+  }
+
+  /** Counts how often each cell is alive in so many generations, of which this one is the first. */
+  heat(generations: Integer, { onProgress }: Watch = {}): Heat {
+    return new Heat(this.#raw.heat(decimal(generations), onProgress));
   }
 
   /** The text of a file. Only `"mc"` is short for a huge pattern. */

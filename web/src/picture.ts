@@ -1,5 +1,5 @@
 import { type Integer, type Rect, borrow, decimal, rectOf, sidesOf, upTo } from "./values.js";
-import type * as wasm from "./wasm.js";
+import * as wasm from "./wasm.js";
 
 /** Red, green and blue, from 0 to 255. */
 export type Colour = readonly [number, number, number];
@@ -34,12 +34,12 @@ export interface Pixels {
 
 /** @internal */
 export function draw(
-  pattern: wasm.Pattern,
+  subject: wasm.Pattern | wasm.Heat,
   { region, size, maxSize, zoom, colours, gridLines = true }: PictureOptions,
 ): Pixels {
   const side = (pixels: number): number => upTo(2 ** 32 - 1, pixels, "a picture's side");
   const isFraction = typeof zoom === "number" && zoom > 0 && zoom < 1 && Number.isInteger(1 / zoom);
-  const raster = pattern.draw(
+  const picture = new wasm.Picture(
     region && sidesOf(region),
     size && Uint32Array.from(size, side),
     maxSize && Uint32Array.from(maxSize, side),
@@ -47,6 +47,7 @@ export function draw(
     colours && Uint8Array.from(colours.flat(), (level) => upTo(255, level, "a colour's level")),
     gridLines,
   );
+  const raster = borrow(picture, () => subject.draw(picture));
   return borrow(raster, () => ({
     width: raster.width(),
     height: raster.height(),

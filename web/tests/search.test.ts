@@ -38,6 +38,27 @@ test("components come one by one", () => {
   const blocks = Pattern.parse("2ob2o$2ob2o!");
   expect(Array.from(blocks.components(), (part) => part.population)).toEqual([4n, 4n]);
   expect([...blocks.components(2)]).toHaveLength(1);
+  expect(blocks.component(4, 1).equals(Pattern.parse("3b2o$3b2o!"))).toBe(true);
+  expect([blocks.component(4, 1, 2).population, blocks.component(2, 0).population]).toEqual([
+    8n,
+    0n,
+  ]);
+});
+
+test("heat counts each cell, and is drawn", () => {
+  const heat = Pattern.parse("3o!").heat(5);
+  expect([heat.generations, heat.count(0, 0), heat.count(1, 0), heat.count(1, 1)]).toEqual([
+    5, 3, 5, 2,
+  ]);
+  expect(heat.boundingBox).toEqual({ x: 0n, y: -1n, width: 3n, height: 3n });
+  const colours = [
+    [250, 0, 0],
+    [0, 0, 0],
+  ];
+  const { data } = heat.toPixels({ region: { x: 1, y: 0, width: 3, height: 1 }, zoom: 1, colours });
+  expect([data[0], data[4] > 0 && data[4] < 250, data[8]]).toEqual([250, true, 0]);
+  heat.free();
+  expect(() => heat.count(0, 0)).toThrow("freed");
 });
 
 test("what the listener throws stops a search", () => {
