@@ -4,7 +4,7 @@ use std::path::Path;
 use std::{env, fs, io};
 
 /// This folder is always in a checkout, since cargo would run this every time for a missing file.
-const FOLDER: &str = "../web/page";
+const FOLDER: &str = "page";
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=build.rs");

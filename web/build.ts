@@ -2,7 +2,7 @@
 
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { gzipSync } from "node:zlib";
 
@@ -61,7 +61,10 @@ function buildPage(): void {
   };
   const template = readFileSync("viewer/index.html", "utf8");
   const fill = (_: string, name: string): string => parts[name] ?? "";
+  mkdirSync("page", { recursive: true });
   writeFileSync("page/index.html", template.replace(/\s*\/\* build:(\w+) \*\/\s*/g, fill));
+  // The command's package can take files only from its own folder.
+  copyFileSync("page/index.html", "../cli/page/index.html");
   console.log("page/index.html: the viewer");
 }
 

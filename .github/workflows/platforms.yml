@@ -31,7 +31,23 @@ jobs:
           rustup component add clippy rustfmt
           .ci/full
 
+  # The viewer, which each system builds into its command.
+  page:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+      - run: |
+          rustup target add wasm32-unknown-unknown
+          cd web && npm ci && npm run build
+      - uses: actions/upload-artifact@v4
+        with:
+          name: page
+          path: web/page/index.html
+          if-no-files-found: error
+
   system:
+    needs: page
     strategy:
       fail-fast: false
       matrix:
@@ -43,6 +59,10 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
+      - uses: actions/download-artifact@v5
+        with:
+          name: page
+          path: cli/page
 
       - name: Test the library and the command
         run: cargo test --locked
@@ -56,6 +76,9 @@ jobs:
           find target/release -maxdepth 1 \
             \( -name '*.a' -o -name '*.so' -o -name '*.dylib' -o -name '*.dll' -o -name '*.lib' \) \
             -exec cp {} built/lib \;
+          grep -rq '<body data-pattern="">' built/bin
+          # An artifact drops the run bit of its files, and an archive keeps it.
+          tar -czf hashlife.tar.gz -C built bin lib include
 
       - name: Test the installed C library
         if: runner.os != 'Windows'
@@ -85,5 +108,5 @@ jobs:
         with:
           name: hashlife-${{ matrix.runner }}
           path: |
-            built
+            hashlife.tar.gz
             dist

@@ -47,14 +47,14 @@ pub struct Args {
     #[arg(long)]
     web: bool,
 
-    /// The port for --web [default: any that is free]
+    /// The port for --web [default: 32323, or the next that is free]
     #[arg(long, requires = "web")]
     port: Option<u16>,
 }
 
 pub fn main(args: Args) -> Outcome {
     if args.web {
-        return web::serve(&args.input, args.port.unwrap_or(0));
+        return web::serve(&args.input, args.port);
     }
     if !io::stdout().is_terminal() {
         return Err(Failure::new(

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, Read, Write};
 use std::net::{Ipv4Addr, Shutdown, TcpListener, TcpStream};
+use std::ops::Range;
 use std::sync::{Arc, Weak};
 use std::thread;
 use std::time::Duration;
@@ -21,6 +22,9 @@ const PAGE: &str = include_str!(concat!(env!("OUT_DIR"), "/page.html"));
 /// Where the page says which file it opens first.
 const SLOT: &str = r#"data-pattern="""#;
 
+/// A browser keeps patterns by the address of the page, so the first of these that is free is taken.
+const USUAL_PORTS: Range<u16> = 32323..32333;
+
 /// One more ends the oldest, so clients that stall can use up neither threads nor descriptors.
 const MAX_CONNECTIONS: usize = 128;
 
@@ -37,16 +41,18 @@ const TEXT: &str = "text/plain; charset=utf-8";
 type Answer<'a> = (&'a str, &'a str, &'a [u8]);
 
 /// Serves until the process is interrupted.
-pub fn serve(input: &Later, port: u16) -> Outcome {
+pub fn serve(input: &Later, port: Option<u16>) -> Outcome {
     if PAGE.is_empty() {
         return Err(Failure::new(
             "this build has no web viewer: in a clone, run `npm ci && npm run build` in web/, and \
              then `cargo install --path cli` at the top",
         ));
     }
-    let (address, listener) = TcpListener::bind((Ipv4Addr::LOCALHOST, port))
-        .and_then(|listener| Ok((listener.local_addr()?, listener)))
-        .map_err(|cause| Failure::new(format_args!("cannot listen on port {port}: {cause}")))?;
+    let listener = match port {
+        Some(port) => listen(port)?,
+        None => listen_on_first_free(USUAL_PORTS)?,
+    };
+    let address = listener.local_addr().map_err(Failure::new)?;
     let pattern = input.load()?;
     let (file, mut notes) = (&input.input.file, pattern.notes().clone());
     if let Some(name) = file.file_name().filter(|_| file.is_file()) {
@@ -59,6 +65,16 @@ pub fn serve(input: &Later, port: u16) -> Outcome {
     console::print(format_args!("http://{address}/"))?;
     console::note("Open that in a browser. Ctrl-C stops serving it.");
     Arc::new(site).answer_all(&listener)
+}
+
+fn listen(port: u16) -> Outcome<TcpListener> {
+    TcpListener::bind((Ipv4Addr::LOCALHOST, port))
+        .map_err(|cause| Failure::new(format_args!("cannot listen on port {port}: {cause}")))
+}
+
+/// If all of `ports` are taken, the system chooses one.
+fn listen_on_first_free(mut ports: Range<u16>) -> Outcome<TcpListener> {
+    (ports.find_map(|port| listen(port).ok())).map_or_else(|| listen(0), Ok)
 }
 
 struct Site {
@@ -196,6 +212,15 @@ mod tests {
         let answer = io::read_to_string(send(address, request)).unwrap();
         let (head, body) = answer.split_once("\r\n\r\n").unwrap();
         (head[9..12].parse().unwrap(), body.into())
+    }
+
+    #[test]
+    fn a_port_that_is_taken_is_passed_over() {
+        let port = |listener: &TcpListener| listener.local_addr().unwrap().port();
+        let taken = listen(0).unwrap();
+        let other = listen_on_first_free(port(&taken)..port(&taken) + 1).unwrap();
+        assert_ne!(port(&other), port(&taken));
+        assert!(listen(port(&taken)).is_err());
     }
 
     #[test]
