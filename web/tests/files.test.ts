@@ -58,6 +58,76 @@ test("a rule's file gives its states and colours, with the pattern or after it",
   await viewer.hasCells([...drifted(1), ["5,5", 2]], DRIFT_COLOURS);
 });
 
+test("a rule goes to the pattern that was refused for it, and otherwise to the open one", async ({
+  page,
+  viewer,
+}) => {
+  const [rule, alert] = [page.locator("#rule-name"), page.getByRole("alert")];
+  const as = (name, text) => text.replace("Drift", name);
+  await viewer.open("bo$2bo$3o!");
+  await viewer.open(DRIFTING);
+  await expect(alert).toHaveText(/not opened/);
+  await viewer.open(`# A remark\n${DRIFT}`);
+  await viewer.hasCells(drifted(0), DRIFT_COLOURS);
+  await viewer.press("Undo");
+  await expect(rule).toHaveText("B3/S23");
+
+  await viewer.open(as("Missing", DRIFTING));
+  await viewer.give("drop", { "Other.rule.txt": as("Other", DRIFT) });
+  await expect(rule).toHaveText("Other");
+  await viewer.give("drop", { "notes.txt": as("Missing", DRIFT) });
+  await expect(rule).toHaveText("Missing");
+  await viewer.hasCells(GLIDER, DRIFT_COLOURS);
+  await expect(alert).toBeHidden();
+});
+
+test("a rule's file outlasts a reload, until it is forgotten", async ({ page, viewer }) => {
+  await viewer.give("drop", { "Drift.rule": DRIFT });
+  await expect(page.locator("#rule-name")).toHaveText("Drift");
+  await viewer.open("o!");
+  await viewer.kept();
+  await viewer.reload();
+  await viewer.open(DRIFTING);
+  await viewer.hasCells(drifted(0), DRIFT_COLOURS);
+  await viewer.press("Open", "Forget Drift.rule");
+  await viewer.kept();
+  await viewer.reload();
+  await viewer.open(DRIFTING);
+  await expect(page.getByRole("alert")).toHaveText(/not opened.*Drift/);
+});
+
+test("a file that is slow to read does not replace a later paste", async ({ page, viewer }) => {
+  await page.evaluate(() => {
+    const { arrayBuffer } = File.prototype;
+    const gate = new Promise((resolve) => (window.letRead = resolve));
+    File.prototype.arrayBuffer = function () {
+      return gate.then(() => arrayBuffer.call(this));
+    };
+  });
+  await viewer.give("drop", { "slow.rle": "3o!" });
+  await viewer.open("bo$2bo$3o!");
+  await page.evaluate(() => window.letRead());
+  await expect(page.getByRole("alert")).toHaveText(/slow.rle was not opened/);
+  await viewer.hasCells(GLIDER);
+});
+
+test("a link is shown only with its pattern, and can be pasted", async ({ page, viewer }) => {
+  const field = page.getByLabel("The link");
+  await viewer.open("bo$2bo$3o!");
+  await viewer.panel("Save");
+  let link;
+  for (const change of [() => viewer.press("Step"), () => viewer.open("2o!")]) {
+    await page.getByRole("button", { name: /^Copy a link/ }).click();
+    await expect(field).toBeVisible();
+    link = await field.inputValue();
+    await change();
+    await viewer.panel("Save");
+    await expect(field).toBeHidden();
+  }
+  await viewer.open(` ${link}\n`);
+  await viewer.hasCells(advance(GLIDER, 1));
+});
+
 test("the rule can be changed, and a bad one changes nothing", async ({ page, viewer }) => {
   const cells = soup(random(4), 9);
   await viewer.open(csvOf(cells));
@@ -74,9 +144,10 @@ test("the rule can be changed, and a bad one changes nothing", async ({ page, vi
 test("the pencil draws on a bounded grid, and not beside it", async ({ page, viewer }) => {
   for (const grid of ["P4,4", "T4,0"]) {
     await viewer.open(`#CXRLE Pos=-2,0\nx = 4, y = 1, rule = B3/S23:${grid}\no2bo!`);
-    if (grid === "P4,4") await viewer.press("Draw");
+    await viewer.press("Draw");
     for (const x of [3, 0]) await page.mouse.click(...(await viewer.pointOf(x, 0)));
     await viewer.hasCells(live("-2,0", "0,0", "1,0"));
+    await viewer.press("Move");
   }
 });
 
@@ -159,7 +230,7 @@ test("the command serves the page with its pattern, and nothing else", async ({
   request,
 }) => {
   test.skip(!process.env.HASHLIFE, "set HASHLIFE to a command that was built after the page");
-  const { url, server } = await serve("glider", "-n", "3");
+  const { url, server } = await serve("glider", "-n", "3", "--port", "0");
   try {
     expect(url).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/$/);
     const viewer = await new Viewer(page).start(url);
@@ -176,4 +247,33 @@ test("the command serves the page with its pattern, and nothing else", async ({
     server.kill("SIGINT");
   }
   expect(await once(server, "exit")).toEqual([130, null]);
+});
+
+test("the command takes the same port again, and a slow pattern of its own gives way", async ({
+  page,
+}) => {
+  test.skip(!process.env.HASHLIFE, "set HASHLIFE to a command that was built after the page");
+  const urls = [];
+  for (const isFirst of [true, false]) {
+    const { url, server } = await serve("acorn");
+    urls.push(url);
+    try {
+      const viewer = new Viewer(page);
+      if (isFirst) {
+        const asked = new Promise((resolve) => page.route("**/*.mc", resolve));
+        await page.goto(url);
+        const route = await asked;
+        await viewer.open("bo$2bo$3o!");
+        await route.continue();
+        await viewer.kept();
+      } else {
+        await viewer.start(url);
+      }
+      await viewer.hasCells(GLIDER);
+    } finally {
+      server.kill("SIGINT");
+      await once(server, "exit");
+    }
+  }
+  expect(urls[1]).toBe(urls[0]);
 });

@@ -57,6 +57,18 @@ export function live(...keys) {
   return new Map(keys.map((key) => [key, 1]));
 }
 
+/** Each cell of `cells` at the place that `move` gives. */
+export function mapped(cells, move) {
+  return new Map(
+    [...cells].map(([key, state]) => [move(...key.split(",").map(Number)).join(), state]),
+  );
+}
+
+export const moved = (cells, dx, dy) => mapped(cells, (x, y) => [x + dx, y + dy]);
+
+/** Where they overlap, the last has its way. */
+export const joined = (...parts) => new Map(parts.flatMap((part) => [...part]));
+
 export const GLIDER = live("1,0", "2,1", "0,2", "1,2", "2,2");
 
 /** Each cell takes the state of its western neighbour. */

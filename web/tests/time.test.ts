@@ -37,7 +37,9 @@ test("going to a generation is exact, and follow keeps up", async ({ page, viewe
   await viewer.press("Follow");
   for (const [typed, generation, shown] of [
     ["1e30", 10n ** 30n, "10³⁰"],
-    ["2^100", 2n ** 100n, "≈1.26×10³⁰"],
+    ["2^100", 2n ** 100n, "≈1.27×10³⁰"],
+    ["1666e12", 1666n * 10n ** 12n, "≈1.67×10¹⁵"],
+    ["9996e12", 9996n * 10n ** 12n, "≈1.00×10¹⁶"],
     ["1,000", 1000n, "1,000"],
   ]) {
     await viewer.type("Go to generation", typed);
@@ -52,7 +54,7 @@ test("going to a generation is exact, and follow keeps up", async ({ page, viewe
   }
   for (const [typed, cause] of [
     ["soon", /whole number/],
-    ["2^600", /out of memory/],
+    ["1e200", /too large: in WebAssembly they go up to about 2\^500, or 10\^150/],
   ]) {
     await viewer.type("Go to generation", typed);
     await expect(page.getByRole("alert")).toHaveText(cause);
@@ -102,5 +104,5 @@ test("identify, census and the chart", async ({ page, viewer }) => {
   await expect.poll(() => page.workers().length).toBe(1);
   await viewer.open("x = 1, y = 1, rule = WireWorld\nA!");
   await viewer.press("Study", "Take a census");
-  await expect(answer).toHaveText(/two states/);
+  await expect(answer).toHaveText(/is for two states, and WireWorld has 4\.$/);
 });

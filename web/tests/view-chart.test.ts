@@ -13,7 +13,7 @@ async function chart(viewer, text, last) {
   await viewer.type("Chart the population up to generation", last);
   const answer = viewer.page.locator("#answer");
   await answer.locator("svg").waitFor();
-  await viewer.page.locator("#studying").waitFor({ state: "hidden" });
+  await answer.getByRole("progressbar").waitFor({ state: "detached" });
   return answer;
 }
 

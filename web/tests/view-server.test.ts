@@ -11,7 +11,7 @@ import { Viewer, test } from "./viewer.js";
 
 test("the command outlives requests that declare a huge body", async ({ page }) => {
   test.skip(!process.env.HASHLIFE, "set HASHLIFE to a command that was built after the page");
-  const { url, server } = await serve("glider");
+  const { url, server } = await serve("glider", "--port", "0");
   try {
     const { hostname, port } = new URL(url);
     for (let turn = 0; turn < 8; turn += 1) {

@@ -15,9 +15,9 @@ const ROW = live("0,0", "1,0", "2,0");
 
 const test = base.extend({
   /** A profile on disk. In one in memory, Chromium at times counts a write twice against the quota. */
-  context: async ({ playwright, launchOptions, viewport }, use) => {
-    const options = { ...launchOptions, viewport };
-    const context = await playwright.chromium.launchPersistentContext("", options);
+  context: async ({ playwright, browserName, channel, launchOptions, viewport }, use) => {
+    const options = { ...launchOptions, channel, viewport };
+    const context = await playwright[browserName].launchPersistentContext("", options);
     await use(context);
     await context.close();
   },
@@ -103,6 +103,7 @@ function leaveTabs(page, count, hasSpare) {
 }
 
 async function setQuota({ origin, blank }, megabytes) {
+  test.skip(test.info().project.name !== "chromium", "only Chromium lets a test set a quota");
   const page = await blank();
   const device = await page.context().newCDPSession(page);
   await device.send("Storage.overrideQuotaForOrigin", { origin, quotaSize: megabytes * MEGABYTE });
@@ -226,6 +227,32 @@ test("without a database, the user is told and a reload still comes back", async
   await tab.shows({ generation: 1 });
   await tab.reload();
   await tab.hasCells(advance(GLIDER, 1));
+});
+
+test("a warning about the storage stays until the pattern is kept", async ({ site }) => {
+  const tab = await site.tab("o!");
+  await tab.page.evaluate(() => {
+    const { put } = IDBObjectStore.prototype;
+    window.mend = () => void (IDBObjectStore.prototype.put = put);
+    IDBObjectStore.prototype.put = () => {
+      throw new DOMException("The disk has failed.", "UnknownError");
+    };
+  });
+  await tab.open("bo$2bo$3o!");
+  await expect(tab.page.getByRole("alert")).toHaveText(/save it as a file/);
+  await tab.press("Zoom out");
+  await expect(tab.page.getByRole("alert")).toHaveText(/save it as a file/);
+  await tab.page.evaluate(() => window.mend());
+  await tab.press("Step");
+  await expect(tab.page.getByRole("alert")).toBeHidden();
+});
+
+test("version 1 of the rule files opens whole", async ({ site }) => {
+  const [page, entries] = [await site.blank(), JSON.parse(fixture("rule-files-1.json"))];
+  await database(page, { name: "hashlife rules", store: "files", entries });
+  const tab = await site.tab("x = 1, y = 1, rule = Sink\no!");
+  await tab.press("Step");
+  await tab.hasPlaces(live("0,1"));
 });
 
 test("version 1 opens whole, in its own tab and in a new one", async ({ site }) => {

@@ -75,12 +75,9 @@ test("drawing far away is exact, can be undone, and survives a reload", async ({
 });
 
 test("the keyboard alone does it all", async ({ page, viewer }) => {
-  const keys = async (...keys) => {
-    for (const key of keys) await page.keyboard.press(key);
-  };
-  await keys("o", "Tab", "Tab", "Enter");
+  await viewer.keys("o", "Tab", "Tab", "Enter");
   await viewer.shows({ population: 0 });
-  await keys(
+  await viewer.keys(
     "d",
     "Enter",
     "ArrowRight",
@@ -93,12 +90,12 @@ test("the keyboard alone does it all", async ({ page, viewer }) => {
   );
   const blinker = live("0,0", "1,0", "2,0");
   await viewer.hasCells(blinker);
-  await keys(".", "-", "m", "ArrowLeft");
+  await viewer.keys(".", "-", "m", "ArrowLeft");
   await viewer.hasCells(advance(blinker, 1));
   expect(await viewer.view()).toEqual({ x: -6n, y: 1n, scale: 8 });
-  await keys("]", "]", ".", "f");
+  await viewer.keys("]", "]", ".", "f");
   await viewer.shows({ generation: 5, zoom: 4 });
-  await keys("g", "9", "9", "Enter");
+  await viewer.keys("g", "9", "9", "Enter");
   await viewer.shows({ generation: 99 });
 
   const unnamed = await page
@@ -131,21 +128,11 @@ test.describe("on a phone", () => {
   });
 
   test("fingers pan, pinch and draw, and all controls fit", async ({ page, viewer }) => {
-    const device = await page.context().newCDPSession(page);
-    async function swipe(...moments) {
-      for (const [at, points] of [...moments, []].entries()) {
-        const type = at === 0 ? "touchStart" : points.length > 0 ? "touchMove" : "touchEnd";
-        await device.send("Input.dispatchTouchEvent", {
-          type,
-          touchPoints: points.map(([x, y], id) => ({ x, y, id })),
-        });
-      }
-    }
     await viewer.open("bo$2bo$3o!");
-    await swipe([[200, 300]], [[168, 300]], [[136, 300]]);
+    await viewer.swipe([[200, 300]], [[168, 300]], [[136, 300]]);
     await expect.poll(() => viewer.view()).toEqual({ x: 5n, y: 1n, scale: 16 });
     await viewer.press("Draw");
-    await swipe(
+    await viewer.swipe(
       [
         [100, 380],
         [260, 380],
@@ -156,7 +143,7 @@ test.describe("on a phone", () => {
       ],
     );
     await viewer.shows({ zoom: 3 });
-    await page.touchscreen.tap(...(await viewer.pointOf(4, 4)));
+    await viewer.swipe([await viewer.pointOf(4, 4)]);
     await viewer.hasCells(live(...GLIDER.keys(), "4,4"));
 
     for (const panel of ["Open", "Details", "Study", "Save", "Help", "Help"]) {

@@ -6,6 +6,9 @@ import { test as base, expect } from "@playwright/test";
 
 export const PAGE = new URL("../page/index.html", import.meta.url).href;
 
+/** The colour beyond a bounded grid. */
+export const OUTSIDE = "35,44,61";
+
 export const fixture = (name) =>
   readFileSync(new URL(`fixtures/${name}`, import.meta.url), "utf8").trim();
 
@@ -52,14 +55,10 @@ export class Viewer {
         const data = new DataTransfer();
         if (text) data.setData("text/plain", text);
         for (const [name, bytes] of files) data.items.add(new File([new Uint8Array(bytes)], name));
-        const options = {
-          bubbles: true,
-          cancelable: true,
-          clipboardData: data,
-          dataTransfer: data,
-        };
+        // Firefox leaves the data out of a `ClipboardEvent` that a script has made.
+        const event = new Event(type, { bubbles: true, cancelable: true });
         document.body.dispatchEvent(
-          new (type === "drop" ? DragEvent : ClipboardEvent)(type, options),
+          Object.assign(event, { clipboardData: data, dataTransfer: data }),
         );
       },
       [type, files.length > 0 ? "" : content, files],
@@ -114,7 +113,7 @@ export class Viewer {
     await this.drawn();
     const [{ x, y, scale }, corner] = [await this.view(), await this.corner()];
     const found = await this.page.locator("canvas").evaluate(
-      (canvas, [[left, top], scale]) => {
+      (canvas, [[left, top], scale, outside]) => {
         const { data, width, height } = canvas
           .getContext("2d")
           .getImageData(0, 0, canvas.width, canvas.height);
@@ -133,9 +132,12 @@ export class Viewer {
             ]);
           }
         }
-        return found.filter(([, , colour]) => colour !== found[0][2]);
+        const inside = found.filter(([, , colour]) => colour !== outside);
+        const counts = Map.groupBy(inside, ([, , colour]) => colour);
+        const [[background]] = [...counts].sort(([, one], [, other]) => other.length - one.length);
+        return inside.filter(([, , colour]) => colour !== background);
       },
-      [corner, scale],
+      [corner, scale, OUTSIDE],
     );
     return new Map(
       found.map(([dx, dy, colour]) => [`${x + BigInt(dx)},${y + BigInt(dy)}`, colour]),
@@ -145,6 +147,59 @@ export class Viewer {
   async hasCells(cells, colours = { 1: "214,244,255" }) {
     const expected = new Map([...cells].map(([key, state]) => [key, colours[state]]));
     await expect.poll(() => this.colours()).toEqual(expected);
+  }
+
+  /** The cells on the canvas whose colour `isWanted`. */
+  async hasPlaces(cells, isWanted = () => true) {
+    const places = async () =>
+      [...(await this.colours())].filter(([, colour]) => isWanted(colour)).map(([key]) => key);
+    await expect.poll(async () => (await places()).sort()).toEqual([...cells.keys()].sort());
+  }
+
+  async keys(...keys) {
+    for (const key of keys) await this.page.keyboard.press(key);
+  }
+
+  async click(x, y) {
+    await this.page.mouse.click(...(await this.pointOf(x, y)));
+  }
+
+  /** From one cell to another. `midway` is called before the button is let go. */
+  async drag(from, to, midway = async () => {}) {
+    await this.page.mouse.move(...(await this.pointOf(...from)));
+    await this.page.mouse.down();
+    await this.page.mouse.move(...(await this.pointOf(...to)), { steps: 3 });
+    await midway();
+    await this.page.mouse.up();
+  }
+
+  /** Fingers on the canvas: for each moment, the point of each. Only Chromium can be really touched. */
+  async swipe(...moments) {
+    const { page } = this;
+    const isReal = base.info().project.name === "chromium";
+    const device = isReal && (await page.context().newCDPSession(page));
+    for (const [at, points] of [...moments, moments.at(-1)].entries()) {
+      const phase = at === 0 ? 0 : at < moments.length ? 1 : 2;
+      if (device) {
+        const touchPoints = phase === 2 ? [] : points.map(([x, y], id) => ({ x, y, id }));
+        const type = ["touchStart", "touchMove", "touchEnd"][phase];
+        await device.send("Input.dispatchTouchEvent", { type, touchPoints });
+      } else {
+        const type = ["pointerdown", "pointermove", "pointerup"][phase];
+        await page.locator("canvas").evaluate(
+          (canvas, [type, points]) => {
+            canvas.setPointerCapture = () => {};
+            for (const [id, [clientX, clientY]] of points.entries()) {
+              const finger = { pointerId: 10 + id, pointerType: "touch", clientX, clientY };
+              canvas.dispatchEvent(new PointerEvent(type, finger));
+            }
+          },
+          [type, points],
+        );
+      }
+      // A tool waits a moment for a second finger.
+      await page.waitForTimeout(150);
+    }
   }
 
   async save(name) {

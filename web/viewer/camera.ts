@@ -1,7 +1,7 @@
 // Which part of the plane is in view, exactly.
 
 import type { Rect } from "../src/index.js";
-import type { Cell } from "./worker/session.js";
+import { type Cell, each } from "./geometry.js";
 
 /** Pixels of the page from the top left of the view. */
 export type Point = readonly [x: number, y: number];
@@ -13,6 +13,8 @@ const CLOSEST_FIT = 4;
 const FARTHEST = -520;
 /** How much of the view a fitted pattern may take. */
 const FILL = 0.9;
+/** Fewer pixels a side are a speck. */
+const SPECK = 8;
 
 /** All that a camera needs to show the same again, as JSON. The centre is in decimal. */
 export interface Pose {
@@ -77,6 +79,17 @@ export class Camera {
     return { x, y, width: last[0] - x + side, height: last[1] - y + side };
   }
 
+  /** The cells under a pixel. */
+  cellsAt(point: Point): Rect {
+    const [[x, y], side] = [this.cellAt(point), 1n << BigInt(this.level)];
+    return { x, y, width: side, height: side };
+  }
+
+  /** About how many cells so many pixels span. */
+  cellsAcross(pixels: number): bigint {
+    return BigInt(pixels) >> BigInt(this.zoom);
+  }
+
   /** Moves the view right and down by whole pixels. */
   pan(by: Point): void {
     this.#centre = each(
@@ -97,22 +110,22 @@ export class Camera {
     this.#centre = [(2n * x + width) << half, (2n * y + height) << half];
   }
 
+  /** Whether the view is large enough for `rect`. */
+  hasRoomFor({ width, height }: Rect): boolean {
+    const fits = (cells: bigint, pixels: number): boolean =>
+      cells << BigInt(this.zoom) <= BigInt(Math.ceil(pixels * FILL));
+    return fits(width, this.size[0]) && fits(height, this.size[1]);
+  }
+
+  /** Whether `rect` is so far away that it would be overlooked. */
+  isSpeck({ width, height }: Rect): boolean {
+    return this.zoom < 0 && [width, height].every((side) => side >> BigInt(this.level) < SPECK);
+  }
+
   /** Shows all of `rect`, at a zoom no closer than `closest`. */
   fit(rect: Rect, closest = CLOSEST_FIT): void {
-    const room = each((axis) => BigInt(Math.ceil(this.size[axis] * FILL)));
-    const fits = (cells: bigint, pixels: bigint): boolean => cells << BigInt(this.zoom) <= pixels;
     this.zoom = closest;
-    while (this.zoom > FARTHEST && !(fits(rect.width, room[0]) && fits(rect.height, room[1]))) {
-      this.zoom -= 1;
-    }
+    while (this.zoom > FARTHEST && !this.hasRoomFor(rect)) this.zoom -= 1;
     this.centreOn(rect);
   }
-}
-
-export function each<T>(make: (axis: 0 | 1) => T): readonly [T, T] {
-  return [make(0), make(1)];
-}
-
-export function rectOf([x, y]: Cell): Rect {
-  return { x, y, width: 1n, height: 1n };
 }

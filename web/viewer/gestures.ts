@@ -1,53 +1,60 @@
 // The mouse, the wheel and fingers on the canvas.
 
-import { type Point, each } from "./camera.js";
-import type { Pencil } from "./pencil.js";
+import type { Point } from "./camera.js";
+import { each } from "./geometry.js";
 import type { Stage } from "./stage.js";
+import type { Grip, Tools } from "./tools.js";
 
 /** How far a wheel turns for one doubling, in pixels. A pinch on a touchpad reports less. */
 const WHEEL_STEP = 100;
 const PINCH_STEP = 30;
-/** A finger draws only after so long, in case a second one joins it. */
+/** A finger works a tool only after so long, in case a second one joins it. */
 const SECOND_FINGER_MILLISECONDS = 120;
 
-export function listenToGestures(stage: Stage, pencil: Pencil): void {
+export function listenToGestures(stage: Stage, tools: Tools): void {
   const { canvas } = stage;
   const pointers = new Map<number, Point>();
-  let isDrawing = false;
-  /** Where a finger has touched, and when, until it draws. */
+  /** The tool that the one pointer works. Without it, pointers move the view. */
+  let grip: Grip | undefined;
+  /** Where a finger has touched, and when, until its tool begins. */
   let touch: { point: Point; time: number } | undefined;
   /** How far apart two fingers were at the last doubling. */
   let spread = 0;
   let turned = 0;
 
   function beginTouch(): void {
-    if (touch) pencil.begin(touch.point);
+    if (touch) grip?.begin(touch.point, true);
     touch = undefined;
   }
 
   canvas.addEventListener("pointerdown", (event) => {
     canvas.setPointerCapture(event.pointerId);
     pointers.set(event.pointerId, pointOf(event));
-    pencil.end();
+    grip?.interrupt();
     [spread, touch] = [spreadOf(pointers), undefined];
-    isDrawing = pointers.size === 1 && event.button === 0 && pencil.tool !== "move";
-    if (isDrawing) touch = { point: pointOf(event), time: event.timeStamp };
-    if (event.pointerType !== "touch") beginTouch();
+    grip = pointers.size === 1 && event.button === 0 ? tools.grip : undefined;
+    if (event.pointerType === "touch") touch = { point: pointOf(event), time: event.timeStamp };
+    else grip?.begin(pointOf(event), false);
   });
 
   canvas.addEventListener("pointermove", (event) => {
-    if (!pointers.has(event.pointerId)) return;
+    if (!pointers.has(event.pointerId)) {
+      tools.hover(pointOf(event));
+      return;
+    }
     const before = middleOf(pointers);
     pointers.set(event.pointerId, pointOf(event));
-    if (isDrawing) {
+    if (grip) {
       if (touch && event.timeStamp - touch.time < SECOND_FINGER_MILLISECONDS) return;
       beginTouch();
-      pencil.extend(pointOf(event));
+      grip.extend(pointOf(event));
       return;
     }
     const after = middleOf(pointers);
     const by = each((axis) => before[axis] - after[axis]);
-    if (by.some(Boolean)) stage.move((camera) => camera.pan(by));
+    // No two fingers pinch without a little drift, and that should not end following.
+    const isPinned = stage.isFollowing && pointers.size > 1;
+    if (by.some(Boolean) && !isPinned) stage.move((camera) => camera.pan(by));
     const steps = Math.round(Math.log2(spreadOf(pointers) / spread));
     if (steps !== 0 && Number.isFinite(steps)) {
       spread *= 2 ** steps;
@@ -57,13 +64,15 @@ export function listenToGestures(stage: Stage, pencil: Pencil): void {
 
   for (const type of ["pointerup", "pointercancel"] as const) {
     canvas.addEventListener(type, (event) => {
-      if (isDrawing && type === "pointerup") {
+      if (type === "pointerup") {
         beginTouch();
-        pencil.extend(pointOf(event));
+        grip?.extend(pointOf(event));
+        grip?.end();
+      } else {
+        grip?.interrupt();
       }
-      pencil.end();
       pointers.delete(event.pointerId);
-      [isDrawing, spread, touch] = [false, spreadOf(pointers), undefined];
+      [grip, spread, touch] = [undefined, spreadOf(pointers), undefined];
     });
   }
 
@@ -74,7 +83,9 @@ export function listenToGestures(stage: Stage, pencil: Pencil): void {
     turned -= Math.max(-1, Math.min(1, share));
     const steps = Math.trunc(turned);
     turned -= steps;
-    if (steps !== 0) stage.zoomBy(steps, pointOf(event));
+    if (steps === 0) return;
+    stage.zoomBy(steps, pointOf(event));
+    tools.hover(pointOf(event));
   };
   canvas.addEventListener("wheel", onWheel, { passive: false });
 }

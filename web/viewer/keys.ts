@@ -1,9 +1,10 @@
 // The keyboard. A button's keys are those of its `aria-keyshortcuts`.
 
 import type { Point } from "./camera.js";
-import { element, facts, input } from "./dom.js";
-import type { Pencil } from "./pencil.js";
-import type { Stage } from "./stage.js";
+import { element, facts, input, isField, leave } from "./dom.js";
+import { dismiss, moveOn } from "./messages.js";
+import { closePanel } from "./panels.js";
+import type { Tools, Workshop } from "./tools.js";
 
 const ARROWS: Partial<Record<string, Point>> = {
   ArrowLeft: [-1, 0],
@@ -12,11 +13,9 @@ const ARROWS: Partial<Record<string, Point>> = {
   ArrowDown: [0, 1],
 };
 
-/** How many pixels an arrow pans by, but for a cell at a time while drawing. */
-const STRIDE = 64;
 const SHIFT_FACTOR = 8;
 
-export function listenToKeys(stage: Stage, pencil: Pencil, escape: () => void): void {
+export function listenToKeys({ player, stage }: Workshop, tools: Tools): void {
   const controls = new Map<string, HTMLElement>();
   for (const control of document.querySelectorAll<HTMLElement>("[aria-keyshortcuts]")) {
     const keys = control.ariaKeyShortcuts?.split(" ") ?? [];
@@ -26,37 +25,50 @@ export function listenToKeys(stage: Stage, pencil: Pencil, escape: () => void): 
       keys[0]?.replace("Control", "Ctrl").replace("Plus", "+"),
     ];
     control.title = `${label} (${key ?? ""})`;
-    element("shortcuts").append(...facts({ [key ?? ""]: label }));
+    element(control.closest("#bench") ? "bench-shortcuts" : "shortcuts").append(
+      ...facts({ [key ?? ""]: label }),
+    );
+  }
+
+  // Space and Enter press a button that Tab has led to, and not one that was last clicked.
+  let isPointing = false;
+  addEventListener("pointerdown", () => (isPointing = true), true);
+
+  function escape(target: Element): void {
+    player.stop();
+    dismiss();
+    if (isField(target)) leave(target);
+    else if (!tools.cancel() && !closePanel()) tools.deselect();
+  }
+
+  /** What a key does, if anything. */
+  function actionOf(event: KeyboardEvent, target: Element): (() => void) | undefined {
+    const name = nameOf(event);
+    const [arrow, control] = [ARROWS[name], controls.get(name)];
+    if (["Enter", "Space"].includes(name) && target.closest("button, a") && !isPointing) return;
+    if (name === "Control+C" && getSelection()?.isCollapsed === false) return;
+    if (arrow && !target.closest("aside")) {
+      const factor = event.shiftKey ? SHIFT_FACTOR : 1;
+      return () => tools.nudge([arrow[0] * factor, arrow[1] * factor], event.repeat);
+    }
+    if (name === "Enter" && tools.grip) return () => tools.press();
+    if (name === "Control+A" && !target.closest("aside")) return () => tools.selectAll();
+    if (control === input("goal")) return () => input("goal").select();
+    return control && tools.allows(control) ? () => control.click() : undefined;
   }
 
   addEventListener("keydown", (event) => {
-    if (event.key === "Escape") {
-      escape();
-      return;
-    }
     const target = event.target instanceof Element ? event.target : document.body;
-    if (target.closest("input, textarea, select")) return;
-    if (["Enter", " "].includes(event.key) && target.closest("button, a, aside")) return;
-    const name = nameOf(event);
-    const [arrow, control] = [ARROWS[name], controls.get(name)];
-    if (arrow && !target.closest("aside")) {
-      const stride =
-        pencil.tool === "move" || stage.camera.zoom < 0 ? STRIDE : 2 ** stage.camera.zoom;
-      const length = event.shiftKey ? SHIFT_FACTOR * stride : stride;
-      stage.canvas.focus();
-      stage.move((camera) => camera.pan([arrow[0] * length, arrow[1] * length]));
-    } else if (name === "Enter" && pencil.tool !== "move") {
-      pencil.begin(stage.camera.middle);
-      pencil.end();
-    } else if (control === input("goal")) {
-      input("goal").select();
-    } else if (control) {
-      control.click();
-      if (control.matches("[data-tool]")) stage.canvas.focus();
-    } else {
-      return;
-    }
+    if (event.key === "Tab") isPointing = false;
+    if (event.key === "Escape") escape(target);
+    const action = isField(target) ? undefined : actionOf(event, target);
+    if (!action) return;
     event.preventDefault();
+    moveOn();
+    if (!target.closest("aside") || controls.get(nameOf(event))?.matches("[data-tool]")) {
+      stage.canvas.focus();
+    }
+    action();
   });
 }
 

@@ -17,6 +17,11 @@ export async function linkTo(rle: string): Promise<string> {
   return link.href;
 }
 
+/** The fragment of a link to any copy of the viewer, if that is what `text` is. */
+export function fragmentIn(text: string): string | undefined {
+  return /^\s*(?:https?|file):[^\n#]*(#\d+\/\S*)\s*$/i.exec(text)?.[1];
+}
+
 /** The bytes of the file in a link's fragment. */
 export function contentOf(hash: string): Uint8Array {
   const [, version, code = ""] = /^#(\d+)\/([\w-]*)$/.exec(hash) ?? [];

@@ -3,36 +3,31 @@
 import { listenToGestures } from "./gestures.js";
 import { Shelf } from "./keeping/shelf.js";
 import { listenToKeys } from "./keys.js";
-import { attempt, dismiss, onClick } from "./messages.js";
+import { attempt, listenToMessages } from "./messages.js";
 import { Opener } from "./open.js";
-import { closePanel, listenToPanels } from "./panels.js";
-import { Pencil } from "./pencil.js";
+import { listenToPanels } from "./panels.js";
 import { Player } from "./player.js";
 import { showReadouts } from "./readouts.js";
 import { listenToSaving } from "./save.js";
 import { Stage } from "./stage.js";
 import { listenToStudy } from "./study.js";
+import { Tools, Workshop } from "./tools.js";
 import { listenToTransport } from "./transport.js";
 import { startWorker } from "./workers.js";
 
 attempt(async () => {
-  onClick("dismiss", dismiss);
-  const { remote } = await startWorker();
+  listenToMessages();
   const served = document.body.dataset.pattern ?? "";
-  const player = new Player(remote.session);
+  const player = new Player((await startWorker()).remote);
   const stage = new Stage(player);
-  const shelf = new Shelf(player, stage, served);
-  const pencil = new Pencil(player, stage, shelf);
+  const workshop = new Workshop(player, stage, new Shelf(player, stage, served));
+  const tools = new Tools(workshop);
   listenToPanels();
-  listenToTransport(player, stage, remote);
-  listenToGestures(stage, pencil);
-  listenToKeys(stage, pencil, () => {
-    player.stop();
-    closePanel();
-    dismiss();
-  });
+  listenToTransport(player, stage);
+  listenToGestures(stage, tools);
+  listenToKeys(workshop, tools);
   listenToSaving(player, stage);
-  listenToStudy(player, remote);
+  listenToStudy(workshop);
   showReadouts(player, stage);
-  await new Opener(player, stage, shelf, remote).start(served);
+  await new Opener(workshop, tools).start(served);
 });

@@ -6,14 +6,14 @@ export function exact(number: bigint | number): string {
   return number.toLocaleString("en-US");
 }
 
-/** With more than `digits`, three of them and a power of ten. "≈" marks what that has cut. */
+/** With more than `digits`, three of them and a power of ten. "≈" marks what that has rounded. */
 export function short(number: bigint, digits = 12): string {
   const text = number.toString();
   if (text.length <= digits) return exact(number);
-  const power = `10${raised(text.length - 1)}`;
-  if (/^10*$/.test(text)) return power;
+  if (/^10*$/.test(text)) return `10${raised(text.length - 1)}`;
   const mark = /^\d{3}0*$/.test(text) ? "" : "≈";
-  return `${mark}${text.charAt(0)}.${text.slice(1, 3)}×${power}`;
+  const rounded = String(number + 5n * 10n ** BigInt(text.length - 4));
+  return `${mark}${rounded.charAt(0)}.${rounded.slice(1, 3)}×10${raised(rounded.length - 1)}`;
 }
 
 /** `part / whole`, of numbers that may be too large for a float. */
@@ -39,8 +39,17 @@ export function exactScale(zoom: number): string {
   return zoom > 0 ? `${2 ** zoom} pixels a cell` : `${exact(1n << BigInt(-zoom))} cells a pixel`;
 }
 
+/** Long ones have a line each, where there is room. */
 export function place(x: bigint, y: bigint): string {
-  return `x ${exact(x)}\u2003y ${exact(y)}`;
+  const parts = [`x ${exact(x)}`, `y ${exact(y)}`];
+  return parts.join(parts.join().length > 30 ? "\n" : "\u2003");
+}
+
+/** The same, but only the end of a number that would fill the view. */
+export function briefPlace(x: bigint, y: bigint): string {
+  return place(x, y)
+    .replace("\n", "\u2003")
+    .replace(/[\d,]{32,}(\d{3}(,\d{3}){2})/g, "…$1");
 }
 
 export function size({ width, height }: Rect): string {

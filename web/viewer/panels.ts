@@ -16,9 +16,12 @@ export function listenToPanels(): void {
   element("close-panel").addEventListener("click", closePanel);
 }
 
-export function closePanel(): void {
-  if (element("panel").contains(document.activeElement)) shown?.focus();
+/** Tells whether it was open. */
+export function closePanel(): boolean {
+  const opener = shown;
+  if (element("panel").contains(document.activeElement)) opener?.focus();
   show(undefined);
+  return opener !== undefined;
 }
 
 function show(chosen: HTMLElement | undefined): void {
@@ -28,6 +31,7 @@ function show(chosen: HTMLElement | undefined): void {
     const section = element(opener.getAttribute("aria-controls") ?? "");
     opener.ariaExpanded = String(opener === chosen);
     section.hidden = opener !== chosen;
-    if (opener === chosen) section.focus();
+    if (opener === chosen) section.focus({ preventScroll: true });
   }
+  element("panel").scrollTop = 0;
 }

@@ -1,88 +1,99 @@
 // Drawing and erasing.
 
 import type { Point } from "./camera.js";
-import { button, element, find, make } from "./dom.js";
-import type { Shelf } from "./keeping/shelf.js";
-import { attempt, onClick, say } from "./messages.js";
-import type { Player } from "./player.js";
-import type { Stage } from "./stage.js";
-import type { Cell } from "./worker/session.js";
+import { find, leave, make } from "./dom.js";
+import type { Cell } from "./geometry.js";
+import { attempt, say } from "./messages.js";
+import type { Grip, Workshop } from "./tools.js";
+import type { Status } from "./worker/status.js";
+import type { Remotes } from "./workers.js";
 
-const TOOLS = ["move", "draw", "erase"] as const;
-
-export class Pencil {
-  tool: (typeof TOOLS)[number] = "move";
-  readonly #player: Player;
-  readonly #stage: Stage;
-  readonly #shelf: Shelf;
+export class Pencil implements Grip {
+  erases = false;
+  readonly #workshop: Workshop;
   readonly #state = find("state", HTMLSelectElement);
-  /** Where the stroke in hand has come to. */
+  /** Where the stroke in hand has come to, and whether it has left its first cell. */
   #last: Cell | undefined;
+  #isLine = false;
   /** Its cells that wait for the worker to draw the earlier ones. */
   readonly #waiting: Cell[] = [];
   #partsUnderWay = 0;
 
-  constructor(player: Player, stage: Stage, shelf: Shelf) {
-    [this.#player, this.#stage, this.#shelf] = [player, stage, shelf];
-    for (const tool of TOOLS) onClick(tool, () => this.#choose(tool));
-    onClick("undo", () => shelf.keepAfter(player.change((session) => session.undo())));
-    onClick("redo", () => shelf.keepAfter(player.change((session) => session.redo())));
-    player.on("about", () => this.#listStates());
+  constructor(workshop: Workshop) {
+    this.#workshop = workshop;
+    workshop.player.on("about", () => this.#listStates());
+    // A list that was opened by a click is done with after one choice. Arrows may go on choosing.
+    let isClicked = false;
+    this.#state.addEventListener("pointerdown", () => (isClicked = true));
+    this.#state.addEventListener("blur", () => (isClicked = false));
     this.#state.addEventListener("change", () => {
-      this.#choose("draw");
       this.#showColour();
+      if (isClicked) leave(this.#state);
     });
   }
 
+  /** The one that is chosen for drawing. */
+  get state(): number {
+    return Number(this.#state.value);
+  }
+
   begin(point: Point): void {
-    this.end();
-    if (this.#stage.camera.zoom < 0) {
+    const { camera } = this.#workshop.stage;
+    this.interrupt();
+    if (camera.zoom < 0) {
       say("note", "Zoom in to draw: a pixel covers many cells.");
       return;
     }
-    this.#last = this.#stage.camera.cellAt(point);
-    this.#send([this.#last], true);
+    [this.#last, this.#isLine] = [camera.cellAt(point), false];
+    this.#draw([this.#last], true);
   }
 
   extend(point: Point): void {
-    const cell = this.#stage.camera.cellAt(point);
-    if (!this.#last || this.#stage.camera.zoom < 0) {
-      this.end();
+    const { camera } = this.#workshop.stage;
+    if (!this.#last || camera.zoom < 0) {
+      this.interrupt();
       return;
     }
-    this.#waiting.push(...line(this.#last, cell));
-    this.#last = cell;
+    const cell = camera.cellAt(point);
+    const cells = line(this.#last, cell);
+    this.#waiting.push(...cells);
+    [this.#last, this.#isLine] = [cell, this.#isLine || cells.length > 0];
     if (this.#partsUnderWay === 0) this.#flush();
   }
 
-  /** Nothing is left waiting, since an undo or a step would overtake it. */
+  /** A click on a cell that has the state already erases it. A line never does. */
   end(): void {
+    const cell = this.#isLine ? undefined : this.#last;
+    this.interrupt();
+    if (cell) this.#send(({ strokes }) => strokes.click(cell));
+  }
+
+  /** Nothing is left waiting, since an undo or a step would overtake it. */
+  interrupt(): void {
     this.#last = undefined;
     this.#flush();
   }
 
   #flush(): void {
-    if (this.#waiting.length > 0) this.#send(this.#waiting.splice(0), false);
+    if (this.#waiting.length > 0) this.#draw(this.#waiting.splice(0), false);
   }
 
-  #send(cells: Cell[], begins: boolean): void {
-    const state = this.tool === "erase" ? 0 : Number(this.#state.value);
+  #draw(cells: Cell[], begins: boolean): void {
+    const state = this.erases ? 0 : this.state;
+    this.#send(({ strokes }) => strokes.draw(cells, state, begins));
+  }
+
+  #send(call: (remote: Remotes) => Promise<Status>): void {
     this.#partsUnderWay += 1;
-    const drawing = this.#player.change((session) => session.draw(cells, state, begins));
     attempt(() =>
-      this.#shelf.keepAfter(drawing).finally(() => {
+      this.#workshop.edit(call).finally(() => {
         if (--this.#partsUnderWay === 0) this.#flush();
       }),
     );
   }
 
-  #choose(chosen: typeof this.tool): void {
-    this.tool = element("stage").dataset.tool = chosen;
-    for (const tool of TOOLS) button(tool).ariaPressed = String(tool === chosen);
-  }
-
   #listStates(): void {
-    const [states, chosen] = [this.#player.about?.states ?? [], this.#state.selectedIndex];
+    const [states, chosen] = [this.#workshop.player.about?.states ?? [], this.#state.selectedIndex];
     const options = states.map(({ name, colour }, below) => {
       const option = make("option", `${below + 1}${name ? ` ${name}` : ""}`);
       option.value = String(below + 1);

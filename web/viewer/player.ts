@@ -13,14 +13,14 @@ const PACE_MILLISECONDS = 33;
 /** The engine refuses about as much in WebAssembly. */
 export const MAX_STEP_LOG2 = 500;
 
-export type Session = Remotes["session"];
+type Journey = (remote: Remotes) => Promise<Status | null>;
 
 /**
- * Sends "pattern" for each new status, "about" for each new description, "change" for a pattern that
- * no step has led to, and "work" for the rest.
+ * Sends "pattern" for each new status, "about" for each new description, "change" for a new start,
+ * and "work" for the rest.
  */
 export class Player extends EventTarget {
-  readonly session: Session;
+  readonly remote: Remotes;
   status: Status | undefined;
   about: About | undefined;
   isPlaying = false;
@@ -32,10 +32,10 @@ export class Player extends EventTarget {
   /** Counts the calls to go somewhere or to stop. Only the last is still wanted. */
   #turn = 0;
 
-  constructor(session: Session) {
+  constructor(remote: Remotes) {
     super();
-    this.session = session;
-    void session.watch(
+    this.remote = remote;
+    void remote.session.watch(
       proxy((fraction: number) => {
         if (this.progress !== undefined) this.#work(fraction);
       }),
@@ -46,11 +46,21 @@ export class Player extends EventTarget {
     this.addEventListener(type, listener);
   }
 
+  /** The generations of one step. */
+  get stride(): bigint {
+    return 1n << BigInt(this.stepLog2);
+  }
+
   /** Stops, and shows what `call` leads to. */
-  async change(call: (session: Session) => Promise<Status>): Promise<void> {
+  async change(call: (remote: Remotes) => Promise<Status>): Promise<void> {
     this.stop();
-    this.#show(await call(this.session));
-    this.dispatchEvent(new Event("change"));
+    this.#show(await call(this.remote));
+  }
+
+  /** The same for a call that shows its progress, and gives null if it is stopped. */
+  async run(call: Journey): Promise<void> {
+    if (this.isPlaying) this.stop();
+    await this.#reach(call, ++this.#turn);
   }
 
   setStep(log2: number): void {
@@ -59,12 +69,11 @@ export class Player extends EventTarget {
   }
 
   async step(direction: 1n | -1n): Promise<void> {
-    await this.go({ by: direction << BigInt(this.stepLog2) });
+    await this.go({ by: direction * this.stride });
   }
 
   async go(goal: Goal): Promise<void> {
-    if (this.isPlaying) this.stop();
-    await this.#reach(goal, ++this.#turn);
+    await this.run(({ session }) => session.go(goal));
   }
 
   play(): void {
@@ -74,7 +83,7 @@ export class Player extends EventTarget {
     attempt(async () => {
       while (turn === this.#turn) {
         const pace = new Promise((resolve) => setTimeout(resolve, PACE_MILLISECONDS));
-        await this.#reach({ by: 1n << BigInt(this.stepLog2) }, turn);
+        await this.#reach(({ session }) => session.go({ by: this.stride }), turn);
         await pace;
       }
     });
@@ -83,15 +92,15 @@ export class Player extends EventTarget {
   stop(): void {
     this.#turn += 1;
     this.isPlaying = false;
-    void this.session.stop();
+    void this.remote.session.stop();
     this.#work(undefined);
   }
 
-  async #reach(goal: Goal, turn: number): Promise<void> {
+  async #reach(call: Journey, turn: number): Promise<void> {
     this.#work(0);
     try {
       const began = performance.now();
-      const status = await this.session.go(goal);
+      const status = await call(this.remote);
       if (status) {
         this.effort += performance.now() - began;
         this.#show(status);
@@ -109,9 +118,11 @@ export class Player extends EventTarget {
   }
 
   #show(status: Status): void {
+    const isChange = status.revision !== this.status?.revision;
     [this.status, this.about] = [status, status.about ?? this.about];
     if (status.warnings.length > 0) say("warning", status.warnings.join("\n"));
     if (status.about) this.dispatchEvent(new Event("about"));
     this.dispatchEvent(new Event("pattern"));
+    if (isChange) this.dispatchEvent(new Event("change"));
   }
 }

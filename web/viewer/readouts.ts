@@ -1,9 +1,10 @@
 // The figures and notes that the page shows.
 
 import type { Point } from "./camera.js";
-import { button, element, facts, find, input } from "./dom.js";
+import { button, element, facts, find, input, write } from "./dom.js";
+import { firstOf, lastOf } from "./geometry.js";
 import { pointOf } from "./gestures.js";
-import { exact, exactScale, place, scale, short, size } from "./numbers.js";
+import { briefPlace, exact, exactScale, place, scale, short, size } from "./numbers.js";
 import type { Player } from "./player.js";
 import type { Stage } from "./stage.js";
 
@@ -20,18 +21,24 @@ function showFigure(id: string, value: bigint | number, text: string, whole: str
     textContent: text,
     title: whole,
   });
-  element(`exact-${id}`).textContent = whole;
+  write(`exact-${id}`, whole);
 }
 
 export function showReadouts(player: Player, stage: Stage): void {
   player.on("pattern", () => {
     if (!player.status) return;
-    const { bounds, canUndo, canRedo } = player.status;
+    const { bounds, selection, canUndo, canRedo } = player.status;
     for (const id of ["generation", "population"] as const) {
       showFigure(id, player.status[id], short(player.status[id]), exact(player.status[id]));
     }
-    element("exact-size").textContent = bounds ? size(bounds) : "empty";
-    element("exact-corner").textContent = bounds ? place(bounds.x, bounds.y) : "none";
+    write("exact-size", bounds ? size(bounds) : "empty");
+    write("exact-corner", bounds ? place(...firstOf(bounds)) : "none");
+    write("exact-far-corner", bounds ? place(...lastOf(bounds)) : "none");
+    write(
+      "exact-selection",
+      selection ? `${size(selection)} from ${place(...firstOf(selection))}` : "",
+    );
+    element("selection-facts").hidden = !selection;
     button("undo").ariaDisabled = String(!canUndo);
     button("redo").ariaDisabled = String(!canRedo);
   });
@@ -53,10 +60,8 @@ export function showReadouts(player: Player, stage: Stage): void {
   function showView(): void {
     const { camera } = stage;
     showFigure("zoom", camera.zoom, scale(camera.zoom), exactScale(camera.zoom));
-    element("exact-centre").textContent = place(...camera.centreCell);
-    element("position").textContent = place(
-      ...(pointer ? camera.cellAt(pointer) : camera.centreCell),
-    );
+    write("exact-centre", place(...camera.centreCell));
+    write("position", briefPlace(...(pointer ? camera.cellAt(pointer) : camera.centreCell)));
     const [left, top] = camera.pointOf(camera.centreCell);
     const side = `${2 ** Math.max(0, camera.zoom)}px`;
     Object.assign(element("cursor").style, {

@@ -10,7 +10,7 @@ import type { Stage } from "./stage.js";
 const MAX_LISTED_CELLS = 200_000_000n;
 
 export function listenToSaving(player: Player, { canvas }: Stage): void {
-  const { session } = player;
+  const { session } = player.remote;
   const population = (): bigint => player.status?.population ?? 0n;
 
   function download(content: BlobPart, extension: string): void {
@@ -30,12 +30,19 @@ export function listenToSaving(player: Player, { canvas }: Stage): void {
   });
   onClick("save-mc", async () => download(await session.text("current", "mc"), "mc"));
   onClick("save-png", () => canvas.toBlob((picture) => picture && download(picture, "png")));
+
+  const field = input("link");
+  const shown = (): string => [player.status?.revision, player.status?.generation].join();
+  let linked: string | undefined;
+  player.on("pattern", () => (field.hidden ||= shown() !== linked));
   onClick("copy-link", async () => {
-    const field = input("link");
+    player.stop();
     field.hidden = true;
     if (population() > MAX_LINKED_CELLS) throw new Error(TOO_LARGE);
-    field.value = await linkTo(await session.text("current", "rle"));
-    field.hidden = false;
+    const rle = await session.text("current", "rle");
+    linked = shown();
+    field.value = await linkTo(rle);
+    field.hidden = shown() !== linked;
     try {
       await navigator.clipboard.writeText(field.value);
       say("note", "The link is copied.");

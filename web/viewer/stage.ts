@@ -1,42 +1,42 @@
-// The canvas. The worker draws frames, and the page moves and scales the last one at once.
+// The canvas, and where it looks. Workers draw frames, and the page moves and scales the last at once.
 
 import type { Rect } from "../src/index.js";
-import { Camera, type Point, type Pose, each, rectOf } from "./camera.js";
+import { Camera, type Point, type Pose } from "./camera.js";
 import { find } from "./dom.js";
-import { attempt } from "./messages.js";
+import { ENDLESS, each, rectOf } from "./geometry.js";
+import { Layer, type Mount } from "./layer.js";
+import { Painter } from "./painter.js";
 import type { Player } from "./player.js";
+import type { Carry } from "./worker/scenery.js";
 
 /** A frame of a pattern at rest reaches so many pixels beyond the view, ready for panning. */
 const MARGIN = 192;
-/** Cells have lines between them from this zoom on. */
-const LINES_FROM = 3;
-/** A frame is not shown if it has to be scaled by 2 to more than this power. */
-const MAX_RESCALING = 12;
-
-interface Frame {
-  bitmap: ImageBitmap;
-  region: Rect;
-  level: number;
-}
 
 export interface View extends Pose {
   follows: boolean;
 }
 
-/** Sends "view" when the camera has moved, or following has started or ended. */
-export class Stage extends EventTarget {
+/**
+ * Sends "view" when the camera has moved, or following has started or ended, and "carry" when
+ * something has been picked up, moved or let go.
+ */
+export class Stage extends EventTarget implements Mount {
   readonly camera = new Camera();
   readonly canvas = find("canvas", HTMLCanvasElement);
+  /** From the bottom up. */
+  readonly overlays = { heat: new Layer(this), counted: new Layer(this), ahead: new Layer(this) };
   isFollowing = false;
   readonly #player: Player;
-  readonly #context = this.canvas.getContext("2d", { alpha: false });
-  #frame: Frame | undefined;
-  /** Whether the pattern has changed since the last frame was asked for. */
-  #isStale = false;
-  #isFetching = false;
+  readonly #painter = new Painter(this.canvas, this.camera);
+  readonly #cells = new Layer(this);
+  #carry: Carry | undefined;
+  #band: Rect | undefined;
+  #marks: Rect[] = [];
   #isPaintDue = false;
   /** Aims the camera at the pattern that is being opened. */
   #aimNext: (() => void) | undefined;
+  /** Those of the last status. */
+  #bounds: Rect | null = null;
 
   constructor(player: Player) {
     super();
@@ -45,8 +45,7 @@ export class Stage extends EventTarget {
     new ResizeObserver(() => this.#resize()).observe(this.canvas);
     player.on("pattern", () => {
       this.#aim();
-      this.#isStale = true;
-      this.#fetch();
+      this.#refresh();
     });
   }
 
@@ -54,130 +53,164 @@ export class Stage extends EventTarget {
     return { ...this.camera.pose, follows: this.isFollowing };
   }
 
+  get margin(): number {
+    return this.#player.isPlaying || this.#carry ? 0 : MARGIN;
+  }
+
+  get carry(): Carry | undefined {
+    return this.#carry;
+  }
+
+  /** Set it again after a change to its offset. */
+  set carry(carry: Carry | undefined) {
+    this.#carry = carry;
+    this.dispatchEvent(new Event("carry"));
+    this.#refresh();
+    this.#repaint();
+  }
+
+  /** Ends the carry, but leaves its picture where it is until the next status. */
+  setDown(): void {
+    this.#carry = undefined;
+  }
+
+  set band(band: Rect | undefined) {
+    this.#band = band;
+    this.#repaint();
+  }
+
+  /** Boxes that point things out. */
+  set marks(marks: Rect[]) {
+    this.#marks = marks;
+    this.#repaint();
+  }
+
   /** Moves the camera. All but zooming ends following. */
   move(change: (camera: Camera) => void, follows = false): void {
     this.isFollowing = follows;
     change(this.camera);
     this.dispatchEvent(new Event("view"));
-    this.#fetch();
-    if (!this.#isPaintDue) requestAnimationFrame(() => this.#paint());
-    this.#isPaintDue = true;
+    for (const layer of this.#layers) layer.keepUp();
+    this.#repaint();
   }
 
   zoomBy(steps: number, point?: Point): void {
     const follows = this.isFollowing;
-    this.move((camera) => camera.zoomBy(steps, follows ? undefined : point), follows && steps < 0);
+    this.move((camera) => camera.zoomBy(steps, follows ? undefined : point), follows);
   }
 
-  fit(follows = this.isFollowing): void {
-    this.move((camera) => camera.fit(this.#player.status?.bounds ?? rectOf([0n, 0n])), follows);
+  /** Shows all of a bounded grid, or if that is what is shown, the pattern. */
+  fit(): void {
+    const before = JSON.stringify(this.camera.pose);
+    const change = (camera: Camera): void => {
+      camera.fit(this.isFollowing ? this.#pattern : this.#ground);
+      if (JSON.stringify(camera.pose) === before) camera.fit(this.#pattern);
+    };
+    this.move(change, this.isFollowing);
+  }
+
+  follow(follows: boolean): void {
+    this.move((camera) => follows && camera.fit(this.#pattern), follows);
   }
 
   /** Takes `view` of the pattern that `opening` brings, or fits it, before a frame is spent on it. */
   async aimAfter(opening: () => Promise<void>, view?: View): Promise<void> {
     this.#aimNext = () => {
       if (view) [this.camera.pose, this.isFollowing] = [view, view.follows];
-      else this.camera.fit(this.#player.status?.bounds ?? rectOf([0n, 0n]));
+      else this.#findPattern();
     };
     await opening().finally(() => (this.#aimNext = undefined));
   }
 
+  /** Fits the pattern if `change` has left none of it in view, or only a speck. */
+  async revealAfter(change: Promise<void>): Promise<void> {
+    await change;
+    const { status, remote } = this.#player;
+    if (!status?.bounds) return;
+    const { camera } = this;
+    const isSeen =
+      !camera.isSpeck(status.bounds) && (await remote.scenery.hasCellsIn(camera.region()));
+    if (isSeen || this.#player.status !== status) return;
+    this.move(() => this.#findPattern(), this.isFollowing);
+  }
+
+  onLayer(hasNewFrame: boolean): void {
+    this.canvas.ariaBusy = String(this.#layers.some((layer) => layer.isBusy));
+    if (hasNewFrame) this.#paint();
+  }
+
+  get #layers(): Layer[] {
+    return [this.#cells, ...Object.values(this.overlays)];
+  }
+
+  get #pattern(): Rect {
+    return this.#player.status?.bounds ?? rectOf([0n, 0n]);
+  }
+
+  /** The grid, as far as it is bounded, and otherwise the pattern. */
+  get #ground(): Rect {
+    const [pattern, grid] = [this.#pattern, this.#player.about?.grid];
+    const { x, width } = grid && grid.width !== ENDLESS ? grid : pattern;
+    const { y, height } = grid && grid.height !== ENDLESS ? grid : pattern;
+    return { x, y, width, height };
+  }
+
+  #findPattern(): void {
+    this.camera.fit(this.#ground);
+    if (this.isFollowing || this.camera.isSpeck(this.#pattern)) this.camera.fit(this.#pattern);
+  }
+
   /** Painting waits for the new frame, since the old one would jump. */
   #aim(): void {
-    const { bounds, about } = this.#player.status ?? {};
+    const [{ camera }, before, { bounds = null, about } = {}] = [
+      this,
+      this.#bounds,
+      this.#player.status,
+    ];
+    this.#bounds = bounds;
     if (this.#aimNext && about) this.#aimNext();
-    else if (this.isFollowing && bounds) this.camera.fit(bounds, this.camera.zoom);
-    else return;
+    else if (!this.isFollowing || !bounds) return;
+    // A user who has zoomed in on a part is left at that zoom.
+    else if (before && !camera.hasRoomFor(before)) camera.centreOn(bounds);
+    else camera.fit(bounds, camera.zoom);
     this.dispatchEvent(new Event("view"));
+    for (const layer of Object.values(this.overlays)) layer.keepUp();
   }
 
   #resize(): void {
     const size = each((axis) =>
       Math.max(1, axis ? this.canvas.clientHeight : this.canvas.clientWidth),
     );
-    this.move((camera) => (camera.size = size), this.isFollowing);
+    const change = (camera: Camera): void => {
+      const isWhole = this.isFollowing && camera.hasRoomFor(this.#pattern);
+      camera.size = size;
+      if (isWhole) camera.fit(this.#pattern, camera.zoom);
+    };
+    this.move(change, this.isFollowing);
     this.#paint();
   }
 
-  #fetch(): void {
-    if (this.#isFetching || !this.#player.status) return;
-    const { camera } = this;
-    const margin = this.#player.isPlaying ? 0 : MARGIN;
-    const frame = this.#isStale ? undefined : this.#frame;
-    const isEnough =
-      frame?.level === camera.level && holds(frame.region, camera.region(margin / 2));
-    this.canvas.ariaBusy = String(!isEnough);
-    if (isEnough) return;
-    // The margin is for panning, and a new pattern should not wait for it.
-    const [region, level] = [camera.region(this.#isStale ? 0 : margin), camera.level];
-    [this.#isStale, this.#isFetching] = [false, true];
-    attempt(async () => {
-      const pending = this.#player.session.frame(region, level);
-      const bitmap = await pending.finally(() => (this.#isFetching = false));
-      this.#frame?.bitmap.close();
-      this.#frame = { bitmap, region, level };
-      this.#paint();
-      this.#fetch();
+  #refresh(): void {
+    if (!this.#player.status) return;
+    this.#cells.show(async (shot) => {
+      const carry = this.#carry;
+      return { ...(await this.#player.remote.scenery.frame(shot, carry)), carry };
     });
+  }
+
+  #repaint(): void {
+    if (!this.#isPaintDue) requestAnimationFrame(() => this.#paint());
+    this.#isPaintDue = true;
   }
 
   #paint(): void {
     this.#isPaintDue = false;
-    const [context, { camera, canvas }, about] = [this.#context, this, this.#player.about];
-    if (!context) return;
-    const [width, height] = each((axis) => Math.round(camera.size[axis] * devicePixelRatio));
-    if (canvas.width !== width || canvas.height !== height)
-      Object.assign(canvas, { width, height });
-    context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
-    context.fillStyle = about
-      ? `rgb(${about.background.join()})`
-      : getComputedStyle(canvas).backgroundColor;
-    context.fillRect(0, 0, ...camera.size);
-    const frame = this.#frame;
-    if (frame && Math.abs(frame.level + camera.zoom) <= MAX_RESCALING) {
-      const { bitmap, region } = frame;
-      const scale = 2 ** (frame.level + camera.zoom);
-      context.imageSmoothingEnabled = scale < 1;
-      context.drawImage(
-        bitmap,
-        ...camera.pointOf([region.x, region.y]),
-        bitmap.width * scale,
-        bitmap.height * scale,
-      );
-    }
-    if (camera.zoom >= LINES_FROM) this.#paintLines(context);
-    if (about?.grid) this.#paintBorder(context, about.grid);
+    this.#painter.paint({
+      about: this.#player.about,
+      cells: this.#cells.scene,
+      overlays: Object.values(this.overlays).map(({ scene }) => scene),
+      band: this.#band,
+      marks: this.#marks,
+    });
   }
-
-  /** A line takes the last column and row of a cell, and shows faintly on the background. */
-  #paintLines(context: CanvasRenderingContext2D): void {
-    const { camera } = this;
-    const [[width, height], side] = [camera.size, 2 ** camera.zoom];
-    const [left, top] = camera.pointOf(camera.cellAt([0, 0]));
-    const shade = this.#player.about?.background.map((level) => level + (level < 128 ? 12 : -16));
-    if (shade) context.fillStyle = `rgb(${shade.join()})`;
-    for (let x = left + side - 1; x < width; x += side) context.fillRect(x, 0, 1, height);
-    for (let y = top + side - 1; y < height; y += side) context.fillRect(0, y, width, 1);
-  }
-
-  #paintBorder(context: CanvasRenderingContext2D, { x, y, width, height }: Rect): void {
-    const { camera } = this;
-    const near = (point: Point): Point =>
-      each((axis) => Math.min(Math.max(point[axis], -2), camera.size[axis] + 2));
-    const [[left, top], [right, bottom]] = [
-      near(camera.pointOf([x, y])),
-      near(camera.pointOf([x + width, y + height])),
-    ];
-    context.strokeStyle = "#7d8da6";
-    context.strokeRect(left - 0.5, top - 0.5, right - left + 1, bottom - top + 1);
-  }
-}
-
-function holds(outer: Rect, inner: Rect): boolean {
-  return (
-    outer.x <= inner.x &&
-    inner.x + inner.width <= outer.x + outer.width &&
-    outer.y <= inner.y &&
-    inner.y + inner.height <= outer.y + outer.height
-  );
 }

@@ -1,18 +1,18 @@
 // The controls of time and of the view.
 
-import { rectOf } from "./camera.js";
-import { button, element, find, input } from "./dom.js";
+import { button, element, find, input, leave } from "./dom.js";
+import { rectOf } from "./geometry.js";
 import { onClick, onSubmit } from "./messages.js";
 import { exact } from "./numbers.js";
 import { MAX_STEP_LOG2, type Player } from "./player.js";
 import type { Stage } from "./stage.js";
-import type { Remotes } from "./workers.js";
 
-export function listenToTransport(player: Player, stage: Stage, { parseCount }: Remotes): void {
+export function listenToTransport(player: Player, stage: Stage): void {
+  const { parseCount } = player.remote;
   onClick("play", () => (player.isPlaying ? player.stop() : player.play()));
   onClick("step", () => player.step(1n));
   onClick("back", () => player.step(-1n));
-  onClick("reset", () => player.change((session) => session.reset()));
+  onClick("reset", () => stage.revealAfter(player.change(({ session }) => session.reset())));
   onClick("stop", () => player.stop());
   onClick("slower", () => player.setStep(player.stepLog2 - 1));
   onClick("faster", () => player.setStep(player.stepLog2 + 1));
@@ -22,12 +22,13 @@ export function listenToTransport(player: Player, stage: Stage, { parseCount }: 
   exponent.max = String(MAX_STEP_LOG2);
   exponent.addEventListener("input", () => player.setStep(exponent.valueAsNumber || 0));
   exponent.addEventListener("change", () => (exponent.valueAsNumber = player.stepLog2));
+  exponent.addEventListener("keydown", ({ key }) => key === "Enter" && leave(exponent));
 
   player.on("work", () => {
     const { isPlaying, progress, stepLog2 } = player;
     button("play").ariaLabel = isPlaying ? "Pause" : "Play";
     if (document.activeElement !== exponent) exponent.valueAsNumber = stepLog2;
-    exponent.title = `${exact(1n << BigInt(stepLog2))} generations a step`;
+    exponent.title = `${exact(player.stride)} generations a step`;
     element("working").hidden = progress === undefined;
     find("progress", HTMLProgressElement).value = progress ?? 0;
   });
@@ -35,7 +36,7 @@ export function listenToTransport(player: Player, stage: Stage, { parseCount }: 
   onClick("zoom-in", () => stage.zoomBy(1));
   onClick("zoom-out", () => stage.zoomBy(-1));
   onClick("fit", () => stage.fit());
-  onClick("follow", () => (stage.isFollowing ? stage.move(() => undefined) : stage.fit(true)));
+  onClick("follow", () => stage.follow(!stage.isFollowing));
   stage.addEventListener("view", () => (button("follow").ariaPressed = String(stage.isFollowing)));
 
   async function coordinate(id: string): Promise<bigint> {

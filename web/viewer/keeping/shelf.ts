@@ -4,7 +4,7 @@
 // the worker gives its text, and the generation that is shown follows at leisure, since it can be
 // worked out again.
 
-import { attempt, causeOf, say } from "../messages.js";
+import { attempt, causeOf, say, warnUntilMended } from "../messages.js";
 import type { Player } from "../player.js";
 import type { Stage } from "../stage.js";
 import { readOwnFirst } from "./first-version.js";
@@ -82,12 +82,14 @@ export class Shelf {
     await this.#resume(await store.readNewest(this.#label.source).catch(() => undefined), show);
   }
 
-  /** Keeps the start that `change` leads to. New tabs open with it if it is the user's. */
+  /** Keeps any new start that `change` leads to. New tabs open with it if it is the user's. */
   async keepAfter(change: Promise<void>, isUsers = true): Promise<void> {
+    const revision = this.#player.status?.revision;
     this.#changes += 1;
     this.#schedule();
     try {
       await change;
+      if (this.#player.status?.revision === revision) return;
       [this.#changed, this.#goal] = [isUsers ? Date.now() : 0, undefined];
       this.#isDue = true;
     } finally {
@@ -176,9 +178,10 @@ export class Shelf {
       stake = "A reload will have to work out this generation again.";
       await this.#storePlace();
       this.#failure = undefined;
+      warnUntilMended(undefined);
     } catch (error) {
       const cause = store.isFull(error) ? "The browser's storage is full." : causeOf(error);
-      if (stake !== this.#failure) say("warning", `${stake} ${cause}`);
+      if (stake !== this.#failure) warnUntilMended(`${stake} ${cause}`);
       [this.#failure, this.#stored.effort] = [stake, this.#player.effort];
     }
   }
@@ -187,7 +190,7 @@ export class Shelf {
   async #takeStart(): Promise<string> {
     let start: string | undefined;
     try {
-      return (start = await this.#player.session.text("start", "mc"));
+      return (start = await this.#player.remote.session.text("start", "mc"));
     } finally {
       // The worker answers in order, so this start has every change that has been shown.
       const hasSpare = start !== undefined && writeSpare(this.#label.source, start);
@@ -203,7 +206,7 @@ export class Shelf {
     const label = this.#label;
     if (start === undefined) {
       if ((await store.readLabel(label.key))?.edition === label.edition) return;
-      start = await this.#player.session.text("start", "mc");
+      start = await this.#player.remote.session.text("start", "mc");
       if (this.#changed !== undefined) return;
     }
     await store.write({ label, start, later: undefined });
@@ -216,7 +219,7 @@ export class Shelf {
     const player = this.#player;
     const { generation, firstGeneration } = player.status ?? {};
     const isStored = generation === (this.#stored.generation ?? firstGeneration);
-    const later = isStored ? undefined : await player.session.text("current", "mc");
+    const later = isStored ? undefined : await player.remote.session.text("current", "mc");
     // A change has come meanwhile, and its own write follows.
     if (this.#changed !== undefined) return;
     const [label, effort] = [this.#label, player.effort];

@@ -1,24 +1,30 @@
-// The open pattern, and all that the page can do with it.
+// The open pattern: opening it, and moving through its generations and its history.
 
-import { transfer } from "comlink";
-
-import { type Content, type Format, HashlifeError, Pattern, type Rect } from "../../src/index.js";
+import {
+  type Content,
+  type Format,
+  HashlifeError,
+  Pattern,
+  type RuleOptions,
+} from "../../src/index.js";
 import { borrow } from "../../src/values.js";
+import { exact } from "../numbers.js";
 import { History } from "./history.js";
-import { type Status, describe, gridOf } from "./status.js";
-
-export type Cell = readonly [x: bigint, y: bigint];
+import { type Piece, loose } from "./pieces.js";
+import { type Status, describe } from "./status.js";
 
 /** A generation, or a number of them after the one that is shown or being worked towards. */
 export type Goal = { to: bigint } | { by: bigint };
 
+/** The content of a file, or a well-known pattern. */
+export type Source = { content: Content; fileName?: string } | { name: string };
+
 export class Session {
-  readonly #history = new History();
+  readonly history = new History();
+  #hand: Piece | undefined;
   /** The rule files that the user has given. */
   #rules: Record<string, Content> = {};
   #journey: { generation: bigint; control: AbortController } | undefined;
-  /** The state that the stroke in hand draws, and whether it has changed anything yet. */
-  #stroke = { state: 0, hasChanged: false };
   #onProgress: ((fraction: number) => void) | undefined;
 
   /** `onProgress` is told how far each step has come. */
@@ -26,119 +32,134 @@ export class Session {
     this.#onProgress = onProgress;
   }
 
+  /** What is about to be put down. The session owns it. */
+  get hand(): Piece | undefined {
+    return this.#hand;
+  }
+
+  set hand(piece: Piece | undefined) {
+    this.#hand?.cells.free();
+    this.#hand = piece;
+  }
+
+  /** The selection as a piece, and the pattern without it. The history owns both. */
+  lift(): { piece: Piece; rest: Pattern } | undefined {
+    const { current, selection } = this.history.now;
+    if (!selection) return undefined;
+    const { cells, rest } =
+      selection.split ??
+      borrow(current.crop(selection.box), (inside) => ({
+        cells: loose(inside, current),
+        rest: current.difference(inside),
+      }));
+    this.history.select({ ...selection, split: { cells, rest } });
+    return { piece: { cells, box: selection.box }, rest };
+  }
+
   /** A pattern with no name takes that of its file. */
-  open(content: Content, fileName: string | null = null): Status {
-    return this.#change((options) =>
-      borrow(Pattern.parse(content, options), (pattern) => {
-        const { notes } = pattern;
-        return pattern.withNotes({ ...notes, name: notes.name ?? fileName });
-      }),
-    );
+  read(source: Source, warnings: string[]): Pattern {
+    if ("name" in source) return Pattern.named(source.name);
+    return borrow(Pattern.parse(source.content, this.#options(warnings)), (pattern) => {
+      const { notes } = pattern;
+      return pattern.withNotes({ ...notes, name: notes.name ?? source.fileName });
+    });
+  }
+
+  open(source: Source): Status {
+    const warnings: string[] = [];
+    const pattern = this.read(source, warnings);
+    return { ...this.#jump(() => this.history.change(pattern)), warnings };
   }
 
   /** Opens `start`, and shows `later`, a generation of it, unless that is after `generation`. */
   resume(start: string, later: string | undefined, generation: bigint): Status {
-    const status = this.open(start);
+    const status = this.open({ content: start });
     try {
       if (later === undefined) return status;
       const pattern = Pattern.parse(later);
-      if (pattern.generation <= generation) this.#history.visit(pattern);
+      if (pattern.generation <= generation) this.history.visit(pattern);
       else pattern.free();
     } catch {
       // Stepping from the start gives the same.
     }
-    return { ...status, ...this.#status() };
-  }
-
-  openNamed(name: string): Status {
-    return this.#change(() => Pattern.named(name));
+    return { ...status, ...this.status() };
   }
 
   /** An empty pattern under the same rule. */
   clear(): Status {
-    const { current } = this.#history.now;
-    return this.#change(() =>
-      borrow(current.difference(current), (empty) =>
-        borrow(empty.withGeneration(0), (first) => first.withNotes({})),
-      ),
+    const { current } = this.history.now;
+    const blank = borrow(current.difference(current), (empty) =>
+      borrow(empty.withGeneration(0), (first) => first.withNotes({})),
     );
+    return this.#jump(() => this.history.change(blank));
   }
 
-  /** Keeps a rule's file for the patterns that name it, unless it is at fault. Gives its name. */
-  addRule(fileName: string, content: Content): string {
-    const [rule, rules] = [fileName.replace(/\.\w+$/, ""), { ...this.#rules, [fileName]: content }];
+  /** Fails if the file of a `rule` is at fault. */
+  checkRuleFile(rule: string, fileName: string, content: Content): void {
+    const rules = { [fileName]: content };
     borrow(Pattern.fromCells([]), (blank) => blank.withRule(`${rule}:T1,1`, { rules }).free());
+  }
+
+  /** Sets the files, by their names, in which the rules of patterns are looked up. */
+  useRuleFiles(rules: Record<string, Content>): void {
     this.#rules = rules;
-    return rule;
   }
 
+  /** The rule that the pattern has already changes nothing. */
   setRule(rule: string): Status {
-    return this.#change((options) => this.#history.now.current.withRule(rule, options));
-  }
-
-  /** Gives `cells` a state. A stroke that `begins` on a cell of that state erases instead. */
-  draw(cells: Cell[], state: number, begins: boolean): Status {
-    this.stop();
-    const { current } = this.#history.now;
-    if (begins && cells[0]) {
-      this.#stroke = { state: current.state(...cells[0]) === state ? 0 : state, hasChanged: false };
-    }
-    // A stroke ends at the edge of a grid, and does not come back at the other side.
-    const grid = gridOf(current);
-    const isOnGrid = ([x, y]: Cell) =>
-      !grid || (x >= grid.x && x < grid.x + grid.width && y >= grid.y && y < grid.y + grid.height);
-    let pattern = current;
-    for (const cell of cells.filter(isOnGrid)) {
-      const next = pattern.withState(...cell, this.#stroke.state);
-      if (pattern !== current) pattern.free();
-      pattern = next;
-    }
-    if (!pattern.equals(current)) {
-      this.#history.change(pattern, this.#stroke.hasChanged);
-      this.#stroke.hasChanged = true;
-    } else if (pattern !== current) {
-      pattern.free();
-    }
-    return this.#status();
+    const [{ current }, warnings] = [this.history.now, [] as string[]];
+    const pattern = current.withRule(rule, this.#options(warnings));
+    const looks = (one: Pattern): string => JSON.stringify({ ...describe(one), grid: null });
+    const isSame = pattern.equals(current) && looks(pattern) === looks(current);
+    const status = this.#jump(() => (isSame ? pattern.free() : this.history.change(pattern)));
+    return { ...status, warnings };
   }
 
   undo(): Status {
-    return this.#jump(() => this.#history.undo());
+    return this.#jump(() => this.history.undo());
   }
 
   redo(): Status {
-    return this.#jump(() => this.#history.redo());
+    return this.#jump(() => this.history.redo());
   }
 
   reset(): Status {
-    return this.#jump(() => this.#history.visit(this.#history.now.start));
+    return this.#jump(() => this.history.visit(this.history.now.start));
   }
 
   /** Gives null if it is stopped, by `stop` or by any other change. */
   async go(goal: Goal): Promise<Status | null> {
-    const { start, current } = this.#history.now;
+    const { start, current } = this.history.now;
     let generation = "to" in goal ? goal.to : (this.#journey ?? current).generation + goal.by;
     if (generation < start.generation) {
       if ("to" in goal) {
         throw new Error(
-          `The pattern starts at generation ${start.generation}, where it was opened or last changed.`,
+          `The pattern starts at generation ${exact(start.generation)}, where it was opened or last changed.`,
         );
       }
       generation = start.generation;
     }
+    try {
+      const from = this.history.nearest(generation);
+      const later = await this.travel(from, generation - from.generation, generation);
+      if (later) this.history.visit(later);
+      return later && this.status();
+    } catch (error) {
+      const isFull = error instanceof HashlifeError && error.kind === "out-of-memory";
+      if (isFull && this.history.dropTrail()) return this.go({ to: generation });
+      throw error;
+    }
+  }
+
+  /** Advances `from`, unless it is stopped. The open pattern is then to be at `generation`. */
+  async travel(from: Pattern, by: bigint, generation: bigint): Promise<Pattern | null> {
     this.stop();
     const journey = (this.#journey = { generation, control: new AbortController() });
     const [{ signal }, onProgress] = [journey.control, this.#onProgress];
     try {
-      const from = this.#history.nearest(generation);
-      this.#history.visit(
-        await from.advanceAsync(generation - from.generation, { signal, onProgress }),
-      );
-      return this.#status();
+      return await from.advanceAsync(by, { signal, onProgress });
     } catch (error) {
       if (signal.aborted) return null;
-      const isFull = error instanceof HashlifeError && error.kind === "out-of-memory";
-      if (isFull && this.#history.dropTrail()) return await this.go({ to: generation });
       throw error;
     } finally {
       if (this.#journey === journey) this.#journey = undefined;
@@ -150,39 +171,32 @@ export class Session {
     this.#journey = undefined;
   }
 
-  /** A pixel for each square of 2^`level` cells a side. */
-  async frame(region: Rect, level: number): Promise<ImageBitmap> {
-    const { data, width } = this.#history.now.current.toPixels({ region, zoom: `1/2^${level}` });
-    const bitmap = await createImageBitmap(new ImageData(data, width));
-    return transfer(bitmap, [bitmap]);
-  }
-
   text(which: "start" | "current", format: Format): string {
-    return this.#history.now[which].toText(format);
+    return this.history.now[which].toText(format);
   }
 
-  #change(
-    make: (options: {
-      rules: Record<string, Content>;
-      onWarning: (text: string) => void;
-    }) => Pattern,
-  ): Status {
-    const warnings: string[] = [];
-    const pattern = make({ rules: this.#rules, onWarning: (text) => warnings.push(text) });
-    return { ...this.#jump(() => this.#history.change(pattern)), warnings };
+  status(): Status {
+    const { now, canUndo, canRedo } = this.history;
+    const { generation, population, boundingBox: bounds } = now.current;
+    return {
+      ...{ generation, population, bounds, canUndo, canRedo },
+      firstGeneration: now.start.generation,
+      revision: now.revision,
+      selection: now.selection?.box ?? null,
+      hand: this.#hand?.box ?? null,
+      warnings: [],
+    };
   }
 
+  #options(warnings: string[]): RuleOptions {
+    return { rules: this.#rules, onWarning: (text) => warnings.push(text) };
+  }
+
+  /** The rule may be another after `move`, and what is in the hand may not suit that. */
   #jump(move: () => void): Status {
     this.stop();
+    this.hand = undefined;
     move();
-    this.#stroke.hasChanged = false;
-    return { ...this.#status(), about: describe(this.#history.now.current) };
-  }
-
-  #status(): Status {
-    const { now, canUndo, canRedo } = this.#history;
-    const { generation, population, boundingBox: bounds } = now.current;
-    const firstGeneration = now.start.generation;
-    return { generation, firstGeneration, population, bounds, canUndo, canRedo, warnings: [] };
+    return { ...this.status(), about: describe(this.history.now.current) };
   }
 }

@@ -2,13 +2,19 @@
 
 import type { Colour, Notes, Pattern, Rect } from "../../src/index.js";
 import { borrow } from "../../src/values.js";
+import { ENDLESS } from "../geometry.js";
+import { backgroundOf } from "./sprites.js";
 
 export interface Status {
   generation: bigint;
-  /** That of the pattern as it was opened or last changed. */
+  /** That of the pattern as it was opened or last changed, and a number that stands for that. */
   firstGeneration: bigint;
+  revision: number;
   population: bigint;
   bounds: Rect | null;
+  selection: Rect | null;
+  /** The box of what is about to be put down, around the origin. */
+  hand: Rect | null;
   canUndo: boolean;
   canRedo: boolean;
   warnings: string[];
@@ -22,11 +28,9 @@ export interface About {
   /** From state 1 on. */
   states: { name: string | null; colour: Colour }[];
   background: Colour;
-  /** The cells of a bounded grid. An unbounded side reaches very far. */
+  /** The cells of a bounded grid. An unbounded side is `ENDLESS`. */
   grid: Rect | null;
 }
-
-const FAR = 1n << 80n;
 
 export function describe(pattern: Pattern): About {
   const { rule, notes } = pattern;
@@ -34,13 +38,12 @@ export function describe(pattern: Pattern): About {
     name: pattern.stateName(below + 1),
     colour: pattern.colour(below + 1),
   }));
-  const dead = borrow(pattern.difference(pattern), (empty) => empty.toPixels({ size: [1, 1] }));
-  const [red = 0, green = 0, blue = 0] = dead.data;
-  return { rule, notes, states, background: [red, green, blue], grid: gridOf(pattern) };
+  const background = borrow(pattern.difference(pattern), backgroundOf);
+  return { rule, notes, states, background, grid: gridOf(pattern) };
 }
 
 export function gridOf({ grid }: Pattern): Rect | null {
   if (!grid) return null;
-  const [width, height] = [grid.width ?? 2n * FAR, grid.height ?? 2n * FAR];
+  const [width, height] = [grid.width ?? ENDLESS, grid.height ?? ENDLESS];
   return { x: -(width / 2n), y: -(height / 2n), width, height };
 }

@@ -1,0 +1,47 @@
+// Copying the selection, and placing that again by a button.
+
+import { button } from "./dom.js";
+import { onClick, say } from "./messages.js";
+import type { Workshop } from "./tools.js";
+
+export class Copier {
+  readonly #workshop: Workshop;
+  /** What was copied last. A phone has no key to paste it, and a browser may refuse to take it. */
+  #text = "";
+
+  constructor(workshop: Workshop, place: (text: string) => Promise<void>) {
+    this.#workshop = workshop;
+    onClick("copy", () => this.#copy(false));
+    onClick("cut", () => this.#copy(true));
+    onClick("paste", () => place(this.#text));
+  }
+
+  /** Whether `text` was copied here. A clipboard may change the ends of its lines. */
+  isOwn(text: string): boolean {
+    return text.replaceAll("\r", "").trim() === this.#text.trim();
+  }
+
+  async #copy(cuts: boolean): Promise<void> {
+    const { player } = this.#workshop;
+    player.stop();
+    const text = player.remote.editor.text();
+    const cutting = cuts && this.#workshop.edit(({ editor }) => editor.delete());
+    const isTaken = toClipboard(text);
+    [this.#text] = await Promise.all([text, cutting]);
+    button("paste").hidden = false;
+    if (!(await isTaken))
+      say("note", "The browser would not take the copy. Paste still places it.");
+    else if (!cuts) say("note", "The selection is copied.");
+  }
+}
+
+/** Some browsers allow this only at once after a click, so the text is given as a promise. */
+async function toClipboard(text: Promise<string>): Promise<boolean> {
+  try {
+    const blob = text.then((text) => new Blob([text], { type: "text/plain" }));
+    await navigator.clipboard.write([new ClipboardItem({ "text/plain": blob })]);
+    return true;
+  } catch {
+    return false;
+  }
+}
