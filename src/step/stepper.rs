@@ -21,7 +21,7 @@ use crate::sys::{Deadline, Team};
 use crate::tree::{SHALLOW, charge_stack, stack_bytes};
 
 /// How long a step keeps the engine to itself.
-const SLICE: Duration = Duration::from_millis(30);
+pub(super) const SLICE: Duration = Duration::from_millis(30);
 
 /// How long a step works alone before it starts threads.
 const THREADS_AFTER: Duration = Duration::from_millis(2);

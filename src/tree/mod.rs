@@ -35,6 +35,7 @@ pub(crate) use fingerprint::Fingerprint;
 pub(crate) use int::Int;
 pub(crate) use leaves::Leaves;
 pub use rect::Rect;
+pub(crate) use shift::Translation;
 pub(crate) use squares::Squares;
 pub(crate) use stack::{SHALLOW, charge_stack, on_stack, stack_bytes, with_stack};
 

@@ -10,7 +10,7 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::{ToPrimitive, Zero};
 
 use super::period::{Inquiry, Repeat};
-use super::stepper::Stepper;
+use super::stepper::{SLICE, Stepper};
 use super::strategy::{Outlook, Position, Strategy, Way};
 use super::tiled::Tiled;
 use super::{Direct, Machine, Reporter};
@@ -18,7 +18,7 @@ use crate::direct::Prices;
 use crate::error::Result;
 use crate::integer::ratio;
 use crate::rule::{Rule, Transition};
-use crate::tree::Held;
+use crate::tree::{Held, Translation};
 use legs::Leg;
 
 /// A multiple of all numbers up to 32, and so of the generations of every lattice's base.
@@ -52,6 +52,8 @@ pub(crate) struct Course {
     probe: Option<BigUint>,
     /// A question that comes before the leg goes on.
     inquiry: Option<Box<Inquiry>>,
+    /// The move that stands for the periods that are left out.
+    translation: Translation,
     /// Found when they are first needed.
     prices: Option<Prices>,
     /// The tree from which this call went into tiles, and the generations that were left then.
@@ -86,6 +88,7 @@ impl Course {
             leg: None,
             probe: None,
             inquiry: None,
+            translation: Translation::default(),
             prices: None,
             way_back: None,
             look_cost: None,
@@ -115,6 +118,7 @@ impl Course {
         self.drop_leg();
         self.end_phase = self.phase_at(&self.left);
         (self.way_back, self.probe, self.inquiry) = (None, None, None);
+        self.translation = Translation::default();
         self.stepper.release();
         self.measure();
         &self.left
@@ -209,7 +213,11 @@ impl Course {
             };
             let longest = self.probe.as_ref().unwrap_or(&self.left);
             match self.stepper.strategy.way(&at, prices.as_ref(), longest) {
-                Way::Skip(repeat) => self.skip(&held, &repeat)?,
+                Way::Skip(repeat) => {
+                    if !self.skip(&held, &repeat)? {
+                        break;
+                    }
+                }
                 Way::Tiles(most) => self.enter_tiles(held, most)?,
                 Way::Memo(geometry, length) => self.begin_leg(held, geometry, length),
             }
@@ -227,14 +235,22 @@ impl Course {
         }
     }
 
-    /// Leaves out all whole periods, and moves the cells as far as they would.
-    fn skip(&mut self, held: &Held, repeat: &Repeat) -> Result<()> {
+    /// Leaves out all whole periods, and moves the cells as far as they would. Tells whether this
+    /// slice was enough for that.
+    fn skip(&mut self, held: &Held, repeat: &Repeat) -> Result<bool> {
         let periods = BigInt::from(&self.left / repeat.period);
         let [dx, dy] = repeat.shift.each_ref().map(|cells| cells * &periods);
-        let moved = |store: &mut _| held.tree(store).translate(store, &dx, &dy);
-        self.cells = Cells::Tree(self.stepper.machine.make(moved)?);
+        let moved = self.stepper.machine.write(|store| {
+            let tree = held.tree(store);
+            let moved = (self.translation).go_on(store, tree, [&dx, &dy], Some(SLICE))?;
+            Ok(moved.map(|tree| tree.hold(store)))
+        })?;
+        let Some(moved) = moved else {
+            return Ok(false);
+        };
+        self.cells = Cells::Tree(moved);
         self.left %= repeat.period;
-        Ok(())
+        Ok(true)
     }
 
     /// What has been learnt, for the pattern that has these `cells` of the latest generation.
@@ -312,6 +328,7 @@ impl Clone for Course {
             leg: None,
             probe: None,
             inquiry: None,
+            translation: Translation::default(),
             way_back: None,
             ..*self
         }

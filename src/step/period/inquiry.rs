@@ -8,10 +8,10 @@ use super::ends::{Ends, Look};
 use crate::error::Result;
 use crate::leaf::Geometry;
 use crate::rule::Transition;
-use crate::step::stepper::Stepper;
+use crate::step::stepper::{SLICE, Stepper};
 use crate::step::walk::{Surround, Walk};
 use crate::store::{Map, Store};
-use crate::tree::Held;
+use crate::tree::{Held, Translation};
 
 /// Ends that have moved fewer cells than this may just be in another phase.
 const LEAST_MOVE: u32 = 4;
@@ -73,6 +73,7 @@ pub(in crate::step) struct Inquiry {
     ends: Option<(Ends, Look)>,
     /// When each look was seen in the single steps, and its first corner.
     seen: Map<[u64; 2], (u64, [BigInt; 2])>,
+    translation: Translation,
 }
 
 impl Inquiry {
@@ -99,6 +100,7 @@ impl Inquiry {
             walk: None,
             ends: None,
             seen: Map::default(),
+            translation: Translation::default(),
         }
     }
 
@@ -143,7 +145,7 @@ impl Inquiry {
         }
         machine.write(|store| {
             let Some((ends, first)) = &self.ends else {
-                return self.compare(store).map(Some);
+                return self.compare(store);
             };
             let Some(look) = ends.look(store, self.now.tree(store))? else {
                 return Ok(Some(Finding::Nothing));
@@ -187,22 +189,25 @@ impl Inquiry {
     }
 
     /// The proof: the cells, moved as far as their bounding box has, are the later ones.
-    fn compare(&self, store: &mut Store) -> Result<Finding> {
+    fn compare(&mut self, store: &mut Store) -> Result<Option<Finding>> {
         let [before, after] = [&self.start, &self.now].map(|held| held.tree(store));
         let (Some(old), Some(new)) = (before.bounding_box(store), after.bounding_box(store)) else {
-            return Ok(Finding::Nothing);
+            return Ok(Some(Finding::Nothing));
         };
         let [dx, dy] = [new.x() - old.x(), new.y() - old.y()];
         // The rule has to be the same after the period, and in the new place.
-        let is_same = (old.width(), old.height()) == (new.width(), new.height())
+        let may_be_same = (old.width(), old.height()) == (new.width(), new.height())
             && !(self.transition.alternates() && self.time % 2 == 1)
-            && !(self.transition.is_triangular() && dx.bit(0) != dy.bit(0))
-            && before.translate(store, &dx, &dy)? == after;
+            && !(self.transition.is_triangular() && dx.bit(0) != dy.bit(0));
+        if !may_be_same {
+            return Ok(Some(Finding::Nothing));
+        }
+        let moved = (self.translation).go_on(store, before, [&dx, &dy], Some(SLICE))?;
         let (period, shift) = (self.time, [dx, dy]);
-        Ok(match is_same {
+        Ok(moved.map(|moved| match moved == after {
             true => Finding::Proved(Repeat { period, shift }),
             false => Finding::Nothing,
-        })
+        }))
     }
 }
 
