@@ -11,6 +11,9 @@ const [file = "", generation = "2^30"] = process.argv.slice(2);
 /** Enough for Gemini to fill the engine, so that some fall into a collection. */
 const STOPS = 40;
 
+/** So is a step that goes on for so long. */
+const LONG_MILLISECONDS = 30_000;
+
 interface Notes {
   /** When each frame of the page began. */
   ticks: number[];
@@ -20,12 +23,15 @@ interface Notes {
   answers: number[];
   /** From each click on Stop to the worker's word that it has stopped. */
   stops: number[];
+  /** When the page heard how far a step had come. The worker can stop at each such moment. */
+  reports: number[];
 }
 declare const notes: Notes;
 
 /** Runs in the page before its own script. */
 const WATCH = `
-  const notes = (window.notes = { ticks: [], pictures: [], answers: [], stops: [] });
+  const notes = (window.notes = { ticks: [], pictures: [], answers: [], stops: [], reports: [] });
+  Object.defineProperty(HTMLProgressElement.prototype, "value", { set: () => notes.reports.push(performance.now()) });
   (function tick() { notes.ticks.push(performance.now()); requestAnimationFrame(tick); })();
   const { drawImage } = CanvasRenderingContext2D.prototype, seen = new WeakSet();
   CanvasRenderingContext2D.prototype.drawImage = function (image, ...place) {
@@ -100,6 +106,15 @@ try {
     const sorted = times.map(Math.round).sort((a, b) => a - b);
     console.log(`The ${who} stops after ${sorted.join(", ")} ms`);
   }
+  await page.reload();
+  await page.locator("canvas[aria-busy=false]").waitFor();
+  await page.locator("#goal").fill(generation);
+  await page.evaluate(() => void (notes.reports = []));
+  await page.locator("#goal").press("Enter");
+  await page.waitForTimeout(LONG_MILLISECONDS);
+  const reports = await page.evaluate(() => notes.reports);
+  const gap = Math.max(...reports.map((time, at) => time - (reports[at - 1] ?? time)));
+  console.log(`In one long step from the start, it could stop every ${gap.toFixed(0)} ms at least`);
 } finally {
   await browser.close();
   server.kill();
