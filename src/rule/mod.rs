@@ -321,7 +321,7 @@ impl Rule {
             states if state < u64::from(states) => Ok(state as u8),
             2 => Err(Error::invalid(format!("state {state} in a two-state rule"))),
             states => Err(Error::invalid(format!(
-                "state {state} is beyond the {states} states of {self:.120}"
+                "state {state} is beyond the {states} states of {self:.120}, which count from 0"
             ))),
         }
     }

@@ -23,7 +23,7 @@ const HOOK = live("0,0", "1,0", "2,0", "3,0", "3,1");
 
 const channels = (colour) => colour.split(",").map(Number);
 const isSelected = (colour) => channels(colour)[0] > channels(colour)[2];
-const isPreviewed = (colour) => channels(colour)[1] > channels(colour)[2];
+const isPreviewed = (colour) => !isSelected(colour) && channels(colour)[0] > channels(colour)[1];
 
 async function select(viewer, cells, ...corners) {
   await viewer.open(typeof cells === "string" ? cells : csvOf(cells));
@@ -230,6 +230,12 @@ test("looking ahead shows the collision that a placing or a move would bring", a
   await viewer.hasPlaces(joined(BLOCK, moved(GLIDER, -1, -8)));
 });
 
+test("looking ahead leaves out the trail of a History rule", async ({ viewer }) => {
+  await select(viewer, "x = 3, y = 3, rule = LifeHistory\n.A$2.A$3A!", [1, 0]);
+  await viewer.type("Generations to look ahead", "20");
+  await viewer.hasPlaces(joined(GLIDER, advance(GLIDER, 20)));
+});
+
 test("edits wrap round a torus, stop at the border of a plane, and keep states", async ({
   page,
   viewer,
@@ -249,8 +255,57 @@ test("edits wrap round a torus, stop at the border of a plane, and keep states",
   await viewer.press("Move");
   await select(viewer, on("P8,8"), [1, 0]);
   await viewer.drag([1, 0], [3, 0]);
-  await expect(page.locator("#message-text")).toHaveText(/outside the grid P8,8[^`]*$/);
+  await expect(page.locator("#message-text")).toHaveText("It does not fit on the grid there.");
   await viewer.hasPlaces(wire);
+});
+
+test("an object across the edge of a torus stays whole, and its box goes with it", async ({
+  page,
+  viewer,
+}) => {
+  const wrapped = (cells) => mapped(cells, (x, y) => [((x + 25) % 10) - 5, ((y + 25) % 10) - 5]);
+  const saved = async () => cellsOf(Pattern.parse(await viewer.save(/^RLE/)));
+  await select(viewer, "#CXRLE Pos=0,0\nx = 3, y = 3, rule = B3/S23:T10,10\nbo$2bo$3o!", [1, 0]);
+  await viewer.drag([1, 1], [11, 5]);
+  await expect(page.locator("#exact-selection")).toHaveText("3 × 3 from x 0\u2003y -6");
+  await viewer.keys("Escape");
+  await viewer.click(1, 4);
+  await viewer.keys("y", "]", "n");
+  const flown = advance(
+    mapped(GLIDER, (x, y) => [x, 6 - y]),
+    2,
+  );
+  expect(await saved()).toEqual(wrapped(flown));
+  await viewer.press("Study", "Identify");
+  await expect(page.locator("#answer")).toHaveText(/oscillator.*Period40/);
+  await viewer.keys("Control+a", "n");
+  expect(await saved()).toEqual(wrapped(advance(flown, 2)));
+});
+
+test("a paste that comes before the copy is on the clipboard places that copy", async ({
+  page,
+  viewer,
+}) => {
+  await page.evaluate(() => void (navigator.clipboard.write = () => new Promise(() => {})));
+  await select(viewer, SCENE, [1, 0]);
+  await viewer.keys("Control+x");
+  await viewer.give("paste", "5o!");
+  await viewer.press("Put down");
+  await viewer.shows({ population: 9 });
+  await expect(page.locator("#exact-selection")).toHaveText(/^3 × 3/);
+});
+
+test("what is advanced far stays under the pointer, or in view", async ({ page, viewer }) => {
+  await viewer.open(csvOf(BLOCK));
+  await viewer.type("Step size, as a power of two", "12");
+  await viewer.press("Open", "Place glider", "Advance it alone by one step");
+  await viewer.click(3, 3);
+  await viewer.hasPlaces(moved(GLIDER, 2, 2), isSelected);
+  await page.getByLabel("Generations to look ahead").fill("4");
+  await page.getByRole("button", { name: "Look ahead" }).click({ delay: 100 });
+  await expect(page.locator("#ahead")).toHaveAttribute("aria-pressed", "true");
+  await viewer.keys("h", "n");
+  await viewer.hasPlaces(moved(GLIDER, 1026, 1026));
 });
 
 test("the gun at generation 10^30 is selected whole, moved, turned and copied", async ({

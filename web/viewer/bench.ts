@@ -9,13 +9,14 @@ import type { Workshop } from "./tools.js";
 const TURNS = { turn: "rotate90", "flip-x": "flip_x", "flip-y": "flip_y" } as const;
 
 export function listenToBench(workshop: Workshop, pencil: Pencil): void {
-  const { player, shelf } = workshop;
+  const { player, stage, shelf } = workshop;
   for (const [id, symmetry] of Object.entries(TURNS)) {
     onClick(id, () => workshop.edit(({ editor }) => editor.turn(symmetry)));
   }
-  onClick("advance", () =>
-    shelf.keepAfter(player.run(({ editor }) => editor.advance(player.stride))),
-  );
+  onClick("advance", async () => {
+    await shelf.keepAfter(player.run(({ editor }) => editor.advance(player.stride)));
+    stage.keepInView(player.status?.selection);
+  });
   onClick("delete", () => workshop.edit(({ editor }) => editor.delete()));
   onClick("fill", () => workshop.edit(({ editor }) => editor.fill(pencil.state)));
   listenToLookingAhead(workshop);

@@ -64,7 +64,7 @@ export async function showCensus(
     ? [
         summary,
         make("table", head, ...rows),
-        make("p", "Choose a row to see where those objects are."),
+        make("p", `Choose a row to see those objects at generation ${exact(generation)}.`),
       ]
     : [summary];
 }

@@ -2,7 +2,7 @@
 
 import type { Point } from "./camera.js";
 import { element } from "./dom.js";
-import { type Cell, each, holds, rectOf, shifted } from "./geometry.js";
+import { type Cell, each, rectOf, shifted } from "./geometry.js";
 import { attempt, onClick } from "./messages.js";
 import type { Grip, Workshop } from "./tools.js";
 import type { Carry } from "./worker/scenery.js";
@@ -78,8 +78,7 @@ export class Hand implements Grip {
     if (!from) return;
     const to = each((axis) => from[axis] + by[axis]);
     this.#moveTo(to);
-    if (!holds(stage.camera.region(), rectOf(to)))
-      stage.move((camera) => camera.centreOn(rectOf(to)));
+    stage.keepInView(rectOf(to));
   }
 
   putDown(): void {

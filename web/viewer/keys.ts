@@ -30,9 +30,11 @@ export function listenToKeys({ player, stage }: Workshop, tools: Tools): void {
     );
   }
 
-  // Space and Enter press a button that Tab has led to, and not one that was last clicked.
+  // A button or a panel has keys of its own if Tab has led to it, and not if it was clicked.
   let isPointing = false;
   addEventListener("pointerdown", () => (isPointing = true), true);
+
+  const isInPanel = (target: Element): boolean => !isPointing && target.closest("aside") !== null;
 
   function escape(target: Element): void {
     player.stop();
@@ -47,12 +49,12 @@ export function listenToKeys({ player, stage }: Workshop, tools: Tools): void {
     const [arrow, control] = [ARROWS[name], controls.get(name)];
     if (["Enter", "Space"].includes(name) && target.closest("button, a") && !isPointing) return;
     if (name === "Control+C" && getSelection()?.isCollapsed === false) return;
-    if (arrow && !target.closest("aside")) {
+    if (arrow && !isInPanel(target)) {
       const factor = event.shiftKey ? SHIFT_FACTOR : 1;
       return () => tools.nudge([arrow[0] * factor, arrow[1] * factor], event.repeat);
     }
     if (name === "Enter" && tools.grip) return () => tools.press();
-    if (name === "Control+A" && !target.closest("aside")) return () => tools.selectAll();
+    if (name === "Control+A" && !isInPanel(target)) return () => tools.selectAll();
     if (control === input("goal")) return () => input("goal").select();
     return control && tools.allows(control) ? () => control.click() : undefined;
   }
@@ -65,7 +67,7 @@ export function listenToKeys({ player, stage }: Workshop, tools: Tools): void {
     if (!action) return;
     event.preventDefault();
     moveOn();
-    if (!target.closest("aside") || controls.get(nameOf(event))?.matches("[data-tool]")) {
+    if (!isInPanel(target) || controls.get(nameOf(event))?.matches("[data-tool]")) {
       stage.canvas.focus();
     }
     action();

@@ -1,7 +1,7 @@
 // Showing faintly what the pattern will be, while something is placed or selected.
 
 import { button, input } from "./dom.js";
-import { attempt, onClick, onSubmit } from "./messages.js";
+import { attempt, naming, onClick, onSubmit } from "./messages.js";
 import type { Workshop } from "./tools.js";
 
 /** The last preview stays for so long, so that a quick one replaces it without a flicker. */
@@ -31,7 +31,12 @@ export function listenToLookingAhead({ player, stage }: Workshop): void {
     }
     timer ??= setTimeout(hide, LINGER_MILLISECONDS);
     attempt(async () => {
-      const isLast = await remote.scenery.lookAhead(generations, carry);
+      const isLast = await naming("Look ahead is off", () =>
+        remote.scenery.lookAhead(generations, carry).catch((error: unknown) => {
+          turn(false);
+          throw error;
+        }),
+      );
       if (!isLast || !isShown) return;
       clearTimeout(timer);
       timer = undefined;
@@ -46,11 +51,11 @@ export function listenToLookingAhead({ player, stage }: Workshop): void {
 
   async function read(): Promise<void> {
     generations = await remote.parseCount(field.value);
-    turn(true);
+    aim();
   }
 
   onClick("ahead", () => turn(!isOn));
-  onSubmit("ahead-form", read);
+  onSubmit("ahead-form", () => read().then(() => turn(true)));
   field.addEventListener("change", () => attempt(read));
   player.on("pattern", aim);
   stage.addEventListener("carry", aim);

@@ -71,6 +71,15 @@ export function causeOf(error: unknown): string {
   );
 }
 
+/** Puts `what` before the cause of a failure. */
+export async function naming<T>(what: string, work: () => Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    throw new Error(`${what}: ${causeOf(error)}`, { cause: error });
+  }
+}
+
 /** Starts `work`, and shows its failure. */
 export function attempt(work: () => unknown): void {
   (async () => await work())().catch((error: unknown) => say("error", causeOf(error)));

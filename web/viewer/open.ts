@@ -5,7 +5,7 @@ import { Copier } from "./copier.js";
 import { element, find, input, isField, make } from "./dom.js";
 import type { Kept } from "./keeping/kept.js";
 import { contentOf, fragmentIn } from "./link.js";
-import { attempt, causeOf, moveOn, onClick, onSubmit, say } from "./messages.js";
+import { attempt, causeOf, moveOn, naming, onClick, onSubmit, say } from "./messages.js";
 import { closePanel } from "./panels.js";
 import { type RuleFile, Rules, ruleFileOf } from "./rules.js";
 import type { View } from "./stage.js";
@@ -115,10 +115,13 @@ export class Opener {
   /** Pasted text is placed while the user is editing, and otherwise opened. */
   #receive(event: Event, data: DataTransfer | null): void {
     const [files, text = ""] = [[...(data?.files ?? [])], data?.getData("text/plain")];
-    if (files.length === 0 && (isField(event.target) || !text)) return;
+    // The clipboard still has what was there before the copy.
+    const isEarly = event.type === "paste" && this.#copier.isCopying && !isField(event.target);
+    if (files.length === 0 && !isEarly && (isField(event.target) || !text)) return;
     event.preventDefault();
     const places = event.type === "paste" && (!!this.#tools.grip || this.#copier.isOwn(text));
-    attempt(() => (files.length > 0 ? this.#openFiles(files) : this.#takeText(text, places)));
+    if (isEarly) attempt(() => this.#copier.paste());
+    else attempt(() => (files.length > 0 ? this.#openFiles(files) : this.#takeText(text, places)));
   }
 
   /** The text of a pattern or a rule, a link, or the name of a well-known pattern. */
@@ -220,15 +223,6 @@ export class Opener {
   #show(label: string, read: Read, view?: View): Promise<void> {
     const { player, stage } = this.#workshop;
     return naming(`${label} was not opened`, () => stage.aimAfter(() => player.change(read), view));
-  }
-}
-
-/** Puts `what` before the cause of a failure. */
-async function naming(what: string, work: () => Promise<void>): Promise<void> {
-  try {
-    await work();
-  } catch (error) {
-    throw new Error(`${what}: ${causeOf(error)}`, { cause: error });
   }
 }
 

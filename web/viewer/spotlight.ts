@@ -2,8 +2,7 @@
 
 import type { Census } from "../src/index.js";
 import { around } from "./geometry.js";
-import { attempt, say } from "./messages.js";
-import { exact } from "./numbers.js";
+import { attempt } from "./messages.js";
 import type { Player } from "./player.js";
 import type { Stage } from "./stage.js";
 
@@ -68,10 +67,7 @@ export class Spotlight {
       if (!hasArrived && this.#row === row) this.clear();
     }
     if (this.#row !== row) return;
-    if (selection) {
-      stage.overlays.counted.show((shot) => counted.frame(shot));
-      say("note", `In green: the selection alone, at generation ${exact(census.generation)}.`);
-    }
+    if (selection) stage.overlays.counted.show((shot) => counted.frame(shot));
     const boxes = (census.parts ?? [])
       .filter((part) => part.apgcode === apgcode)
       .map((part) => part.boundingBox);

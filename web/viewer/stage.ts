@@ -3,7 +3,7 @@
 import type { Rect } from "../src/index.js";
 import { Camera, type Point, type Pose } from "./camera.js";
 import { find } from "./dom.js";
-import { ENDLESS, each, rectOf } from "./geometry.js";
+import { ENDLESS, each, overlap, rectOf } from "./geometry.js";
 import { Layer, type Mount } from "./layer.js";
 import { Painter } from "./painter.js";
 import type { Player } from "./player.js";
@@ -132,6 +132,11 @@ export class Stage extends EventTarget implements Mount {
       !camera.isSpeck(status.bounds) && (await remote.scenery.hasCellsIn(camera.region()));
     if (isSeen || this.#player.status !== status) return;
     this.move(() => this.#findPattern(), this.isFollowing);
+  }
+
+  /** Goes along with `box` once it has left the view. */
+  keepInView(box: Rect | null | undefined): void {
+    if (box && !overlap(box, this.camera.region())) this.move((camera) => camera.centreOn(box));
   }
 
   onLayer(hasNewFrame: boolean): void {

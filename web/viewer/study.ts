@@ -31,7 +31,7 @@ export function listenToStudy({ player, stage }: Workshop): void {
     // A step may have ended just before the stop.
     const { selection, generation } = await remote.session.status();
     const isSelection = mayBeSelection && selection !== null;
-    const text = isSelection ? remote.editor.text("mc") : remote.session.text("current", "mc");
+    const text = isSelection ? remote.editor.text() : remote.session.text("current", "mc");
     const [of, when] = [isSelection ? " of the selection" : "", `generation ${exact(generation)}`];
     return { text: await text, generation, isSelection, of, when };
   }

@@ -112,13 +112,16 @@ export class Tools {
 
   /** An arrow, which may be `held` down. It moves what can be moved by cells, or else the view. */
   nudge(way: Point, held: boolean): void {
-    const [{ stage }, { grip }] = [this.#workshop, this];
+    const [{ player, stage }, { grip }] = [this.#workshop, this];
     const { zoom, level } = stage.camera;
     const cells = each((axis) => BigInt(way[axis]) << BigInt(level));
     if (grip === this.hand) {
       this.hand.nudge(cells);
     } else if (grip === this.#selector && this.#selector.hasSelection) {
-      attempt(() => this.#workshop.edit(({ editor }) => editor.move(cells, held)));
+      attempt(async () => {
+        await this.#workshop.edit(({ editor }) => editor.move(cells, held));
+        stage.keepInView(player.status?.selection);
+      });
     } else {
       const stride = !grip || zoom < 0 ? STRIDE : 2 ** zoom;
       stage.move((camera) => camera.pan(each((axis) => way[axis] * stride)));

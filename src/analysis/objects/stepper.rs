@@ -62,7 +62,7 @@ impl CellStepper {
                 )
             }
             Transition::Marked(_) | Transition::Table(_) => {
-                rule.expect_two_states("a census outside Generations, Larger than Life and HROT")?;
+                rule.expect_two_states("a census under such a rule")?;
                 return refuse("it is a table that no rule of range 1 matches");
             }
         };

@@ -1,16 +1,20 @@
 // Selecting, and changing the selection or what is in the hand. The hand comes first.
 
-import type { Format, Pattern, Rect, Symmetry } from "../../src/index.js";
+import { HashlifeError, type Pattern, type Rect, type Symmetry } from "../../src/index.js";
 import { borrow } from "../../src/values.js";
-import { type Cell, overlap, rectOf, widened } from "../geometry.js";
+import { type Cell, holds, overlap, rectOf, widened } from "../geometry.js";
+import { gathered, gridless, joined, landed, loose, settled } from "./grids.js";
 import type { Selection } from "./history.js";
 import * as pieces from "./pieces.js";
-import { type Piece, joined, loose, scoped } from "./pieces.js";
+import { type Piece, scoped } from "./pieces.js";
 import type { Session, Source } from "./session.js";
 import { type Status, gridOf } from "./status.js";
 
 /** Cells that share a neighbour belong to one object. */
 const REACH = 2;
+
+/** What is in the hand may go so many cells from the pointer as it is advanced. */
+const LEASH = 8n;
 
 /** More cells are copied as macrocell, since their RLE would take many seconds. */
 const MAX_COPIED_CELLS = 20_000_000n;
@@ -41,8 +45,9 @@ export class Editor {
       const [found] = current.cellsIn(widened(rectOf(cell), radius));
       if (!found) continue;
       borrow(current.component(...found, REACH), (object) => {
-        const split = { cells: loose(object, current), rest: current.difference(object) };
-        history.select({ box: object.boundingBox ?? rectOf(found), isObject: true, split });
+        const piece = gathered(object);
+        const split = piece && { cells: piece.cells, rest: current.difference(object) };
+        history.select(piece && { box: piece.box, isObject: true, split });
       });
       return this.#session.status();
     }
@@ -63,15 +68,23 @@ export class Editor {
     return this.#reshape((piece) => pieces.turned(piece, symmetry));
   }
 
-  /** Runs the piece as if nothing else were there. Gives null if it is stopped. */
+  /** Runs the piece as if nothing else were there, a selection on its grid. Gives null if it is stopped. */
   async advance(generations: bigint): Promise<Status | null> {
     const session = this.#session;
-    const cells = (session.hand ?? session.lift()?.piece)?.cells;
+    const { hand } = session;
     const { current, selection } = session.history.now;
-    const later = cells && (await session.travel(cells, generations, current.generation));
+    if (!hand && !selection) return null;
+    const alone = hand ? loose(hand.cells, current) : this.#alone();
+    const later = await session
+      .travel(alone, generations, current.generation)
+      .finally(() => alone.free());
     if (!later) return null;
-    const isRoomy = !session.hand && !selection?.isObject;
-    return borrow(later, () => this.#reshape((piece) => pieces.aged(piece, later, isRoomy)));
+    const age = (piece: Piece): Piece => {
+      const aged = pieces.aged(piece, later, !hand && !selection?.isObject);
+      const hasStrayed = hand && !holds(widened(aged.box, LEASH), rectOf([0n, 0n]));
+      return hasStrayed ? borrow(aged.cells, () => pieces.centred(aged)) : aged;
+    };
+    return borrow(later, () => this.#reshape(age));
   }
 
   delete(): Status {
@@ -96,11 +109,16 @@ export class Editor {
     });
   }
 
-  /** The selection as a pattern of its own, by default in RLE unless it is huge. */
-  text(format?: Format): string {
+  /** The selection for the clipboard: RLE, unless it is huge. */
+  copy(): string {
     const cells = this.#session.lift()?.piece.cells;
-    if (!cells) throw new Error("Nothing is selected.");
-    return cells.toText(format ?? (cells.population > MAX_COPIED_CELLS ? "mc" : "rle"));
+    if (!cells || cells.isEmpty) throw new Error("No live cell is selected.");
+    return cells.toText(cells.population > MAX_COPIED_CELLS ? "mc" : "rle");
+  }
+
+  /** The macrocell of the pattern as it would be with nothing but the selection. */
+  text(): string {
+    return borrow(this.#alone(), (alone) => alone.toText("mc"));
   }
 
   /** Takes a pattern into the hand, with its middle at the origin. */
@@ -111,12 +129,11 @@ export class Editor {
       const given = brief(session.read(source, warnings));
       const bounds = given.boundingBox;
       if (!bounds) throw new Error("it has no live cells");
-      const rule = pieces.gridless(given.rule);
-      if (rule !== pieces.gridless(current.rule)) {
+      const rule = gridless(given.rule);
+      if (rule !== gridless(current.rule)) {
         warnings.push(`It was made for ${rule}, and will follow this pattern's rule.`);
       }
-      const piece = { cells: brief(loose(given, current)), box: bounds };
-      return pieces.moved(piece, [-bounds.x - bounds.width / 2n, -bounds.y - bounds.height / 2n]);
+      return pieces.centred({ cells: brief(loose(given, current)), box: bounds });
     });
     return { ...this.select(null), warnings };
   }
@@ -136,6 +153,12 @@ export class Editor {
     return this.#session.status();
   }
 
+  #alone(): Pattern {
+    const lifted = this.#session.lift();
+    if (!lifted) throw new Error("Nothing is selected.");
+    return landed(lifted.piece.cells, lifted.rest);
+  }
+
   #reshape(reshape: (piece: Piece) => Piece, amends = false): Status {
     const session = this.#session;
     const lifted = session.hand ? undefined : session.lift();
@@ -147,16 +170,19 @@ export class Editor {
     return session.status();
   }
 
-  /** Lays `piece` over `rest`, and selects it. */
-  #settle({ cells, box }: Piece, rest: Pattern, isObject: boolean, amends = false): void {
-    let pattern: Pattern;
+  /** Lays `piece` over `rest` and selects it. The piece is used up. */
+  #settle(piece: Piece, rest: Pattern, wasObject: boolean, amends = false): void {
     try {
-      pattern = joined(rest, cells);
+      const pattern = joined(rest, piece.cells);
+      const { cells, box, isObject } = settled(piece, rest, wasObject);
+      this.#change(pattern, { box, isObject, split: { cells, rest } }, amends);
     } catch (error) {
-      cells.free();
-      throw error;
+      const isMisfit =
+        rest.grid && error instanceof HashlifeError && error.kind === "invalid-input";
+      throw isMisfit ? new Error("It does not fit on the grid there.", { cause: error }) : error;
+    } finally {
+      piece.cells.free();
     }
-    this.#change(pattern, { box, isObject, split: { cells, rest } }, amends);
   }
 
   /** What leaves all cells as they were is no step to undo, and does not move the start. */

@@ -24,33 +24,14 @@ export function scoped<T>(work: (brief: Lend) => T): T {
   }
 }
 
-/** `cells` under the rule and generation of `pattern`, without its grid and its notes. */
-export function loose(cells: Pattern, pattern: Pattern): Pattern {
-  return scoped((brief) => {
-    let blank = brief(brief(pattern.difference(pattern)).withNotes({}));
-    try {
-      if (blank.grid) blank = brief(blank.withRule(gridless(blank.rule)));
-    } catch {
-      // A table that brings empty space to life needs its grid.
-    }
-    return blank.union(cells);
-  });
-}
-
-export function gridless(rule: string): string {
-  return rule.replace(/:[^:]*$/, "");
-}
-
-/** `cells` laid over `rest`. They wrap round the joined edges of its grid. */
-export function joined(rest: Pattern, cells: Pattern): Pattern {
-  return scoped((brief) => {
-    const landed = brief(brief(rest.difference(rest)).union(cells));
-    return landed.union(rest);
-  });
-}
-
 export function moved({ cells, box }: Piece, by: Cell): Piece {
   return { cells: cells.translate(...by), box: shifted(box, by) };
+}
+
+/** With its middle at the origin. */
+export function centred(piece: Piece): Piece {
+  const { x, y, width, height } = piece.box;
+  return moved(piece, [-x - width / 2n, -y - height / 2n]);
 }
 
 /** About the middle of its box. Four quarter turns bring it back to where it was. */

@@ -1,10 +1,13 @@
 // A later generation that is shown faintly over the one in view.
 
 import type { Colour, Pattern } from "../../src/index.js";
+import { borrow } from "../../src/values.js";
+import { gridless } from "./grids.js";
 import { type Frame, type Shot, frameOf, spriteOf } from "./sprites.js";
 
-const TINT: Colour = [110, 235, 150];
-const OPACITY = 0.45;
+/** Few rules have this colour. */
+const TINT: Colour = [200, 130, 255];
+const OPACITY = 0.5;
 
 export class Preview {
   #pattern: Pattern | undefined;
@@ -22,7 +25,7 @@ export class Preview {
       first = start();
       const later = await first?.advanceAsync(generations, { signal });
       this.#pattern?.free();
-      this.#pattern = later;
+      this.#pattern = later && borrow(later, living);
       return true;
     } catch (error) {
       if (signal.aborted) return false;
@@ -42,4 +45,10 @@ export class Preview {
     const look = { tint: TINT, opacity: OPACITY };
     return frameOf(this.#pattern ? [spriteOf(this.#pattern, shot, look)] : []);
   }
+}
+
+/** Without the trail that a History or Super rule leaves, which would hide what made it. */
+function living(pattern: Pattern): Pattern {
+  if (!/(History|Super)$/.test(gridless(pattern.rule))) return pattern.union(pattern);
+  return pattern.select(Array.from({ length: pattern.states >> 1 }, (_, at) => 2 * at + 1));
 }

@@ -3,7 +3,8 @@
 import { type Colour, HashlifeError, Pattern, type Rect } from "../../src/index.js";
 import { borrow } from "../../src/values.js";
 import { type Cell, each, overlap, shifted } from "../geometry.js";
-import { type Piece, joined, moved, scoped } from "./pieces.js";
+import { joined } from "./grids.js";
+import { type Piece, moved, scoped } from "./pieces.js";
 import { Preview } from "./preview.js";
 import type { Session } from "./session.js";
 import { type Frame, type Shot, type Sprite, backgroundOf, frameOf, spriteOf } from "./sprites.js";

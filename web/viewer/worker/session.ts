@@ -9,8 +9,9 @@ import {
 } from "../../src/index.js";
 import { borrow } from "../../src/values.js";
 import { exact } from "../numbers.js";
+import { loose } from "./grids.js";
 import { History } from "./history.js";
-import { type Piece, loose } from "./pieces.js";
+import type { Piece } from "./pieces.js";
 import { type Status, describe } from "./status.js";
 
 /** A generation, or a number of them after the one that is shown or being worked towards. */
