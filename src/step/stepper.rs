@@ -23,6 +23,9 @@ use crate::tree::{SHALLOW, charge_stack, stack_bytes};
 /// How long a step keeps the engine to itself.
 pub(super) const SLICE: Duration = Duration::from_millis(30);
 
+/// How long it spends on the store's chores at a time. Tests put them down after every piece.
+const CHORES: Duration = if cfg!(test) { Duration::ZERO } else { SLICE };
+
 /// How long a step works alone before it starts threads.
 const THREADS_AFTER: Duration = Duration::from_millis(2);
 
@@ -88,7 +91,7 @@ impl Pending {
     /// Tells whether there is room. This has a slice of its own, so that a small store is not
     /// left in the middle.
     fn make_room(&mut self, store: &mut Store, team: Option<&Team>) -> Result<bool> {
-        (self.pressure).make_room(store, team, &mut self.working, &Deadline::after(SLICE))
+        (self.pressure).make_room(store, team, &mut self.working, &Deadline::after(CHORES))
     }
 
     /// Tells whether there is memory for so many `threads` in the kernel.
@@ -245,7 +248,7 @@ impl Stepper {
             return true;
         }
         let mut state = self.machine.lock_with_chores();
-        let is_done = (state.store).do_chores(team_for(&self.team, 0), &Deadline::after(SLICE));
+        let is_done = (state.store).do_chores(team_for(&self.team, 0), &Deadline::after(CHORES));
         RwLockWriteGuard::unlock_fair(state);
         is_done
     }

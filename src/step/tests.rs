@@ -1,6 +1,6 @@
 //! Steps that are put down.
 
-use crate::{Engine, ErrorKind, Pattern};
+use crate::{Direct, Engine, ErrorKind, Pattern};
 
 fn soup(engine: &Engine, rule: &str) -> Pattern {
     let mut rng = fastrand::Rng::with_seed(2);
@@ -45,6 +45,42 @@ fn advances_survive_each_other_and_collections_between_their_slices() {
         }
     }
     assert!(rounds > 8);
+}
+
+#[test]
+fn patterns_are_read_and_made_while_a_step_is_growing_or_collecting_the_store() {
+    let engine = Engine::builder()
+        .memory_limit(160 << 10)
+        .direct(Direct::Off)
+        .threads(1)
+        .build();
+    let start = soup(&engine, "B3/S23");
+    let cells = start.to_set::<i32>().unwrap();
+    let mut advance = start.begin_advance(4096).unwrap();
+    let (mut pauses, mut slides) = (0, 0);
+    let later = loop {
+        if let Some(later) = advance.slice().unwrap() {
+            break later;
+        }
+        let store = engine.machine.peek();
+        let (has_chores, is_sliding) = (store.has_chores(), store.is_sliding());
+        drop(store);
+        (pauses, slides) = (
+            pauses + u32::from(has_chores),
+            slides + u32::from(is_sliding),
+        );
+        if is_sliding && slides % 4 == 0 {
+            assert_eq!(start.to_set::<i32>().unwrap(), cells);
+        } else if has_chores && pauses % 50 == 0 {
+            assert!(start.translate(0, 32).unwrap().translate(0, -32).unwrap() == start);
+        }
+    };
+    assert!(later == soup(&Engine::new(), "B3/S23").advance(4096).unwrap());
+    let collections = engine.counters().collections;
+    assert!(
+        collections > 5 && slides > 8 && pauses > 100,
+        "{collections} {slides} {pauses}"
+    );
 }
 
 #[test]

@@ -73,8 +73,11 @@ export class Selector implements Grip {
     if (carry) {
       stage.setDown();
       const moving = this.#workshop.edit(({ editor }) => editor.move(carry.offset));
-      // If the move fails, the picture has to go back.
-      attempt(() => moving.finally(() => stage.carry ?? (stage.carry = undefined)));
+      const putBack = (error: unknown): never => {
+        stage.refresh();
+        throw error;
+      };
+      attempt(() => moving.catch(putBack));
     } else if (band) {
       this.select(band);
     } else {

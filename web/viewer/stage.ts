@@ -45,7 +45,7 @@ export class Stage extends EventTarget implements Mount {
     new ResizeObserver(() => this.#resize()).observe(this.canvas);
     player.on("pattern", () => {
       this.#aim();
-      this.#refresh();
+      this.refresh();
     });
   }
 
@@ -65,7 +65,7 @@ export class Stage extends EventTarget implements Mount {
   set carry(carry: Carry | undefined) {
     this.#carry = carry;
     this.dispatchEvent(new Event("carry"));
-    this.#refresh();
+    this.refresh();
     this.#repaint();
   }
 
@@ -139,6 +139,15 @@ export class Stage extends EventTarget implements Mount {
     if (box && !overlap(box, this.camera.region())) this.move((camera) => camera.centreOn(box));
   }
 
+  /** Asks for the pattern's picture again. */
+  refresh(): void {
+    if (!this.#player.status) return;
+    this.#cells.show(async (shot) => {
+      const carry = this.#carry;
+      return { ...(await this.#player.remote.scenery.frame(shot, carry)), carry };
+    });
+  }
+
   onLayer(hasNewFrame: boolean): void {
     this.canvas.ariaBusy = String(this.#layers.some((layer) => layer.isBusy));
     if (hasNewFrame) this.#paint();
@@ -193,14 +202,6 @@ export class Stage extends EventTarget implements Mount {
     };
     this.move(change, this.isFollowing);
     this.#paint();
-  }
-
-  #refresh(): void {
-    if (!this.#player.status) return;
-    this.#cells.show(async (shot) => {
-      const carry = this.#carry;
-      return { ...(await this.#player.remote.scenery.frame(shot, carry)), carry };
-    });
   }
 
   #repaint(): void {
