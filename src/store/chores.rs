@@ -43,7 +43,7 @@ impl Store {
         }
     }
 
-    pub(super) fn do_piece(&mut self, team: Option<&Team>) {
+    fn do_piece(&mut self, team: Option<&Team>) {
         if self.collection.is_some() {
             if let Some(aim) = self.collect_piece() {
                 self.conclude(aim);

@@ -122,7 +122,7 @@ impl<S: Slot<Entry = AtomicU32> + Zeroable> Interner<S> {
 
     /// Drops the slots that a slide has left behind. A new size must be [planned](Self::plan).
     pub fn truncate(&mut self, len: usize) {
-        (self.len, self.is_indexed) = (len.min(self.len), false);
+        self.len = len.min(self.len);
     }
 
     /// Sets out for so many slots, and entries of the index. It gets what the system allows.

@@ -2,7 +2,7 @@
 
 import { proxy } from "comlink";
 
-import { element, make } from "./dom.js";
+import { element, leave, make } from "./dom.js";
 import { causeOf } from "./messages.js";
 import { type Remotes, startWorker } from "./workers.js";
 
@@ -35,7 +35,7 @@ export class Answer {
     element("answer").prepend(article);
 
     const finish = (): void => {
-      if (article.contains(document.activeElement)) element("study").focus({ preventScroll: true });
+      if (article.contains(document.activeElement)) leave(article);
       working.remove();
       close.hidden = false;
     };

@@ -1,7 +1,7 @@
 // Which part of the plane is in view, exactly.
 
 import type { Rect } from "../src/index.js";
-import { type Cell, each } from "./geometry.js";
+import { type Cell, around, each } from "./geometry.js";
 
 /** Pixels of the page from the top left of the view. */
 export type Point = readonly [x: number, y: number];
@@ -73,10 +73,8 @@ export class Camera {
 
   /** The cells in view and within so many pixels of it. */
   region(margin = 0): Rect {
-    const [x, y] = this.cellAt([-margin, -margin]);
-    const last = this.cellAt(each((axis) => this.size[axis] + margin - 1));
-    const side = 1n << BigInt(this.level);
-    return { x, y, width: last[0] - x + side, height: last[1] - y + side };
+    const last = each((axis) => this.size[axis] + margin - 1);
+    return around(this.cellsAt([-margin, -margin]), this.cellsAt(last));
   }
 
   /** The cells under a pixel. */

@@ -23,7 +23,7 @@ export function make<Tag extends keyof HTMLElementTagNameMap>(
 const MAX_BREAKS = 1000;
 
 /** `text`, with leave to break a long number between two groups of its digits. */
-export function breakable(text: string): (Node | string)[] {
+function breakable(text: string): (Node | string)[] {
   const parts = text.split(/(?<=\d{3},)(?=\d{3})/);
   if (parts.length > MAX_BREAKS) return [text];
   return parts.flatMap((part, at) => (at > 0 ? [document.createElement("wbr"), part] : part));

@@ -2,13 +2,13 @@
 
 import { HashlifeError, type Pattern, type Rect, type Symmetry } from "../../src/index.js";
 import { borrow } from "../../src/values.js";
-import { type Cell, holds, overlap, rectOf, widened } from "../geometry.js";
-import { gathered, gridless, joined, landed, loose, settled } from "./grids.js";
+import { type Cell, holds, rectOf, widened } from "../geometry.js";
+import { gathered, gridless, joined, landed, loose, onGrid, settled } from "./grids.js";
 import type { Selection } from "./history.js";
 import * as pieces from "./pieces.js";
 import { type Piece, scoped } from "./pieces.js";
 import type { Session, Source } from "./session.js";
-import { type Status, gridOf } from "./status.js";
+import type { Status } from "./status.js";
 
 /** Cells that share a neighbour belong to one object. */
 const REACH = 2;
@@ -31,8 +31,7 @@ export class Editor {
   /** Selects as much of `wanted` as is on the grid, or nothing. */
   select(wanted: Rect | null): Status {
     const { history } = this.#session;
-    const grid = gridOf(history.now.current);
-    const box = wanted && grid ? overlap(wanted, grid) : wanted;
+    const box = wanted && onGrid(wanted, history.now.current);
     history.select(box ? { box, isObject: false } : undefined);
     return this.#session.status();
   }
@@ -57,8 +56,8 @@ export class Editor {
   /** If it `goesOn` from the last move, one undo takes back both. */
   move(by: Cell, goesOn = false): Status {
     const { history } = this.#session;
-    const amends = goesOn && this.#moved === history.now.revision;
     const before = history.now.revision;
+    const amends = goesOn && this.#moved === before;
     const status = this.#reshape((piece) => pieces.moved(piece, by), amends);
     if (status.revision !== before) this.#moved = status.revision;
     return status;
@@ -89,15 +88,14 @@ export class Editor {
 
   delete(): Status {
     const rest = this.#session.lift()?.rest;
-    if (rest) this.#change(rest.union(rest), undefined);
+    if (rest) this.#change(pieces.copyOf(rest), undefined);
     return this.#session.status();
   }
 
   /** Replaces all that is in the selection's box. */
   fill(state: number): Status {
     const { current, selection } = this.#session.history.now;
-    const grid = gridOf(current);
-    const box = selection && (grid ? overlap(selection.box, grid) : selection.box);
+    const box = selection && onGrid(selection.box, current);
     if (!box) return this.#session.status();
     return scoped((brief) => {
       const [rest, cells] = [

@@ -2,11 +2,17 @@
 
 import type { Pattern, Rect } from "../../src/index.js";
 import { type Cell, each, holds, overlap } from "../geometry.js";
-import { type Piece, scoped } from "./pieces.js";
+import { type Piece, copyOf, scoped } from "./pieces.js";
 import { gridOf } from "./status.js";
 
 export function gridless(rule: string): string {
   return rule.replace(/:[^:]*$/, "");
+}
+
+/** As much of `box` as is on the grid of `pattern`. */
+export function onGrid(box: Rect, pattern: Pattern): Rect | null {
+  const grid = gridOf(pattern);
+  return grid ? overlap(box, grid) : box;
 }
 
 /** `cells` under the rule and generation of `pattern`, without its grid and its notes. */
@@ -37,14 +43,14 @@ export function gathered(object: Pattern): Piece | undefined {
   const [box, { grid }] = [object.boundingBox, object];
   if (!box) return undefined;
   let best: Piece = { cells: loose(object, object), box };
-  const [across, down] = [(grid?.width ?? 0n) / 2n, (grid?.height ?? 0n) / 2n];
-  for (const by of grid
-    ? ([
-        [across, 0n],
-        [0n, down],
-        [across, down],
-      ] as const)
-    : []) {
+  if (!grid) return best;
+  const [across, down] = [(grid.width ?? 0n) / 2n, (grid.height ?? 0n) / 2n];
+  const shifts: Cell[] = [
+    [across, 0n],
+    [0n, down],
+    [across, down],
+  ];
+  for (const by of shifts) {
     const other = rewrapped(object, by);
     const isBetter = other && area(other.box) < area(best.box);
     (isBetter ? best : other)?.cells.free();
@@ -60,7 +66,7 @@ function rewrapped(object: Pattern, by: Cell): Piece | undefined {
       const cut = brief(loose(brief(object.translate(...by)), object));
       const cells = brief(cut.translate(...each((axis) => -by[axis])));
       const box = brief(landed(cells, object)).equals(object) && cells.boundingBox;
-      return box ? { cells: cells.union(cells), box } : undefined;
+      return box ? { cells: copyOf(cells), box } : undefined;
     });
   } catch {
     // Those edges are not joined.
@@ -78,7 +84,7 @@ export function settled(
   const isGathered = grid && bounds && (isObject || !holds(grid, bounds));
   const object = isGathered && scoped((brief) => gathered(brief(landed(cells, pattern))));
   if (object) return { ...object, isObject: true };
-  return { cells: loose(cells, pattern), box: (grid && overlap(box, grid)) ?? box, isObject };
+  return { cells: loose(cells, pattern), box: onGrid(box, pattern) ?? box, isObject };
 }
 
 function area({ width, height }: Rect): bigint {

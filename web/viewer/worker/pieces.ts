@@ -12,10 +12,13 @@ export interface Piece {
 /** Random cells have no repeats for the tree to share. */
 const MAX_RANDOM_CELLS = 25_000_000n;
 
-export type Lend = (pattern: Pattern) => Pattern;
+/** Another hold on the same cells, which is freed on its own. */
+export function copyOf(pattern: Pattern): Pattern {
+  return pattern.union(pattern);
+}
 
 /** Frees each pattern that `work` has passed through `brief`, once it is over. */
-export function scoped<T>(work: (brief: Lend) => T): T {
+export function scoped<T>(work: (brief: (pattern: Pattern) => Pattern) => T): T {
   const patterns: Pattern[] = [];
   try {
     return work((pattern) => (patterns.push(pattern), pattern));

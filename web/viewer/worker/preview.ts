@@ -3,6 +3,7 @@
 import type { Colour, Pattern } from "../../src/index.js";
 import { borrow } from "../../src/values.js";
 import { gridless } from "./grids.js";
+import { copyOf } from "./pieces.js";
 import { type Frame, type Shot, frameOf, spriteOf } from "./sprites.js";
 
 /** Few rules have this colour. */
@@ -49,6 +50,6 @@ export class Preview {
 
 /** Without the trail that a History or Super rule leaves, which would hide what made it. */
 function living(pattern: Pattern): Pattern {
-  if (!/(History|Super)$/.test(gridless(pattern.rule))) return pattern.union(pattern);
+  if (!/(History|Super)$/.test(gridless(pattern.rule))) return copyOf(pattern);
   return pattern.select(Array.from({ length: pattern.states >> 1 }, (_, at) => 2 * at + 1));
 }

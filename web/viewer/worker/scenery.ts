@@ -4,7 +4,7 @@ import { type Colour, HashlifeError, Pattern, type Rect } from "../../src/index.
 import { borrow } from "../../src/values.js";
 import { type Cell, each, overlap, shifted } from "../geometry.js";
 import { joined } from "./grids.js";
-import { type Piece, moved, scoped } from "./pieces.js";
+import { type Piece, copyOf, moved, scoped } from "./pieces.js";
 import { Preview } from "./preview.js";
 import type { Session } from "./session.js";
 import { type Frame, type Shot, type Sprite, backgroundOf, frameOf, spriteOf } from "./sprites.js";
@@ -50,7 +50,7 @@ export class Scenery {
     return this.ahead.aim(() => {
       const { current } = this.#session.history.now;
       const carried = carry && this.#carried(carry);
-      if (!carried) return current.union(current);
+      if (!carried) return copyOf(current);
       try {
         return scoped((brief) =>
           joined(carried.rest, brief(moved(carried.piece, carry.offset).cells)),

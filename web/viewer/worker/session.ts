@@ -47,14 +47,15 @@ export class Session {
   lift(): { piece: Piece; rest: Pattern } | undefined {
     const { current, selection } = this.history.now;
     if (!selection) return undefined;
-    const { cells, rest } =
-      selection.split ??
-      borrow(current.crop(selection.box), (inside) => ({
+    let { split } = selection;
+    if (!split) {
+      split = borrow(current.crop(selection.box), (inside) => ({
         cells: loose(inside, current),
         rest: current.difference(inside),
       }));
-    this.history.select({ ...selection, split: { cells, rest } });
-    return { piece: { cells, box: selection.box }, rest };
+      this.history.select({ ...selection, split });
+    }
+    return { piece: { cells: split.cells, box: selection.box }, rest: split.rest };
   }
 
   /** A pattern with no name takes that of its file. */
