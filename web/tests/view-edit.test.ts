@@ -259,6 +259,33 @@ test("edits wrap round a torus, stop at the border of a plane, and keep states",
   await viewer.hasPlaces(wire);
 });
 
+test("quick keys wait for the steps before them, and Esc gives those up", async ({
+  page,
+  viewer,
+}) => {
+  // All at once, and with a patience that no slow machine outlasts.
+  const rush = (...keys) =>
+    page.evaluate((keys) => {
+      const { setTimeout } = window;
+      window.setTimeout = (call, delay) => setTimeout(call, 100 * delay);
+      for (const key of keys) dispatchEvent(new KeyboardEvent("keydown", { key }));
+      window.setTimeout = setTimeout;
+    }, keys);
+  // Each step of it takes the worker several slices.
+  const soup = "#CXRLE Pos=0,0\nx = 4, y = 3, rule = B2/S\nb3o$2obo$3o!";
+  await viewer.open(soup);
+  await viewer.keys("Control+a", ..."]".repeat(9));
+  await rush("n", "n", "ArrowRight");
+  const saved = Pattern.parse(await viewer.save(/^Macrocell/));
+  expect(saved.equals(Pattern.parse(soup).advance(1024).translate(1, 0))).toBe(true);
+  await rush(".", "Delete");
+  await viewer.shows({ generation: 512 });
+  await rush(".", ".", ".", "Escape");
+  await viewer.save(/^Macrocell/);
+  // The first may have been over before Esc came.
+  await expect(page.locator("#generation")).toHaveAttribute("value", /^(512|1024)$/);
+});
+
 test("an object across the edge of a torus stays whole, and its box goes with it", async ({
   page,
   viewer,

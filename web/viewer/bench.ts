@@ -14,7 +14,8 @@ export function listenToBench(workshop: Workshop, pencil: Pencil): void {
     onClick(id, () => workshop.edit(({ editor }) => editor.turn(symmetry)));
   }
   onClick("advance", async () => {
-    await shelf.keepAfter(player.run(({ editor }) => editor.advance(player.stride)));
+    const { stride } = player;
+    await shelf.keepAfter(player.run(({ editor }) => editor.advance(stride)));
     stage.keepInView(player.status?.selection);
   });
   onClick("delete", () => workshop.edit(({ editor }) => editor.delete()));

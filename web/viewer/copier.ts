@@ -34,8 +34,7 @@ export class Copier {
 
   async #copy(cuts: boolean): Promise<void> {
     const { player } = this.#workshop;
-    player.stop();
-    const text = (this.#copying = player.remote.editor.copy());
+    const text = (this.#copying = player.pauseFor(({ editor }) => editor.copy()));
     const cutting = cuts && this.#workshop.edit(({ editor }) => editor.delete());
     const isTaken = toClipboard(text);
     try {

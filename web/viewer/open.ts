@@ -91,7 +91,7 @@ export class Opener {
     await unlessOpen(async () => {
       const read: Read = ({ session }) => session.open({ name: FIRST_PATTERN });
       await shelf.keepAfter(this.#show(FIRST_PATTERN, read), false);
-      if (!matchMedia("(prefers-reduced-motion)").matches) player.play();
+      if (!matchMedia("(prefers-reduced-motion)").matches) await player.playOrPause();
     });
   }
 

@@ -3,6 +3,7 @@
 import { proxy } from "comlink";
 
 import { attempt, say } from "./messages.js";
+import { Order } from "./order.js";
 import type { Goal } from "./worker/session.js";
 import type { About, Status } from "./worker/status.js";
 import type { Remotes } from "./workers.js";
@@ -31,6 +32,9 @@ export class Player extends EventTarget {
   effort = 0;
   /** Counts the calls to go somewhere or to stop. Only the last is still wanted. */
   #turn = 0;
+  /** Counts the calls to stop, which also give up the steps that wait. */
+  #stops = 0;
+  readonly #order = new Order();
 
   constructor(remote: Remotes) {
     super();
@@ -51,16 +55,36 @@ export class Player extends EventTarget {
     return 1n << BigInt(this.stepLog2);
   }
 
-  /** Stops, and shows what `call` leads to. */
+  /** Makes `call` after all that has been asked for so far. Play goes on. */
+  ask<T>(call: (remote: Remotes) => T | Promise<T>): Promise<T> {
+    return this.#order.next(() => call(this.remote));
+  }
+
+  /** The same, but play and any long step end first. */
+  pauseFor<T>(call: (remote: Remotes) => T | Promise<T>): Promise<T> {
+    return this.ask((remote) => {
+      this.#halt();
+      return call(remote);
+    });
+  }
+
+  pause(): Promise<void> {
+    return this.pauseFor(() => undefined);
+  }
+
+  /** Pauses, and shows what `call` leads to. */
   async change(call: (remote: Remotes) => Promise<Status>): Promise<void> {
-    this.stop();
-    this.#show(await call(this.remote));
+    this.#show(await this.pauseFor(call));
   }
 
   /** The same for a call that shows its progress, and gives null if it is stopped. */
-  async run(call: Journey): Promise<void> {
-    if (this.isPlaying) this.stop();
-    await this.#reach(call, ++this.#turn);
+  run(call: Journey): Promise<void> {
+    const stops = this.#stops;
+    return this.#order.step(async () => {
+      if (stops !== this.#stops) return;
+      if (this.isPlaying) this.#halt();
+      await this.#reach(call, ++this.#turn);
+    });
   }
 
   setStep(log2: number): void {
@@ -76,8 +100,22 @@ export class Player extends EventTarget {
     await this.run(({ session }) => session.go(goal));
   }
 
-  play(): void {
-    this.stop();
+  playOrPause(): Promise<void> {
+    const stops = this.#stops;
+    return this.ask(() => {
+      const plays = !this.isPlaying && stops === this.#stops;
+      this.#halt();
+      if (plays) this.#play();
+    });
+  }
+
+  /** At once, however short the step is. */
+  stop(): void {
+    this.#stops += 1;
+    this.#halt();
+  }
+
+  #play(): void {
     this.isPlaying = true;
     const turn = this.#turn;
     attempt(async () => {
@@ -89,7 +127,7 @@ export class Player extends EventTarget {
     });
   }
 
-  stop(): void {
+  #halt(): void {
     this.#turn += 1;
     this.isPlaying = false;
     void this.remote.session.stop();
@@ -107,7 +145,7 @@ export class Player extends EventTarget {
       }
       if (turn === this.#turn) this.#work(undefined);
     } catch (error) {
-      if (turn === this.#turn) this.stop();
+      if (turn === this.#turn) this.#halt();
       throw error;
     }
   }

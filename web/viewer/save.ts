@@ -1,5 +1,6 @@
 // The ways out: files and links. Each has the generation that is shown.
 
+import type { Format } from "../src/index.js";
 import { input, make } from "./dom.js";
 import { MAX_LINKED_CELLS, TOO_LARGE, linkTo } from "./link.js";
 import { onClick, say } from "./messages.js";
@@ -10,7 +11,8 @@ import type { Stage } from "./stage.js";
 const MAX_LISTED_CELLS = 200_000_000n;
 
 export function listenToSaving(player: Player, { canvas }: Stage): void {
-  const { session } = player.remote;
+  const textAs = (format: Format): Promise<string> =>
+    player.ask(({ session }) => session.text("current", format));
   const population = (): bigint => player.status?.population ?? 0n;
 
   function download(content: BlobPart, extension: string): void {
@@ -26,9 +28,9 @@ export function listenToSaving(player: Player, { canvas }: Stage): void {
   onClick("save-rle", async () => {
     if (population() > MAX_LISTED_CELLS)
       throw new Error("The pattern has too many cells for RLE. Save it as macrocell.");
-    download(await session.text("current", "rle"), "rle");
+    download(await textAs("rle"), "rle");
   });
-  onClick("save-mc", async () => download(await session.text("current", "mc"), "mc"));
+  onClick("save-mc", async () => download(await textAs("mc"), "mc"));
   onClick("save-png", () => canvas.toBlob((picture) => picture && download(picture, "png")));
 
   const field = input("link");
@@ -36,10 +38,10 @@ export function listenToSaving(player: Player, { canvas }: Stage): void {
   let linked: string | undefined;
   player.on("pattern", () => (field.hidden ||= shown() !== linked));
   onClick("copy-link", async () => {
-    player.stop();
     field.hidden = true;
+    await player.pause();
     if (population() > MAX_LINKED_CELLS) throw new Error(TOO_LARGE);
-    const rle = await session.text("current", "rle");
+    const rle = await textAs("rle");
     linked = shown();
     field.value = await linkTo(rle);
     field.hidden = shown() !== linked;

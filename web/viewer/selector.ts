@@ -53,7 +53,7 @@ export class Selector implements Grip {
 
   begin(point: Point): void {
     this.interrupt();
-    this.#workshop.player.stop();
+    void this.#workshop.player.pause();
     const anchor = this.#workshop.stage.camera.cellsAt(point);
     this.#drag = { point, anchor, moves: this.wouldDrag(point) };
   }

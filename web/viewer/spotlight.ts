@@ -54,7 +54,7 @@ export class Spotlight {
     let hasArrived = false;
     try {
       if (selection) {
-        player.stop();
+        await player.pause();
         hasArrived = await scenery.lookAtCensus(
           selection.text,
           census.generation - selection.generation,

@@ -27,9 +27,7 @@ export function listenToStudy({ player, stage }: Workshop): void {
 
   /** Stops at the selection, if it `mayBeSelection`, or else at the whole pattern. */
   async function subject(mayBeSelection: boolean) {
-    player.stop();
-    // A step may have ended just before the stop.
-    const { selection, generation } = await remote.session.status();
+    const { selection, generation } = await player.pauseFor(({ session }) => session.status());
     const isSelection = mayBeSelection && selection !== null;
     const text = isSelection ? remote.editor.text() : remote.session.text("current", "mc");
     const [of, when] = [isSelection ? " of the selection" : "", `generation ${exact(generation)}`];

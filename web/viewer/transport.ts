@@ -9,7 +9,7 @@ import type { Stage } from "./stage.js";
 
 export function listenToTransport(player: Player, stage: Stage): void {
   const { parseCount } = player.remote;
-  onClick("play", () => (player.isPlaying ? player.stop() : player.play()));
+  onClick("play", () => player.playOrPause());
   onClick("step", () => player.step(1n));
   onClick("back", () => player.step(-1n));
   onClick("reset", () => stage.revealAfter(player.change(({ session }) => session.reset())));
