@@ -25,6 +25,8 @@ const channels = (colour) => colour.split(",").map(Number);
 const isSelected = (colour) => channels(colour)[0] > channels(colour)[2];
 const isPreviewed = (colour) => !isSelected(colour) && channels(colour)[0] > channels(colour)[1];
 
+const savedCells = async (viewer) => cellsOf(Pattern.parse(await viewer.save(/^RLE/)));
+
 async function select(viewer, cells, ...corners) {
   await viewer.open(typeof cells === "string" ? cells : csvOf(cells));
   await viewer.press("Select");
@@ -241,7 +243,6 @@ test("edits wrap round a torus, stop at the border of a plane, and keep states",
   viewer,
 }) => {
   const on = (grid) => `#CXRLE Pos=0,0\nx = 3, y = 1, rule = WireWorld:${grid}\nBAC!`;
-  const saved = async () => cellsOf(Pattern.parse(await viewer.save(/^RLE/)));
   const wire = new Map([
     ["0,0", 2],
     ["1,0", 1],
@@ -249,7 +250,7 @@ test("edits wrap round a torus, stop at the border of a plane, and keep states",
   ]);
   await select(viewer, on("T8,8"), [1, 0]);
   await viewer.keys("n", "ArrowRight", "ArrowRight");
-  expect(await saved()).toEqual(
+  expect(await savedCells(viewer)).toEqual(
     mapped(advance(wire, 1, wireWorld), (x, y) => [((x + 6) % 8) - 4, y]),
   );
   await viewer.press("Move");
@@ -291,7 +292,6 @@ test("an object across the edge of a torus stays whole, and its box goes with it
   viewer,
 }) => {
   const wrapped = (cells) => mapped(cells, (x, y) => [((x + 25) % 10) - 5, ((y + 25) % 10) - 5]);
-  const saved = async () => cellsOf(Pattern.parse(await viewer.save(/^RLE/)));
   await select(viewer, "#CXRLE Pos=0,0\nx = 3, y = 3, rule = B3/S23:T10,10\nbo$2bo$3o!", [1, 0]);
   await viewer.drag([1, 1], [11, 5]);
   await expect(page.locator("#exact-selection")).toHaveText("3 × 3 from x 0\u2003y -6");
@@ -302,11 +302,11 @@ test("an object across the edge of a torus stays whole, and its box goes with it
     mapped(GLIDER, (x, y) => [x, 6 - y]),
     2,
   );
-  expect(await saved()).toEqual(wrapped(flown));
+  expect(await savedCells(viewer)).toEqual(wrapped(flown));
   await viewer.press("Study", "Identify");
   await expect(page.locator("#answer")).toHaveText(/oscillator.*Period40/);
   await viewer.keys("Control+a", "n");
-  expect(await saved()).toEqual(wrapped(advance(flown, 2)));
+  expect(await savedCells(viewer)).toEqual(wrapped(advance(flown, 2)));
 });
 
 test("a paste that comes before the copy is on the clipboard places that copy", async ({

@@ -21,7 +21,7 @@ export class Order {
   step(work: () => Promise<void>): Promise<void> {
     const done = this.next(work);
     const patience = new Promise((resolve) => setTimeout(resolve, PATIENCE_MILLISECONDS));
-    const hold = Promise.allSettled([this.#hold, Promise.race([done, patience])]).then(() => {
+    const hold = Promise.race([done.catch(() => undefined), patience]).then(() => {
       if (this.#hold === hold) this.#hold = undefined;
     });
     this.#hold = hold;
